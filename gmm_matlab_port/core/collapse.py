@@ -1,0 +1,65 @@
+"""The test for collapse, which does not depend on units.
+
+A component is sound if it is not empty and Sigma - diag(t) is positive definite, with
+
+    t_j = 1e-12 Sigma_jj + (4 eps mu_j)^2
+
+and eps the precision of the input. The first term finds columns that depend on each other, and the
+second finds a spread that is mere rounding. The first applies to the final model only: on the way,
+one component may span two clusters that lie 1e7 apart. With a ridge, t_j = 4 d eps Sigma_jj with
+the eps of float64.
+"""
+
+import math
+
+import numpy as np
+
+from . import kernels
+from .arrays import EPSILON, NOTHING, Floats
+from .errors import CollapseError, named_columns
+from .mixture import as_matrices
+
+_DEPENDENCE = 1e-12
+# Columns whose loading on the flat direction is smaller than this take no part in it.
+_LEAST_LOADING = 1e-3
+
+
+def check_spread(
+    counts: Floats,
+    means: Floats,
+    covariances: Floats,
+    ridge: float,
+    epsilon: float,
+    *,
+    final: bool = False,
+) -> None:
+    """Raise a `CollapseError` that names the cause unless every component is sound."""
+    if ridge > 0:
+        of_variance, of_mean = 4 * means.shape[1] * EPSILON, 0.0
+    else:
+        of_variance, of_mean = _DEPENDENCE if final else 0.0, 4 * epsilon
+    c = kernels.first_collapsed(means, covariances, of_variance, of_mean, NOTHING)
+    if c < 0:
+        return
+    if not np.isfinite(counts).all() or np.isinf(covariances).any():
+        raise CollapseError("The values are so large that their squares overflow; rescale them.")
+    if counts.min() <= 0:
+        raise CollapseError(f"Component {counts.argmin() + 1} is empty: no row belongs to it.")
+    matrix = as_matrices(covariances)[c]
+    cause = _describe_flatness(matrix, (of_mean * means[c]) ** 2)
+    message = f"Component {c + 1} has collapsed: it rests on {counts[c]:.4g} row(s), {cause}."
+    if ridge > 0:
+        enough = 10.0 ** math.ceil(math.log10(4 * of_variance * matrix.diagonal().max()))
+        message += f" A ridge of {ridge:g} is lost in rounding here; {enough:g} would suffice."
+    raise CollapseError(message)
+
+
+def _describe_flatness(matrix: Floats, resolution: Floats) -> str:
+    variances = matrix.diagonal()
+    flat = np.flatnonzero(~(variances > resolution))
+    if len(flat):
+        return f"which have no spread in {named_columns(flat)}"
+    deviations = np.sqrt(variances)
+    direction = np.linalg.eigh(matrix / deviations / deviations[:, None])[1][:, 0]
+    columns = np.flatnonzero(np.abs(direction) > _LEAST_LOADING)
+    return f"among which {named_columns(columns)} are linearly dependent"

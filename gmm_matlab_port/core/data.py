@@ -1,0 +1,179 @@
+"""Rows in memory, and how they are swept."""
+
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import pairwise
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from . import kernels
+from .arrays import NOTHING, Flags, Floats, Ints, Numbers, epsilon_of
+from .errors import GMMError
+from .mixture import Mixture
+from .sums import Sums
+from .threads import chunks, map_in_order
+
+GapPolicy = Literal["drop", "integrate"]
+_Result = TypeVar("_Result")
+
+
+class Data(ABC):
+    """A source of sums.
+
+    Attributes
+    ----------
+    n_rows, n_columns : int
+    total_weight : float
+        The n of the information criteria.
+    epsilon : float
+        The relative precision of the type in which the values came.
+    """
+
+    n_rows: int
+    n_columns: int
+    total_weight: float
+    epsilon: float
+
+    @abstractmethod
+    def sweep(self, mixture: Mixture, centres: Floats | None = None, cutoff: float = 0.0) -> Sums:
+        """Return the sums about `centres`, or the means. Posteriors below `cutoff` count as 0."""
+
+    @abstractmethod
+    def take(self, indices: Ints) -> tuple[Floats, Floats]:
+        """Return these rows and their weights."""
+
+    @abstractmethod
+    def map(self, function: Callable[..., _Result], *args: Any) -> list[_Result]:
+        """Return ``function(rows, *args)`` for each part that fits in memory, in order."""
+
+
+class Rows(Data):
+    """Complete rows of any real type, with optional weights. They are never copied whole."""
+
+    def __init__(self, values: Numbers, weights: Floats | None = None) -> None:
+        self.values = values
+        self.weights = NOTHING if weights is None else np.ascontiguousarray(weights, np.float64)
+        self.n_rows, self.n_columns = values.shape
+        self.total_weight = float(self.n_rows if weights is None else self.weights.sum())
+        self.epsilon = epsilon_of(values.dtype)
+        self._chunks: dict[tuple[int, ...], list[slice]] = {}
+
+    def sweep(self, mixture: Mixture, centres: Floats | None = None, cutoff: float = 0.0) -> Sums:
+        """Return the sums about `centres`, or the means. Posteriors below `cutoff` count as 0."""
+        about = mixture.means if centres is None else centres
+        shape = mixture.covariances.shape
+        if shape not in self._chunks:
+            self._chunks[shape] = chunks(self.n_rows, self.n_columns, self._work_per_row(mixture))
+        parts = self._chunks[shape]
+        if len(parts) == 1:
+            return self._sweep_chunk(parts[0], mixture, about, cutoff)
+        sums = map_in_order(lambda part: self._sweep_chunk(part, mixture, about, cutoff), parts)
+        return reduce(operator.add, sums)
+
+    def _work_per_row(self, mixture: Mixture) -> float:
+        return work_per_row(mixture)
+
+    def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
+        log_likelihood, counts, first, second = kernels.sweep(
+            as_doubles(self.values[part]),
+            self.weights[part],
+            mixture.means,
+            mixture.whiteners,
+            mixture.log_peaks,
+            centres,
+            cutoff,
+        )
+        return Sums(log_likelihood, counts, first, second, centres)
+
+    def take(self, indices: Ints) -> tuple[Floats, Floats]:
+        """Return these rows and their weights."""
+        weights = self.weights[indices] if len(self.weights) else np.ones(len(indices))
+        return as_doubles(self.values[indices]), weights
+
+    def map(self, function: Callable[..., _Result], *args: Any) -> list[_Result]:
+        """Return ``[function(self, *args)]``: these rows are one part."""
+        return [function(self, *args)]
+
+
+class GappyRows(Rows):
+    """Rows whose NaN entries are integrated out. They are held sorted by their pattern of gaps."""
+
+    def __init__(self, values: Numbers, weights: Floats | None = None) -> None:
+        order, self._bounds = group_by_pattern(np.isnan(values))
+        super().__init__(values[order], None if weights is None else weights[order])
+
+    def _work_per_row(self, mixture: Mixture) -> float:
+        per_pattern = work_per_row(mixture) * (8 * self.n_columns + 50)
+        return work_per_row(mixture) + per_pattern * len(self._bounds) / max(self.n_rows, 1)
+
+    def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
+        inner = self._bounds[(self._bounds > part.start) & (self._bounds < part.stop)]
+        log_likelihood, counts, first, second = kernels.sweep_patterns(
+            np.ascontiguousarray(self.values[part], np.float64),
+            self.weights[part],
+            np.concatenate(([part.start], inner, [part.stop])) - part.start,
+            mixture.weights,
+            mixture.means,
+            mixture.covariances,
+            centres,
+            cutoff,
+        )
+        return Sums(log_likelihood, counts, first, second, centres)
+
+
+def hold(values: Numbers, weights: Floats | None = None, gaps: GapPolicy = "integrate") -> Rows:
+    """Wrap an (n, d) array, without the rows that the policy for NaN cannot use."""
+    if not has_gaps(values):
+        return Rows(values, weights)
+    missing = np.isnan(values)
+    keep = ~missing.any(axis=1) if gaps == "drop" else ~missing.all(axis=1)
+    kind = GappyRows if missing[keep].any() else Rows
+    return kind(values[keep], None if weights is None else weights[keep])
+
+
+def has_gaps(values: Numbers) -> bool:
+    """Return whether there is a NaN, and refuse Inf."""
+    if values.dtype.kind != "f":
+        return False
+    with np.errstate(over="ignore", invalid="ignore"):
+        if np.isfinite(values.sum()):
+            return False
+    infinite = np.isinf(values)
+    if infinite.any():
+        column = np.argwhere(infinite)[0, -1]
+        raise GMMError(
+            f"The data contains Inf, in column {column + 1}. Remove those rows, or write NaN "
+            "where a value is not known."
+        )
+    return bool(np.isnan(values).any())
+
+
+def group_by_pattern(missing: Flags) -> tuple[Ints, Ints]:
+    """Return an order of the rows that puts equal patterns together, and the groups' bounds."""
+    packed = np.packbits(missing, axis=1)
+    order = np.lexsort(packed.T)
+    changes = np.flatnonzero((packed[order[1:]] != packed[order[:-1]]).any(axis=1)) + 1
+    return order, np.concatenate(([0], changes, [len(order)]))
+
+
+def patterns(missing: Flags) -> Iterator[tuple[Flags, Ints]]:
+    """Yield each pattern of gaps with the rows that have it."""
+    if len(missing):
+        order, bounds = group_by_pattern(missing)
+        for start, stop in pairwise(bounds):
+            yield missing[order[start]], order[start:stop]
+
+
+def as_doubles(values: Numbers) -> Floats:
+    """Return the values in float64, with no copy if they are so already."""
+    doubles = np.asarray(values, np.float64)
+    return doubles if doubles.flags.aligned else doubles.copy()
+
+
+def work_per_row(mixture: Mixture) -> float:
+    """Return the rough cost of sweeping one row, in multiply-adds."""
+    k, depth, d = mixture.covariances.shape
+    return k * ((depth + 3) * d + 40)

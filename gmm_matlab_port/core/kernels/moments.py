@@ -1,0 +1,121 @@
+"""The M step's sums over one block, about each component's centre.
+
+Only the lower triangle of a second moment is summed. There are two loops. For few columns, the
+lanes are rows. For many, the lanes are columns, which lets rows with no posterior be skipped:
+in high dimensions that is most of them.
+"""
+
+from ..arrays import Floats, Ints
+from .jit import helper
+from .lanes import LANES, across, at, load, spread, store
+
+BATCH_ROWS = 32
+
+
+@helper
+def add_by_strips(
+    block: Floats,
+    strips: int,
+    posteriors: Floats,
+    centres: Floats,
+    counts: Floats,
+    first: Floats,
+    second: Floats,
+) -> None:
+    """Add the moments of a block in strips."""
+    d = block.shape[1]
+    diagonal = second.shape[1] == 1
+    for c in range(len(counts)):
+        for i in range(d):
+            centre_i = at(centres, (c, i))
+            count = sum_i = sum_ii = spread(0.0)
+            for strip in range(strips):
+                weight = load(posteriors, (c, strip * LANES))
+                y = load(block, (strip, i)) - centre_i
+                weighted = weight * y
+                count += weight
+                sum_i += weighted
+                sum_ii += weighted * y
+            if i == 0:
+                counts[c] += across(count)
+            first[c, i] += across(sum_i)
+            second[c, 0 if diagonal else i, i] += across(sum_ii)
+            for j in range(0 if diagonal else i):
+                centre_j = at(centres, (c, j))
+                sum_ij = spread(0.0)
+                for strip in range(strips):
+                    weight = load(posteriors, (c, strip * LANES))
+                    weighted = weight * (load(block, (strip, i)) - centre_i)
+                    sum_ij += weighted * (load(block, (strip, j)) - centre_j)
+                second[c, i, j] += across(sum_ij)
+
+
+@helper
+def _add_products(
+    weighted: Floats, centred: Floats, rows: int, d: int, second: Floats, c: int
+) -> None:
+    """Add weighted' * centred to ``second[c]``, in tiles of 4 by LANES that stay in registers."""
+    for i in range(0, d, 4):
+        for j in range(0, i + 4, LANES):
+            s0, s1 = load(second, (c, i, j)), load(second, (c, i + 1, j))
+            s2, s3 = load(second, (c, i + 2, j)), load(second, (c, i + 3, j))
+            for row in range(rows):
+                y = load(centred, (row, j))
+                s0 += at(weighted, (row, i)) * y
+                s1 += at(weighted, (row, i + 1)) * y
+                s2 += at(weighted, (row, i + 2)) * y
+                s3 += at(weighted, (row, i + 3)) * y
+            store(second, (c, i, j), s0)
+            store(second, (c, i + 1, j), s1)
+            store(second, (c, i + 2, j), s2)
+            store(second, (c, i + 3, j), s3)
+
+
+@helper
+def add_by_rows(
+    rows: Floats,
+    count: int,
+    d: int,
+    posteriors: Floats,
+    centres: Floats,
+    counts: Floats,
+    first: Floats,
+    second: Floats,
+    members: Ints,
+    weighted: Floats,
+    centred: Floats,
+) -> None:
+    """Add the moments of a block in rows. Arrays are padded to whole lanes of columns.
+
+    `members`, `weighted` and `centred` are scratch.
+    """
+    diagonal = second.shape[1] == 1
+    for c in range(len(counts)):
+        total = spread(0.0)
+        for row in range(0, count, LANES):
+            total += load(posteriors, (c, row))
+        counts[c] += across(total)
+        size = 0
+        for row in range(count):
+            members[size] = row
+            size += at(posteriors, (c, row)) > 0.0
+        for start in range(0, size, BATCH_ROWS):
+            batch = min(BATCH_ROWS, size - start)
+            for j in range(0, d, LANES):
+                centre = load(centres, (c, j))
+                sum_j = sum_jj = spread(0.0)
+                for place in range(batch):
+                    row = at(members, (start + place,))
+                    y = load(rows, (row, j)) - centre
+                    weighted_y = at(posteriors, (c, row)) * y
+                    sum_j += weighted_y
+                    if diagonal:
+                        sum_jj += weighted_y * y
+                    else:
+                        store(centred, (place, j), y)
+                        store(weighted, (place, j), weighted_y)
+                store(first, (c, j), load(first, (c, j)) + sum_j)
+                if diagonal:
+                    store(second, (c, 0, j), load(second, (c, 0, j)) + sum_jj)
+            if not diagonal:
+                _add_products(weighted, centred, batch, d, second, c)

@@ -1,0 +1,118 @@
+"""The work between two sweeps, compiled because on small data it would outweigh them.
+
+Covariances and second moments are (k, d, d), or (k, 1, d) for diagonals.
+"""
+
+import math
+
+import numpy as np
+from numba import types
+
+from ..arrays import Floats
+from .jit import MATRIX, STACK, VECTOR, helper, kernel
+from .triangles import cholesky, whiten
+
+_FLAG, _FLOAT = types.boolean, types.float64
+# Subtracting the squared shift from the second moment may cost up to three digits.
+_MOST_CANCELLED = 0.999
+
+
+@helper
+def _copy_component(stack: Floats, c: int, matrix: Floats) -> None:
+    for i in range(matrix.shape[0]):
+        for j in range(matrix.shape[1]):
+            matrix[i, j] = stack[c, i, j]
+
+
+@kernel(_FLAG(VECTOR, MATRIX, STACK))
+def is_off_centre(counts: Floats, first: Floats, second: Floats) -> bool:
+    """Return whether some mean lies so far from its centre that the variance loses digits."""
+    k, depth, d = second.shape
+    for c in range(k):
+        for j in range(d):
+            explained = first[c, j] / counts[c] * first[c, j]
+            if explained > _MOST_CANCELLED * second[c, min(j, depth - 1), j]:
+                return True
+    return False
+
+
+@kernel(types.Tuple((VECTOR, MATRIX, STACK))(VECTOR, MATRIX, STACK, MATRIX, _FLAG, _FLAG, _FLOAT))
+def estimate(
+    counts: Floats,
+    first: Floats,
+    second: Floats,
+    centres: Floats,
+    spherical: bool,
+    shared: bool,
+    ridge: float,
+) -> tuple[Floats, Floats, Floats]:
+    """Return the weights, means and covariances that maximise the likelihood of the sums."""
+    k, depth, d = second.shape
+    weights, means, covariances = np.empty(k), np.empty((k, d)), np.empty((k, depth, d))
+    total = 0.0
+    for c in range(k):
+        total += counts[c]
+    for c in range(k):
+        weights[c] = counts[c] / total
+        for j in range(d):
+            means[c, j] = first[c, j] / counts[c]
+        for i in range(depth):
+            for j in range(d):
+                shift_squared = means[c, j if depth == 1 else i] * means[c, j]
+                covariances[c, i, j] = second[c, i, j] / counts[c] - shift_squared
+        for j in range(d):
+            means[c, j] += centres[c, j]
+        if spherical:
+            trace = 0.0
+            for j in range(d):
+                trace += covariances[c, 0, j]
+            for j in range(d):
+                covariances[c, 0, j] = trace / d
+    if shared:
+        for i in range(depth):
+            for j in range(d):
+                pooled = 0.0
+                for c in range(k):
+                    pooled += weights[c] * covariances[c, i, j]
+                for c in range(k):
+                    covariances[c, i, j] = pooled
+    for c in range(k):
+        for j in range(d):
+            covariances[c, min(j, depth - 1), j] += ridge
+    return weights, means, covariances
+
+
+@kernel(types.Tuple((STACK, VECTOR, types.int64))(VECTOR, STACK))
+def factorize(weights: Floats, covariances: Floats) -> tuple[Floats, Floats, int]:
+    """Return whiteners, log peaks, and the first component that has no factor, or -1."""
+    k, depth, d = covariances.shape
+    whiteners, log_peaks, work = np.zeros((k, depth, d)), np.empty(k), np.empty((depth, d))
+    for c in range(k):
+        _copy_component(covariances, c, work)
+        log_peaks[c] = whiten(work, whiteners[c]) + math.log(weights[c])
+        if math.isnan(log_peaks[c]):
+            return whiteners, log_peaks, c
+    return whiteners, log_peaks, -1
+
+
+@kernel(types.int64(MATRIX, STACK, _FLOAT, _FLOAT, VECTOR))
+def first_collapsed(
+    means: Floats, covariances: Floats, of_variance: float, of_mean: float, floor: Floats
+) -> int:
+    """Return the first component for which Sigma - diag(t) is not positive definite, or -1.
+
+    t_j = of_variance Sigma_jj + (of_mean mu_j)^2 + floor_j, and `floor` may be empty.
+    """
+    k, depth, d = covariances.shape
+    work = np.empty((depth, d))
+    for c in range(k):
+        _copy_component(covariances, c, work)
+        for j in range(d):
+            i = min(j, depth - 1)
+            resolution = of_mean * means[c, j]
+            work[i, j] -= of_variance * work[i, j] + resolution * resolution
+            if len(floor):
+                work[i, j] -= floor[j]
+        if not cholesky(work):
+            return c
+    return -1

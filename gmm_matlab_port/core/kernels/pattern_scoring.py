@@ -1,0 +1,37 @@
+"""Scores of rows with gaps: each pattern of gaps is scored under its own marginal."""
+
+from numba import types
+
+from ..arrays import Floats, Ints
+from .jit import MATRIX, STACK, VECTOR, frozen, kernel
+from .marginals import known_columns, marginal, pick_columns
+from .scoring import OUTPUTS, score
+
+
+@kernel(types.void(MATRIX, frozen(1, dtype=types.int64), VECTOR, MATRIX, STACK, *OUTPUTS))
+def score_patterns(
+    rows: Floats,
+    bounds: Ints,
+    weights: Floats,
+    means: Floats,
+    covariances: Floats,
+    log_densities: Floats,
+    labels: Ints,
+    posteriors: Floats,
+    distances: Floats,
+) -> None:
+    """Do as `score` does, for rows that share their gaps between successive `bounds`."""
+    for pattern in range(len(bounds) - 1):
+        start, stop = bounds[pattern], bounds[pattern + 1]
+        known = known_columns(rows, start)
+        whiteners, log_peaks = marginal(weights, covariances, known)
+        score(
+            pick_columns(rows, start, stop, known),
+            pick_columns(means, 0, len(means), known),
+            whiteners,
+            log_peaks,
+            log_densities[start:stop],
+            labels[start:stop],
+            posteriors[start:stop],
+            distances[start:stop],
+        )

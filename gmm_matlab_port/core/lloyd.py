@@ -1,0 +1,125 @@
+"""Lloyd's k-means iteration, with no tolerance: it ends when no row moves."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from . import kernels
+from .arrays import NOTHING, Floats, Ints, Numbers
+from .data import as_doubles
+from .errors import CollapseError
+from .threads import chunks, map_in_order
+
+Metric = Literal["sqeuclidean", "cityblock", "cosine"]
+"""Under 'cosine' the rows must have unit length."""
+EmptyAction = Literal["singleton", "drop", "error"]
+
+
+class Partition(NamedTuple):
+    """The end of a k-means run. A dropped cluster has a centre of NaN."""
+
+    labels: Ints
+    centres: Floats
+    distances: Floats
+    """From each row to its own centre."""
+    iterations: int
+    converged: bool
+
+
+def distances_to(values: Numbers, centres: Floats, metric: Metric) -> Floats:
+    """Return the (n, k) distances from every row to every centre."""
+    from scipy.spatial.distance import cdist
+
+    return cdist(values, centres, metric)
+
+
+class _Assignment:
+    """The rows' current clusters, and the sums that recentring needs."""
+
+    def __init__(self, values: Numbers, weights: Floats, k: int, metric: Metric) -> None:
+        self.values, self.weights, self.metric = values, weights, metric
+        n, d = values.shape
+        self.labels, self.distances = np.full(n, -1, np.int64), np.empty(n)
+        self._chunks = chunks(n, d, (k + 12) * (d + 2))
+        # For unit vectors, one minus the cosine is half the squared distance.
+        self.unit = 0.5 if metric == "cosine" else 1.0
+
+    def move_to(self, centres: Floats) -> tuple[int, float]:
+        """Reassign; return the number moved and the total distance before they did."""
+        if self.metric == "cosine":
+            lengths = np.linalg.norm(centres, axis=1, keepdims=True)
+            centres = centres / np.where(lengths > 0, lengths, 1.0)
+        cityblock = self.metric == "cityblock"
+
+        def move(part: slice) -> tuple[int, float, Floats, Floats]:
+            rows, outputs = as_doubles(self.values[part]), (self.labels[part], self.distances[part])
+            return kernels.reassign(rows, self.weights[part], centres, cityblock, *outputs)
+
+        parts = zip(*map_in_order(move, self._chunks), strict=True)
+        moved, before, self.counts, self.totals = (sum(rest, first) for first, *rest in parts)
+        return moved, before * self.unit
+
+    def centres(self) -> Floats:
+        """Return each cluster's mean or median, or NaN if it is empty."""
+        centres = self.totals / np.where(self.counts > 0, self.counts, np.nan)[:, None]
+        if self.metric == "cityblock":
+            for c in np.flatnonzero(self.counts):
+                centres[c] = np.median(as_doubles(self.values[self.labels == c]), axis=0)
+        return centres
+
+    def own_distances(self, centres: Floats) -> Floats:
+        """Return each row's distance from the centre of its cluster."""
+        distances = np.empty(len(self.labels))
+        for c in np.flatnonzero(self.counts):
+            members = self.labels == c
+            distances[members] = distances_to(self.values[members], centres[[c]], self.metric)[:, 0]
+        return distances
+
+    def refill(self, empty: int) -> None:
+        """Give an empty cluster the row farthest from its centre that is not alone there."""
+        has_company = np.bincount(self.labels)[self.labels] > 1
+        row = np.where(has_company, self.own_distances(self.centres()), -1.0).argmax()
+        weight = self.weights[row] if len(self.weights) else 1.0
+        change = np.zeros(len(self.counts))
+        change[[self.labels[row], empty]] = -weight, weight
+        self.counts = self.counts + change
+        self.totals = self.totals + change[:, None] * self.values[row]
+        self.labels[row] = empty
+
+
+def lloyd(
+    values: Numbers,
+    centres: Floats,
+    limit: int,
+    *,
+    weights: Floats = NOTHING,
+    metric: Metric = "sqeuclidean",
+    on_empty: EmptyAction = "singleton",
+    observe: Callable[[int, int, float], None] | None = None,
+) -> Partition:
+    """Assign to the seeds, then recentre and reassign at most `limit` times.
+
+    `observe` receives the iteration, the rows that moved before it, and the total distance after
+    its recentring.
+    """
+    state = _Assignment(values, weights, len(centres), metric)
+    moved, _ = state.move_to(np.ascontiguousarray(centres))
+    iteration = 0
+    while moved and iteration < limit:
+        iteration += 1
+        if on_empty != "drop" and not state.counts.all():
+            for empty in np.flatnonzero(state.counts == 0):
+                if on_empty == "error":
+                    raise CollapseError(f"Cluster {empty + 1} is empty at iteration {iteration}.")
+                state.refill(int(empty))
+        centres = state.centres()
+        moved_before = moved
+        moved, total = state.move_to(centres)
+        if observe:
+            observe(iteration, moved_before, total)
+    if moved:
+        # The limit came first: make the centres and distances those of the final labels.
+        centres = state.centres()
+        return Partition(state.labels, centres, state.own_distances(centres), iteration, False)
+    return Partition(state.labels, centres, state.distances * state.unit, iteration, True)

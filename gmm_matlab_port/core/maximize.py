@@ -1,0 +1,72 @@
+"""The M step: from sums to the next mixture. It never sees data."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from . import kernels
+from .arrays import EPSILON, Floats
+from .collapse import check_spread
+from .errors import CollapseError
+from .mixture import Mixture
+from .structure import Structure
+from .sums import Sums
+
+
+class Regularization(NamedTuple):
+    """What keeps covariances away from zero.
+
+    Attributes
+    ----------
+    ridge : float
+        Added to every variance.
+    floor : (d,), optional
+        Sigma - diag(floor) is kept positive semi-definite. Unlike a ridge, this leaves a
+        covariance that already obeys it untouched.
+    """
+
+    ridge: float = 0.0
+    floor: Floats | None = None
+
+
+UNREGULARIZED = Regularization()
+
+
+def maximize(
+    sums: Sums,
+    structure: Structure,
+    regularization: Regularization = UNREGULARIZED,
+    epsilon: float = EPSILON,
+) -> Mixture:
+    """Return the most likely mixture for these sums, or raise `CollapseError`."""
+    ridge, floor = regularization
+    spherical = structure.form == "spherical"
+    weights, means, covariances = kernels.estimate(
+        sums.counts, sums.first, sums.second, sums.centres, spherical, structure.shared, ridge
+    )
+    if floor is not None and kernels.first_collapsed(means, covariances, 0.0, 0.0, floor) >= 0:
+        covariances = _raise_to_floor(covariances, floor.max(keepdims=True) if spherical else floor)
+    check_spread(sums.counts, means, covariances, ridge, epsilon)
+    whiteners, log_peaks, failed = kernels.factorize(weights, covariances)
+    if failed >= 0:
+        raise CollapseError(f"Component {failed + 1} has collapsed: its covariance is singular.")
+    return Mixture(weights, means, covariances, structure, whiteners, log_peaks)
+
+
+def _raise_to_floor(covariances: Floats, floor: Floats) -> Floats:
+    """Return the most likely covariances that are at least diag(floor).
+
+    In coordinates where Sigma + floor is the identity, both are diagonal, with entries s and
+    1 - s, and the answer is the larger of the two. This holds also where some floors are zero.
+    """
+    if covariances.shape[1] == 1:
+        return np.maximum(covariances, floor)
+    try:
+        factors = np.linalg.cholesky(covariances + np.diag(floor))
+        halves = np.linalg.solve(factors, np.diag(np.sqrt(floor)))
+        floor_shares, axes = np.linalg.eigh(halves @ halves.mT)
+    except np.linalg.LinAlgError:
+        return covariances  # Flat in a direction that has no floor: the test for collapse says so.
+    lifts = factors @ axes * np.sqrt(np.maximum(2 * floor_shares - 1, 0.0))[:, None, :]
+    raised = covariances + lifts @ lifts.mT
+    return (raised + raised.mT) / 2

@@ -1,0 +1,128 @@
+"""The mixture itself: an immutable value, complete from birth."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import kernels
+from .arrays import Floats, Ints, frozen_copy
+from .errors import CollapseError
+from .structure import FULL, Structure
+
+
+class Mixture(NamedTuple):
+    """k Gaussians in d dimensions. Build one with `Mixture.of`.
+
+    Attributes
+    ----------
+    weights : (k,)
+    means : (k, d)
+    covariances : (k, d, d), or (k, 1, d) for diagonals
+        A shared covariance is repeated, so that arithmetic need not know of sharing.
+    structure : Structure
+    whiteners : shaped like `covariances`
+        Inverse lower Cholesky factors.
+    log_peaks : (k,)
+        Log of each component's weight times its density at its own mean.
+    """
+
+    weights: Floats
+    means: Floats
+    covariances: Floats
+    structure: Structure
+    whiteners: Floats
+    log_peaks: Floats
+
+    @classmethod
+    def of(
+        cls,
+        weights: ArrayLike,
+        means: ArrayLike,
+        covariances: ArrayLike,
+        structure: Structure = FULL,
+    ) -> Self:
+        """Copy parameters into a mixture. One covariance may stand for all."""
+        weights, means = frozen_copy(weights), frozen_copy(means)
+        k, d = means.shape
+        covariances = frozen_copy(np.broadcast_to(covariances, (k, structure.depth(d), d)))
+        whiteners, log_peaks, failed = kernels.factorize(weights, covariances)
+        if failed >= 0:
+            raise CollapseError(
+                f"The covariance of component {failed + 1} is not positive definite."
+            )
+        return cls(weights, means, covariances, structure, whiteners, log_peaks)
+
+    @property
+    def n_components(self) -> int:
+        """The number of components, k."""
+        return len(self.weights)
+
+    @property
+    def n_columns(self) -> int:
+        """The number of dimensions, d."""
+        return self.means.shape[1]
+
+    @property
+    def parameter_count(self) -> int:
+        """The number of free parameters."""
+        return self.structure.parameter_count(*self.means.shape)
+
+    @property
+    def matrices(self) -> Floats:
+        """The covariances as (k, d, d), whatever their form."""
+        return as_matrices(self.covariances)
+
+    @property
+    def variances(self) -> Floats:
+        """The covariances' diagonals, (k, d)."""
+        return diagonals(self.covariances)
+
+    def moments(self) -> tuple[Floats, Floats]:
+        """Return the mean (d,) and the covariance (d, d) of the whole mixture."""
+        mean = self.weights @ self.means
+        offsets = self.means - mean
+        within = np.tensordot(self.weights, self.matrices, 1)
+        return mean, within + (offsets.T * self.weights) @ offsets
+
+    def select(self, components: Ints) -> Self:
+        """Return the mixture of these components, in this order."""
+        weights = self.weights[components]
+        return self.of(
+            weights / weights.sum(),
+            self.means[components],
+            self.covariances[components],
+            self.structure,
+        )
+
+    def marginal(self, columns: Ints) -> Self:
+        """Return the mixture over these columns, in this order."""
+        covariances = self.covariances[:, :, columns]
+        if self.structure.form == "full":
+            covariances = covariances[:, columns]
+        return self.of(self.weights, self.means[:, columns], covariances, self.structure)
+
+    def sample(self, n: int, generator: np.random.Generator) -> Floats:
+        """Return n independent draws, (n, d)."""
+        labels = generator.choice(self.n_components, n, p=self.weights)
+        rows = generator.standard_normal((n, self.n_columns))
+        for c, factor in enumerate(np.linalg.cholesky(self.matrices)):
+            members = labels == c
+            rows[members] = rows[members] @ factor.T + self.means[c]
+        return rows
+
+
+def as_matrices(stack: Floats) -> Floats:
+    """Expand a stack of (1, d) diagonals to (d, d) matrices. Matrices pass through."""
+    d = stack.shape[-1]
+    return stack if stack.shape[-2] == d else stack * np.eye(d)
+
+
+def diagonals(stack: Floats) -> Floats:
+    """Return the (k, d) diagonals of a stack of matrices or of diagonals."""
+    return stack[:, 0] if stack.shape[1] == 1 else np.diagonal(stack, axis1=1, axis2=2)
+
+
+def in_form(matrices: Floats, structure: Structure) -> Floats:
+    """Reduce (k, d, d) matrices to what the structure stores: themselves, or their diagonals."""
+    return matrices if structure.form == "full" else diagonals(matrices)[:, None, :]

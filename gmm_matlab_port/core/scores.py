@@ -1,0 +1,96 @@
+"""What a mixture says of each row."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from . import kernels
+from .arrays import Floats, Ints, Numbers
+from .data import GapPolicy, as_doubles, group_by_pattern, has_gaps, work_per_row
+from .errors import GMMError
+from .mixture import Mixture
+from .threads import chunks, map_in_order
+
+
+class Scores(NamedTuple):
+    """Results by row. A row that cannot be scored has NaN, and the label -1.
+
+    Attributes
+    ----------
+    log_densities : (n,)
+    labels : (n,)
+        The most probable component.
+    posteriors, distances : (n, k), or (0, k) if they were not asked for
+        Distances are squared Mahalanobis distances.
+    """
+
+    log_densities: Floats
+    labels: Ints
+    posteriors: Floats
+    distances: Floats
+
+    @classmethod
+    def allocate(cls, n: int, k: int, posteriors: bool, distances: bool) -> "Scores":
+        """Return storage for the scores of n rows."""
+        return cls(
+            np.empty(n),
+            np.empty(n, np.int64),
+            np.empty((n if posteriors else 0, k)),
+            np.empty((n if distances else 0, k)),
+        )
+
+    def checked(self) -> "Scores":
+        """Return these scores, unless some row is too far away to have a posterior."""
+        if np.fmin.reduce(self.log_densities, initial=0.0) == -np.inf:
+            raise GMMError(
+                f"Row {np.argmax(self.log_densities == -np.inf) + 1} lies more than 1e150 standard "
+                "deviations from every component, beyond the range of floating point. If its "
+                "value is a code for 'missing', write NaN."
+            )
+        return self
+
+
+def score(
+    mixture: Mixture,
+    values: Numbers,
+    *,
+    posteriors: bool = False,
+    distances: bool = False,
+    gaps: GapPolicy = "integrate",
+) -> Scores:
+    """Score (n, d) rows. One with gaps is scored on what is known, or not at all under 'drop'."""
+    scores = Scores.allocate(len(values), mixture.n_components, posteriors, distances)
+
+    def score_chunk(part: slice) -> None:
+        rows, out = as_doubles(values[part]), Scores(*(field[part] for field in scores))
+        if has_gaps(rows):
+            _score_with_gaps(mixture, rows, gaps, out)
+        else:
+            kernels.score(rows, mixture.means, mixture.whiteners, mixture.log_peaks, *out)
+
+    for _ in map_in_order(score_chunk, chunks(*values.shape, work_per_row(mixture))):
+        pass
+    return scores
+
+
+def _score_with_gaps(mixture: Mixture, rows: Floats, gaps: GapPolicy, out: Scores) -> None:
+    missing = np.isnan(rows)
+    usable = np.flatnonzero(~missing.any(axis=1) if gaps == "drop" else ~missing.all(axis=1))
+    for field in out:
+        field.fill(-1 if field is out.labels else np.nan)
+    if gaps == "integrate":  # A row of which nothing is known has the prior.
+        out.log_densities[:] = 0.0
+        out.labels[:] = mixture.weights.argmax()
+        out.posteriors[:] = mixture.weights
+        out.distances[:] = 0.0
+    if len(usable) == 0:
+        return
+    order, bounds = group_by_pattern(missing[usable])
+    places = usable[order]
+    wanted = len(out.posteriors) > 0, len(out.distances) > 0
+    found = Scores.allocate(len(places), mixture.n_components, *wanted)
+    parameters = mixture.weights, mixture.means, mixture.covariances
+    kernels.score_patterns(np.ascontiguousarray(rows[places]), bounds, *parameters, *found)
+    for field, values in zip(out, found, strict=True):
+        if len(field):
+            field[places] = values

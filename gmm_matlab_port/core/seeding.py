@@ -1,0 +1,98 @@
+"""k-means++: each seed is a row drawn in proportion to its distance from the seeds so far."""
+
+import numpy as np
+
+from . import kernels
+from .arrays import Floats, Numbers
+from .data import Data, Rows, as_doubles
+from .errors import GMMError
+from .tall import Tall
+from .threads import chunks, map_in_order
+
+
+def weighted_draw(weights: Floats, uniforms: Floats) -> Numbers:
+    """Return, for each uniform, the first index whose running share of the weight exceeds it."""
+    edges = weights / weights.sum()
+    np.cumsum(edges, out=edges)
+    indices = np.searchsorted(edges, uniforms, side="right")
+    if np.any(indices == len(weights)):  # Rounding left the last edge below 1.
+        indices = np.minimum(indices, np.flatnonzero(weights)[-1])
+    return indices
+
+
+def lower_distances(
+    distances: Floats, values: Numbers, seeds: Floats, scales: Floats, cityblock: bool = False
+) -> Floats:
+    """Lower `distances`, in place, to each row's distance from its nearest seed."""
+    scaled_seeds = np.ascontiguousarray(seeds * scales)
+
+    def lower(part: slice) -> None:
+        kernels.nearest(as_doubles(values[part]), scales, scaled_seeds, cityblock, distances[part])
+
+    n, d = values.shape
+    for _ in map_in_order(lower, chunks(n, d, (len(seeds) + 8) * d)):
+        pass
+    return distances
+
+
+def plus_plus(data: Data, uniforms: Floats, scales: Floats, cityblock: bool = False) -> Floats:
+    """Return one seed for each uniform. Columns are multiplied by `scales` for the distances."""
+    seeds, _ = data.take((uniforms[:1] * data.n_rows).astype(np.int64))
+    distances = np.full(data.n_rows if isinstance(data, Rows) else 0, np.inf)
+    for uniform in uniforms[1:]:
+        if isinstance(data, Rows):
+            lower_distances(distances, data.values, seeds[-1:], scales, cityblock)
+            _require_distinct(distances.any(), len(seeds), len(uniforms))
+            seed, _ = data.take(weighted_draw(distances, np.array([uniform])))
+        else:
+            assert isinstance(data, Tall)
+            # Nothing of length n may be kept, so the distances are found afresh.
+            totals = np.array(data.map(_total_distance, seeds, scales, cityblock))
+            _require_distinct(totals.any(), len(seeds), len(uniforms))
+            block = int(weighted_draw(totals, np.array([uniform]))[0])
+            within = max(0.0, (uniform * totals.sum() - totals[:block].sum()) / totals[block])
+            [seed] = data.run(_draw_row, [(block, (within, seeds, scales, cityblock))])
+        seeds = np.concatenate((seeds, seed))
+    return seeds
+
+
+def _distances(rows: Rows, seeds: Floats, scales: Floats, cityblock: bool) -> Floats:
+    return lower_distances(np.full(rows.n_rows, np.inf), rows.values, seeds, scales, cityblock)
+
+
+def _total_distance(rows: Rows, seeds: Floats, scales: Floats, cityblock: bool) -> float:
+    return float(_distances(rows, seeds, scales, cityblock).sum())
+
+
+def _draw_row(rows: Rows, uniform: float, seeds: Floats, scales: Floats, cityblock: bool) -> Floats:
+    distances = _distances(rows, seeds, scales, cityblock)
+    return rows.take(weighted_draw(distances, np.array([uniform])))[0]
+
+
+def _require_distinct(some_remain: bool | np.bool_, found: int, wanted: int) -> None:
+    if not some_remain:
+        raise GMMError(
+            f"The data has only {found} distinct row(s), too few for {wanted} clusters. "
+            f"Ask for at most {found}."
+        )
+
+
+def greedy_plus_plus(
+    values: Floats, weights: Floats, k: int, generator: np.random.Generator
+) -> Floats:
+    """Return k seeds, each the best of several weighted draws. There must be k distinct rows."""
+    scales = np.ones(values.shape[1])
+    chosen = [int(weighted_draw(weights, generator.random(1))[0])]
+    distances = np.full(len(values), np.inf)
+    kernels.nearest(values, scales, values[chosen], False, distances)
+    tries = 2 + int(np.log(k))
+    for _ in range(1, k):
+        _require_distinct(distances.any(), len(chosen), k)
+        candidates = weighted_draw(weights * distances, generator.random(tries))
+        outcomes = np.tile(distances, (tries, 1))
+        for row, outcome in zip(candidates, outcomes, strict=True):
+            kernels.nearest(values, scales, values[row : row + 1], False, outcome)
+        best = (outcomes * weights).sum(axis=1).argmin()
+        chosen.append(candidates[best])
+        distances = outcomes[best]
+    return values[chosen]

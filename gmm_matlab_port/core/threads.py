@@ -1,0 +1,67 @@
+"""Threads outside serial kernels.
+
+Rows are cut into chunks by the size of the problem alone, and results come back in order, so that
+every sum is the same to the last bit on any number of threads.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
+from typing import Any, TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+# In multiply-adds. Below the first, waking a thread costs more than it saves; the second keeps
+# Python's share of a long sweep small.
+_LEAST_WORK, _USUAL_WORK = 3_000_000, 24_000_000
+_FEW_CHUNKS = 16
+_LEAST_ROWS = 512
+# Bounds the float64 copy that a chunk of another type needs.
+_MOST_VALUES = 1 << 20
+_LIMIT_VARIABLES = ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS")
+
+
+def chunks(n: int, d: int, work_per_row: float) -> list[slice]:
+    """Cut n rows of d columns into equal chunks."""
+    work = n * work_per_row
+    count = max(min(work / _LEAST_WORK, _FEW_CHUNKS), work / _USUAL_WORK)
+    count = int(max(min(count, n / max(_LEAST_ROWS, 32 * d)), n * d / _MOST_VALUES))
+    if count < 2:
+        return [slice(0, n)]
+    count += count % 2
+    return [slice(*ends) for ends in pairwise(n * i // count for i in range(count + 1))]
+
+
+def map_in_order(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
+    """Map on as many threads as are allowed."""
+    if len(items) == 1 or (count := thread_count()) == 1:
+        return map(function, items)
+    return _pool(count, os.getpid()).map(function, items)
+
+
+def thread_count() -> int:
+    """Return the least of the usable cores and the limits in force.
+
+    Following the BLAS library honours its environment variables and `threadpoolctl`.
+    """
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    settings = (os.environ.get(name, "").partition(",")[0] for name in _LIMIT_VARIABLES)
+    limits = [int(setting) for setting in settings if setting.isdecimal()]
+    limits += [library.num_threads for library in _blas_libraries()]
+    return min(limit for limit in (cores or 1, *limits) if limit)
+
+
+@cache
+def _blas_libraries() -> list[Any]:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+@cache
+def _pool(count: int, process: int) -> ThreadPoolExecutor:
+    """Return a pool. `process` is part of the key because threads do not survive a fork."""
+    return ThreadPoolExecutor(count, thread_name_prefix="gmm_matlab_port")
