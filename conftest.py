@@ -1,0 +1,26 @@
+import os
+import sys
+
+import numpy as np
+import pytest
+
+import gmm_matlab_port as gmm
+
+os.environ["MPLBACKEND"] = "Agg"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--matlab-dir",
+        help="run the Octave cross-checks on this copy of the reference program's .m files",
+    )
+
+
+@pytest.fixture(autouse=True)
+def _fresh_session(doctest_namespace):
+    """Start as a fresh MATLAB does, and give the docstrings' examples their names."""
+    gmm.rng("default")
+    doctest_namespace.update({name: getattr(gmm, name) for name in gmm.__all__}, np=np, gmm=gmm)
+    yield
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].close("all")

@@ -1,0 +1,143 @@
+"""One multivariate normal: `mvnrnd` and `mvnpdf`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.arrays import EPSILON, Floats
+from ..core.errors import CollapseError, GMMError
+from ..core.mixture import Mixture
+from ..core.scores import score
+from ..core.structure import DIAGONAL, FULL
+from .inputs import doubles_from, matrix_from, require_memory, shape_text
+from .layout import covariance_stack
+from .options import whole
+from .stream import RandStream
+
+
+def draw_about_zero(stream: RandStream, covariance: Floats, n: int) -> Floats:
+    """Return n rows with a (d, d) or diagonal (1, d) covariance, drawn in MATLAB's order."""
+    if len(covariance) == 1:
+        if covariance.min() < 0:
+            raise GMMError("Sigma has a negative variance. Variances must be 0 or more.")
+        return _normal_block(stream, n, covariance.shape[1]) * np.sqrt(covariance)
+    factor = _square_root(covariance)
+    return _normal_block(stream, n, len(factor)) @ factor
+
+
+def _normal_block(stream: RandStream, n: int, d: int) -> Floats:
+    return stream.normals(n * d).reshape((n, d), order="F")
+
+
+def _square_root(covariance: Floats) -> Floats:
+    """Return T with T'T = Sigma: the upper Cholesky factor, or one row per non-zero eigenvalue."""
+    try:
+        return np.linalg.cholesky(covariance, upper=True)
+    except np.linalg.LinAlgError:
+        # On the correlation scale, so that a variable in small units is not taken for zero.
+        deviations = np.sqrt(np.abs(covariance.diagonal()))
+        units = np.where(deviations > 0, deviations, 1.0)
+        values, axes = np.linalg.eigh(covariance / units / units[:, None])
+    noise = 10 * len(values) * EPSILON * np.abs(values).max()
+    if values[0] < -noise:
+        raise GMMError(
+            "Sigma is not positive semi-definite, so it is no covariance. Check that the variances "
+            "are not negative and that no correlation exceeds 1."
+        )
+    return (axes * np.sqrt(np.abs(values))).T[values > noise] * deviations
+
+
+def _dimension(sigma: Floats) -> int:
+    return sigma.shape[1] if sigma.ndim > 1 else sigma.size
+
+
+def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
+    """Draw from a multivariate normal distribution.
+
+    Parameters
+    ----------
+    mu : (d,), (1, d), (d, 1) or (n, d) array_like
+        One mean, or one for each draw.
+    Sigma : (d, d), (1, d), (d, d, n) or (1, d, n) array_like
+        A covariance or a row of variances; one, or one for each draw.
+    n : int, optional
+        The number of draws: by default as many as there are means or covariances.
+
+    Returns
+    -------
+    (n, d) ndarray
+
+    Examples
+    --------
+    >>> _ = rng(0)
+    >>> mvnrnd([1, 2], [[2, 0], [0, 0.5]], 2).round(4)
+    array([[1.7604, 0.4028],
+           [3.5935, 2.6096]])
+    """
+    means, sigma = np.atleast_2d(doubles_from(mu, "mu")), doubles_from(Sigma, "Sigma")
+    d = _dimension(sigma)
+    if means.shape == (d, 1):
+        means = means.reshape(1, d)
+    if means.ndim != 2 or means.shape[1] != d:
+        raise GMMError(
+            f"mu is {shape_text(means.shape)}, but Sigma is for {d} variable(s). "
+            "Give mu one column for each variable."
+        )
+    pages = sigma.shape[2] if sigma.ndim == 3 else 1
+    count = max(len(means), pages) if n is None else whole("n", n, least=0)
+    if len(means) not in (1, count) or pages not in (1, count):
+        raise GMMError(
+            f"There are {len(means)} mean(s) and {pages} covariance(s) for {count} draw(s). "
+            "Give one of each, or one for each draw."
+        )
+    require_memory(3 * count * d, f"A sample of {count:,} rows")
+    stack, stream = covariance_stack(sigma, pages, d), RandStream.getGlobalStream()
+    with stream.lock:
+        blocks = [draw_about_zero(stream, page, count if pages == 1 else 1) for page in stack]
+    return np.ascontiguousarray(np.concatenate(blocks) + means)
+
+
+def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
+    """Return the multivariate normal density at each row.
+
+    Parameters
+    ----------
+    X : (n, d) array_like
+        A 1-D `X` is one point if `mu` or `Sigma` has d > 1, and n values otherwise.
+    mu : float, (d,) or (n, d) array_like, default 0
+    Sigma : (d, d), (1, d), (d, d, n) or (1, d, n) array_like, default the identity
+
+    Returns
+    -------
+    (n,) ndarray
+
+    Examples
+    --------
+    >>> mvnpdf([[0, 0], [1, 2]], [1, 2]).round(4)
+    array([0.0131, 0.1592])
+    """
+    points = matrix_from(X)
+    means = np.atleast_2d(doubles_from(0 if mu is None or np.size(mu) == 0 else mu, "mu"))
+    if Sigma is None or np.size(Sigma) == 0:
+        Sigma = np.ones((1, max(points.shape[1], means.shape[1])))
+    sigma = doubles_from(Sigma, "Sigma")
+    d = _dimension(sigma)
+    points, means = (a.reshape(1, d) if a.shape == (d, 1) else a for a in (points, means))
+    pages = sigma.shape[2] if sigma.ndim == 3 else 1
+    n = max(len(points), len(means), pages)
+    widths_agree = points.shape[1] == d and (means.shape[1:] == (d,) or means.size == 1)
+    if not widths_agree or {len(points), len(means), pages} - {1, n}:
+        raise GMMError(
+            f"X is {shape_text(points.shape)}, mu is {shape_text(means.shape)} and Sigma is "
+            f"{shape_text(sigma.shape)}. They must have the same variables, and 1 or n rows or pages."
+        )
+    offsets = np.broadcast_to(points - means, (n, d))
+    stack = covariance_stack(sigma, pages, d)
+    structure = FULL if stack.shape[1] == d else DIAGONAL
+    try:
+        normals = [Mixture.of([1.0], np.zeros((1, d)), page, structure) for page in stack]
+    except CollapseError:
+        raise GMMError("Sigma is not positive definite, so there is no density.") from None
+    parts = zip(normals, np.split(offsets, pages), strict=True)
+    return np.exp(np.concatenate([score(*part, gaps="drop").log_densities for part in parts]))
