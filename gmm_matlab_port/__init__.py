@@ -1,6 +1,19 @@
 """Gaussian mixtures for people leaving MATLAB: the same digits from the same seed, fast."""
 
 from .core.errors import GMMError, GMMWarning
+from .mirror.demo import demo
+from .mirror.draw import draw
+from .mirror.exception import Exception as Exception
+from .mirror.exception import Expectation
+from .mirror.generate_sample import Generate_Sample
+from .mirror.init_kmeans import Init_Kmeans
+from .mirror.init_random import Init_Random
+from .mirror.init_random2 import Init_Random2
+from .mirror.maximization import Maximization
+from .plots.clusters import plotclusters, plothistogram, plotpairs
+from .plots.curves import plotconvergence, plotcriterion
+from .plots.scatter import gscatter
+from .plots.surfaces import fcontour, fsurf
 from .toolbox.comparison import confusionmat, kstest2
 from .toolbox.components import pca
 from .toolbox.distribution import gmdistribution
@@ -19,16 +32,27 @@ __version__ = "0.1.0"
 
 # `Exception` stays out, so that a star import leaves the builtin alone.
 __all__ = [
+    "Expectation",
     "GMMError",
     "GMMWarning",
+    "Generate_Sample",
+    "Init_Kmeans",
+    "Init_Random",
+    "Init_Random2",
+    "Maximization",
     "RandStream",
     "cdf",
     "cluster",
     "confusionmat",
+    "demo",
+    "draw",
     "evalclusters",
+    "fcontour",
     "fitgmdist",
+    "fsurf",
     "gmdistribution",
     "gmm_gen",
+    "gscatter",
     "kmeans",
     "ksdensity",
     "kstest2",
@@ -38,6 +62,11 @@ __all__ = [
     "normrnd",
     "pca",
     "pdf",
+    "plotclusters",
+    "plotconvergence",
+    "plotcriterion",
+    "plothistogram",
+    "plotpairs",
     "posterior",
     "rand",
     "randi",

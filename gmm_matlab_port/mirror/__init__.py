@@ -1,0 +1,1 @@
+"""The reference program: one module for each of its .m files."""

@@ -1,0 +1,51 @@
+"""The twin of draw.m."""
+
+from typing import TYPE_CHECKING
+
+from numpy.typing import ArrayLike
+
+from ..core.errors import GMMError
+from ..plots import reference as figures
+from ..toolbox.inputs import vector_from
+from ..toolbox.options import whole
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def draw(
+    L1: ArrayLike,
+    L2: ArrayLike,
+    L3: ArrayLike,
+    count1: int,
+    count2: int,
+    count3: int,
+    *,
+    plot: bool = True,
+) -> "Axes | None":
+    """Compare the convergence of three runs, each over the steps 1..count-1.
+
+    Parameters
+    ----------
+    L1, L2, L3 : (count - 1,) array_like
+        The log-likelihoods from `Init_Kmeans`, `Init_Random` and `Init_Random2`.
+    count1, count2, count3 : int
+    plot : bool, default True
+
+    Returns
+    -------
+    Axes or None
+
+    Examples
+    --------
+    >>> ax = draw([-9, -7], [-9, -8, -7], [-8, -7], 3, 4, 3)
+    >>> [line.get_label() for line in ax.lines]
+    ['kmeans', 'random1', 'random2']
+    """
+    curves = []
+    for i, (L, count) in enumerate([(L1, count1), (L2, count2), (L3, count3)], 1):
+        values, steps = vector_from(L, f"L{i}"), whole(f"count{i}", count) - 1
+        if len(values) < steps:
+            raise GMMError(f"count{i} calls for {steps} values, but L{i} has {len(values)}.")
+        curves.append(values[:steps])
+    return figures.show_three_starts(*curves) if plot else None

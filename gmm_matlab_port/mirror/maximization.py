@@ -1,0 +1,52 @@
+"""The twin of Maximization.m."""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from ..core.arrays import epsilon_of
+from ..core.data import Rows
+from ..core.errors import CollapseError, GMMError
+from ..core.groups import group_sums
+from ..core.maximize import maximize
+from ..core.structure import FULL
+from ..toolbox.options import whole
+from ._arguments import REMEDY, Parameters, complete_rows, matrix_of_shape, to_parameters
+
+
+def Maximization(X: Any, k: int, E: ArrayLike) -> Parameters:
+    """Take the M step.
+
+    With N(j) = sum_i E(i,j)::
+
+        W(j) = N(j) / n                M(:,j) = sum_i E(i,j) x_i / N(j)
+        V(:,:,j) = sum_i E(i,j) (x_i - M(:,j)) (x_i - M(:,j))' / N(j)
+
+    Parameters
+    ----------
+    X : (n, d) array_like
+    k : int
+    E : (n, k) array_like
+
+    Returns
+    -------
+    W : (k,) ndarray
+    M : (d, k) ndarray
+    V : (d, d, k) ndarray
+
+    Examples
+    --------
+    >>> Maximization([0, 2, 10, 14], 2, [[1, 0], [1, 0], [0, 1], [0, 1]])
+    (array([0.5, 0.5]), array([[ 1., 12.]]), array([[[1., 4.]]]))
+    """
+    X, k = complete_rows(X), whole("k", k)
+    E = matrix_of_shape(E, "E", (len(X), k), "a row for each row of X, a column for each component")
+    if E.min() < 0:
+        raise GMMError("E holds probabilities, which cannot be negative.")
+
+    sums = group_sums((Rows(X, E[:, j]) for j in range(k)), FULL)
+    try:
+        mixture = maximize(sums, FULL, epsilon=epsilon_of(X.dtype))
+    except CollapseError as error:
+        raise GMMError(f"{error} {REMEDY}") from None
+    return to_parameters(sums.counts / len(X), mixture.means, mixture.covariances)

@@ -1,0 +1,1 @@
+"""Figures. Matplotlib loads on first use, and its global settings are left alone."""

@@ -1,0 +1,79 @@
+"""What all figures share: axes, colours, labels and ellipses."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.mixture import Mixture
+from ..toolbox.inputs import Names
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_POINTS = 20_000
+_CHINESE_FONTS = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei")
+
+
+def current_axes(ax: "Axes | None") -> "Axes":
+    """Return `ax`, or else the current axes, as MATLAB does under ``hold on``."""
+    import matplotlib.pyplot as plt
+
+    return plt.gca() if ax is None else ax
+
+
+def has_screen() -> bool:
+    """Return whether figures open in windows."""
+    import matplotlib.pyplot as plt
+    from matplotlib.backends import backend_registry
+
+    return backend_registry.resolve_backend(plt.get_backend())[1] not in (None, "headless")
+
+
+def colours(k: int) -> Floats:
+    """Return k distinct colours, (k, 4)."""
+    from matplotlib import colormaps
+
+    return colormaps["tab10"](np.arange(k)) if k <= 10 else colormaps["turbo"](np.linspace(0, 1, k))
+
+
+@cache
+def literal_text() -> dict[str, Any]:
+    """Return the text properties under which a user's words appear as they were written."""
+    from matplotlib import font_manager
+
+    installed = set(font_manager.get_font_names())
+    fallbacks = [font for font in _CHINESE_FONTS if font in installed]
+    return {"parse_math": False, "fontfamily": ["sans-serif", *fallbacks]}
+
+
+def column_name(names: Names, column: int) -> str:
+    """Return a column's name, or x1, x2 and so on."""
+    return names[column] if names else f"x{column + 1}"
+
+
+def label_axes(ax: "Axes", x: str, y: str) -> None:
+    """Name both axes."""
+    ax.set_xlabel(x, **literal_text())
+    ax.set_ylabel(y, **literal_text())
+
+
+def thinned(n: int) -> Any:
+    """Return an index of at most as many rows as a scatter plot can show. It always repeats."""
+    if n <= _MOST_POINTS:
+        return slice(None)
+    return np.sort(np.random.default_rng(0).choice(n, _MOST_POINTS, replace=False))
+
+
+def ellipses(mixture: Mixture) -> Floats:
+    """Return (k, 2, m): outlines that hold 95% of each component, in the first two columns."""
+    angles = np.linspace(0, 2 * np.pi, 121)
+    circle = np.sqrt(-2 * np.log(0.05)) * np.array([np.cos(angles), np.sin(angles)])
+    return mixture.means[:, :2, None] + np.linalg.cholesky(mixture.matrices[:, :2, :2]) @ circle
+
+
+def extent(mixture: Mixture, deviations: float = 3.5) -> Floats:
+    """Return (d, 2): for each column, an interval that holds every component."""
+    reach = deviations * np.sqrt(mixture.variances)
+    return np.column_stack(((mixture.means - reach).min(0), (mixture.means + reach).max(0)))

@@ -1,0 +1,109 @@
+"""The reference program's figures, in its colours and markers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, Numbers
+from ..core.mixture import Mixture
+from ..core.scores import score
+from ..toolbox.inputs import Names
+from .canvas import column_name, ellipses, has_screen, label_axes, thinned
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# One more colour than markers, so that 30 components all differ.
+_COLOURS, _MARKERS = "rgbcmk", "*+.xo"
+_OPEN_MARKERS: dict[str, Any] = {"markerfacecolor": "none", "markersize": 5, "linewidth": 1}
+
+
+def _figure(title: str) -> "Axes":
+    import matplotlib.pyplot as plt
+
+    figure = plt.figure(title, clear=True)
+    figure.set_layout_engine("constrained")
+    return figure.add_subplot(title=title)
+
+
+def _shown(ax: "Axes") -> "Axes":
+    if has_screen():
+        ax.figure.show()
+    return ax
+
+
+def _plot_groups(ax: "Axes", X: Numbers, labels: Ints, names: Names) -> None:
+    shown = thinned(len(X))
+    X, labels, d = X[shown], labels[shown], X.shape[1]
+    heights = X[:, 1] if d > 1 else labels + 1
+    for c in np.unique(labels):
+        style = _COLOURS[c % len(_COLOURS)] + _MARKERS[c % len(_MARKERS)]
+        ax.plot(X[labels == c, 0], heights[labels == c], style, **_OPEN_MARKERS)
+    label_axes(ax, column_name(names, 0), column_name(names, 1) if d > 1 else "component")
+
+
+def _plot_fit(ax: "Axes", X: Numbers, labels: Ints, mixture: Mixture, names: Names) -> None:
+    _plot_groups(ax, X, labels, names)
+    if mixture.n_columns > 1:
+        for outline in ellipses(mixture):
+            ax.plot(*outline, "k", linewidth=1.2)
+
+
+def show_sample(X: Numbers, labels: Ints, names: Names = None) -> "Axes":
+    """Draw figure 1: the sample, by the component that produced each row."""
+    ax = _figure("The sample")
+    _plot_groups(ax, X, labels, names)
+    return _shown(ax)
+
+
+def show_clusters(X: Numbers, labels: Ints, mixture: Mixture, names: Names = None) -> "Axes":
+    """Draw figure 2: the rows by their most probable component, with the fitted ellipses."""
+    ax = _figure("The clusters that EM found")
+    _plot_fit(ax, X, labels, mixture, names)
+    return _shown(ax)
+
+
+def _plot_curve(ax: "Axes", L: Floats, style: str, label: str | None = None) -> None:
+    ax.plot(np.arange(1, len(L) + 1), L, style, label=label, **_OPEN_MARKERS)
+    label_axes(ax, "step", "log-likelihood")
+
+
+def show_convergence(L: Floats) -> "Axes":
+    """Draw figure 3: the log-likelihood at each step."""
+    ax = _figure("Convergence")
+    _plot_curve(ax, L, "--r*")
+    return _shown(ax)
+
+
+def show_three_starts(kmeans: Floats, random1: Floats, random2: Floats) -> "Axes":
+    """Draw the convergence from each of the three starts."""
+    ax = _figure("Three starts")
+    _plot_curve(ax, kmeans, "--r*", "kmeans")
+    _plot_curve(ax, random1, "--bo", "random1")
+    _plot_curve(ax, random2, "--g+", "random2")
+    ax.legend(loc="lower right")
+    return _shown(ax)
+
+
+def write_animation(
+    path: Path, X: Numbers, frames: Sequence[tuple[int, Mixture]], names: Names = None
+) -> None:
+    """Write a GIF with one frame for each (step, mixture)."""
+    from matplotlib.animation import PillowWriter
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(5.6, 4.4))
+    ax, writer = figure.add_subplot(), PillowWriter(fps=6)
+    last = frames[-1][1]
+    _plot_fit(ax, X, score(last, X).labels, last, names)
+    limits = ax.axis()  # Frame the data and the final fit, and then hold still.
+    with writer.saving(figure, path, dpi=90):
+        for step, mixture in frames:
+            scores = score(mixture, X)
+            ax.clear()
+            _plot_fit(ax, X, scores.labels, mixture, names)
+            ax.axis(limits)
+            ax.set_title(f"After {step} passes, L = {scores.log_densities.sum():.2f}")
+            writer.grab_frame()
