@@ -14,6 +14,7 @@ from .plots.clusters import plotclusters, plothistogram, plotpairs
 from .plots.curves import plotconvergence, plotcriterion
 from .plots.scatter import gscatter
 from .plots.surfaces import fcontour, fsurf
+from .tasks.selection import fitgmauto
 from .toolbox.comparison import confusionmat, kstest2
 from .toolbox.components import pca
 from .toolbox.distribution import gmdistribution
@@ -48,6 +49,7 @@ __all__ = [
     "draw",
     "evalclusters",
     "fcontour",
+    "fitgmauto",
     "fitgmdist",
     "fsurf",
     "gmdistribution",

@@ -47,10 +47,7 @@ class _Assignment:
 
     def move_to(self, centres: Floats) -> tuple[int, float]:
         """Reassign; return the number moved and the total distance before they did."""
-        if self.metric == "cosine":
-            lengths = np.linalg.norm(centres, axis=1, keepdims=True)
-            centres = centres / np.where(lengths > 0, lengths, 1.0)
-        cityblock = self.metric == "cityblock"
+        centres, cityblock = self._targets(centres), self.metric == "cityblock"
 
         def move(part: slice) -> tuple[int, float, Floats, Floats]:
             rows, outputs = as_doubles(self.values[part]), (self.labels[part], self.distances[part])
@@ -70,22 +67,32 @@ class _Assignment:
 
     def own_distances(self, centres: Floats) -> Floats:
         """Return each row's distance from the centre of its cluster."""
-        distances = np.empty(len(self.labels))
-        for c in np.flatnonzero(self.counts):
-            members = self.labels == c
-            distances[members] = distances_to(self.values[members], centres[[c]], self.metric)[:, 0]
-        return distances
+        targets = self._targets(centres)
 
-    def refill(self, empty: int) -> None:
-        """Give an empty cluster the row farthest from its centre that is not alone there."""
-        has_company = np.bincount(self.labels)[self.labels] > 1
-        row = np.where(has_company, self.own_distances(self.centres()), -1.0).argmax()
-        weight = self.weights[row] if len(self.weights) else 1.0
-        change = np.zeros(len(self.counts))
-        change[[self.labels[row], empty]] = -weight, weight
-        self.counts = self.counts + change
-        self.totals = self.totals + change[:, None] * self.values[row]
-        self.labels[row] = empty
+        def measure(part: slice) -> Floats:
+            offsets = self.values[part] - targets[self.labels[part]]
+            terms = np.abs(offsets) if self.metric == "cityblock" else offsets**2
+            return np.einsum("ij->i", terms) * self.unit
+
+        return np.concatenate(list(map_in_order(measure, self._chunks)))
+
+    def _targets(self, centres: Floats) -> Floats:
+        if self.metric != "cosine":
+            return centres
+        lengths = np.linalg.norm(centres, axis=1, keepdims=True)
+        return centres / np.where(lengths > 0, lengths, 1.0)
+
+    def refill(self) -> None:
+        """Give each empty cluster the row farthest from its centre that is not alone there."""
+        for empty in np.flatnonzero(self.counts == 0):
+            has_company = np.bincount(self.labels)[self.labels] > 1
+            row = np.where(has_company, self.own_distances(self.centres()), -1.0).argmax()
+            weight = self.weights[row] if len(self.weights) else 1.0
+            change = np.zeros(len(self.counts))
+            change[[self.labels[row], empty]] = -weight, weight
+            self.counts = self.counts + change
+            self.totals = self.totals + change[:, None] * self.values[row]
+            self.labels[row] = empty
 
 
 def lloyd(
@@ -106,20 +113,17 @@ def lloyd(
     state = _Assignment(values, weights, len(centres), metric)
     moved, _ = state.move_to(np.ascontiguousarray(centres))
     iteration = 0
-    while moved and iteration < limit:
-        iteration += 1
-        if on_empty != "drop" and not state.counts.all():
-            for empty in np.flatnonzero(state.counts == 0):
-                if on_empty == "error":
-                    raise CollapseError(f"Cluster {empty + 1} is empty at iteration {iteration}.")
-                state.refill(int(empty))
+    while moved:
+        if on_empty == "singleton":
+            state.refill()
+        elif on_empty == "error" and not state.counts.all():
+            empty = state.counts.argmin() + 1
+            raise CollapseError(f"Cluster {empty} is empty at iteration {iteration + 1}.")
         centres = state.centres()
-        moved_before = moved
+        if iteration == limit:
+            return Partition(state.labels, centres, state.own_distances(centres), iteration, False)
+        iteration, moved_before = iteration + 1, moved
         moved, total = state.move_to(centres)
         if observe:
             observe(iteration, moved_before, total)
-    if moved:
-        # The limit came first: make the centres and distances those of the final labels.
-        centres = state.centres()
-        return Partition(state.labels, centres, state.own_distances(centres), iteration, False)
     return Partition(state.labels, centres, state.distances * state.unit, iteration, True)

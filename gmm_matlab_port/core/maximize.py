@@ -44,8 +44,7 @@ def maximize(
     weights, means, covariances = kernels.estimate(
         sums.counts, sums.first, sums.second, sums.centres, spherical, structure.shared, ridge
     )
-    if floor is not None and kernels.first_collapsed(means, covariances, 0.0, 0.0, floor) >= 0:
-        covariances = _raise_to_floor(covariances, floor.max(keepdims=True) if spherical else floor)
+    covariances = raise_to_floor(means, covariances, floor, structure)
     check_spread(sums.counts, means, covariances, ridge, epsilon)
     whiteners, log_peaks, failed = kernels.factorize(weights, covariances)
     if failed >= 0:
@@ -53,14 +52,18 @@ def maximize(
     return Mixture(weights, means, covariances, structure, whiteners, log_peaks)
 
 
-def _raise_to_floor(covariances: Floats, floor: Floats) -> Floats:
+def raise_to_floor(
+    means: Floats, covariances: Floats, floor: Floats | None, structure: Structure
+) -> Floats:
     """Return the most likely covariances that are at least diag(floor).
 
     In coordinates where Sigma + floor is the identity, both are diagonal, with entries s and
     1 - s, and the answer is the larger of the two. This holds also where some floors are zero.
     """
+    if floor is None or kernels.first_collapsed(means, covariances, 0.0, 0.0, floor) < 0:
+        return covariances
     if covariances.shape[1] == 1:
-        return np.maximum(covariances, floor)
+        return np.maximum(covariances, floor.max() if structure.form == "spherical" else floor)
     try:
         factors = np.linalg.cholesky(covariances + np.diag(floor))
         halves = np.linalg.solve(factors, np.diag(np.sqrt(floor)))

@@ -125,4 +125,4 @@ def diagonals(stack: Floats) -> Floats:
 
 def in_form(matrices: Floats, structure: Structure) -> Floats:
     """Reduce (k, d, d) matrices to what the structure stores: themselves, or their diagonals."""
-    return matrices if structure.form == "full" else diagonals(matrices)[:, None, :]
+    return matrices if structure.form == "full" else diagonals(matrices)[:, None, :].copy()

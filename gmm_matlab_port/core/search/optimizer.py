@@ -1,0 +1,188 @@
+"""The most likely sound mixture of a given size and structure."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from ..acceleration import climb
+from ..arrays import Floats
+from ..em import Fit
+from ..errors import CollapseError, GMMError
+from ..mixture import Mixture
+from ..structure import Structure
+from . import moves
+from .problem import Problem
+from .screening import screen
+from .starts import Starts, recast
+
+# Tolerances, in log-likelihood per row.
+ROUGH, FINE, FINAL = 1e-4, 1e-6, 1e-10
+_FINAL_WINDOW = 3
+_RESCUES = 30
+_EXCHANGES, _DETOURS = 4, 3
+_LEAST_PROGRESS = 0.02
+
+_Start = Callable[[], Mixture]
+
+
+class Shape(NamedTuple):
+    """What makes one candidate."""
+
+    k: int
+    structure: Structure
+
+    def resized(self, change: int) -> "Shape":
+        """Return the same structure with more or fewer components."""
+        return Shape(self.k + change, self.structure)
+
+    def __str__(self) -> str:
+        return f"k = {self.k}, {self.structure}"
+
+
+class Optimizer:
+    """Keeps the best sound fit found for each shape, and improves it on request.
+
+    Attributes
+    ----------
+    fits : dict of Shape to Fit
+    failures : dict of Shape to str
+        Why the last run of that shape was rejected.
+    """
+
+    def __init__(self, problem: Problem, generator: np.random.Generator, starts: int = 5) -> None:
+        self.problem = problem
+        self.fits: dict[Shape, Fit] = {}
+        self.failures: dict[Shape, str] = {}
+        self._starts, self._start_count = Starts(problem, generator), starts
+        self._first_centres: dict[int, list[Floats]] = {}
+        self._splits: dict[Shape, tuple[Fit, list[moves.Move]]] = {}
+
+    def merit(self, fit: Fit | None) -> float:
+        """Return the log-likelihood, less what narrow components gain from a grid."""
+        if fit is None:
+            return -math.inf
+        return fit.log_likelihood - self.problem.data.total_weight * self.problem.overcount(fit.mixture)
+
+    def _run(self, start: Mixture, tolerance: float, target: float = -math.inf) -> Fit:
+        data, window = self.problem.data, _FINAL_WINDOW if tolerance < FINE else 1
+        regularization, scaled = self.problem.regularization, tolerance * data.total_weight
+        return climb(data, start, regularization, scaled, window=window, target=target)
+
+    def offer(
+        self, shape: Shape, start: _Start, tolerance: float = ROUGH, target: float = -math.inf
+    ) -> bool:
+        """Run EM from a start, and keep the result if it is sound and the best so far."""
+        best = self.merit(self.fits.get(shape))
+        try:
+            fit = self._run(start(), max(tolerance, ROUGH), max(best, target))
+            if tolerance < ROUGH and self.merit(fit) > max(best, target) - 1:
+                fit = self._run_on(fit, tolerance, max(best, target))
+            if self.merit(fit) <= best + _LEAST_PROGRESS:
+                return False
+            screen(self.problem, fit)
+        except GMMError as error:
+            self.failures[shape] = str(error)
+            return False
+        self.fits[shape] = fit
+        return True
+
+    def _run_on(self, fit: Fit, tolerance: float, target: float = -math.inf) -> Fit:
+        more = self._run(fit.mixture, tolerance, target)
+        return more._replace(trace=[*fit.trace, *more.trace[1:]])
+
+    def refine(self, shape: Shape, tolerance: float) -> None:
+        """Take the best fit further. It is dropped if it proves to be heading for collapse."""
+        if fit := self.fits.pop(shape, None):
+            try:
+                fit = self._run_on(fit, tolerance)
+                screen(self.problem, fit)
+                self.fits[shape] = fit
+            except CollapseError as error:
+                self.failures[shape] = str(error)
+
+    def _from(self, centres: Callable[[int], Floats], shape: Shape) -> _Start:
+        return lambda: self._starts.mixture(centres(shape.k), shape.structure)
+
+    def is_possible(self, shape: Shape) -> bool:
+        """Return whether there are enough rows, and note the reason if not."""
+        rows, n = self.problem.rows, self.problem.data.total_weight
+        least = shape.k * shape.structure.least_rows(rows.n_columns)
+        if shape.k > rows.n_rows:
+            self.failures[shape] = f"There are only {rows.n_rows} distinct rows."
+        elif n < least:
+            self.failures[shape] = f"It needs {least} rows, and there are {n:g}."
+        return shape.k <= rows.n_rows and n >= least
+
+    def sketch(self, shape: Shape, starts: int = 2) -> None:
+        """Make a quick fit, from partitions that all structures share."""
+        if not self.is_possible(shape):
+            return
+        known = self._first_centres.setdefault(shape.k, [])
+        methods = (self._starts.kmeans, self._starts.hierarchical)[: min(starts, shape.k)]
+        with contextlib.suppress(GMMError):  # Gaps can leave too few rows that differ.
+            known += [method(shape.k) for method in methods[len(known) :]]
+        for centres in known[:starts]:
+            self.offer(shape, partial(self._starts.mixture, centres, shape.structure))
+
+    def borrow(self, shape: Shape, source: Shape) -> None:
+        """Start from the fit of another structure, or of one component more or fewer."""
+        if source not in self.fits or not self.is_possible(shape):
+            return
+        mixture = self.fits[source].mixture
+        if source.k == shape.k:
+            self.offer(shape, partial(recast, self.problem, mixture, shape.structure))
+            return
+        changes = self.splits(source) if source.k < shape.k else moves.merges(self.problem, mixture)
+        for move in changes[:2]:
+            self.offer(shape, partial(moves.apply, self.problem, mixture, [move]))
+
+    def splits(self, shape: Shape) -> list[moves.Move]:
+        """Return the splits of the best fit of this shape."""
+        fit = self.fits[shape]
+        if shape not in self._splits or self._splits[shape][0] is not fit:
+            self._splits[shape] = fit, moves.splits(self.problem, fit.mixture)
+        return self._splits[shape][1]
+
+    def optimize(self, shape: Shape, tolerance: float = FINE) -> None:
+        """Try more starts, and then moves until none helps."""
+        if not self.is_possible(shape):
+            return
+        for _ in range(self._start_count - 1 if shape.k > 1 else 0):
+            self.offer(shape, self._from(self._starts.kmeans, shape))
+        self.refine(shape, tolerance)
+        for _ in range(_RESCUES if shape not in self.fits else 0):
+            self.offer(shape, self._from(self._starts.random, shape), tolerance)
+        self.rearrange(shape, tolerance)
+
+    def rearrange(self, shape: Shape, tolerance: float) -> None:
+        """Apply split-and-merge moves until none helps."""
+        while shape in self.fits and shape.k > 1:
+            if not any(self.offer(shape, start, tolerance) for start in self._rearrangements(shape)):
+                break
+
+    def _rearrangements(self, shape: Shape) -> Iterator[_Start]:
+        mixture, splits = self.fits[shape].mixture, self.splits(shape)
+        exchanges = [
+            (split, merge)
+            for merge in moves.merges(self.problem, mixture)
+            for split in splits
+            if split.old[0] not in merge.old
+        ]
+        exchanges.sort(key=lambda pair: -pair[0].gain - pair[1].gain)
+        for pair in exchanges[:_EXCHANGES]:
+            yield partial(moves.apply, self.problem, mixture, pair)
+        # Passing through k + 1 components lets neighbours share their rows out anew.
+        for split in splits[:_DETOURS]:
+            try:
+                larger = self._run(moves.apply(self.problem, mixture, [split]), ROUGH).mixture
+            except CollapseError:
+                continue
+            halves = (shape.k - 1, shape.k)
+            others = (m for m in moves.merges(self.problem, larger) if m.old != halves)
+            for merge in islice(others, 2):
+                yield partial(moves.apply, self.problem, larger, [merge])

@@ -1,0 +1,1 @@
+"""What people do with a mixture. Each task takes and returns a `gmdistribution`."""

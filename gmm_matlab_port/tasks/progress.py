@@ -1,0 +1,31 @@
+"""A line of progress for long work, in a terminal or a notebook, and silence elsewhere."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_QUIET_SECONDS = 1.5
+_REFRESH_SECONDS = 0.2
+_WIDTH = 79
+
+
+@contextmanager
+def progress_line(wanted: bool = True) -> Iterator[Callable[[str], None]]:
+    """Yield a function that rewrites one line of standard error, which is wiped at the end."""
+    stream, started = sys.stderr, time.monotonic()
+    is_watched = "ipykernel" in type(stream).__module__ or (stream is not None and stream.isatty())
+    due, shown = started + _QUIET_SECONDS, False
+
+    def report(text: str) -> None:
+        nonlocal due, shown
+        if wanted and is_watched and (now := time.monotonic()) >= due:
+            line = f"[{now - started:.0f} s] {text}"[:_WIDTH]
+            print(f"\r{line:{_WIDTH}}", end="", file=stream, flush=True)
+            due, shown = now + _REFRESH_SECONDS, True
+
+    try:
+        yield report
+    finally:
+        if shown:
+            print(f"\r{'':{_WIDTH}}\r", end="", file=stream, flush=True)
