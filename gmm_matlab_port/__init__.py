@@ -14,7 +14,12 @@ from .plots.clusters import plotclusters, plothistogram, plotpairs
 from .plots.curves import plotconvergence, plotcriterion
 from .plots.scatter import gscatter
 from .plots.surfaces import fcontour, fsurf
+from .tasks.anomalies import isanomaly
+from .tasks.balancing import augment
+from .tasks.divergence import kldiv
+from .tasks.gaps import condition, impute, marginal
 from .tasks.selection import fitgmauto
+from .tasks.validation import validate
 from .toolbox.comparison import confusionmat, kstest2
 from .toolbox.components import pca
 from .toolbox.distribution import gmdistribution
@@ -42,8 +47,10 @@ __all__ = [
     "Init_Random2",
     "Maximization",
     "RandStream",
+    "augment",
     "cdf",
     "cluster",
+    "condition",
     "confusionmat",
     "demo",
     "draw",
@@ -55,10 +62,14 @@ __all__ = [
     "gmdistribution",
     "gmm_gen",
     "gscatter",
+    "impute",
+    "isanomaly",
+    "kldiv",
     "kmeans",
     "ksdensity",
     "kstest2",
     "mahal",
+    "marginal",
     "mvnpdf",
     "mvnrnd",
     "normrnd",
@@ -79,4 +90,5 @@ __all__ = [
     "rng",
     "silhouette",
     "statset",
+    "validate",
 ]

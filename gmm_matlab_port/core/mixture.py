@@ -102,14 +102,14 @@ class Mixture(NamedTuple):
             covariances = covariances[:, columns]
         return self.of(self.weights, self.means[:, columns], covariances, self.structure)
 
-    def sample(self, n: int, generator: np.random.Generator) -> Floats:
-        """Return n independent draws, (n, d)."""
+    def sample(self, n: int, generator: np.random.Generator) -> tuple[Floats, Ints]:
+        """Return n independent draws, (n, d), and their components."""
         labels = generator.choice(self.n_components, n, p=self.weights)
         rows = generator.standard_normal((n, self.n_columns))
         for c, factor in enumerate(np.linalg.cholesky(self.matrices)):
             members = labels == c
             rows[members] = rows[members] @ factor.T + self.means[c]
-        return rows
+        return rows, labels
 
 
 def as_matrices(stack: Floats) -> Floats:

@@ -56,7 +56,7 @@ def _draw_contours(ax: "Axes", pair: Mixture) -> None:
     """Draw the contours that enclose set shares of the probability."""
     x, y = np.meshgrid(*(np.linspace(*ends, 200) for ends in (ax.get_xlim(), ax.get_ylim())))
     heights = score(pair, np.column_stack((x.ravel(), y.ravel()))).log_densities.reshape(x.shape)
-    draws = score(pair, pair.sample(4000, np.random.default_rng(0))).log_densities
+    draws = score(pair, pair.sample(4000, np.random.default_rng(0))[0]).log_densities
     levels = np.quantile(draws, 1 - _CONTOUR_MASSES)
     ax.contour(x, y, heights, levels, colors="0.55", linewidths=0.6, linestyles="solid", zorder=0)
 

@@ -13,11 +13,10 @@ from ..core.em import Fit
 from ..core.errors import GMMError
 from ..core.mixture import Mixture
 from ..core.orthants import cumulative
-from ..core.seeding import weighted_draw
 from ..core.structure import FORMS, Structure
 from . import display
-from .gaussian import draw_about_zero
-from .inputs import Names, points_from, require_memory
+from .gaussian import draw_mixture
+from .inputs import Names, points_from
 from .layout import mixture_from, sigma_of
 from .options import accepts_pairs, choice, flag, output_count, outputs, whole
 from .rowwise import RowResults
@@ -238,13 +237,7 @@ class gmdistribution:
     def random(self, n: int = 1, *, Seed: int | None = None, nargout: int = 1) -> Any:
         """Draw n rows, (n, d). See the function `random`."""
         count, n = output_count(nargout, 2), whole("n", n, least=0)
-        require_memory(n * (3 * self.NumVariables + 2), f"A sample of {n:,} rows")
-        rows, stream = np.empty((n, self.NumVariables)), stream_for(Seed)
-        with stream.lock:
-            labels = weighted_draw(self.ComponentProportion, stream.uniforms(n))
-            for c, covariance in enumerate(self._mixture.covariances):
-                members = np.flatnonzero(labels == c)
-                rows[members] = draw_about_zero(stream, covariance, len(members)) + self.mu[c]
+        rows, labels = draw_mixture(stream_for(Seed), self._mixture, n)
         return outputs(count, rows, labels + 1)
 
     def __getstate__(self) -> tuple[Any, ...]:

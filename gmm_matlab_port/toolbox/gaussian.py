@@ -1,14 +1,15 @@
-"""One multivariate normal: `mvnrnd` and `mvnpdf`."""
+"""Multivariate normals in MATLAB's order of draws: `mvnrnd`, `mvnpdf`, and a mixture's rows."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.arrays import EPSILON, Floats
+from ..core.arrays import EPSILON, Floats, Ints
 from ..core.errors import CollapseError, GMMError
 from ..core.mixture import Mixture
 from ..core.scores import score
+from ..core.seeding import weighted_draw
 from ..core.structure import DIAGONAL, FULL
 from .inputs import doubles_from, matrix_from, require_memory, shape_text
 from .layout import covariance_stack
@@ -16,7 +17,7 @@ from .options import whole
 from .stream import RandStream
 
 
-def draw_about_zero(stream: RandStream, covariance: Floats, n: int) -> Floats:
+def _draw_about_zero(stream: RandStream, covariance: Floats, n: int) -> Floats:
     """Return n rows with a (d, d) or diagonal (1, d) covariance, drawn in MATLAB's order."""
     if len(covariance) == 1:
         if covariance.min() < 0:
@@ -24,6 +25,18 @@ def draw_about_zero(stream: RandStream, covariance: Floats, n: int) -> Floats:
         return _normal_block(stream, n, covariance.shape[1]) * np.sqrt(covariance)
     factor = _square_root(covariance)
     return _normal_block(stream, n, len(factor)) @ factor
+
+
+def draw_mixture(stream: RandStream, mixture: Mixture, n: int) -> tuple[Floats, Ints]:
+    """Return n rows and their components: first every component, then a block for each."""
+    require_memory(n * (3 * mixture.n_columns + 2), f"A sample of {n:,} rows")
+    rows = np.empty((n, mixture.n_columns))
+    with stream.lock:
+        labels = weighted_draw(mixture.weights, stream.uniforms(n))
+        for c, covariance in enumerate(mixture.covariances):
+            members = np.flatnonzero(labels == c)
+            rows[members] = _draw_about_zero(stream, covariance, len(members)) + mixture.means[c]
+    return rows, labels
 
 
 def _normal_block(stream: RandStream, n: int, d: int) -> Floats:
@@ -94,7 +107,7 @@ def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
     require_memory(3 * count * d, f"A sample of {count:,} rows")
     stack, stream = covariance_stack(sigma, pages, d), RandStream.getGlobalStream()
     with stream.lock:
-        blocks = [draw_about_zero(stream, page, count if pages == 1 else 1) for page in stack]
+        blocks = [_draw_about_zero(stream, page, count if pages == 1 else 1) for page in stack]
     return np.ascontiguousarray(np.concatenate(blocks) + means)
 
 

@@ -62,6 +62,9 @@ def find_best(
         candidates = ranked(candidates)
     else:
         candidates = Selection(problem, sizes, structures, criterion, generator, report, starts).run()
+        if candidates[0].fit is None and ridge > 0:  # The caller's ridge holds up what rows cannot.
+            problem = replace(problem, is_strict=False)
+            candidates = Selection(problem, sizes, structures, criterion, generator, report, starts).run()
         if data is not problem.data and candidates[0].fit:
             candidates = finish_on_all(problem, data, candidates, sizes, criterion, generator, report)
     shape, fit, _, note = candidates[0]

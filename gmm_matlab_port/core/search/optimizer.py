@@ -111,7 +111,7 @@ class Optimizer:
     def is_possible(self, shape: Shape) -> bool:
         """Return whether there are enough rows, and note the reason if not."""
         rows, n = self.problem.rows, self.problem.data.total_weight
-        least = shape.k * shape.structure.least_rows(rows.n_columns)
+        least = shape.k * shape.structure.least_rows(rows.n_columns) if self.problem.is_strict else 0
         if shape.k > rows.n_rows:
             self.failures[shape] = f"There are only {rows.n_rows} distinct rows."
         elif n < least:

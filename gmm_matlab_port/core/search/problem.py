@@ -34,6 +34,8 @@ class Problem:
         Each column's grid step, or 0.
     centre, deviations : (d,)
         What standardises the columns.
+    is_strict : bool
+        Whether components must rest on enough rows. Only a ridge can do without.
     """
 
     data: Data
@@ -42,6 +44,7 @@ class Problem:
     steps: Floats
     centre: Floats
     deviations: Floats
+    is_strict: bool = True
 
     def on(self, rows: Rows) -> "Problem":
         """Return the same problem on other rows."""

@@ -23,6 +23,8 @@ def screen(problem: Problem, fit: Fit) -> None:
     The rows that define a covariance can always be fitted by it, so only the others are evidence.
     A thin component of few rows must earn its parameters' price in BIC from those others alone.
     """
+    if not problem.is_strict:
+        return
     mixture, n = fit.mixture, problem.data.total_weight
     least, counts = mixture.structure.least_rows(mixture.n_columns), n * mixture.weights
     if counts.min() < least - (0.5 if mixture.structure.shared else _SLACK):

@@ -20,6 +20,9 @@ _PATIENCE = 3
 _LOOK_AHEAD = (2, 4)
 # A sketch this close to the best, in the criterion, may overtake it with more work.
 _MARGIN = 10.0
+# With fewer rows to a component, a shared covariance shrinks to the gaps between neighbours and
+# wins on any data. Sizes that the caller names are exempt.
+_LEAST_MEAN_ROWS = 3
 
 
 class Candidate(NamedTuple):
@@ -115,8 +118,8 @@ class Selection:
     def _walk(self) -> None:
         """Raise k for all structures together, until each has turned or is out of the running."""
         active, k = list(self._structures), 0
-        while active:
-            k += 1 + k // 16  # The neighbours of the best are filled in later.
+        # The steps lengthen; the neighbours of the best are filled in later.
+        while active and self._is_allowed(Shape(k := k + 1 + k // 16, active[0])):
             for structure in active:
                 self._sketch(Shape(k, structure))
             active = [structure for structure in active if self._has_prospects(Shape(k, structure))]
@@ -134,7 +137,7 @@ class Selection:
         if self._scores[own] > self._scores[leader] + _MARGIN and own.k < last.k - patience:
             return False
         ahead = (Shape(times * last.k, last.structure) for times in _LOOK_AHEAD)
-        possible = filter(self._main.is_possible, ahead)
+        possible = (s for s in ahead if self._is_allowed(s) and self._main.is_possible(s))
         return any(self._sketch(shape, 1) < self._scores[leader] for shape in possible)
 
     def _settle(self) -> Shape:
@@ -157,7 +160,9 @@ class Selection:
                 self._share(self._best())
 
     def _is_allowed(self, shape: Shape) -> bool:
-        return shape.k >= 1 and (self._sizes is None or shape.k in self._sizes)
+        if self._sizes is not None:
+            return shape.k in self._sizes
+        return 1 <= shape.k <= max(1, self._problem.data.total_weight / _LEAST_MEAN_ROWS)
 
     def _optimize(self, shape: Shape) -> None:
         self._sketch(shape)

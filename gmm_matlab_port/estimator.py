@@ -1,0 +1,363 @@
+"""The scikit-learn face: its names and 0-based labels, with this package's search."""
+
+import math
+import warnings
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+try:
+    from sklearn import base
+except ModuleNotFoundError as missing:
+    missing.add_note("The estimator needs scikit-learn: pip install scikit-learn")
+    raise
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_random_state
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .core.acceleration import CUTOFF
+from .core.arrays import Floats, Ints, Numbers, epsilon_of
+from .core.data import hold
+from .core.em import Fit
+from .core.errors import CollapseError, GMMError
+from .core.maximize import Regularization
+from .core.mixture import Mixture, as_matrices
+from .core.precision import grid_steps
+from .core.scores import Scores, score
+from .core.search.best import find_best
+from .core.search.criteria import penalty
+from .core.search.problem import SAMPLE_ROWS
+from .core.search.restarts import START_METHODS, Given, restart
+from .core.streaming import absorb
+from .core.structure import Structure
+from .tasks.progress import progress_line
+from .tasks.provenance import training_size
+from .tasks.selection import weights_from
+from .toolbox.distribution import FitFigures, gmdistribution, model_from
+from .toolbox.inputs import doubles_from, require_memory, shape_text
+from .toolbox.options import whole
+from .toolbox.layout import covariance_stack, proportions_from
+
+_STRUCTURES = {
+    "full": Structure("full"),
+    "tied": Structure("full", shared=True),
+    "diag": Structure("diagonal"),
+    "tied_diag": Structure("diagonal", shared=True),
+    "spherical": Structure("spherical"),
+    "tied_spherical": Structure("spherical", shared=True),
+}
+_TYPE_NAMES = {structure: name for name, structure in _STRUCTURES.items()}
+_LEAST_SEARCH_STARTS = 5
+
+
+def _to_sklearn(stack: Floats, structure: Structure) -> Floats:
+    """Drop the axes that scikit-learn does not store."""
+    kept = {"full": stack, "diagonal": stack[:, 0], "spherical": stack[:, 0, 0]}[structure.form]
+    return np.array(kept[0] if structure.shared else kept)
+
+
+def _from_sklearn(value: Any, structure: Structure, k: int, d: int, name: str) -> Floats:
+    array, depth = doubles_from(value, name), structure.depth(d)
+    shape = _to_sklearn(np.empty((k, depth, d)), structure).shape
+    if array.shape != shape:
+        raise GMMError(f"{name} is {shape_text(array.shape)}, but must have the shape {shape}.")
+    stack = array.reshape(1 if structure.shared else k, depth, -1)
+    stack = np.broadcast_to(stack, (k, depth, d))
+    return covariance_stack(np.moveaxis(stack, 0, -1), k, d, name)
+
+
+class GaussianMixture(
+    base.ClassNamePrefixFeaturesOutMixin,
+    base.TransformerMixin,
+    base.DensityMixin,
+    base.BaseEstimator,
+):
+    """A stand-in for `sklearn.mixture.GaussianMixture` that searches for the best fit.
+
+    It also takes NaN, `sample_weight` and batches, and transforms rows to posteriors.
+
+    Parameters
+    ----------
+    n_components : int or 'auto', default 1
+        'auto' chooses by BIC.
+    covariance_type : {'full', 'tied', 'diag', 'spherical', 'tied_diag', 'tied_spherical', 'auto'}
+    tol, max_iter : optional
+        scikit-learn's stopping rule, for a run from a start that you choose. By default such a
+        run goes on to the maximum, as the search always does.
+    reg_covar : float, default 0
+    n_init : int, default 1
+        The number of starts. The search takes at least five, and then improves on them.
+    init_params : {'search', 'kmeans', 'k-means++', 'random', 'random_from_data'}
+    weights_init, means_init, precisions_init : array_like, optional
+        A start of your own, in place of the search.
+    random_state : int or RandomState, optional
+        The search repeats even without it.
+    warm_start : bool, default False
+    verbose : int, default 0
+        Whether a long search shows its progress.
+    verbose_interval : int, default 10
+        Accepted for compatibility; progress is timed by the clock.
+    forgetting : float from 0 to 1, default 0
+        For `partial_fit`: the least share of the model that each batch replaces.
+
+    Attributes
+    ----------
+    weights_ : (k,) ndarray
+    means_ : (k, d) ndarray
+    covariances_, precisions_, precisions_cholesky_ : ndarray
+        Shaped as in scikit-learn. 'tied_diag' has (d,), and 'tied_spherical' ().
+    n_components_ : int
+    covariance_type_ : str
+    converged_, n_iter_, lower_bound_, lower_bounds_, n_samples_seen_
+    n_features_in_, feature_names_in_
+
+    Examples
+    --------
+    >>> heights = [[120], [125], [130], [165], [170], [175]]
+    >>> GaussianMixture(2).fit(heights).predict([[128], [160]])
+    array([0, 1])
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "n_components": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
+        "covariance_type": [StrOptions({*_STRUCTURES, "auto"})],
+        "tol": [Interval(Real, 0, None, closed="left"), None],
+        "reg_covar": [Interval(Real, 0, None, closed="left")],
+        "max_iter": [Interval(Integral, 0, None, closed="left"), None],
+        "n_init": [Interval(Integral, 1, None, closed="left")],
+        "init_params": [StrOptions({"search", *START_METHODS})],
+        "weights_init": ["array-like", None],
+        "means_init": ["array-like", None],
+        "precisions_init": ["array-like", None],
+        "random_state": ["random_state"],
+        "warm_start": ["boolean"],
+        "verbose": ["verbose"],
+        "verbose_interval": [Interval(Integral, 1, None, closed="left")],
+        "forgetting": [Interval(Real, 0, 1, closed="left")],
+    }
+
+    def __init__(
+        self,
+        n_components: int | str = 1,
+        *,
+        covariance_type: str = "full",
+        tol: float | None = None,
+        reg_covar: float = 0.0,
+        max_iter: int | None = None,
+        n_init: int = 1,
+        init_params: str = "search",
+        weights_init: Any = None,
+        means_init: Any = None,
+        precisions_init: Any = None,
+        random_state: Any = None,
+        warm_start: bool = False,
+        verbose: int = 0,
+        verbose_interval: int = 10,
+        forgetting: float = 0.0,
+    ) -> None:
+        self.n_components = n_components
+        self.covariance_type = covariance_type
+        self.tol = tol
+        self.reg_covar = reg_covar
+        self.max_iter = max_iter
+        self.n_init = n_init
+        self.init_params = init_params
+        self.weights_init = weights_init
+        self.means_init = means_init
+        self.precisions_init = precisions_init
+        self.random_state = random_state
+        self.warm_start = warm_start
+        self.verbose = verbose
+        self.verbose_interval = verbose_interval
+        self.forgetting = forgetting
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _rows(self, X: Any, *, reset: bool = False, least: int = 1) -> Numbers:
+        return validate_data(
+            self, X, reset=reset, ensure_all_finite="allow-nan", ensure_min_samples=least
+        )
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Fit (n, d) rows. `sample_weight` holds frequencies, and `y` is ignored."""
+        self._validate_params()
+        resumes = self.warm_start and hasattr(self, "means_")
+        values = self._rows(X, reset=not resumes, least=2)
+        weights = weights_from(sample_weight, len(values), "sample_weight")
+        seed = 0 if self.random_state is None else self._draw_seed()
+        try:
+            fit, total = self._run(values, weights, np.random.default_rng(seed), resumes)
+        except CollapseError as error:
+            raise GMMError(f"{error} A degenerate fit needs reg_covar above zero.") from None
+        if not fit.converged and self.max_iter != 0:
+            message = "EM did not converge. Raise max_iter or tol, or leave both at their defaults."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        self._adopt(fit.mixture, total, fit.trace, fit.converged)
+        sample = np.asarray(values[:: 1 + len(values) // SAMPLE_ROWS], np.float64)
+        self._floor: Floats | None = grid_steps(sample, epsilon_of(values.dtype)) ** 2 / 12
+        self._fit: Fit | None = fit
+        return self
+
+    def _run(
+        self, values: Numbers, weights: Floats | None, generator: np.random.Generator, resumes: bool
+    ) -> tuple[Fit, float]:
+        ridge, chosen = float(self.reg_covar), _STRUCTURES.get(self.covariance_type)
+        k = None if isinstance(self.n_components, str) else int(self.n_components)
+        starts = (self.weights_init, self.means_init, self.precisions_init)
+        if resumes:
+            last = self._mixture()
+            given, k, chosen = Given(*last[:3]), last.n_components, last.structure
+        elif self.init_params == "search" and all(start is None for start in starts):
+            with progress_line(bool(self.verbose)) as report:
+                best = find_best(
+                    values,
+                    weights,
+                    None if k is None else [k],
+                    [chosen] if chosen else list(_STRUCTURES.values()),
+                    generator,
+                    ridge=ridge,
+                    starts=max(self.n_init, _LEAST_SEARCH_STARTS),
+                    report=report,
+                )
+            return best.fit, best.total_weight
+        elif k is None or chosen is None:
+            raise GMMError("'auto' needs the search. Leave init_params and the starts unset.")
+        else:
+            given = self._given(k, values.shape[1], chosen)
+        method = "kmeans" if self.init_params == "search" else self.init_params
+        rule = (self.tol, self.max_iter)
+        return restart(values, weights, k, chosen, ridge, given, method, self.n_init, rule, generator)
+
+    def _given(self, k: int, d: int, structure: Structure) -> Given:
+        weights = means = covariances = None
+        if self.weights_init is not None:
+            weights = proportions_from(self.weights_init, k, "weights_init")
+        if self.means_init is not None:
+            means = doubles_from(self.means_init, "means_init")
+            if means.shape != (k, d):
+                raise GMMError(f"means_init has the shape {means.shape}, but must have {(k, d)}.")
+        if self.precisions_init is not None:
+            stack = _from_sklearn(self.precisions_init, structure, k, d, "precisions_init")
+            if np.linalg.eigvalsh(as_matrices(stack)).min() <= 0:
+                raise GMMError("precisions_init must be positive definite.")
+            covariances = np.linalg.inv(stack) if structure.form == "full" else 1 / stack
+        return Given(weights, means, covariances)
+
+    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Update the model with one batch, by stepwise EM. The first batch is fitted in full."""
+        if not hasattr(self, "means_"):
+            return self.fit(X, sample_weight=sample_weight)
+        self._validate_params()
+        values = self._rows(X)
+        batch = hold(values, weights_from(sample_weight, len(values), "sample_weight"))
+        if batch.total_weight > 0:
+            ridge, seen = float(self.reg_covar), self.n_samples_seen_
+            regularization = Regularization(ridge, None if ridge else self._floor)
+            mixture = absorb(self._mixture(), seen, batch, self.forgetting, regularization)
+            self._set_parameters(mixture)
+            self.n_samples_seen_, self.n_iter_ = seen + batch.total_weight, self.n_iter_ + 1
+            self._fit = None
+        return self
+
+    def _adopt(self, mixture: Mixture, total: float, trace: Sequence[float], converged: bool) -> None:
+        self._set_parameters(mixture)
+        self.n_samples_seen_: float = total
+        self.n_iter_: int = len(trace)
+        self.converged_ = converged
+        self.lower_bounds_ = [value / total for value in trace]
+        self.lower_bound_ = self.lower_bounds_[-1] if trace else -math.inf
+        self._sampler: np.random.Generator | None = None
+
+    def _set_parameters(self, mixture: Mixture) -> None:
+        structure, whiteners = mixture.structure, mixture.whiteners
+        is_full = structure.form == "full"
+        self.weights_, self.means_ = mixture.weights.copy(), mixture.means.copy()
+        self.covariances_ = _to_sklearn(mixture.covariances, structure)
+        self.precisions_cholesky_ = _to_sklearn(whiteners.mT if is_full else whiteners, structure)
+        self.precisions_ = _to_sklearn(whiteners.mT @ whiteners if is_full else whiteners**2, structure)
+        self.covariance_type_ = _TYPE_NAMES[structure]
+        self.n_components_ = self._n_features_out = mixture.n_components
+
+    def _mixture(self) -> Mixture:
+        """Read the public attributes afresh, because users assign to them."""
+        check_is_fitted(self, "means_")
+        structure = _STRUCTURES[getattr(self, "covariance_type_", self.covariance_type)]
+        k, d = np.shape(self.means_)
+        covariances = _from_sklearn(self.covariances_, structure, k, d, "covariances_")
+        return Mixture.of(self.weights_, self.means_, covariances, structure)
+
+    def _score(self, X: Any, posteriors: bool = False) -> Scores:
+        return score(self._mixture(), self._rows(X), posteriors=posteriors)
+
+    def predict(self, X: Any) -> Ints:
+        """Return each row's most probable component, (n,), from 0."""
+        return self._score(X).checked().labels
+
+    def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Ints:
+        """Fit, and return each row's component, (n,)."""
+        return self.fit(X, sample_weight=sample_weight).predict(X)
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Return the posteriors, (n, k)."""
+        return self._score(X, posteriors=True).checked().posteriors
+
+    def transform(self, X: Any) -> Floats:
+        """Return the posteriors, (n, k), as features for a pipeline."""
+        return self.predict_proba(X)
+
+    def score_samples(self, X: Any) -> Floats:
+        """Return the log density of what is known of each row, (n,)."""
+        return self._score(X).log_densities
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """Return the mean log density."""
+        scores = self.score_samples(X)
+        weights = weights_from(sample_weight, len(scores), "sample_weight")
+        return float(np.average(scores, weights=weights))
+
+    def aic(self, X: Any) -> float:
+        """Return Akaike's criterion on these rows. Lower is better."""
+        scores = self.score_samples(X)
+        return float(penalty("AIC", self._mixture().parameter_count, len(scores)) - 2 * scores.sum())
+
+    def bic(self, X: Any) -> float:
+        """Return the Bayesian information criterion on these rows. Lower is better."""
+        scores = self.score_samples(X)
+        return float(penalty("BIC", self._mixture().parameter_count, len(scores)) - 2 * scores.sum())
+
+    def _draw_seed(self) -> int:
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def sample(self, n_samples: int = 1) -> tuple[Floats, Ints]:
+        """Return (n, d) new rows and their (n,) components. Successive calls differ."""
+        mixture, n = self._mixture(), whole("n_samples", n_samples)
+        require_memory(3 * n * mixture.n_columns, f"A sample of {n:,} rows")
+        self._sampler = getattr(self, "_sampler", None) or np.random.default_rng(self._draw_seed())
+        return mixture.sample(n, self._sampler)
+
+    def to_gmdistribution(self) -> gmdistribution:
+        """Return the same model as a `gmdistribution`, whose labels count from 1."""
+        mixture, fit, figures = self._mixture(), getattr(self, "_fit", None), None
+        if fit and all(map(np.array_equal, fit.mixture[:2], mixture[:2])):
+            figures = FitFigures.of(fit, self.n_samples_seen_, float(self.reg_covar), CUTOFF)
+        names = getattr(self, "feature_names_in_", None)
+        return gmdistribution.wrap(mixture, None if names is None else tuple(names), figures)
+
+    @classmethod
+    def from_gmdistribution(cls, gm: gmdistribution) -> Self:
+        """Return a fitted estimator with this model's parameters."""
+        mixture = model_from(gm).mixture
+        estimator = cls(mixture.n_components, covariance_type=_TYPE_NAMES[mixture.structure])
+        seen = training_size(gm) or mixture.parameter_count
+        estimator._adopt(mixture, seen, gm.figures.LogLikelihoodTrace or (), gm.Converged is not False)
+        estimator._floor = estimator._fit = None
+        estimator.n_features_in_ = mixture.n_columns
+        if gm.VariableNames:
+            estimator.feature_names_in_ = np.array(gm.VariableNames, dtype=object)
+        return estimator

@@ -1,0 +1,48 @@
+"""Real rows beside generated ones."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..toolbox.inputs import Names
+from ..toolbox.smoothing import ksdensity
+from .canvas import column_name, label_axes
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_COLOURS = {"real": "tab:blue", "generated": "tab:orange"}
+_PER_ROW, _MOST_COLUMNS = 4, 24
+
+
+def compare_samples(real: Floats, generated: Floats, names: Names) -> "Figure":
+    """Draw both samples in the first two columns, and below them each column's density."""
+    import matplotlib.pyplot as plt
+
+    samples, d = {"real": real, "generated": generated}, real.shape[1]
+    shown, across = min(d, _MOST_COLUMNS), min(d, _PER_ROW)
+    heights = [3.4] * (d > 1) + [2.4 * math.ceil(shown / across)]
+    figure = plt.figure(figsize=(9, sum(heights) + 0.3), layout="constrained")
+    panels = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+    if d > 1:
+        pair = panels[0].subplots(1, 2, sharex=True, sharey=True)
+        for ax, (label, rows) in zip(pair, samples.items(), strict=True):
+            ax.scatter(*rows[:, :2].T, s=8, color=_COLOURS[label], alpha=0.6, linewidths=0)
+            ax.set_title(label.capitalize())
+            label_axes(ax, column_name(names, 0), column_name(names, 1))
+    for j in range(shown):
+        ax = panels[-1].add_subplot(math.ceil(shown / across), across, j + 1)
+        # The usual rule blurs separate clusters, so take half its width, for both samples.
+        width = ksdensity(real[:, j], nargout=3)[2] / 2
+        both = np.append(real[:, j], generated[:, j])
+        grid = np.linspace(both.min() - 3 * width, both.max() + 3 * width, 200)
+        for label, rows in samples.items():
+            ax.plot(grid, ksdensity(rows[:, j], grid, Bandwidth=width), color=_COLOURS[label], label=label)
+        label_axes(ax, column_name(names, j), "" if j % across else "density")
+        if j == 0:
+            ax.legend(fontsize="small")
+    if shown < d:
+        panels[-1].suptitle(f"The first {shown} of {d} columns")
+    return figure

@@ -1,0 +1,154 @@
+"""`augment`: topping up the smaller classes with synthetic rows."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.arrays import EPSILON, Flags, Floats, Ints
+from ..core.errors import GMMError, counted, listed, named_columns, warn
+from ..core.precision import dependent_columns, grid_steps
+from ..core.structure import FORMS
+from ..toolbox.distribution import gmdistribution
+from ..toolbox.gaussian import draw_mixture
+from ..toolbox.inputs import Names, groups_from, is_pandas, matrix_from, names_of
+from ..toolbox.options import accepts_pairs, real
+from ..toolbox.stream import RandStream, stream_for
+from .selection import fitgmauto
+
+# In a small class k is bounded, since tiny components would hand back blurred copies of its rows.
+_ROWS_PER_COMPONENT = 10
+_SMALL_CLASS = 100
+
+
+class Augmented(NamedTuple):
+    """The real rows, unchanged and first, and then the synthetic ones."""
+
+    X: Any
+    y: Any
+    synthetic: Flags
+
+
+class _ClassModel(NamedTuple):
+    """A mixture over a class's free columns, and the affine map from those to all columns."""
+
+    gm: gmdistribution
+    origin: Floats
+    free: Ints
+    slopes: Floats
+
+    def draw(self, n: int, stream: RandStream) -> Floats:
+        return self.origin + (draw_mixture(stream, self.gm.mixture, n)[0] - self.origin[self.free]) @ self.slopes
+
+
+@accepts_pairs()
+def augment(
+    X: Any, y: Any, *pairs: Any, MaxRatio: float = 3.0, Seed: int | None = None
+) -> Augmented:
+    """Balance classes with rows drawn from a mixture fitted to each smaller class.
+
+    A column that is constant within a class, or a linear function of others, stays so. Augment
+    the training rows only: synthetic rows in a test set flatter the classifier.
+
+    Parameters
+    ----------
+    X : (n, d) array_like or DataFrame
+        May have gaps; synthetic rows have none.
+    y : (n,) array_like or Series
+        The class of each row.
+    *pairs
+        The options below, as 'Name', value.
+    MaxRatio : float, default 3
+        Add at most so many times a class's own rows. A warning says if that stops short.
+    Seed : int, optional
+        By default the rows are drawn from MATLAB's stream.
+
+    Returns
+    -------
+    Augmented
+        The named tuple (X, y, synthetic), of m >= n rows. `synthetic` marks the new ones.
+
+    Examples
+    --------
+    >>> X = np.vstack([randn(60, 2), randn(20, 2) + 5])
+    >>> X_all, y_all, synthetic = augment(X, ["common"] * 60 + ["rare"] * 20)
+    >>> X_all.shape, int(synthetic.sum())
+    ((120, 2), 40)
+    """
+    values, stream = matrix_from(X), stream_for(Seed)
+    ratio = np.inf if np.isposinf(MaxRatio) else real("MaxRatio", MaxRatio, strict=True)
+    codes, levels = groups_from(y, "y", len(values))
+    if codes.min() < 0:
+        raise GMMError(f"Row {codes.argmin() + 1} has no label in y. Label it or leave it out.")
+    sizes, labels = np.bincount(codes), [repr(level) for level in levels.tolist()]
+    additions = np.minimum(sizes.max() - sizes, ratio * sizes).astype(np.int64)
+    needy = np.flatnonzero(additions)
+    models = [_fit_class(values[codes == c], labels[c], names_of(X)) for c in needy]
+    blocks = [model.draw(additions[c], stream) for model, c in zip(models, needy, strict=True)]
+
+    totals = sizes + additions
+    if short := [f"{labels[c]} has {totals[c]}" for c in np.flatnonzero(totals < sizes.max())]:
+        warn(
+            f"The classes are not yet balanced: against {sizes.max()} rows, {listed(short)}. At "
+            f"most {ratio:g} times a class's own rows are added; raise MaxRatio to go further."
+        )
+    rows = np.vstack([values, *blocks])
+    examples = np.unique(codes, return_index=True)[1]
+    sources = np.append(np.arange(len(values)), np.repeat(examples, additions))
+    synthetic = np.arange(len(rows)) >= len(values)
+    return Augmented(_rows_like(X, rows), _labels_like(y, sources), synthetic)
+
+
+def _fit_class(rows: Floats, label: str, names: Names) -> _ClassModel:
+    rows = rows[~np.isnan(rows).all(axis=1)]
+    if len(rows) and len(empty := np.flatnonzero(np.isnan(rows).all(axis=0))):
+        raise GMMError(f"Class {label} has no value in {named_columns(empty, names)}. Leave that out.")
+    if len(rows) < 2 or not len(free := np.flatnonzero(np.nanmax(rows, 0) > np.nanmin(rows, 0))):
+        raise GMMError(
+            f"Class {label} has {counted(len(rows), 'row')} and no spread, which is too little to "
+            "learn from. It needs at least two distinct rows: collect more, or leave it out."
+        )
+    varying, steps = free, grid_steps(rows, EPSILON)
+    while len(tied := dependent_columns(rows[:, free], steps[free], EPSILON)):
+        free = np.delete(free, tied[-1])
+
+    n, d = len(rows), len(free)
+    forms = FORMS if n >= 2 * (d + 1) else FORMS[1:]
+    sizes = range(1, max(1, n // _ROWS_PER_COMPONENT) + 1) if n < _SMALL_CLASS else None
+    try:
+        gm = fitgmauto(rows[:, free], sizes, CovarianceType=forms)
+    except GMMError as error:
+        raise GMMError(f"Class {label} cannot be modelled. {error}") from None
+
+    origin, slopes = np.nanmedian(rows, axis=0), np.zeros((d, rows.shape[1]))
+    if len(derived := np.setdiff1d(varying, free)):
+        complete = rows[~np.isnan(rows).any(axis=1)]
+        origin[varying] = complete[:, varying].mean(axis=0)
+        offsets, units = complete - origin, complete[:, free].std(axis=0)
+        solution = np.linalg.lstsq(offsets[:, free] / units, offsets[:, derived])[0]
+        slopes[:, derived] = solution / units[:, None]
+    slopes[np.arange(d), free] = 1.0
+    return _ClassModel(gm, origin, free, slopes)
+
+
+def _longer_index(index: Any, n: int) -> Any:
+    """Return the index with new labels up to length n: further numbers, or 'synthetic 1' on."""
+    import pandas as pd
+
+    extra = range(1, n - len(index) + 1)
+    if index.dtype.kind in "iu":
+        return index.append(pd.Index(index.max() + np.array(extra, np.int64), name=index.name))
+    return index.append(pd.Index([f"synthetic {i}" for i in extra], name=index.name))
+
+
+def _rows_like(X: Any, rows: Floats) -> Any:
+    if is_pandas(X):
+        return type(X)(rows, _longer_index(X.index, len(rows)), X.columns)
+    if is_pandas(X, "Series"):
+        return type(X)(rows[:, 0], _longer_index(X.index, len(rows)), name=X.name)
+    return rows
+
+
+def _labels_like(y: Any, sources: Ints) -> Any:
+    if is_pandas(y) or is_pandas(y, "Series"):
+        return y.iloc[sources].set_axis(_longer_index(y.index, len(sources)))
+    return np.ravel(y)[sources]

@@ -1,0 +1,39 @@
+"""Where a model came from, and how it would have come out on other rows."""
+
+import math
+
+from ..core.acceleration import climb
+from ..core.arrays import Floats
+from ..core.data import Rows
+from ..core.em import log_likelihood_of
+from ..core.maximize import Regularization
+from ..core.mixture import Mixture
+from ..toolbox.distribution import gmdistribution
+
+# In log-likelihood per row. The first allows for rows that were rounded on their way to a file.
+_SAME_LIKELIHOOD, _REFIT_TOLERANCE = 1e-4, 1e-5
+_REFIT_LIMIT = 100
+
+
+def training_size(gm: gmdistribution) -> float | None:
+    """Return the n of the fit, which BIC - AIC = m (ln n - 2) gives away, or None if unfitted."""
+    if gm.BIC is None or gm.AIC is None:
+        return None
+    return round(math.exp((gm.BIC - gm.AIC) / gm.mixture.parameter_count + 2), 2)
+
+
+def was_fitted_to(gm: gmdistribution, rows: Rows) -> bool:
+    """Return whether these rows have the number and the likelihood that the fit recorded."""
+    n = training_size(gm)
+    if n is None or not math.isclose(n, rows.total_weight, rel_tol=1e-6):
+        return False
+    loss = -log_likelihood_of(rows, gm.mixture)
+    return bool(abs(loss - gm.NegativeLogLikelihood) <= _SAME_LIKELIHOOD * n)
+
+
+def refit(gm: gmdistribution, rows: Rows, steps: Floats) -> Mixture:
+    """Run EM from this model on other rows, whose grid has these steps."""
+    ridge = gm.RegularizationValue or 0.0
+    regularization = Regularization(ridge, steps**2 / 12 if steps.any() and not ridge else None)
+    tolerance = _REFIT_TOLERANCE * rows.total_weight
+    return climb(rows, gm.mixture, regularization, tolerance, limit=_REFIT_LIMIT).mixture
