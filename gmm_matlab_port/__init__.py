@@ -1,6 +1,9 @@
 """Gaussian mixtures for people leaving MATLAB: the same digits from the same seed, fast."""
 
 from .core.errors import GMMError, GMMWarning
+from .files.matfiles import load
+from .files.models import save
+from .files.reading import example_file, readmatrix
 from .mirror.demo import demo
 from .mirror.draw import draw
 from .mirror.exception import Exception as Exception
@@ -55,6 +58,7 @@ __all__ = [
     "demo",
     "draw",
     "evalclusters",
+    "example_file",
     "fcontour",
     "fitgmauto",
     "fitgmdist",
@@ -68,6 +72,7 @@ __all__ = [
     "kmeans",
     "ksdensity",
     "kstest2",
+    "load",
     "mahal",
     "marginal",
     "mvnpdf",
@@ -87,7 +92,9 @@ __all__ = [
     "random",
     "randperm",
     "randsample",
+    "readmatrix",
     "rng",
+    "save",
     "silhouette",
     "statset",
     "validate",

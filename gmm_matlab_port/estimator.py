@@ -232,7 +232,9 @@ class GaussianMixture(
             given = self._given(k, values.shape[1], chosen)
         method = "kmeans" if self.init_params == "search" else self.init_params
         rule = (self.tol, self.max_iter)
-        return restart(values, weights, k, chosen, ridge, given, method, self.n_init, rule, generator)
+        return restart(
+            values, weights, k, chosen, ridge, given, method, self.n_init, rule, generator
+        )
 
     def _given(self, k: int, d: int, structure: Structure) -> Given:
         weights = means = covariances = None
@@ -265,7 +267,9 @@ class GaussianMixture(
             self._fit = None
         return self
 
-    def _adopt(self, mixture: Mixture, total: float, trace: Sequence[float], converged: bool) -> None:
+    def _adopt(
+        self, mixture: Mixture, total: float, trace: Sequence[float], converged: bool
+    ) -> None:
         self._set_parameters(mixture)
         self.n_samples_seen_: float = total
         self.n_iter_: int = len(trace)
@@ -280,7 +284,9 @@ class GaussianMixture(
         self.weights_, self.means_ = mixture.weights.copy(), mixture.means.copy()
         self.covariances_ = _to_sklearn(mixture.covariances, structure)
         self.precisions_cholesky_ = _to_sklearn(whiteners.mT if is_full else whiteners, structure)
-        self.precisions_ = _to_sklearn(whiteners.mT @ whiteners if is_full else whiteners**2, structure)
+        self.precisions_ = _to_sklearn(
+            whiteners.mT @ whiteners if is_full else whiteners**2, structure
+        )
         self.covariance_type_ = _TYPE_NAMES[structure]
         self.n_components_ = self._n_features_out = mixture.n_components
 
@@ -324,12 +330,16 @@ class GaussianMixture(
     def aic(self, X: Any) -> float:
         """Return Akaike's criterion on these rows. Lower is better."""
         scores = self.score_samples(X)
-        return float(penalty("AIC", self._mixture().parameter_count, len(scores)) - 2 * scores.sum())
+        return float(
+            penalty("AIC", self._mixture().parameter_count, len(scores)) - 2 * scores.sum()
+        )
 
     def bic(self, X: Any) -> float:
         """Return the Bayesian information criterion on these rows. Lower is better."""
         scores = self.score_samples(X)
-        return float(penalty("BIC", self._mixture().parameter_count, len(scores)) - 2 * scores.sum())
+        return float(
+            penalty("BIC", self._mixture().parameter_count, len(scores)) - 2 * scores.sum()
+        )
 
     def _draw_seed(self) -> int:
         return int(check_random_state(self.random_state).randint(2**31 - 1))
@@ -355,7 +365,9 @@ class GaussianMixture(
         mixture = model_from(gm).mixture
         estimator = cls(mixture.n_components, covariance_type=_TYPE_NAMES[mixture.structure])
         seen = training_size(gm) or mixture.parameter_count
-        estimator._adopt(mixture, seen, gm.figures.LogLikelihoodTrace or (), gm.Converged is not False)
+        estimator._adopt(
+            mixture, seen, gm.figures.LogLikelihoodTrace or (), gm.Converged is not False
+        )
         estimator._floor = estimator._fit = None
         estimator.n_features_in_ = mixture.n_columns
         if gm.VariableNames:

@@ -83,7 +83,9 @@ def _metric(mixture: Mixture) -> Floats:
     weights, precisions = mixture.weights[:, None], 1 / mixture.variances
     is_diagonal = mixture.covariances.shape[1] == 1
     roots = np.sqrt(precisions)
-    pairs = precisions if is_diagonal else (roots[:, None] * roots[:, :, None]).reshape(len(roots), -1)
+    pairs = (
+        precisions if is_diagonal else (roots[:, None] * roots[:, :, None]).reshape(len(roots), -1)
+    )
     scales = np.sqrt(np.maximum(weights, 1e-12))
     return np.concatenate((1 / scales, scales * roots, scales * pairs), axis=None)
 

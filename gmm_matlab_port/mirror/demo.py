@@ -97,7 +97,11 @@ def demo(
     >>> print(L[-1].round(6))
     -5571.177229
     """
-    threshold, names, own_data = real("threshold", threshold, strict=True), names_of(X), X is not None
+    threshold, names, own_data = (
+        real("threshold", threshold, strict=True),
+        names_of(X),
+        X is not None,
+    )
     given = (means, covariances, n, shares)
     drawn = 3 if means is None else len(np.atleast_1d(means))
     if not own_data:
@@ -105,7 +109,9 @@ def demo(
         sample: list[Any] = [u if g is None else g for g, u in zip(given, usual, strict=True)]
         X = Generate_Sample(*sample, plot=plot)
     elif any(value is not None for value in given):
-        raise GMMError("n, means, covariances and shares describe a sample. With X, leave them out.")
+        raise GMMError(
+            "n, means, covariances and shares describe a sample. With X, leave them out."
+        )
     X = complete_rows(X)
     if k is None:
         k = drawn if isinstance(start, str | None) else np.size(start[0])
@@ -151,5 +157,7 @@ def iterate(X: Numbers, k: int, start: Parameters, threshold: float = THRESHOLD)
     except CollapseError as error:
         raise GMMError(f"{error} {REMEDY}") from None
     if not converged:
-        warn(f"No convergence in {_MOST_PASSES:,} passes. Raise the threshold, or try another start.")
+        warn(
+            f"No convergence in {_MOST_PASSES:,} passes. Raise the threshold, or try another start."
+        )
     return run

@@ -22,6 +22,6 @@ def Init_Random() -> Parameters:
     array([0.5 , 0.25, 0.25])
     """
     W = np.array([0.5, 0.25, 0.25])
-    M = np.array([[0.0, 6, 12], [0, 9, 3]])
+    M = np.array([[0.0, 2, 4], [0, 9, 3]])
     V = np.dstack([[[4.0, 0], [0, 4]], [[12, 3], [3, 6]], [[3, -1], [-1, 9]]])
     return W, M, V

@@ -48,7 +48,9 @@ def _point_colours(mixture: Mixture, points: Floats) -> Floats:
 
 def _draw_pair(ax: "Axes", pair: Mixture, points: Floats, rgba: Floats, size: float) -> None:
     ax.scatter(*points.T, s=size, c=rgba, linewidths=0)
-    for c, (outline, colour) in enumerate(zip(ellipses(pair), colours(len(pair.weights)), strict=True)):
+    for c, (outline, colour) in enumerate(
+        zip(ellipses(pair), colours(len(pair.weights)), strict=True)
+    ):
         ax.plot(*outline, color=colour, linewidth=1.4, label=f"{c + 1} ({pair.weights[c]:.0%})")
 
 
@@ -125,7 +127,9 @@ def plotclusters(
     return ax
 
 
-def plothistogram(gm: gmdistribution, X: Any, column: Any = 1, *, ax: "Axes | None" = None) -> "Axes":
+def plothistogram(
+    gm: gmdistribution, X: Any, column: Any = 1, *, ax: "Axes | None" = None
+) -> "Axes":
     """Draw one column's histogram under the components and their sum.
 
     Parameters
@@ -184,7 +188,9 @@ def plotpairs(gm: gmdistribution, X: Any, columns: Any = None, *, ax: Any = None
     m = len(chosen)
     if ax is None:
         size = (1 + 1.9 * m,) * 2
-        figure, ax = plt.subplots(m, m, figsize=size, sharex="col", squeeze=False, layout="constrained")
+        figure, ax = plt.subplots(
+            m, m, figsize=size, sharex="col", squeeze=False, layout="constrained"
+        )
         if columns is None and d > m:
             figure.suptitle(f"The first {m} of {d} columns")
     if np.shape(ax) != (m, m):

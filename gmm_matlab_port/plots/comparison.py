@@ -39,7 +39,12 @@ def compare_samples(real: Floats, generated: Floats, names: Names) -> "Figure":
         both = np.append(real[:, j], generated[:, j])
         grid = np.linspace(both.min() - 3 * width, both.max() + 3 * width, 200)
         for label, rows in samples.items():
-            ax.plot(grid, ksdensity(rows[:, j], grid, Bandwidth=width), color=_COLOURS[label], label=label)
+            ax.plot(
+                grid,
+                ksdensity(rows[:, j], grid, Bandwidth=width),
+                color=_COLOURS[label],
+                label=label,
+            )
         label_axes(ax, column_name(names, j), "" if j % across else "density")
         if j == 0:
             ax.legend(fontsize="small")

@@ -79,7 +79,9 @@ def isanomaly(
         reference = rows_for(gm, Reference, "Reference")
         normal = _from_reference(gm, reference, fraction, cross_validate, generator)
     elif cross_validate:
-        raise GMMError("CrossValidate needs the rows that gm was fitted to. Pass them as Reference.")
+        raise GMMError(
+            "CrossValidate needs the rows that gm was fitted to. Pass them as Reference."
+        )
     elif fraction < _LEAST_FRACTION:
         raise GMMError(f"ContaminationFraction must be at least {_LEAST_FRACTION:g}.")
     else:

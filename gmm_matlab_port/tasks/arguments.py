@@ -13,7 +13,9 @@ from ..toolbox.options import whole
 
 def rows_for(gm: gmdistribution, X: Any, name: str = "X") -> Floats:
     """Return (n, d) rows in the model's columns. NaN may remain; Inf is refused."""
-    rows = np.asarray(points_from(X, model_from(gm).NumVariables, gm.VariableNames, name), np.float64)
+    rows = np.asarray(
+        points_from(X, model_from(gm).NumVariables, gm.VariableNames, name), np.float64
+    )
     has_gaps(rows)
     return rows
 

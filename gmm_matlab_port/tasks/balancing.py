@@ -37,7 +37,10 @@ class _ClassModel(NamedTuple):
     slopes: Floats
 
     def draw(self, n: int, stream: RandStream) -> Floats:
-        return self.origin + (draw_mixture(stream, self.gm.mixture, n)[0] - self.origin[self.free]) @ self.slopes
+        return (
+            self.origin
+            + (draw_mixture(stream, self.gm.mixture, n)[0] - self.origin[self.free]) @ self.slopes
+        )
 
 
 @accepts_pairs()
@@ -101,7 +104,9 @@ def augment(
 def _fit_class(rows: Floats, label: str, names: Names) -> _ClassModel:
     rows = rows[~np.isnan(rows).all(axis=1)]
     if len(rows) and len(empty := np.flatnonzero(np.isnan(rows).all(axis=0))):
-        raise GMMError(f"Class {label} has no value in {named_columns(empty, names)}. Leave that out.")
+        raise GMMError(
+            f"Class {label} has no value in {named_columns(empty, names)}. Leave that out."
+        )
     if len(rows) < 2 or not len(free := np.flatnonzero(np.nanmax(rows, 0) > np.nanmin(rows, 0))):
         raise GMMError(
             f"Class {label} has {counted(len(rows), 'row')} and no spread, which is too little to "

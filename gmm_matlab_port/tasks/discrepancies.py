@@ -23,11 +23,15 @@ def moment_gaps(mixture: Mixture, rows: Floats) -> list[float]:
 
     full = Mixture.of(mixture.weights, mixture.means, mixture.matrices)
     sums, identity = Rows(rows).sweep(full), np.eye(mixture.n_columns)
-    excess = full.whiteners @ sums.second @ full.whiteners.mT - sums.counts[:, None, None] * identity
+    excess = (
+        full.whiteners @ sums.second @ full.whiteners.mT - sums.counts[:, None, None] * identity
+    )
     # The 1 keeps a component that expects less than a row from dominating.
     expected = n * mixture.weights + 1
     covariances = np.abs(excess) / np.sqrt(expected[:, None, None] * (1 + identity))
-    shares = np.abs(sums.counts - n * mixture.weights) / np.sqrt(expected * (1 - mixture.weights) + 1)
+    shares = np.abs(sums.counts - n * mixture.weights) / np.sqrt(
+        expected * (1 - mixture.weights) + 1
+    )
     return [means.max(), covariances.max(), shares.max()]
 
 
@@ -47,7 +51,11 @@ class ShapeProbes:
 
     def gaps(self, mixture: Mixture, rows: Floats) -> list[float]:
         """Return the gaps in columns, random projections, component shapes and joint law."""
-        offsets, means, matrices = rows - self._origin, mixture.means - self._origin, mixture.matrices
+        offsets, means, matrices = (
+            rows - self._origin,
+            mixture.means - self._origin,
+            mixture.matrices,
+        )
 
         def along(directions: Floats) -> tuple[Floats, Floats, Floats]:
             variances = (matrices @ directions * directions).sum(axis=1)
@@ -86,7 +94,9 @@ def _kernel_gap(weights: Floats, angles: Floats, means: Floats, variances: Float
     """Return the maximum mean discrepancy, by random Fourier features."""
     turns = (angles - 2 * np.pi * np.rint(angles / (2 * np.pi))).astype(np.float32)
     observed = np.cos(turns).mean(axis=1) + 1j * np.sin(turns).mean(axis=1)
-    return float(np.sqrt(np.mean(np.abs(observed - weights @ np.exp(1j * means - variances / 2)) ** 2)))
+    return float(
+        np.sqrt(np.mean(np.abs(observed - weights @ np.exp(1j * means - variances / 2)) ** 2))
+    )
 
 
 def near_copies(originals: Floats, generated: Floats, units: Floats) -> int:

@@ -69,7 +69,9 @@ def condition(gm: gmdistribution, x: Any) -> gmdistribution:
         x = [known.get(j) for j in range(d)]
     rows = rows_for(gm, x, "x")
     if len(rows) != 1:
-        raise GMMError(f"x has {len(rows)} rows, but condition takes one point. For many, use impute.")
+        raise GMMError(
+            f"x has {len(rows)} rows, but condition takes one point. For many, use impute."
+        )
     unknown = np.flatnonzero(np.isnan(rows[0]))
     if len(unknown) == 0:
         raise GMMError("Every entry of x is known. Mark the unknown ones with NaN.")
@@ -113,7 +115,9 @@ def impute(
     with stream.lock:
         uniforms[has_gap] = stream.uniforms(int(has_gap.sum()))
         normals = stream.normals(int(missing.sum()))
-    return _in_place_of(X, gm, rows, conditioning.fill_with_draws(gm.mixture, rows, uniforms, normals))
+    return _in_place_of(
+        X, gm, rows, conditioning.fill_with_draws(gm.mixture, rows, uniforms, normals)
+    )
 
 
 def _in_place_of(X: Any, gm: gmdistribution, rows: Floats, filled: Floats) -> Any:
@@ -121,7 +125,9 @@ def _in_place_of(X: Any, gm: gmdistribution, rows: Floats, filled: Floats) -> An
     if is_pandas(X, "Series"):
         labels = gm.VariableNames or ()
         by_name = bool(labels) and set(labels) <= set(X.index)
-        return X.fillna(dict(zip(labels, filled[0], strict=True))) if by_name else _series(X, filled)
+        return (
+            X.fillna(dict(zip(labels, filled[0], strict=True))) if by_name else _series(X, filled)
+        )
     if not is_pandas(X):
         dtype = X.dtype if isinstance(X, np.ndarray) and X.dtype.kind == "f" else np.float64
         return filled.reshape(np.shape(X)).astype(dtype, copy=False)

@@ -63,22 +63,39 @@ class ValidationReport:
         """The checks as a DataFrame."""
         import pandas as pd
 
-        return pd.DataFrame(self.checks).assign(passed=[c.passed for c in self.checks]).set_index("name")
+        return (
+            pd.DataFrame(self.checks)
+            .assign(passed=[c.passed for c in self.checks])
+            .set_index("name")
+        )
 
     def plot(self) -> "Figure":
         """Draw the real rows beside generated ones, and the density of each column."""
         return compare_samples(self.real, self.generated, self.names)
 
     def __repr__(self) -> str:
-        verdict = "PASSED: generated data is like" if self.passed else "FAILED: generated data differs from"
-        lines = [f"{verdict} these rows.", "", f"{'Check':20}{'Value':>9}{'Limit':>9}  {'Unit':17}Result"]
+        verdict = (
+            "PASSED: generated data is like"
+            if self.passed
+            else "FAILED: generated data differs from"
+        )
+        lines = [
+            f"{verdict} these rows.",
+            "",
+            f"{'Check':20}{'Value':>9}{'Limit':>9}  {'Unit':17}Result",
+        ]
         for check in self.checks:
             result = "ok" if check.passed else "FAILED"
-            lines.append(f"{check.name:20}{check.value:9.3f}{check.limit:9.3f}  {check.unit:17}{result}")
+            lines.append(
+                f"{check.name:20}{check.value:9.3f}{check.limit:9.3f}  {check.unit:17}{result}"
+            )
         advice = [f"{check.name}: {check.advice}" for check in self.checks if not check.passed]
         for paragraphs in (advice, self.notes):
             if paragraphs:
-                lines += ["", *(textwrap.fill(text, 88, subsequent_indent="  ") for text in paragraphs)]
+                lines += [
+                    "",
+                    *(textwrap.fill(text, 88, subsequent_indent="  ") for text in paragraphs),
+                ]
         lines += ["", "Familiar figures, for information only:"]
         lines += [f"  {name:46}{value:8.4f}" for name, value in self.familiar.items()]
         return "\n".join(lines)

@@ -41,7 +41,10 @@ _CHECKS = {
         f"Some column is skewed, bounded or has more modes. {_MORE_COMPONENTS} Or transform it.",
     ),
     "Projections": ("KS distance", f"The columns combine differently. {_MORE_COMPONENTS}"),
-    "Component shapes": ("standard errors", f"A component covers several groups. {_MORE_COMPONENTS}"),
+    "Component shapes": (
+        "standard errors",
+        f"A component covers several groups. {_MORE_COMPONENTS}",
+    ),
     "Joint distribution": (
         "MMD",
         f"The model misses clusters or correlations. {_MORE_COMPONENTS} Use full covariances.",
@@ -213,7 +216,9 @@ def _familiar_figures(
 ) -> dict[str, float]:
     def relative(measure: Callable[[Floats], Floats]) -> float:
         size = np.linalg.norm(measure(rows))
-        return float(np.linalg.norm(measure(generated) - measure(rows)) / size) if size else math.inf
+        return (
+            float(np.linalg.norm(measure(generated) - measure(rows)) / size) if size else math.inf
+        )
 
     labels = (score(gm.mixture, rows).labels, components)
     real_counts, counts = (np.bincount(each, minlength=gm.NumComponents) for each in labels)

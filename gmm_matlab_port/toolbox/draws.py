@@ -108,7 +108,9 @@ def randi(*args: Any) -> Any:
     if len(ends) == 1:
         ends.insert(0, 1)
     if len(ends) != 2 or not 0 <= ends[1] - ends[0] < 2**53:
-        raise GMMError("randi needs a range: high >= 1, or [low, high] with 0 <= high - low < 2^53.")
+        raise GMMError(
+            "randi needs a range: high >= 1, or [low, high] with 0 <= high - low < 2^53."
+        )
     low, span = ends[0], ends[1] - ends[0] + 1
     return _filled(lambda n: low + permutations.integers_below(stream, span, n), _shape(args[1:]))
 

@@ -99,7 +99,9 @@ def evalclusters(
         "ReferenceDistribution": ReferenceDistribution,
         "SearchMethod": SearchMethod,
     }
-    if idle := [o for o, value in extras.items() if value is not None and o not in _OPTIONS_OF[name]]:
+    if idle := [
+        o for o, value in extras.items() if value is not None and o not in _OPTIONS_OF[name]
+    ]:
         raise GMMError(f"The criterion {name!r} makes no use of {listed(idle)}. Leave that out.")
     distance = choice("Distance", Distance or "sqeuclidean", separation.DISTANCES)
     priors = choice("ClusterPriors", ClusterPriors or "empirical", ("empirical", "equal"))
@@ -140,7 +142,9 @@ def evalclusters(
     labels = np.full(len(everything), -1)
     labels[~missing] = labellings[best]
     optimal = int(ks[best])
-    return ClusterEvaluation(len(values), ks, scores, optimal, name, one_based(labels), missing, **gap)
+    return ClusterEvaluation(
+        len(values), ks, scores, optimal, name, one_based(labels), missing, **gap
+    )
 
 
 def _clusterer(clust: Any, distance: str) -> _Clusterer:

@@ -48,7 +48,9 @@ def given_start(start: Any, values: Numbers, k: int, structure: Structure, ridge
         return _from_parameters(start, (k, values.shape[1]), structure, ridge)
     labels = vector_from(start, "A Start of labels", len(values), finite=False)
     if not np.isin(labels[~np.isnan(labels)], np.arange(1, k + 1)).all():
-        raise GMMError(f"The labels in Start must be whole numbers from 1 to {k}. Add 1 to 0-based ones.")
+        raise GMMError(
+            f"The labels in Start must be whole numbers from 1 to {k}. Add 1 to 0-based ones."
+        )
     groups = (open_data(values, (labels == c).astype(float), "drop") for c in range(1, k + 1))
     return maximize(group_sums(groups, structure), structure, Regularization(ridge))
 

@@ -162,7 +162,9 @@ def _report_collapse(error: CollapseError, replicate: int, replicates: int, surv
     if replicates == 1:
         message = f"Ill-conditioned covariance. {error} {_REMEDY}"
         raise GMMError(message, _ID + "IllCondCovIter") from None
-    warn(f"Replicate {replicate} is dropped: ill-conditioned covariance. {error}", _ID + "IllCondCov")
+    warn(
+        f"Replicate {replicate} is dropped: ill-conditioned covariance. {error}", _ID + "IllCondCov"
+    )
     if replicate == replicates and not survivors:
         message = f"Ill-conditioned covariance in every replicate. In the last: {error} {_REMEDY}"
         raise GMMError(message, _ID + "IllCondCovAllReps") from None

@@ -17,7 +17,9 @@ _ASYMMETRY = 1e-10
 def sigma_of(mixture: Mixture) -> Floats:
     """Return the covariances with the component axis last, or without it if they are shared."""
     covariances = mixture.covariances
-    return frozen_copy(covariances[0] if mixture.structure.shared else np.moveaxis(covariances, 0, 2))
+    return frozen_copy(
+        covariances[0] if mixture.structure.shared else np.moveaxis(covariances, 0, 2)
+    )
 
 
 def covariance_stack(Sigma: Floats, count: int, d: int, name: str = "Sigma") -> Floats:

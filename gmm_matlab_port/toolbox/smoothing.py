@@ -64,7 +64,9 @@ class _Support(NamedTuple):
 
     def stretch(self, x: Floats) -> Floats:
         """Return the derivative of `to_line` inside the interval."""
-        return np.ones_like(x) if self.low == -math.inf else 1 / (x - self.low) + 1 / (self.high - x)
+        return (
+            np.ones_like(x) if self.low == -math.inf else 1 / (x - self.low) + 1 / (self.high - x)
+        )
 
 
 def _support_from(value: Any) -> _Support:
@@ -137,7 +139,9 @@ def ksdensity(
     if not support.contains(values).all():
         raise GMMError("Some of x lies outside the Support or on its edge. Widen the Support.")
     sample = support.to_line(values)
-    widths = _default_bandwidths(sample) if Bandwidth is None else vector_from(Bandwidth, "Bandwidth")
+    widths = (
+        _default_bandwidths(sample) if Bandwidth is None else vector_from(Bandwidth, "Bandwidth")
+    )
     if len(widths) not in (1, d) or widths.min() <= 0:
         raise GMMError("Bandwidth must be one positive number, or one for each column.")
 
@@ -150,7 +154,9 @@ def ksdensity(
         points = np.array(points_from(pts, d, None, "pts"), np.float64)
 
     curve = {"pdf": pdf, "cdf": cdf, "survivor": lambda z: cdf(-z)}[function]
-    blocks = np.array_split(support.to_line(points), 1 + len(points) * len(sample) // _PAIRS_AT_ONCE)
+    blocks = np.array_split(
+        support.to_line(points), 1 + len(points) * len(sample) // _PAIRS_AT_ONCE
+    )
     f = np.concatenate([curve((t[:, None] - sample) / widths).prod(2).mean(1) for t in blocks])
     if function == "pdf":
         inside = support.contains(points)

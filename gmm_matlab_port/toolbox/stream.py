@@ -176,7 +176,9 @@ def rng(
     0.5376671395461
     """
     _check_generator(generator)
-    if isinstance(seed, str) and not any(w.startswith(seed.lower()) for w in ("default", "shuffle")):
+    if isinstance(seed, str) and not any(
+        w.startswith(seed.lower()) for w in ("default", "shuffle")
+    ):
         _check_generator(seed)
         seed = 0
     stream = RandStream.getGlobalStream()

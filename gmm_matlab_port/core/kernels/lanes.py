@@ -115,7 +115,9 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
 @intrinsic
 def if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     """Return ``then if a < b else otherwise`` in each lane."""
-    generate = _lanewise(lambda ops, a, b, yes, no: ops.select(ops.fcmp_ordered("<", a, b), yes, no))
+    generate = _lanewise(
+        lambda ops, a, b, yes, no: ops.select(ops.fcmp_ordered("<", a, b), yes, no)
+    )
     return _lanes(a, b, then, otherwise), generate
 
 

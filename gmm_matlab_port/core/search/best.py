@@ -61,12 +61,18 @@ def find_best(
             candidates.append(_variational(problem, whole, size, structure, criterion, generator))
         candidates = ranked(candidates)
     else:
-        candidates = Selection(problem, sizes, structures, criterion, generator, report, starts).run()
+        candidates = Selection(
+            problem, sizes, structures, criterion, generator, report, starts
+        ).run()
         if candidates[0].fit is None and ridge > 0:  # The caller's ridge holds up what rows cannot.
             problem = replace(problem, is_strict=False)
-            candidates = Selection(problem, sizes, structures, criterion, generator, report, starts).run()
+            candidates = Selection(
+                problem, sizes, structures, criterion, generator, report, starts
+            ).run()
         if data is not problem.data and candidates[0].fit:
-            candidates = finish_on_all(problem, data, candidates, sizes, criterion, generator, report)
+            candidates = finish_on_all(
+                problem, data, candidates, sizes, criterion, generator, report
+            )
     shape, fit, _, note = candidates[0]
     if fit is None:
         advice = "Ask for fewer components or a shared or diagonal covariance, or add rows."

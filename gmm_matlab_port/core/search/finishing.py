@@ -39,7 +39,9 @@ def finish_on_all(
     def record(shape: Shape) -> None:
         fit, score = optimizer.fits.get(shape), math.inf
         if fit is not None:
-            score = table[shape].score if criterion == "CV" else information(criterion, problem, fit)
+            score = (
+                table[shape].score if criterion == "CV" else information(criterion, problem, fit)
+            )
         table[shape] = Candidate(shape, fit, score, "" if fit else optimizer.failures[shape])
 
     def leaders() -> list[Shape]:
@@ -76,7 +78,9 @@ def finish_on_all(
     return ranked(list(table.values()))
 
 
-def _improve(optimizer: Optimizer, shape: Shape, criterion: Criterion, may_grow: bool) -> Shape | None:
+def _improve(
+    optimizer: Optimizer, shape: Shape, criterion: Criterion, may_grow: bool
+) -> Shape | None:
     """Try the most promising splits, alone or paid for by a merge. Return the shape that gained."""
     problem, fit = optimizer.problem, optimizer.fits[shape]
     larger, d = shape.resized(1), problem.data.n_columns

@@ -58,7 +58,10 @@ def splits(problem: Problem, mixture: Mixture) -> list[Move]:
     for c in range(mixture.n_components):
         members = np.flatnonzero(posteriors[:, c] > _LEAST_POSTERIOR)
         rows = Rows(values[members], weights[members] * posteriors[members, c])
-        if len(members) > 1 and rows.total_weight >= 2 * mixture.structure.least_rows(rows.n_columns) - 0.5:
+        if (
+            len(members) > 1
+            and rows.total_weight >= 2 * mixture.structure.least_rows(rows.n_columns) - 0.5
+        ):
             with contextlib.suppress(CollapseError):
                 found.append(_best_split(problem, rows, mixture, c))
     return sorted(found, key=lambda move: -move.gain)
@@ -73,7 +76,9 @@ def _best_split(problem: Problem, rows: Rows, mixture: Mixture, c: int) -> Move:
             trials.append(climb(rows, start, problem.regularization, 0.0, limit=_TRIAL_ITERATIONS))
     for trial in sorted(trials, key=lambda fit: -fit.log_likelihood):
         with contextlib.suppress(CollapseError):
-            fit = climb(rows, trial.mixture, problem.regularization, 0.1, limit=_REFINING_ITERATIONS)
+            fit = climb(
+                rows, trial.mixture, problem.regularization, 0.1, limit=_REFINING_ITERATIONS
+            )
             halves = fit.mixture
             if halves.weights.min() >= 0.9 * least:
                 gain = fit.log_likelihood - log_likelihood_of(rows, parent)
@@ -89,7 +94,9 @@ def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]
     z = (rows.values - mean) @ whitener.T
     radii = np.einsum("ij,ij->i", z, z)
 
-    def pair(weights: Sequence[float], means: Sequence[Floats], matrices: Sequence[Floats]) -> Mixture:
+    def pair(
+        weights: Sequence[float], means: Sequence[Floats], matrices: Sequence[Floats]
+    ) -> Mixture:
         # The first M step restores what the structure asks beyond the stored shape.
         return Mixture.of(weights, means, in_form(np.array(matrices), structure), structure)
 

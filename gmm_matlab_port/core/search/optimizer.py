@@ -66,7 +66,9 @@ class Optimizer:
         """Return the log-likelihood, less what narrow components gain from a grid."""
         if fit is None:
             return -math.inf
-        return fit.log_likelihood - self.problem.data.total_weight * self.problem.overcount(fit.mixture)
+        return fit.log_likelihood - self.problem.data.total_weight * self.problem.overcount(
+            fit.mixture
+        )
 
     def _run(self, start: Mixture, tolerance: float, target: float = -math.inf) -> Fit:
         data, window = self.problem.data, _FINAL_WINDOW if tolerance < FINE else 1
@@ -111,7 +113,9 @@ class Optimizer:
     def is_possible(self, shape: Shape) -> bool:
         """Return whether there are enough rows, and note the reason if not."""
         rows, n = self.problem.rows, self.problem.data.total_weight
-        least = shape.k * shape.structure.least_rows(rows.n_columns) if self.problem.is_strict else 0
+        least = (
+            shape.k * shape.structure.least_rows(rows.n_columns) if self.problem.is_strict else 0
+        )
         if shape.k > rows.n_rows:
             self.failures[shape] = f"There are only {rows.n_rows} distinct rows."
         elif n < least:
@@ -162,7 +166,9 @@ class Optimizer:
     def rearrange(self, shape: Shape, tolerance: float) -> None:
         """Apply split-and-merge moves until none helps."""
         while shape in self.fits and shape.k > 1:
-            if not any(self.offer(shape, start, tolerance) for start in self._rearrangements(shape)):
+            if not any(
+                self.offer(shape, start, tolerance) for start in self._rearrangements(shape)
+            ):
                 break
 
     def _rearrangements(self, shape: Shape) -> Iterator[_Start]:

@@ -62,7 +62,9 @@ class Problem:
         usual = score(mixture, self.rows.values).log_densities > log_densities[worst[-1]]
         shares = self.rows.weights[usual] / self.rows.weights[usual].sum()
         rest = max(data.total_weight - weights[worst].sum(), 0.0) * shares
-        rows = hold(np.vstack((values[worst], self.rows.values[usual])), np.append(weights[worst], rest))
+        rows = hold(
+            np.vstack((values[worst], self.rows.values[usual])), np.append(weights[worst], rest)
+        )
         return replace(self, data=data, rows=rows)
 
     def standardised(self) -> Floats:
@@ -148,12 +150,18 @@ def pose(
             rows = merged if few else _sample(merged.values, merged.weights, size, generator)
     if rows is not data and not _spans(rows.values).all():  # A rare value may have been missed.
         extremes = np.vstack(data.map(_extreme_rows))
-        rows = hold(np.vstack((rows.values, extremes)), np.append(rows.weights, [1] * len(extremes)))
+        rows = hold(
+            np.vstack((rows.values, extremes)), np.append(rows.weights, [1] * len(extremes))
+        )
     data.epsilon = rows.epsilon = epsilon
 
     _check_columns(rows.values, ridge, epsilon, names)
     steps = grid_steps(rows.values, epsilon) if ridge == 0 else np.zeros(data.n_columns)
-    if ridge == 0 and needs_full_rank and len(tied := dependent_columns(rows.values, steps, epsilon)):
+    if (
+        ridge == 0
+        and needs_full_rank
+        and len(tied := dependent_columns(rows.values, steps, epsilon))
+    ):
         raise GMMError(
             f"The data's {named_columns(tied, names)} are linearly dependent, at the precision at "
             "which they were written, so there is no density. Leave one of them out, or ask for "

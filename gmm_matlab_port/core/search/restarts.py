@@ -48,10 +48,17 @@ def restart(
     is accelerated and goes on to the maximum.
     """
     problem, data = pose(
-        values, weights, ridge, generator, most_components=k, needs_full_rank=structure.form == "full"
+        values,
+        weights,
+        ridge,
+        generator,
+        most_components=k,
+        needs_full_rank=structure.form == "full",
     )
     if problem.rows.n_rows < k:
-        raise CollapseError(f"There are only {problem.rows.n_rows} distinct rows for {k} components.")
+        raise CollapseError(
+            f"There are only {problem.rows.n_rows} distinct rows for {k} components."
+        )
     starts, fits, failure = Starts(problem, generator), [], None
     for _ in range(count if given.means is None else 1):
         try:

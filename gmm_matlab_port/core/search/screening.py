@@ -41,7 +41,9 @@ def screen(problem: Problem, fit: Fit) -> None:
         if np.linalg.eigvalsh(whitener @ typical @ whitener.T)[-1] * _THIN < 1:
             continue
         own = mixture.means[[c]], mixture.covariances[[c]]
-        rests_on_ties = floor is not None and kernels.first_collapsed(*own, 0.0, 0.0, 2 * floor) >= 0
+        rests_on_ties = (
+            floor is not None and kernels.first_collapsed(*own, 0.0, 0.0, 2 * floor) >= 0
+        )
         gain = fit.log_likelihood - log_likelihood_of(problem.data, others)
         price = (mixture.parameter_count - others.parameter_count) * math.log(n) / 2
         if rests_on_ties or gain * (1 - least / counts[c]) < price:

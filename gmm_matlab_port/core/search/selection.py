@@ -62,7 +62,9 @@ class Selection:
         self._criterion, self._report = criterion, report
         self._main = Optimizer(problem, generator, starts)
         is_choice = sizes is None or len(sizes) * len(structures) > 1
-        self._folds = CrossValidation(problem, generator) if criterion == "CV" and is_choice else None
+        self._folds = (
+            CrossValidation(problem, generator) if criterion == "CV" and is_choice else None
+        )
         self._optimizers = [self._main, *(self._folds.optimizers if self._folds else ())]
         self._scores: dict[Shape, float] = {}
         self._optimized: set[Shape] = set()
@@ -94,7 +96,9 @@ class Selection:
         elif self._folds:
             self._scores[shape] = self._folds.loss(shape)
         else:
-            self._scores[shape] = information(self._criterion, self._problem, self._main.fits[shape])
+            self._scores[shape] = information(
+                self._criterion, self._problem, self._main.fits[shape]
+            )
 
     def _best(self, structure: Structure | None = None) -> Shape:
         shapes = [shape for shape in self._scores if structure in (None, shape.structure)]
@@ -105,7 +109,9 @@ class Selection:
         return shape.k, self._structures.index(shape.structure)
 
     def _announce(self, action: str, shape: Shape) -> None:
-        self._report(f"{action} {shape}" + (f"; best so far: {self._best()}" if self._scores else ""))
+        self._report(
+            f"{action} {shape}" + (f"; best so far: {self._best()}" if self._scores else "")
+        )
 
     def _sketch(self, shape: Shape, starts: int = 2) -> float:
         if shape not in self._scores:
@@ -130,7 +136,11 @@ class Selection:
         if last.k < leader.k + patience and last.k < own.k + 2 * patience:
             return True
         if last.k < own.k + patience:  # Still improving: could its recent pace close the gap?
-            earlier = [v for s, v in self._scores.items() if s.structure == last.structure and s.k <= last.k - patience]
+            earlier = [
+                v
+                for s, v in self._scores.items()
+                if s.structure == last.structure and s.k <= last.k - patience
+            ]
             pace = (min(earlier, default=math.inf) - self._scores[own]) / patience
             if self._scores[own] - pace * last.k <= self._scores[leader]:
                 return True
@@ -145,7 +155,11 @@ class Selection:
         margin = _MARGIN
         while True:
             best = self._best()
-            rivals = [shape for shape in self._scores if self._scores[shape] <= self._scores[best] + margin]
+            rivals = [
+                shape
+                for shape in self._scores
+                if self._scores[shape] <= self._scores[best] + margin
+            ]
             rivals.sort(key=self._scores.__getitem__)
             neighbours = [s for s in map(best.resized, (-1, 1)) if self._is_allowed(s)]
             pending = [s for s in (best, *neighbours, *rivals) if s not in self._optimized]

@@ -62,7 +62,10 @@ class Starts:
         hard = Mixture.of(np.full(k, 1 / k), means, _HARD**2 * scale, structure)
         sums = problem.rows.sweep(hard, None, 0.5 / k)
         # One imaginary row of the pooled variance lets even a cluster of one row start.
-        pooled = diagonals(sums.second).sum(axis=0) / sums.counts.sum() + (_HARD * problem.deviations) ** 2
+        pooled = (
+            diagonals(sums.second).sum(axis=0) / sums.counts.sum()
+            + (_HARD * problem.deviations) ** 2
+        )
         second = sums.second + in_form(np.diag(pooled)[None], structure) * (k > 1)
         softened = Sums(0.0, sums.counts + 1.0 * (k > 1), sums.first, second, sums.centres)
         return maximize(softened, structure, problem.regularization, problem.data.epsilon)

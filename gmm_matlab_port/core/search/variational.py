@@ -76,7 +76,13 @@ def update(problem: Problem, prior: Prior, sums: Sums, structure: Structure) -> 
     first = sums.first[alive] + prior.mean_rows * pull[:, 0]
     second = sums.second[alive] + prior.mean_rows * in_form(pull.mT * pull, structure)
     _, means, scatter = kernels.estimate(
-        beta, first, np.ascontiguousarray(second), centres, structure.form == "spherical", structure.shared, 0.0
+        beta,
+        first,
+        np.ascontiguousarray(second),
+        centres,
+        structure.form == "spherical",
+        structure.shared,
+        0.0,
     )
     pool = (lambda x: np.full_like(x, x.sum())) if structure.shared else (lambda x: x)
     nu, nu0 = pool(counts) + prior.covariance_rows, prior.covariance_rows
@@ -92,7 +98,10 @@ def update(problem: Problem, prior: Prior, sums: Sums, structure: Structure) -> 
     log_determinant_gap = d * (digamma(shapes).mean(axis=1) - np.log(shapes[:, 0]))
     correction = log_weights - np.log(mixture.weights) + (log_determinant_gap - d / beta) / 2
 
-    whiteners, variances0 = as_matrices(mixture.whiteners), as_matrices(prior.covariance)[0].diagonal()
+    whiteners, variances0 = (
+        as_matrices(mixture.whiteners),
+        as_matrices(prior.covariance)[0].diagonal(),
+    )
     log_ratio = -np.log(np.einsum("kii->ki", whiteners) ** 2 * variances0).sum(axis=1)
     of_precisions = (
         ((shapes - shapes0) * digamma(shapes) - gammaln(shapes) + gammaln(shapes0)).sum(axis=1)
@@ -107,8 +116,12 @@ def update(problem: Problem, prior: Prior, sums: Sums, structure: Structure) -> 
         - gammaln(prior.size * _CONCENTRATION)
         + (gammaln(_CONCENTRATION) - gammaln(alpha) + counts * log_weights).sum()
     )
-    divergence = of_weights + of_means.sum() + of_precisions[: 1 if structure.shared else None].sum()
-    return _Posterior(mixture, mixture._replace(log_peaks=mixture.log_peaks + correction), divergence)
+    divergence = (
+        of_weights + of_means.sum() + of_precisions[: 1 if structure.shared else None].sum()
+    )
+    return _Posterior(
+        mixture, mixture._replace(log_peaks=mixture.log_peaks + correction), divergence
+    )
 
 
 def ascend(problem: Problem, prior: Prior, start: Mixture, tolerance: float) -> Fit:

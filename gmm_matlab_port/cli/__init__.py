@@ -1,0 +1,89 @@
+"""The command `gmm-port`. Results go to standard output, and all else to standard error."""
+
+import io
+import logging
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from .. import __version__
+from ..core.errors import GMMError
+from . import applying, crosscheck, demonstration, modelling, synthesis
+from .console import note
+
+_EXAMPLES = """\b
+Examples:
+  gmm-port demo
+  gmm-port example
+  gmm-port fit faithful.csv -o model.mat --plot fit.png
+  gmm-port generate model.mat -n 500 -o new.csv
+  gmm-port validate model.mat faithful.csv
+"""
+_BAD_INPUT = 2
+
+app = typer.Typer(
+    epilog=_EXAMPLES,
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (
+    demonstration.demo,
+    modelling.example,
+    modelling.fit,
+    modelling.show,
+    applying.cluster,
+    synthesis.generate,
+    modelling.validate,
+    synthesis.augment,
+    applying.anomalies,
+    applying.impute,
+    crosscheck.verify,
+):
+    app.command()(_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gmm-port {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Gaussian mixtures for people leaving MATLAB."""
+
+
+class _FirstOnly(logging.Handler):
+    """Announces compilation once, however many kernels follow."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+        self.setLevel(logging.CRITICAL)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command line, and exit with its status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack the letters of a name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    log, announcer = logging.getLogger("gmm_matlab_port"), _FirstOnly()
+    log.setLevel(logging.INFO)
+    log.addHandler(announcer)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+            app(arguments, prog_name="gmm-port")
+    except (GMMError, OSError, MemoryError) as error:
+        note(f"Error: {str(error) or 'There is not enough memory for that.'}")
+        sys.exit(_BAD_INPUT)
+    finally:
+        log.removeHandler(announcer)

@@ -1,0 +1,159 @@
+"""The files that commands read, and the options that settle how."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+import typer
+
+from ..core.arrays import Numbers
+from ..core.errors import GMMError, counted, listed
+from ..files.reading import ReadOptions, read_table
+from ..files.table import Table
+from ..toolbox.distribution import gmdistribution
+from .console import note
+
+DataFile = Annotated[
+    Path, typer.Argument(metavar="DATA", help="CSV, TSV, text, xlsx, .npy, .mat or Parquet.")
+]
+ModelFile = Annotated[
+    Path, typer.Argument(metavar="MODEL", help="A .mat file, from fit or MATLAB.")
+]
+ModelVariable = Annotated[str | None, typer.Option(help="Which model, if the file has several.")]
+
+_READING_OPTIONS: dict[str, tuple[Any, str]] = {
+    "columns": (str, "Names or numbers from 1, such as 'height,weight' or '2-5'."),
+    "delimiter": (str, "Between the cells: a character, 'tab' or 'space'."),
+    "decimal": (str, "The decimal mark, '.' or ','."),
+    "header_lines": (int, "The number of lines above the data."),
+    "encoding": (str, "Of a text file, such as cp1252."),
+    "sheet": (str, "Of a workbook, by name or number."),
+    "variable": (str, "Of a .mat file."),
+}
+
+
+class Selection(NamedTuple):
+    """A table, and the columns of it that are in use."""
+
+    table: Table
+    places: list[int]
+    values: Numbers
+
+    @property
+    def named_values(self) -> Any:
+        """The values as a DataFrame if the columns have names, so that models and errors do too."""
+        names = self.table.names_at(self.places)
+        if names is None or not isinstance(self.values, np.ndarray):
+            return self.values
+        import pandas as pd
+
+        return pd.DataFrame(self.values, columns=list(names), copy=False)
+
+
+class Reader(NamedTuple):
+    """Reads data files as the command line says, and reports what it read."""
+
+    columns: str | None
+    options: ReadOptions
+
+    def table(self, path: Path, *, glance: bool = False) -> Table:
+        """Read a file."""
+        return read_table(path, self.options, glance=glance)
+
+    def places(self, table: Table, without: Sequence[int] = ()) -> list[int]:
+        """Return the chosen columns, or else the measurements."""
+        chosen = table.choose(None if self.columns is None else parse_columns(self.columns, table))
+        if not (places := [place for place in chosen if place not in without]):
+            raise GMMError(f"{table.source} has no column left to measure. Choose with --columns.")
+        return places
+
+    def read(self, path: Path) -> Selection:
+        """Read a file's measurements."""
+        table = self.table(path)
+        return select(table, self.places(table))
+
+    def read_for(self, gm: gmdistribution, path: Path) -> Selection:
+        """Read the model's columns: by name where both sides have names, and else by position."""
+        table, names = self.table(path), gm.VariableNames
+        if names and table.has_names:
+            chosen = (
+                table.names if self.columns is None else table.names_at(self.places(table)) or ()
+            )
+            if not (absent := [repr(name) for name in names if name not in chosen]):
+                return select(table, table.choose(names))
+            if self.columns is None:
+                raise GMMError(
+                    f"{table.source} lacks the model's column(s) {listed(absent)}; it has "
+                    f"{listed(map(repr, table.names))}. List those to use instead with --columns."
+                )
+        places = self.places(table)
+        if len(places) != gm.NumVariables:
+            raise GMMError(
+                f"The model has {counted(gm.NumVariables, 'variable')}, but {table.source} has "
+                f"{counted(len(places), 'column')} of measurements. Choose them with --columns."
+            )
+        return select(table, places)
+
+
+def select(table: Table, places: list[int], values: Any = None) -> Selection:
+    """Take these columns, or `values` in their place, and say what was read."""
+    values = table.values(places) if values is None else values
+    used = listed((table.names[j] for j in places), most=30)
+    note(f"Read {counted(len(values), 'row')} from {table.source}. Columns used: {used}.")
+    remarks = [table.describe_left_out(places), *table.notes]
+    if type(values) is np.ndarray and (gaps := int(np.isnan(values).any(axis=1).sum())):
+        remarks.append(f"Values are missing in {counted(gaps, 'row')}.")
+    for remark in filter(None, remarks):
+        note(remark)
+    return Selection(table, places, values)
+
+
+def parse_numbers(text: str, what: str) -> list[int]:
+    """Return the numbers in a list such as '1,3-5'."""
+    numbers: list[int] = []
+    for item in text.split(","):
+        ends = [end.strip() for end in item.replace(":", "-").split("-")]
+        if len(ends) > 2 or not all(end.isdecimal() and len(end) < 7 for end in ends):
+            raise GMMError(f"{what} must be whole numbers, such as 3 or 2-5 or 1,4, not {text!r}.")
+        if int(ends[0]) > int(ends[-1]):
+            raise GMMError(f"{what} has the empty range {item!r}. Put the lower end first.")
+        numbers += range(int(ends[0]), int(ends[-1]) + 1)
+    return numbers
+
+
+def parse_columns(text: str, table: Table) -> list[str | int]:
+    """Return the names and numbers in a list such as 'height,3-5'."""
+    columns: list[str | int] = []
+    for item in [text] if text in table.names else map(str.strip, text.split(",")):
+        is_numbers = item not in table.names and item[:1].isdecimal()
+        columns += parse_numbers(item, "Columns") if is_numbers else [item]
+    return columns
+
+
+def one_column(text: str, table: Table, option: str) -> int:
+    """Return the place of the column that an option names."""
+    places = table.choose(parse_columns(text, table))
+    if len(places) != 1:
+        raise GMMError(f"{option} takes one column, not {text!r}.")
+    return places[0]
+
+
+def reads_data(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options for reading, which reach it as its first argument, a `Reader`."""
+
+    @functools.wraps(command)
+    def with_reader(**arguments: Any) -> None:
+        columns, *options = (arguments.pop(name) for name in _READING_OPTIONS)
+        command(Reader(columns, ReadOptions(*options)), **arguments)
+
+    parameters = list(inspect.signature(command).parameters.values())[1:]
+    for name, (kind, text) in _READING_OPTIONS.items():
+        annotation = Annotated[kind | None, typer.Option(help=text)]  # type: ignore[valid-type]
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        parameters.append(inspect.Parameter(name, keyword, default=None, annotation=annotation))
+    with_reader.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_reader.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_reader

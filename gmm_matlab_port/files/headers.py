@@ -1,0 +1,146 @@
+"""Where the numbers begin, and what their columns are called."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Flags, Floats, Numbers
+from ..core.errors import GMMError
+from .grid import Grid
+from .numerals import MISSING, NUMBER
+
+_UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|min|h|°[CF]|%|units?|-|", re.IGNORECASE)
+
+
+class Survey(NamedTuple):
+    """What each cell is. Arrays are (columns, rows), or one value for each row."""
+
+    grid: Grid
+    values: list[Floats]
+    kinds: Numbers
+    numeric: Flags
+    """The columns that mostly hold numbers."""
+    comments: Flags
+    usable: Flags
+    """Rows that are neither blank nor comments."""
+    numbers: Numbers
+    words: Numbers
+    """How many of the numeric columns hold each in a row."""
+    width: int | None
+    """The usual number of cells on a line of a text file."""
+
+    def has_usual_width(self, row: int) -> bool:
+        """Return whether a row has as many cells as the rows of numbers."""
+        return self.grid.widths is None or bool(self.grid.widths[row] == self.width)
+
+
+class Header(NamedTuple):
+    """The first row that may be data, the row of names if there is one, and the names."""
+
+    start: int
+    row: int | None = None
+    names: tuple[str, ...] = ()
+
+
+def find_header(survey: Survey, lines: int | None) -> Header:
+    """Find the header, given the number of lines above the data or not."""
+    if lines is not None:
+        above = np.flatnonzero((survey.usable | survey.comments)[:lines])
+        return _named(survey, above[-1], lines) if len(above) else Header(lines)
+    clean = survey.usable & (survey.words == 0) & (survey.numbers > 0)
+    if not clean.any():
+        return Header(0)
+    anchor = int((clean & (survey.numbers >= np.median(survey.numbers[clean]))).argmax())
+    wordy = np.flatnonzero((survey.usable & (survey.words > 0))[:anchor])
+
+    # A row of both words and numbers is a header, a title, or data with a stray word.
+    while len(wordy) and survey.numbers[row := wordy[-1]] and not _counts_upward(survey, row):
+        if not (survey.has_usual_width(row) and survey.usable[row + 1]):
+            return _unnamed(survey, row + 1, anchor)
+        wordy = wordy[:-1]
+        if not len(wordy):
+            raise GMMError(
+                f"{survey.grid.source}, {survey.grid.place(row)}: {_preview(survey, row)} could be "
+                "a header or data with a stray word. Correct it, or give the number of lines above "
+                "the data with NumHeaderLines (--header-lines)."
+            )
+    if not len(wordy):
+        return (
+            _named(survey, anchor, anchor + 1)
+            if _counts_upward(survey, anchor)
+            else _unnamed(survey, 0, anchor)
+        )
+    row = wordy[-1]
+    if row - 1 in wordy and _looks_like_units(survey, row) and _fits_as_names(survey, row - 1):
+        return _named(survey, row - 1, row + 1)
+    return (
+        _named(survey, row, row + 1)
+        if _fits_as_names(survey, row)
+        else _unnamed(survey, row + 1, anchor)
+    )
+
+
+def _preview(survey: Survey, row: int) -> str:
+    return repr(", ".join(survey.grid.row(row)[:6]).strip(", "))
+
+
+def _counts_upward(survey: Survey, row: int) -> bool:
+    """Return whether a row's numbers are column labels such as 0, 1, 2 or years, above fractions."""
+    places = np.flatnonzero(survey.numeric & (survey.kinds[:, row] == NUMBER))
+    labels = np.array([survey.values[j][row] for j in places])
+    texts = np.array(survey.grid.row(row))[places]
+    if len(places) < 2 or (np.diff(labels) != 1).any() or not all(map(str.isdecimal, texts)):
+        return False
+    below = np.array([survey.values[j][row + 1 : row + 200] for j in places])
+    is_years = labels[0] >= 1900 and not (np.abs(below - labels[0]) < 100).any()
+    return bool(is_years or (labels[0] <= 1 and np.mean(below % 1 > 0) > 0.75))
+
+
+def _looks_like_units(survey: Survey, row: int) -> bool:
+    cells = np.array(survey.grid.row(row))[survey.numeric].tolist()
+    return len(set(cells)) < len(cells) or 2 * sum(bool(_UNIT.fullmatch(c)) for c in cells) >= len(
+        cells
+    )
+
+
+def _fits_as_names(survey: Survey, row: int) -> bool:
+    """Return whether a row of words spans the table, as a title does not."""
+    filled = survey.kinds[:, row] > 0
+    if survey.grid.widths is not None and survey.width is not None:
+        surplus = survey.grid.widths[row] - survey.width
+        if surplus < -1 or (surplus > 0 and survey.grid.delimiter == " "):
+            return False
+    is_lone_title = filled.sum() == 1 and filled.argmax() <= survey.numeric.argmax()
+    return bool(survey.numeric.sum() == 1 or not is_lone_title)
+
+
+def _named(survey: Survey, row: int, start: int) -> Header:
+    names = [" ".join(cell.strip("\"'").split()) for cell in survey.grid.row(row)]
+    if survey.comments[row]:
+        names[0] = names[0].lstrip("%#/ ")
+        if not names[0] and survey.grid.delimiter == " ":
+            names = [*names[1:], ""]
+    elif survey.grid.widths is not None and survey.grid.widths[row] + 1 == survey.width:
+        # R writes no name above the row names; other programs end each row with a delimiter.
+        if (survey.kinds[survey.grid.widths[row], start:] > 0).any():
+            names = ["", *names[:-1]]
+    return Header(start, int(row), tuple(names))
+
+
+def _unnamed(survey: Survey, low: int, anchor: int) -> Header:
+    """Start at the first row with a value. A comment just above may hold the names."""
+    has_value = np.isin(survey.kinds[survey.numeric, low : anchor + 1], (MISSING, NUMBER)).any(
+        axis=0
+    )
+    start = low + int((has_value & survey.usable[low : anchor + 1]).argmax())
+    row = start - 1
+    if row < 0 or not survey.comments[row] or NUMBER in survey.kinds[:, row]:
+        return Header(start)
+    header = _named(survey, row, start)
+    if survey.grid.delimiter == " ":
+        # Any prose splits into words, so trust only NumPy's form: "#" and a word for each column.
+        fits = survey.grid.row(row)[0] == "#" and sum(map(bool, header.names)) == survey.width
+    else:
+        fits = survey.has_usual_width(row) and any(header.names[1:])
+    return header if fits else Header(start)

@@ -1,0 +1,140 @@
+"""The variables of a .mat file, v5 to v7.3."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..core.errors import GMMError, listed
+from ..toolbox.distribution import gmdistribution
+from ..toolbox.inputs import is_pandas, shape_text
+from .models import is_model_struct, mat_path, model_of
+from .paths import PathLike, decoding, kind_of
+from .table import Table, table_of_arrow, table_of_matrix
+
+
+def load(path: PathLike) -> dict[str, Any]:
+    """Read the variables of a .mat file. Nothing in it is ever unpickled or run.
+
+    Parameters
+    ----------
+    path : str or path
+        '.mat' is added if it has no ending.
+
+    Returns
+    -------
+    dict
+        Models, whether saved here or by MATLAB, are `gmdistribution`s, also inside cells and
+        structs. Matrices keep their shape and class, text is `str`, a struct is a dict, a cell is
+        an array of objects, and a table is a DataFrame.
+
+    Examples
+    --------
+    >>> save("model.mat", gmdistribution([[0], [4]], 1))
+    >>> load("model.mat")["gm"].mu
+    array([[0.],
+           [4.]])
+    """
+    import matio
+
+    file = mat_path(path)
+    kind_of(file)
+    with decoding(file), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="matio")  # It has no class of its own for models.
+        variables = matio.load_from_mat(str(file))
+    return {n: _convert(v, file.name) for n, v in variables.items() if not n.startswith("__")}
+
+
+def _convert(value: Any, source: str) -> Any:
+    if getattr(value, "classname", None) == "gmdistribution" and hasattr(value, "properties"):
+        return model_of({n: _convert(v, source) for n, v in value.properties.items()}, source)
+    if not isinstance(value, np.ndarray):
+        return value
+    if value.dtype.kind == "U" and value.size <= 1:
+        return "".join(value.flat)
+    if value.dtype.kind != "O" and not value.dtype.names:
+        return value
+    converted = np.empty(value.shape, object)
+    for index, item in np.ndenumerate(value):
+        if not value.dtype.names:
+            converted[index] = _convert(item, source)
+            continue
+        fields = {name: _convert(item[name], source) for name in value.dtype.names}
+        is_object = getattr(value, "classname", None) == "gmdistribution"
+        converted[index] = (
+            model_of(fields, source) if is_object or is_model_struct(fields) else fields
+        )
+    return converted.item() if value.dtype.names and value.size == 1 else converted
+
+
+def _walk(value: Any, name: str) -> Iterator[tuple[str, Any]]:
+    """Yield a variable and all that it holds, under the names that MATLAB would use."""
+    yield name, value
+    if isinstance(value, dict):
+        for field, item in value.items():
+            yield from _walk(item, f"{name}.{field}")
+    elif isinstance(value, np.ndarray) and value.dtype.kind == "O":
+        for place, item in enumerate(value.ravel(order="F"), 1):
+            yield from _walk(item, f"{name}{{{place}}}")
+
+
+def _contents(path: Path) -> dict[str, Any]:
+    return dict(pair for name, value in load(path).items() for pair in _walk(value, name))
+
+
+def _only(found: dict[str, Any], wanted: str | None, what: str, path: Path, option: str) -> str:
+    if wanted in found or (wanted is None and len(found) == 1):
+        return wanted or next(iter(found))
+    if not found:
+        raise GMMError(f"{path.name} holds no {what}.")
+    shapes = {
+        n: f" ({shape_text(v.shape)})" if hasattr(v, "shape") else "" for n, v in found.items()
+    }
+    problem = f"has no {what} {wanted!r}" if wanted else f"holds more than one {what}"
+    names = listed((name + shape for name, shape in shapes.items()), "or")
+    raise GMMError(f"{path.name} {problem}. Choose {names} with {option}.")
+
+
+def models_in(path: Path) -> dict[str, gmdistribution]:
+    """Return a file's models by name, counting a plain struct with mu and Sigma as one."""
+    found = {}
+    for name, value in _contents(path).items():
+        if isinstance(value, gmdistribution):
+            found[name] = value
+        elif isinstance(value, dict) and {"mu", "Sigma"} <= value.keys():
+            found[name] = model_of(value, path.name)
+    return found
+
+
+def read_model(path: Path, variable: str | None = None) -> gmdistribution:
+    """Return a file's only model, or the one named."""
+    found = models_in(path)
+    return found[_only(found, variable, "model", path, "--model-variable")]
+
+
+def read_mat_table(path: Path, variable: str | None) -> Table:
+    """Return a file's only matrix or table, or the one named."""
+    found = {
+        name: value
+        for name, value in _contents(path).items()
+        if is_pandas(value) or (isinstance(value, np.ndarray) and value.dtype.kind in "iufc")
+    }
+    arrays = {name: value for name, value in found.items() if value.size > 1}
+    matrices = {name: value for name, value in arrays.items() if min(value.shape) > 1}
+    # Beside one matrix, vectors and scalars are taken for its labels and settings.
+    choices = found if variable else matrices if len(matrices) == 1 else arrays
+    name = _only(choices, variable, "matrix or table", path, "Variable (--variable)")
+    source, value = f"{path.name} ({name})", found[name]
+    if is_pandas(value):
+        import pyarrow as pa
+
+        frame = value.astype({c: str for c, dtype in value.dtypes.items() if dtype == np.object_})
+        table = table_of_arrow(source, pa.Table.from_pandas(frame))
+    else:
+        table = table_of_matrix(source, value)
+    if variable is None and len(arrays) > 1:
+        others = listed(other for other in arrays if other != name)
+        table.notes.append(f"Read {name}, and not {others}; Variable (--variable) chooses another.")
+    return table

@@ -1,0 +1,105 @@
+"""What is checked before a file is read, and how one is written."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from ..core.errors import GMMError
+
+PathLike = str | os.PathLike[str]
+Kind = Literal["text", "xlsx", "mat", "npy", "parquet"]
+
+_KINDS: dict[str, Kind] = {
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+    ".mat": "mat",
+    ".npy": "npy",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+}
+_SIGNATURES = {
+    b"PK\x03\x04": "xlsx",
+    b"MATLAB 5.0 MAT-file": "mat",
+    b"MATLAB 7.3 MAT-file": "mat",
+    b"\x93NUMPY": "npy",
+    b"PAR1": "parquet",
+}
+_UNSUPPORTED = {
+    b"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook. Save it as .xlsx or CSV",
+    b"# Created by Octave": "in Octave's own text format. Save it again with save('-v7', ...)",
+    b"Octave-1-": "in Octave's own binary format. Save it again with save('-v7', ...)",
+    b"\x1f\x8b": "compressed. Unpack it first",
+    b"%PDF": "a PDF document. Export the table as CSV",
+    b"\x89PNG": "an image, not a table",
+    b"\xff\xd8\xff": "an image, not a table",
+}
+GIGABYTE = 10**9
+SIZE_LIMITS: dict[Kind, int] = {"text": GIGABYTE, "xlsx": GIGABYTE // 10, "mat": 4 * GIGABYTE}
+
+
+def kind_of(path: Path) -> Kind:
+    """Return the format that a file's name promises, once its size and first bytes bear it out."""
+    kind = _KINDS.get(path.suffix.lower(), "text")
+    if path.is_dir() and kind == "parquet":
+        return kind
+    if not path.is_file():
+        problem = "is a folder or a device, not a file" if path.exists() else "does not exist"
+        raise GMMError(f"{path} {problem}. Check the path.")
+    size = path.stat().st_size
+    if size == 0:
+        raise GMMError(f"{path.name} is empty.")
+    if size > SIZE_LIMITS.get(kind, size):
+        raise GMMError(
+            f"{path.name} has {size / GIGABYTE:.2f} GB, and the limit for {kind} files is "
+            f"{SIZE_LIMITS[kind] / GIGABYTE:g} GB. Save it as .npy or Parquet, which have none."
+        )
+    with path.open("rb") as file:
+        start = file.read(32)
+    for signature, verdict in _UNSUPPORTED.items():
+        if start.startswith(signature):
+            raise GMMError(f"{path.name} is {verdict}.")
+    found = next((k for signature, k in _SIGNATURES.items() if start.startswith(signature)), "text")
+    if found != kind:
+        remedy = "If it is text, give it the ending .csv or .txt"
+        if found != "text":
+            remedy = f"It looks like .{found}: give it that ending"
+        raise GMMError(f"{path.name} is not the {kind} file that its name promises. {remedy}.")
+    return kind
+
+
+@contextmanager
+def decoding(path: Path) -> Iterator[None]:
+    """Turn the failure of a format's library into a message. They raise errors of every kind."""
+    try:
+        yield
+    except (GMMError, MemoryError):
+        raise
+    except Exception as error:
+        raise GMMError(
+            f"{path.name} cannot be read: it is truncated, damaged or of an unsupported kind "
+            f"({error}). Save or copy it again."
+        ) from error
+
+
+@contextmanager
+def atomically(path: Path) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `path` only if the writing succeeds."""
+    if not path.parent.is_dir() or path.is_dir():
+        raise GMMError(f"{path} cannot be written. Name a file in a folder that exists.")
+    target = path.resolve()
+    draft = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
+    try:
+        yield draft
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        raise GMMError(
+            f"{path} cannot be written: {error.strerror or error}. Check that the folder is "
+            "writable and that no other program has the file open."
+        ) from error
+    finally:
+        draft.unlink(missing_ok=True)

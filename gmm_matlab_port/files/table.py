@@ -1,0 +1,181 @@
+"""A user's table: all its columns, and which of them are measurements."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Numbers
+from ..core.errors import GMMError, listed
+from ..toolbox.inputs import Names, column_indices
+
+_ID_NAME = re.compile(
+    r"(?i:^(#|no\.?|nr\.?|n°|idx|index|row|row ?n(umber|o|ames?)|obs|serial|key|zip|phone"
+    r"|unnamed: \d+|__index_level_\d+__)$|(^|[\W_])id($|[\W_])|[\W_](no|nr)\.?$)|[a-z]I[dD]$"
+    r"|编号|序号|学号|工号"
+)
+_LABEL_NAME = re.compile(
+    r"(?i)^(label|class|cluster|group|target|category|species|synthetic|类别|标签)$"
+)
+_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|timestamp)($|[\W_])|日期")
+_LEAST_RUN, _LEAST_RISE = 5, 20
+_GLANCE = 1_000
+
+
+@dataclass
+class Column:
+    """One column.
+
+    Attributes
+    ----------
+    name : str
+        Empty if the file gives none.
+    cells : Arrow or NumPy array
+        What outputs repeat.
+    numbers : (n,) ndarray or None
+    left_out : str
+        Why it is no measurement; empty if it is one.
+    fault : str
+        Why it cannot be used, which matters only if it is.
+    """
+
+    name: str
+    cells: Any
+    numbers: Numbers | None = None
+    left_out: str = ""
+    fault: str = ""
+
+
+@dataclass
+class Table:
+    """The columns of a file, and notes on what else it held.
+
+    `matrix` is all the columns as one array, where the file has them so, which spares a copy.
+    """
+
+    source: str
+    columns: list[Column]
+    notes: list[str] = field(default_factory=list)
+    matrix: Numbers | None = None
+
+    def __post_init__(self) -> None:
+        if not self.columns or self.n_rows == 0:
+            raise GMMError(f"{self.source} has no rows of numbers.")
+        self.has_names = any(column.name for column in self.columns)
+        numeric = [column for column in self.columns if column.numbers is not None]
+        for column in numeric if len(numeric) > 1 else ():
+            is_first = column is self.columns[0]
+            column.left_out = column.left_out or _why_not_measured(column, is_first, self.has_names)
+        seen: Counter[str] = Counter()
+        for place, column in enumerate(self.columns, 1):
+            name = stem = column.name or f"Var{place}"
+            while name in seen:
+                seen[stem] += 1
+                name = f"{stem}_{seen[stem]}"
+            seen[name], column.name = 1, name
+
+    @property
+    def n_rows(self) -> int:
+        """The number of rows."""
+        return len(self.columns[0].cells)
+
+    @property
+    def names(self) -> list[str]:
+        """Every column's name, with Var1, Var2 and so on where the file has none."""
+        return [column.name for column in self.columns]
+
+    def choose(self, columns: Any = None) -> list[int]:
+        """Return the places of columns given by name or number from 1, or of the measurements."""
+        if columns is not None:
+            return column_indices(columns, len(self.columns), self.names).tolist()
+        places = [j for j, column in enumerate(self.columns) if not column.left_out]
+        if not places:
+            raise GMMError(
+                f"{self.source} has no column of measurements. {self.describe_left_out([])} "
+                "Choose columns with Columns (--columns)."
+            )
+        return places
+
+    def names_at(self, places: Sequence[int]) -> Names:
+        """Return the names of these columns, if the file has names."""
+        return tuple(self.columns[j].name for j in places) if self.has_names else None
+
+    def values(self, places: Sequence[int]) -> Numbers:
+        """Return these columns as (n, d) numbers."""
+        chosen = []
+        for column in (self.columns[j] for j in places):
+            if column.fault:
+                raise GMMError(f"{self.source}, column {column.name!r}: {column.fault}")
+            if column.numbers is None:
+                raise GMMError(
+                    f"{self.source}: column {column.name!r} holds no numbers ({column.left_out})."
+                )
+            chosen.append(column.numbers)
+        if self.matrix is not None and list(places) == list(range(len(self.columns))):
+            return self.matrix
+        return np.moveaxis(np.array(chosen), 0, 1)
+
+    def describe_left_out(self, places: Sequence[int]) -> str:
+        """Return a sentence on the other columns, or nothing if there are none."""
+        others = [
+            f"{column.name} ({column.left_out or 'not chosen'})"
+            for j, column in enumerate(self.columns)
+            if j not in places
+        ]
+        return f"Left out: {listed(others, most=len(others))}." if others else ""
+
+
+def _why_not_measured(column: Column, is_first: bool, others_have_names: bool) -> str:
+    assert column.numbers is not None
+    if np.isnan(column.numbers[:_GLANCE]).all() and np.isnan(column.numbers).all():
+        return "no values"
+    glance = column.numbers[:_GLANCE].astype(np.float64)
+    if (glance != np.round(glance))[~np.isnan(glance)].any():
+        return ""
+    if _ID_NAME.search(column.name):
+        return "an ID"
+    if _LABEL_NAME.match(column.name):
+        return "class labels"
+    if _DATE_NAME.search(column.name):
+        return "dates"
+    rises = np.diff(glance)
+    # Row numbers, also shuffled; elsewhere than first, only if they start where counting does.
+    is_run = (np.diff(np.sort(glance)) == 1).all() and (is_first or glance.min() in (0, 1))
+    if is_run and len(glance) >= _LEAST_RUN:
+        return "row numbers"
+    if is_first and not column.name:
+        is_index = others_have_names and len(np.unique(glance)) == len(glance)
+        if is_index or (len(glance) >= _LEAST_RISE and (rises > 0).all()):
+            return "row numbers"
+    return ""
+
+
+def table_of_matrix(source: str, matrix: Numbers) -> Table:
+    """Return the table of an array of numbers."""
+    if matrix.dtype.kind not in "biuf" or matrix.ndim > 2:
+        raise GMMError(
+            f"{source} holds {matrix.dtype} values in the shape {matrix.shape}, but must be a "
+            "matrix of real numbers with one row for each observation."
+        )
+    if matrix.ndim < 2 or len(matrix) == 1:
+        matrix = matrix.reshape(-1, 1)
+    return Table(source, [Column("", values, values) for values in matrix.T], matrix=matrix)
+
+
+def table_of_arrow(source: str, frame: Any) -> Table:
+    """Return the table of an Arrow table, whose columns have types already."""
+    import pyarrow as pa
+
+    columns = []
+    for name, cells in zip(frame.column_names, frame.columns, strict=True):
+        if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
+            columns.append(Column(name, cells, cells.to_numpy()))
+        elif pa.types.is_decimal(cells.type):
+            columns.append(Column(name, cells, cells.cast(pa.float64()).to_numpy()))
+        else:
+            kind = "dates" if pa.types.is_temporal(cells.type) else "not numbers"
+            columns.append(Column(name, cells, left_out=kind))
+    return Table(source, columns)

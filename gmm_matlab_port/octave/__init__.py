@@ -1,0 +1,1 @@
+"""The bridge to Octave, and the comparison of the two languages."""
