@@ -114,7 +114,7 @@ class _DaskData(Tall):
         # On a cluster the blocks stay with their workers, which can spill them to disk, and the
         # scheduler keeps the recipe for those that are lost. Locally they are read each time.
         if hasattr(getattr(get_scheduler(), "__self__", None), "scheduler_info"):
-            values = values.persist()
+            values = self._persisted = values.persist()  # The blocks live while this does.
         return list(values.to_delayed().ravel()), values.chunks[0]
 
     def run(self, function: Callable[..., _Result], calls: Sequence[_Call]) -> list[_Result]:

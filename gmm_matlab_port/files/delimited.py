@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,7 +17,7 @@ from ..core.errors import GMMError
 from .grid import Grid
 from .numerals import flags, parse_cell
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "gb18030", "cp1252")
 # In order of preference, where they explain the same cells. A space is any run of blanks.
 _DELIMITERS = "\t;|, "
 _HEAD_CHARACTERS, _HEAD_LINES, _HEAD_CELLS = 1 << 22, 1_000, 10_000
@@ -26,15 +26,7 @@ _MOST_COLUMNS = 20_000
 
 def read_text(path: Path, delimiter: str | None, encoding: str | None) -> Grid:
     """Split a text file into cells."""
-    readings = charset_normalizer.from_path(
-        path, cp_isolation=[encoding] if encoding else _ENCODINGS
-    )
-    text = str(readings.best() or "").lstrip("\ufeff").rstrip("\x1a")
-    if not text.strip() or "\0" in text:
-        raise GMMError(
-            f"{path.name} holds no readable text. If it is a table, save it as UTF-8 or name its "
-            "Encoding (--encoding)."
-        )
+    text = _decode(path, encoding)
     head = [line for line in _head_lines(text) if line.strip() and line.lstrip()[0] not in "%#"]
     delimiter = delimiter or _choose_delimiter(path, head)
     ends_abruptly = text[-1] not in "\r\n"
@@ -51,6 +43,23 @@ def read_text(path: Path, delimiter: str | None, encoding: str | None) -> Grid:
         )
     columns, row_widths = _parse(path, text + "\n" * ends_abruptly, separator, width)
     return Grid(path.name, columns, row_widths, delimiter, ends_abruptly)
+
+
+def _decode(path: Path, encoding: str | None) -> str:
+    data = path.read_bytes()
+    guess = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    try:
+        text = data.decode(encoding or guess or "utf-8").lstrip("\ufeff")
+    except (UnicodeError, LookupError) as error:
+        raise GMMError(
+            f"{path.name} is not readable text ({error}). If it is a table, save it as UTF-8 or "
+            "name its Encoding (--encoding)."
+        ) from None
+    if "\0" in text:
+        raise GMMError(f"{path.name} holds NUL bytes, so it is binary or damaged. Save it again.")
+    if not text or text.isspace():
+        raise GMMError(f"{path.name} is empty.")
+    return text
 
 
 def _head_lines(text: str) -> list[str]:

@@ -208,6 +208,12 @@ def find_table(grid: Grid, header_lines: int | None, decimal: str | None) -> Tab
     header = find_header(survey, header_lines)
     body = survey.usable.copy()
     body[: header.start] = False
+    first = int(body.argmax())
+    if header.row == first - 1 and set(grid.row(first)) <= {
+        "",
+        "-",
+    }:  # Units, of which there are none.
+        body[first] = False
     titles = survey.usable & ~body
     comments = survey.comments.copy()
     if header.row is not None:

@@ -72,7 +72,10 @@ def rules(X: Any) -> list[Rule]:
     far, far_code = np.vstack((X[[0, 30]], [99] * 3)), "'Start', [X([1 31], :); 99 99 99]"
     start = {"mu": X[[0, 30, 60]], "Sigma": np.dstack([np.eye(3)] * 3)}
     start_code = "'Start', struct('mu', X([1 31 61], :), 'Sigma', repmat(eye(3), 1, 1, 3))"
-    labels_code, short_code = "repelem((1:3)', 25)", "'Options', struct('MaxIter', 2, 'TolFun', 1e-6, 'Display', 'off')"
+    labels_code, short_code = (
+        "repelem((1:3)', 25)",
+        "'Options', struct('MaxIter', 2, 'TolFun', 1e-6, 'Display', 'off')",
+    )
     return [
         Rule(
             "rand: a zero is discarded",

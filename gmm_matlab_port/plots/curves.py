@@ -73,6 +73,11 @@ def plotcriterion(table: Any, *, ax: "Axes | None" = None) -> "Axes":
         ax.plot(curve["NumComponents"], curve["Score"], style, color=palette[form], label=label)
     best = table.loc[table["Score"].idxmin()]
     ax.plot(best["NumComponents"], best["Score"], "ko", ms=12, fillstyle="none", label="chosen")
+    # The search also probes sizes far beyond the best, which would squeeze the rest.
+    ax.set_xlim(
+        table["NumComponents"].min() - 0.5,
+        min(table["NumComponents"].max(), 2 * best["NumComponents"] + 4) + 0.5,
+    )
     label_axes(ax, "components", table.attrs.get("Criterion", "score"))
     _whole_ticks(ax)
     ax.legend(fontsize="small")

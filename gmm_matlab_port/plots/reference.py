@@ -80,9 +80,16 @@ def show_convergence(L: Floats) -> "Axes":
 def show_three_starts(kmeans: Floats, random1: Floats, random2: Floats) -> "Axes":
     """Draw the convergence from each of the three starts."""
     ax = _figure("Three starts")
-    _plot_curve(ax, kmeans, "--r*", "kmeans")
-    _plot_curve(ax, random1, "--bo", "random1")
-    _plot_curve(ax, random2, "--g+", "random2")
+    # The first step dwarfs the rest, so an inset shows the curves without it.
+    inset = ax.inset_axes((0.27, 0.3, 0.68, 0.48), title="from step 3")
+    curves = {
+        "kmeans": (kmeans, "--r*"),
+        "random1": (random1, "--bo"),
+        "random2": (random2, "--g+"),
+    }
+    for label, (L, style) in curves.items():
+        _plot_curve(ax, L, style, label)
+        inset.plot(np.arange(3, len(L) + 1), L[2:], color=style[2])
     ax.legend(loc="lower right")
     return _shown(ax)
 

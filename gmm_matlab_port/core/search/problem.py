@@ -18,6 +18,7 @@ from ..tall import open_data
 SAMPLE_ROWS = 20_000
 _MOST_VALUES_MERGED = 1 << 23
 _WORST_ROWS = 2_000
+_ATOM_WEIGHT = 10
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Problem:
         Weighted rows in memory that stand for `data` where starts and moves are proposed.
     steps : (d,)
         Each column's grid step, or 0.
+    atoms : (d,)
+        In a column on no grid, the share of rows that pile up on one value, or 0.
     centre, deviations : (d,)
         What standardises the columns.
     is_strict : bool
@@ -42,6 +45,7 @@ class Problem:
     rows: Rows
     regularization: Regularization
     steps: Floats
+    atoms: Floats
     centre: Floats
     deviations: Floats
     is_strict: bool = True
@@ -72,16 +76,31 @@ class Problem:
         return np.nan_to_num((self.rows.values - self.centre) / self.deviations)
 
     def overcount(self, mixture: Mixture) -> float:
-        """Return, per row, how much the log density overstates the probability of a grid cell.
+        """Return, per row, how much of the log density is owed to ties and not to a good fit.
 
         A Gaussian summed over a grid gives up to 1 + 2 exp(-2 pi^2 variance / step^2), which is 1
         unless it is narrower than a step. Uncorrected, a spike on every value would always win.
+
+        Rows piled on one value off any grid gain without bound as a covariance shrinks. One of
+        their own is caught as collapsed, but a shared one would just shatter the other rows into
+        many components, so that gain is taken back.
         """
-        if not self.steps.any():
-            return 0.0
-        gridded = self.steps > 0
-        precisions = (mixture.whiteners**2).sum(axis=1)[:, gridded] * self.steps[gridded] ** 2
-        return float(mixture.weights @ np.log1p(2 * np.exp(-2 * np.pi**2 / precisions)).sum(axis=1))
+        total, gridded = 0.0, self.steps > 0
+        if gridded.any():
+            precisions = (mixture.whiteners**2).sum(axis=1)[:, gridded] * self.steps[gridded] ** 2
+            total += mixture.weights @ np.log1p(2 * np.exp(-2 * np.pi**2 / precisions)).sum(axis=1)
+        if mixture.structure.shared and self.atoms.any():
+            narrowing = (mixture.whiteners[0] ** 2).sum(axis=0) * self.deviations**2
+            total += self.atoms @ np.log(np.maximum(narrowing, 1.0)) / 2
+        return float(total)
+
+
+def _atom(column: Floats, weights: Floats) -> float:
+    """Return the share of the heaviest value, if it is far heavier than the usual one."""
+    known = ~np.isnan(column)
+    masses = np.bincount(np.unique(column[known], return_inverse=True)[1], weights[known])
+    is_atom = masses.max() >= _ATOM_WEIGHT * np.median(masses)
+    return float(masses.max() / weights.sum()) if is_atom else 0.0
 
 
 def _worst_rows(rows: Rows, mixture: Mixture) -> tuple[Floats, Floats, Floats]:
@@ -171,7 +190,10 @@ def pose(
     centre = np.nansum(known * rows.values, axis=0) / known.sum(axis=0)
     variances = np.nansum(known * (rows.values - centre) ** 2, axis=0) / known.sum(axis=0)
     regularization = Regularization(ridge, steps**2 / 12 if steps.any() else None)
-    return Problem(rows, rows, regularization, steps, centre, np.sqrt(variances + ridge)), data
+    atoms = (steps == 0) * [_atom(column, rows.weights) for column in rows.values.T]
+    return Problem(
+        rows, rows, regularization, steps, atoms, centre, np.sqrt(variances + ridge)
+    ), data
 
 
 def _spans(values: Floats) -> Floats:

@@ -1,0 +1,207 @@
+import datetime
+import io
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from distributed import LocalCluster
+from numpy.testing import assert_allclose, assert_array_equal
+
+import gmm_matlab_port as gmm
+from gmm_matlab_port.cli import modelling
+from tests.helpers import MATLAB_SAVED, birds, control, faithful, needs_shared
+
+X, LABELS = control()
+NOTES = ["=1+1", "+49 30", "@home", "007", "plain, with comma", "温度"]
+TABLE = pd.DataFrame(
+    {"id": [f"{i:04}" for i in range(300)], "y": X[:, 1], "note": NOTES * 50, "x": X[:, 0]}
+)
+pytestmark = pytest.mark.filterwarnings("default::gmm_matlab_port.GMMWarning")
+
+
+@pytest.fixture(autouse=True)
+def _files(_fresh_session):
+    TABLE.to_csv("data.csv", index=False)
+    gmm.save("model.mat", gmm.fitgmauto(TABLE[["x", "y"]], 2))
+
+
+def parsed(text):
+    return pd.read_csv(io.StringIO(text), dtype={"id": str}, float_precision="round_trip")
+
+
+def test_a_newcomers_first_session(run):
+    run("example")
+    out, err = run("fit faithful.csv -o geyser.mat --plot fit.png")[1:]
+    assert "272 rows" in err and "eruptions and waiting" in err
+    assert out.startswith("Gaussian mixture distribution with 3 components") and "-1126.316" in out
+    assert "Sigma of all components" in run("show geyser.mat").out
+    run("generate geyser.mat -n 500 -o new.csv")
+    assert gmm.readmatrix("new.csv").shape == (500, 2)
+    assert run("validate geyser.mat faithful.csv --plot check.png").out.startswith("PASSED")
+    assert all(Path(name).read_bytes().startswith(b"\x89PNG") for name in ("fit.png", "check.png"))
+    run("fit faithful.csv -k 1 -o one.mat")
+    assert run("validate one.mat faithful.csv", status=1).out.startswith("FAILED")
+
+
+def test_json_has_the_models_properties(run):
+    _, out, err = run("fit data.csv -k 2 --json")
+    expected = gmm.fitgmauto(TABLE[["y", "x"]], 2)
+    for name, value in json.loads(out).items():
+        assert_array_equal(value, getattr(expected, name))
+    assert "id (an ID) and note (text" in err
+
+
+def test_matlab_rules_columns_and_weights(run):
+    found = json.loads(run("fit data.csv -k 2 --matlab --seed 4 --columns x,2 --json").out)
+    gmm.rng(4)
+    assert_allclose(found["mu"], gmm.fitgmdist(X, 2).mu, rtol=1e-13)
+    pd.DataFrame({"x": X[:, 0], "w": LABELS}).to_csv("weighted.csv", index=False)
+    found = json.loads(run("fit weighted.csv --weights w --plot histogram.svg --json").out)
+    assert found["ComponentProportion"] == pytest.approx([1 / 3, 2 / 3])
+
+
+def test_cluster_matches_by_name_and_keeps_every_row_and_column(run):
+    TABLE.assign(x=TABLE.x.mask(TABLE.index == 3)).to_csv("gappy.csv", index=False)
+    found = parsed(run("cluster model.mat gappy.csv --posteriors").out)
+    assert list(found) == [*TABLE, "Cluster", "Probability", "Posterior1", "Posterior2"]
+    assert_array_equal(found.Cluster, np.where(TABLE.index == 3, np.nan, LABELS))
+    assert found[["id", "y"]].equals(TABLE[["id", "y"]])
+    assert found.note[:6].tolist() == ["'=1+1", "'+49 30", "'@home", *NOTES[3:]]
+
+
+def test_text_stays_text_and_dates_stay_dates_in_a_workbook(run):
+    run("cluster model.mat data.csv -o out.xlsx")
+    header, *rows = openpyxl.load_workbook("out.xlsx").active.iter_rows(max_row=7)
+    assert [(row[2].value, row[2].data_type) for row in rows] == [(note, "s") for note in NOTES]
+    assert [cell.value for cell in rows[0]][:2] == ["0000", X[0, 1]]
+    day = datetime.datetime(2024, 2, 1)
+    TABLE[["x", "y"]].assign(day=day, Cluster=5).to_excel("dated.xlsx", index=False)
+    run("cluster model.mat dated.xlsx -o out.xlsx")
+    header, row = openpyxl.load_workbook("out.xlsx").active.iter_rows(max_row=2, values_only=True)
+    assert (header[3:5], row[2:5]) == (("Cluster", "Cluster_new"), (day, 5, 1))
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "xlsx", "mat", "npy", "parquet"])
+def test_generate_writes_what_readmatrix_reads(run, ending):
+    run(f"generate model.mat -n 20 --seed 3 -o new.{ending}")
+    gmm.rng(3)
+    assert_array_equal(gmm.readmatrix(f"new.{ending}"), gmm.load("model.mat")["gm"].random(20))
+
+
+@pytest.mark.parametrize("ending", ["mat", "parquet"])
+def test_text_columns_in_binary_outputs(run, ending):
+    run(f"cluster model.mat data.csv -o out.{ending}")
+    table = gmm.load("out.mat")["T"] if ending == "mat" else pd.read_parquet("out.parquet")
+    assert table.note.tolist() == TABLE.note.tolist()
+
+
+@pytest.mark.parametrize("command", ["generate model.mat -n 5", "augment uneven.csv --label kind"])
+def test_a_fresh_seed_is_printed_and_repeats_the_run(run, command):
+    TABLE.assign(kind=LABELS)[:220].to_csv("uneven.csv", index=False)
+    first, second = run(command), run(command)
+    assert first.out != second.out
+    assert run(command, "--seed", re.search(r"--seed (\d+)", first.err)[1]).out == first.out
+
+
+def test_augment(run):
+    uneven = TABLE.drop(columns="note").assign(kind=np.where(LABELS == 1, "common", "rare"))[:220]
+    uneven.to_csv("uneven.csv", index=False)
+    found = parsed(run("augment uneven.csv --seed 1").out)
+    pd.testing.assert_frame_equal(found[:220].drop(columns="Synthetic"), uneven)
+    new = found[found.Synthetic]
+    assert (len(new), set(new.kind), new.id.isna().all()) == (80, {"rare"}, True)
+    assert new.x.mean() == pytest.approx(14, abs=0.5)
+
+
+@pytest.mark.parametrize("source", ["model.mat", "data.csv", "model.mat --reference data.csv"])
+def test_anomalies(run, source):
+    pd.DataFrame({"x": [0, 7, 14], "y": [0.1, 0, np.nan]}).to_csv("new.csv", index=False)
+    assert parsed(run(f"anomalies {source} new.csv").out).Anomaly.tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("source", ["model.mat", ""])
+def test_impute(run, source):
+    TABLE.assign(y=TABLE.y.mask(TABLE.index < 5)).to_csv("gappy.csv", index=False)
+    found = parsed(run(f"impute {source} gappy.csv").out)
+    assert found[["id", "x", "y"]][5:].equals(TABLE[["id", "x", "y"]][5:])
+    assert found.y[:5].abs().max() < 0.5
+
+
+@needs_shared
+def test_matlabs_own_model_file(run):
+    np.save("birds.npy", birds())
+    found = parsed(run("cluster", MATLAB_SAVED / "birds_GMModel.mat", "birds.npy").out)
+    assert (len(found), found.Cluster.isna().sum()) == (1303, 182)
+
+
+def test_parquet_whole_lazily_and_on_a_cluster(run, monkeypatch):
+    pd.DataFrame(faithful(), columns=["a", "b"]).assign(name="x").to_parquet(
+        "data.parquet", row_group_size=50
+    )
+    expected = gmm.fitgmdist(faithful(), 2).mu
+    command = "fit data.parquet -k 2 --matlab --json"
+    outputs = [run(command).out]
+    with LocalCluster(
+        n_workers=1, processes=False, host="127.0.0.1", protocol="tcp", dashboard_address=None
+    ) as cluster:
+        outputs.append(run(command, "--scheduler", cluster.scheduler_address).out)
+        assert cluster.scheduler.n_tasks > 0
+    monkeypatch.setattr(modelling, "_MOST_VALUES_READ_WHOLE", 0)
+    outputs.append(run(command, "--plot", "fit.png").out)
+    for found in map(json.loads, outputs):
+        assert_allclose(found["mu"], expected, rtol=1e-12)
+        assert found["VariableNames"] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("fit absent.csv", "does not exist"),
+        ("fit data.csv -k 0 -o new.mat --plot new.png", "whole number"),
+        ("fit data.csv -k 2.5", "whole numbers"),
+        ("fit data.csv --columns 0", "Count from 1"),
+        ("fit data.csv --columns note", "holds no numbers"),
+        ("fit data.csv --matlab", "needs one -k"),
+        ("fit data.csv -o new.csv", "must end in .mat"),
+        ("fit data.csv -o new.mat --plot absent/new.png", "folder that exists"),
+        ("fit model.mat", "no matrix or table"),
+        ("show data.csv", "must end in .mat"),
+        ("cluster model.mat data.csv -o ./data.csv", "never overwritten"),
+        ("generate model.mat -o model.mat", "never overwritten"),
+        ("cluster model.mat data.csv -o new.npy", "would be lost"),
+        ("cluster model.mat data.csv --columns x", "has 2 variables"),
+        ("generate model.mat -n 1000000000000 -o new.csv", "memory"),
+        ("impute model.mat", "Name the data file"),
+        ("augment data.csv --label nope", "no column 'nope'"),
+        ("example data.csv", "exists already"),
+    ],
+)
+def test_bad_input_gives_a_message_and_changes_no_file(run, command, cause):
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    _, out, err = run(command, status=2)
+    assert out == "" and cause in err.splitlines()[-1] and "Traceback" not in err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "",
+        "demo",
+        "fit",
+        "show",
+        "cluster",
+        "generate",
+        "validate",
+        "augment",
+        "anomalies",
+        "impute",
+        "verify",
+    ],
+)
+def test_help_has_examples(run, command):
+    assert f"  gmm-port {command}" in run(f"{command} --help").out

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy.optimize import minimize
+
+from gmm_matlab_port.core.acceleration import climb
+from gmm_matlab_port.core.data import Rows, hold
+from gmm_matlab_port.core.em import run_em
+from gmm_matlab_port.core.maximize import UNREGULARIZED, raise_to_floor
+from gmm_matlab_port.core.structure import FULL, Structure
+from tests.helpers import STRUCTURES, quick, random_mixture, with_gaps
+
+
+@pytest.mark.parametrize(
+    ("structure", "count"),
+    list(zip(STRUCTURES, (4 * 6 + 15, 6 + 15, 4 * 3 + 15, 3 + 15, 4 + 15, 1 + 15), strict=True)),
+)
+def test_parameter_counts(structure: Structure, count):
+    assert structure.parameter_count(k=4, d=3) == count
+
+
+@quick
+@given(st.integers(0, 999), st.sampled_from(STRUCTURES), st.sampled_from([0, 0.25]))
+def test_the_likelihood_never_falls_with_or_without_leaps(seed, structure, share):
+    X = random_mixture(3, 3, seed=seed).sample(600, np.random.default_rng(seed))[0]
+    data, start = hold(with_gaps(X, share)), random_mixture(2, 3, structure, seed, spread=0.3)
+    start = start.of(start.weights, start.means + X.mean(axis=0), 9 * start.covariances, structure)
+    for fit in (run_em(data, start, lambda _: False, 25), climb(data, start, UNREGULARIZED, 1e-9)):
+        assert np.diff(fit.trace).min() > -1e-9
+
+
+def test_leaps_reach_the_maximum_of_plain_em_in_far_fewer_iterations():
+    generator = np.random.default_rng(0)
+    data = Rows(np.r_[generator.normal(0, 1, 3200), generator.normal(1.5, 0.5, 800)][:, None])
+    start = random_mixture(2, 1).of([0.5, 0.5], [[-0.5], [0.9]], [[1]])
+    plain = run_em(data, start, lambda t: len(t) > 1 and t[-1] - t[-2] < 1e-9, 20_000)
+    fast = climb(data, start, UNREGULARIZED, 1e-7, window=3)
+    assert fast.log_likelihood == pytest.approx(plain.log_likelihood, abs=1e-5)
+    assert len(fast.trace) < len(plain.trace) / 3
+
+
+@pytest.mark.parametrize("floor", [[0.3, 0.5], [0.4, 0.0]])
+def test_the_floor_gives_the_constrained_maximum(floor):
+    scatter, floor = np.array([[1.0, 0.95], [0.95, 1.0]]), np.array(floor)
+
+    def covariance(root):
+        lower = np.array([[root[0], 0], root[1:]])
+        return np.diag(floor) + lower @ lower.T
+
+    def loss(root):
+        return np.linalg.slogdet(covariance(root))[1] + np.trace(
+            np.linalg.solve(covariance(root), scatter)
+        )
+
+    best = covariance(minimize(loss, [1, 0.5, 0.5], tol=1e-12).x)
+    assert_allclose(
+        raise_to_floor(np.zeros((1, 2)), scatter[None], floor, FULL)[0], best, atol=1e-5
+    )

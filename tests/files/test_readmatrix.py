@@ -1,0 +1,272 @@
+import datetime
+import warnings
+from pathlib import Path
+
+import matio
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import scipy.io
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+import gmm_matlab_port as gmm
+from gmm_matlab_port.files import paths
+from tests.helpers import quick
+
+ROWS = [[1234.5, -2.25], [3.125, 40.0], [0.5, 6.75], [77.0, -8.5], [9.25, 1.5], [2.5, 3.0]]
+NAMES = ("x", "y")
+
+
+def lines(template="{},{}", number=str):
+    return "".join(template.format(*map(number, row), i=i) + "\n" for i, row in enumerate(ROWS, 1))
+
+
+def comma(value):
+    return str(value).replace(".", ",")
+
+
+def read(content, name="data.csv", **options):
+    """Return the numbers, the names and what was said."""
+    if content is not None:
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    with warnings.catch_warnings(record=True, action="always", category=gmm.GMMWarning) as said:
+        X, names = gmm.readmatrix(name, nargout=2, **options)
+    return X, names, " ".join(str(w.message) for w in said if w.category is gmm.GMMWarning)
+
+
+BODY, CLEAN = lines(), "x,y\n" + lines()
+FORMS = {
+    "clean": (CLEAN, NAMES, ""),
+    "no header": (BODY, None, ""),
+    "no last line end": (CLEAN.rstrip(), NAMES, ""),
+    "CRLF": (CLEAN.replace("\n", "\r\n"), NAMES, ""),
+    "CR": (CLEAN.replace("\n", "\r"), NAMES, ""),
+    "blank rows": ("\n" + CLEAN.replace("\n", "\n\n,\n"), NAMES, ""),
+    "tabs": ("x\ty\n" + lines("{}\t{}"), NAMES, ""),
+    "semicolons": ("x;y\n" + lines("{};{}", comma), NAMES, ""),
+    "tabs and decimal commas": (lines("{}\t{}", comma), None, ""),
+    "spaces and decimal commas": (lines("{} {}", comma), None, ""),
+    "quoted decimal commas": ("x,y\n" + lines('"{}","{}"', comma), NAMES, ""),
+    "save -ascii": (lines("  {:15.7e} {:15.7e}", float), None, ""),
+    "Fortran": (lines("{:.6E} {:.6E}", float).replace("E", "D"), None, ""),
+    "names with spaces": ("petal length  petal width\n" + lines("{} {}"), None, "line 1"),
+    "spaces after commas": ('"x", "y"\n' + lines("{}, {}"), NAMES, ""),
+    "trailing delimiter": ("x,y\n" + lines("{},{},"), NAMES, ""),
+    "thousands": ("x,y\n" + lines('"{:,}","{:,}"', float), NAMES, ""),
+    "thousands points": ("x;y\n" + lines("{};{}", comma).replace("1234", "1.234"), NAMES, ""),
+    "currency": ("x,y\n" + lines("${},{}").replace("-8.5", "(8.5)"), NAMES, ""),
+    "minus sign": (CLEAN.replace("-", "\u2212"), NAMES, ""),
+    "percent": ("x,y\n" + lines("{:.1%},{}", float), NAMES, ""),
+    "title": ("Trial 7, second run\nRows,6\n\n" + CLEAN, NAMES, "lines 1 and 2"),
+    "title only": ("Trial of 2024\n" + BODY, None, "line 1"),
+    "comments": (
+        "% made by hand, 1,2\n" + CLEAN.replace("0.5,", "% 1,2\n0.5,"),
+        NAMES,
+        "lines 1 and 5",
+    ),
+    "NumPy's header": ("# x y\n" + lines("{} {}"), NAMES, ""),
+    "commented header": ("%x,y\n" + BODY, NAMES, ""),
+    "sep line": ("sep=;\nx;y\n" + lines("{};{}"), NAMES, "line 1"),
+    "units": ("x,y\n(cm),(kg)\n" + BODY, NAMES, "line 2"),
+    "no units": ("x,y\n-,-\n" + BODY, NAMES, "line 2"),
+    "footer": (CLEAN + "\nSource: own work\n", NAMES, "line 9"),
+    "total": ("name,x,y\n" + lines("p{i},{},{}") + "Total,1326.875,40.5\n", NAMES, "line 8"),
+    "header again": (CLEAN.replace("0.5,", "x,y\n0.5,"), NAMES, "line 4"),
+    "pandas": (",x,y\n" + lines("{i},{},{}"), NAMES, "Var1 (row numbers)"),
+    "pandas without names": ("0,1\n" + BODY, ("0", "1"), ""),
+    "R": ('"x" "y"\n' + lines('"{i}" {} {}'), NAMES, "row numbers"),
+    "row numbers": (lines("{i},{},{}"), None, "row numbers"),
+    "ID": ("x,PatientID,y\n" + lines("{},9{i}7,{}"), NAMES, "PatientID (an ID)"),
+    "codes": ("x,code,y\n" + lines("{},0{i}7,{}"), NAMES, "code (an ID)"),
+    "hash IDs": ("no,x,y\n" + lines("#{i},{},{}"), NAMES, "no (text"),
+    "text and dates": (
+        "day,x,y,note\n" + lines('2024-01-0{i},{},{},"a, b;\nc"'),
+        NAMES,
+        "note (text",
+    ),
+    "BOM": (CLEAN.encode("utf-8-sig"), NAMES, ""),
+    "UTF-16": (("温度\ty\n" + lines("{}\t{}")).encode("utf-16"), ("温度", "y"), ""),
+    "GBK": (("温度,湿度\n" + BODY).encode("gbk"), ("温度", "湿度"), ""),
+    "Windows-1252": (("durée,°C\n" + BODY).encode("cp1252"), ("durée", "°C"), ""),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_numbers(form):
+    content, names, remark = FORMS[form]
+    X, found, said = read(content)
+    assert_array_equal(X, ROWS)
+    assert found == names
+    assert remark in said if remark else said == ""
+
+
+@quick
+@given(
+    st.lists(
+        st.tuples(*[st.floats(allow_nan=False, allow_infinity=False)] * 2), min_size=1, max_size=9
+    )
+)
+def test_doubles_come_back_bit_for_bit(rows):
+    assert_array_equal(
+        read("x,y\n" + "".join(f"{a!r},{b!r}\n" for a, b in rows), Columns=[1, 2])[0], rows
+    )
+
+
+def test_missing_values():
+    X = read("x,y\nNA,1.5\n2.5,\n NaN ,n/a\n4.5,?\n5.5\n6.5,7.5\n")
+    assert_array_equal(
+        X[0], [[np.nan, 1.5], [2.5, np.nan], [np.nan] * 2, [4.5, np.nan], [5.5, np.nan], [6.5, 7.5]]
+    )
+    assert "line 6" in X[2]
+
+
+@pytest.mark.parametrize("content", ["1.5\n2\n30.25\n", "x\n1.5\n2\n30.25\n", "x\n1,5\n2\n30,25\n"])
+def test_one_column(content):
+    assert read(content)[0].tolist() == [[1.5], [2], [30.25]]
+
+
+def test_whole_numbers_are_measurements():
+    X, _, said = read("0,1\n7,3\n7,200\n12,5\n3,5\n9,9\n")
+    assert (X.shape, said) == ((6, 2), "")
+
+
+def test_a_late_stray_word_in_a_long_file():
+    with pytest.raises(gmm.GMMError, match="line 600002 holds 'oops'"):
+        read("x,y\n" + "1.5,2.5\n" * 600_000 + "oops,2.5\n1.5,2.5\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause", "options", "first_row"),
+    [
+        (
+            CLEAN.replace("3.125", "3.l25"),
+            "column 'x': line 3 holds '3.l25'",
+            {"Columns": "y"},
+            [-2.25],
+        ),
+        (CLEAN.replace("1234.5", "#DIV/0!"), "line 2 holds '#DIV/0!'", {"Columns": 2}, [-2.25]),
+        (CLEAN + "oops,1.5\n", "line 8 holds 'oops'", {"Columns": 2}, [-2.25]),
+        ("x,2020\n" + BODY, "header or data.*NumHeaderLines", {"NumHeaderLines": 1}, ROWS[0]),
+        ("a\tb\n1,234\t5\n950\t7\n", "DecimalSeparator", {"DecimalSeparator": "."}, [1234, 5]),
+        ("a;b\n1.234;5\n950;7\n", "DecimalSeparator", {"DecimalSeparator": ","}, [1234, 5]),
+        ("x\n1,5\n2,5\n", "two columns or one", {"Delimiter": ";"}, [1.5]),
+    ],
+)
+def test_an_ambiguous_file_names_the_option_that_settles_it(content, cause, options, first_row):
+    with pytest.raises(gmm.GMMError, match=cause):
+        read(content)
+    assert read(content, **options)[0][0].tolist() == first_row
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        (CLEAN + "4.", "a.csv", "truncated"),
+        (CLEAN.replace("1234.5", "1,234.5"), "a.csv", "line 2 has 3 cells"),
+        ("x,y\n" + lines(number=comma), "a.csv", "decimal commas"),
+        (lines("{} {}").replace(" 40.0", ""), "a.txt", "line 2 has 1 cells"),
+        (
+            "x,y,n\n" + lines("{},{},a").replace("40.0,a", '40.0,"a').replace("8.5,a", '8.5,a"'),
+            "a.csv",
+            "line 3.*quotation",
+        ),
+        ("x,y\n", "a.csv", "no table of numbers"),
+        ("", "a.csv", "empty"),
+        (None, "absent.csv", "does not exist"),
+        (CLEAN, "a.xlsx", "not the xlsx file"),
+        (CLEAN, "a.mat", "not the mat file"),
+        (b"PK\x03\x04 and so on", "a.csv", "looks like .xlsx"),
+        (b"\xd0\xcf\x11\xe0", "a.xls", "Save it as .xlsx"),
+        ("# Created by Octave 7.3.0\n# name: X\n", "a.mat", "-v7"),
+        (bytes(range(256)), "a.csv", "not readable text|NUL"),
+    ],
+)
+def test_refusals(content, name, cause):
+    with pytest.raises(gmm.GMMError, match=cause):
+        read(content, name)
+
+
+def test_a_file_past_the_limit_is_refused_unread():
+    with Path("big.csv").open("wb") as file:
+        file.truncate(paths.SIZE_LIMITS["text"] + 1)
+    with pytest.raises(gmm.GMMError, match="limit for text files is 1 GB"):
+        read(None, "big.csv")
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save("data.xlsx")
+
+
+DAY = datetime.date(2024, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "names"),
+    [
+        (ROWS, None),
+        ([["Title"], [], [None, "day", *NAMES], *([None, DAY, *row] for row in ROWS)], NAMES),
+        ([NAMES, *([comma(a), str(b)] for a, b in ROWS), [], ["Mean", 6.75]], NAMES),
+    ],
+)
+def test_workbooks(rows, names):
+    workbook(Cover=[["Version", 2]], Data=rows)
+    X, found, said = read(None, "data.xlsx")
+    assert_array_equal(X, ROWS)
+    assert found == names and "not 'Cover'" in said
+
+
+def test_a_chosen_sheet_and_formulas_without_results():
+    workbook(First=[[a, b, "=A1+B1"] for a, b in ROWS], Second=ROWS[:2])
+    assert read(None, "data.xlsx", Sheet=2)[0].tolist() == ROWS[:2]
+    with pytest.raises(gmm.GMMError, match="column C holds formulas"):
+        read(None, "data.xlsx")
+
+
+FRAME = pd.DataFrame(ROWS, columns=NAMES).assign(name=list("abcdef"))
+WRITERS = {
+    "a.npy": lambda path: np.save(path, ROWS),
+    "a.parquet": FRAME.to_parquet,
+    "a.xlsx": lambda path: FRAME.to_excel(path, index=False),
+    "v5.mat": lambda path: scipy.io.savemat(path, {"X": ROWS, "k": 2.0, "idx": np.ones((6, 1))}),
+    "struct.mat": lambda path: scipy.io.savemat(path, {"s": {"X": ROWS}}, do_compression=True),
+    "table.mat": lambda path: matio.save_to_mat(path, {"T": FRAME}, version="v7"),
+    "v73.mat": lambda path: matio.save_to_mat(path, {"X": np.array(ROWS)}, version="v7.3"),
+    "table73.mat": lambda path: matio.save_to_mat(path, {"T": FRAME}, version="v7.3"),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_binary_formats_whole_and_truncated(name):
+    WRITERS[name](name)
+    assert_array_equal(read(None, name)[0], ROWS, strict=True)
+    whole = Path(name).read_bytes()
+    with pytest.raises(gmm.GMMError, match="truncated"):
+        read(whole[: len(whole) * 3 // 4], "cut_" + name)
+
+
+def test_several_matrices_need_a_choice():
+    scipy.io.savemat("a.mat", {"train": ROWS, "test": ROWS[:2]})
+    with pytest.raises(gmm.GMMError, match=r"train \(6-by-2\) or test \(2-by-2\) with Variable"):
+        read(None, "a.mat")
+    assert read(None, "a.mat", Variable="test")[0].shape == (2, 2)
+
+
+class Trap:
+    def __reduce__(self):
+        return Path("sprung").touch, ()
+
+
+def test_nothing_is_unpickled():
+    np.save("a.npy", np.array([Trap()]))
+    with pytest.raises(gmm.GMMError, match="cannot be read"):
+        read(None, "a.npy")
+    assert not Path("sprung").exists()

@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.stats import chi2
+from sklearn.datasets import load_digits
+
+import gmm_matlab_port as gmm
+from tests.helpers import FULL_UNSHARED, random_model, scipy_log_density, with_gaps
+
+
+@pytest.mark.parametrize("share", [0, 1 / 3])
+@pytest.mark.parametrize("fraction", [0.05, 0.01])
+def test_the_set_share_of_the_models_own_rows_is_flagged(share, fraction):
+    gm = random_model(3, 6)
+    X = with_gaps(gm.random(40_000), share)
+    flagged = gmm.isanomaly(gm, X, ContaminationFraction=fraction)
+    assert flagged.mean() == pytest.approx(fraction, abs=5 * np.sqrt(2 * fraction / len(X)))
+    if share:
+        few_known = np.isnan(X).sum(axis=1) >= 3
+        assert flagged[few_known].mean() == pytest.approx(fraction, rel=0.35)
+
+
+def test_one_gaussians_threshold_is_the_chi_square_quantile():
+    _, scores, limits = gmm.isanomaly(
+        gmm.gmdistribution(np.zeros(3), np.eye(3)), [[0, 0, 0], [0, np.nan, 0]], nargout=3
+    )
+    assert_allclose(2 * (limits - scores), chi2.ppf(0.95, [3, 2]), rtol=0.03)
+
+
+def test_a_rows_verdict_does_not_depend_on_the_others():
+    gm = random_model(2, 3)
+    X = pd.DataFrame(with_gaps(gm.random(50, Seed=1), 0.3), index=range(100, 150))
+    X.iloc[0] = np.nan
+    flagged, scores, limits = gmm.isanomaly(gm, X, nargout=3)
+    assert flagged.index.equals(X.index)
+    assert np.isnan(scores.iloc[0]) and not flagged.iloc[0]
+    assert_allclose(scores[1:], -scipy_log_density(gm.mixture, X)[1:])
+    assert_array_equal(gmm.isanomaly(gm, np.vstack([X[:9], 50 + X]), nargout=3)[2][:9], limits[:9])
+    assert gmm.randn() == 0.5376671395461
+
+
+@pytest.mark.parametrize("share", [0, 0.3])
+def test_held_out_reference_rows_calibrate_on_real_data(share):
+    scores = gmm.pca(load_digits().data, NumComponents=8, nargout=2)[1]
+    gm, rates = gmm.fitgmauto(scores[::3], 8, **FULL_UNSHARED), []
+    rest = np.delete(scores, np.s_[::3], axis=0)
+    for seed in range(8):
+        reference, fresh = np.array_split(np.random.default_rng(seed).permutation(rest), 2)
+        rates.append(gmm.isanomaly(gm, with_gaps(fresh, share), Reference=reference).mean())
+    assert np.mean(rates) == pytest.approx(0.05, abs=0.015)
+    assert gmm.isanomaly(gm, rest).mean() > 0.1
+
+
+def test_training_rows_as_reference_are_cross_validated():
+    rates = []
+    for seed in range(12):
+        truth = random_model(3, 10, seed=seed)
+        X, fresh = truth.random(300), truth.random(3000)
+        gm = gmm.fitgmauto(X, 3, **FULL_UNSHARED)
+        choices = ({}, {"Reference": X, "CrossValidate": False}, {"Reference": X})
+        rates.append([gmm.isanomaly(gm, fresh, **options).mean() for options in choices])
+    from_model, in_sample, cross_validated = np.mean(rates, axis=0)
+    assert min(from_model, in_sample) > 0.1
+    assert cross_validated == pytest.approx(0.05, abs=0.015)
+
+
+def test_too_few_reference_rows():
+    with pytest.raises(gmm.GMMError, match="needs at least 19"):
+        gmm.isanomaly(random_model(1, 1), [0], Reference=range(18))

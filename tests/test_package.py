@@ -1,0 +1,112 @@
+"""The package as a whole: its names, its import, and its installation."""
+
+import inspect
+import os
+import pkgutil
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import gmm_matlab_port as gmm
+from tests.helpers import ROOT
+
+
+def python(*arguments, **environment):
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def loaded_by(code):
+    modules = python("-c", f"import sys\n{code}\nprint(*sys.modules)").stdout.split()
+    heavy = {
+        "dask",
+        "matplotlib",
+        "numba",
+        "oct2py",
+        "pandas",
+        "pyarrow",
+        "scipy.linalg",
+        "scipy.stats",
+        "sklearn",
+    }
+    return heavy.intersection(modules)
+
+
+def test_importing_loads_nothing_heavy_and_fitting_only_numba():
+    assert loaded_by("from gmm_matlab_port import *; import gmm_matlab_port.cli") == set()
+    gmm.fitgmdist(gmm.randn(50, 2), 2)  # Fills the cache.
+    assert loaded_by("from gmm_matlab_port import *; fitgmdist(randn(50, 2), 2)") == {"numba"}
+
+
+def test_a_star_import_leaves_the_builtin_exception_alone():
+    assert "Exception" not in gmm.__all__
+    assert gmm.Exception is gmm.Expectation
+
+
+@pytest.mark.parametrize("name", sorted(set(gmm.__all__) - {"GMMError", "GMMWarning"}))
+def test_public_names_have_an_example_and_no_module_of_their_name(name):
+    assert "Examples\n--------\n>>>" in inspect.getdoc(getattr(gmm, name))
+    assert name.lower() not in {module.name for module in pkgutil.iter_modules(gmm.__path__)}
+
+
+def install(requirement):
+    target = Path("site").resolve()
+    python(
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+        "--target",
+        target,
+        requirement,
+    )
+    found = python(
+        "-B", "-c", "import gmm_matlab_port as g; print(g.__file__)", PYTHONPATH=str(target)
+    )
+    assert Path(found.stdout.strip()).is_relative_to(target)
+    return target
+
+
+def test_a_wheel_runs_the_demo_and_verify_where_it_cannot_write(needs_octave):
+    python(
+        "-m",
+        "pip",
+        "wheel",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+        "--wheel-dir",
+        "dist",
+        ROOT,
+    )
+    target = install(next(Path("dist").glob("*.whl")))
+    assert (target / "gmm_matlab_port" / "py.typed").exists()
+    # Even root cannot make a folder where a file has its name.
+    kernels = target / "gmm_matlab_port" / "core" / "kernels"
+    shutil.rmtree(kernels / "__pycache__", ignore_errors=True)
+    (kernels / "__pycache__").touch()
+    environment = {"PYTHONPATH": str(target), "XDG_CACHE_HOME": str(Path("cache").resolve())}
+    first = python("-m", "gmm_matlab_port", "demo", **environment)
+    assert "count = 135" in first.stdout and first.stderr.count("Compiling") == 1
+    second = python("-m", "gmm_matlab_port", "verify", **environment)
+    assert "agree in the 8 functions" in second.stdout and "Compiling" not in second.stderr
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
+def test_an_install_from_a_git_url_runs_the_demo():
+    target = install(f"git+{ROOT.as_uri()}")
+    [command] = target.glob("*/gmm-port*")
+    done = subprocess.run(
+        [command, "demo"],
+        capture_output=True,
+        text=True,
+        env=os.environ | {"PYTHONPATH": str(target)},
+    )
+    assert "count = 135" in done.stdout, done.stderr
