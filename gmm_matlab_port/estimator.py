@@ -196,7 +196,7 @@ class GaussianMixture(
         except CollapseError as error:
             raise GMMError(f"{error} A degenerate fit needs reg_covar above zero.") from None
         if not fit.converged and self.max_iter != 0:
-            message = "EM did not converge. Raise max_iter or tol, or leave both at their defaults."
+            message = "EM did not converge. Lower n_components, or raise max_iter or tol if you set them."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self._adopt(fit.mixture, total, fit.trace, fit.converged)
         sample = np.asarray(values[:: 1 + len(values) // SAMPLE_ROWS], np.float64)

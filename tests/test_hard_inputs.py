@@ -182,6 +182,8 @@ def test_no_collapsed_component_wins(rows):
 
 def test_a_pile_of_copies_does_not_shatter_the_other_cluster():
     assert gmm.fitgmauto(COPIES).cluster(COPIES).tolist() == LABELS.tolist()
+    with pytest.raises(gmm.GMMError, match=r"collapsed.*shared"):
+        gmm.fitgmauto(COPIES, 2, **FULL_UNSHARED)
 
 
 def test_a_lone_outlier_is_the_least_normal_row():

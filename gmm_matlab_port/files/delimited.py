@@ -27,7 +27,9 @@ _MOST_COLUMNS = 20_000
 def read_text(path: Path, delimiter: str | None, encoding: str | None) -> Grid:
     """Split a text file into cells."""
     text = _decode(path, encoding)
-    head = [line for line in _head_lines(text) if line.strip() and line.lstrip()[0] not in "%#"]
+    lines = [line for line in _head_lines(text) if line.strip()]
+    head = [line for line in lines if line.lstrip()[0] not in "%#"]
+    head = head if any(map(str.isdigit, "".join(head[1:]))) else lines  # Rows may begin with #.
     delimiter = delimiter or _choose_delimiter(path, head)
     ends_abruptly = text[-1] not in "\r\n"
     if delimiter == " ":

@@ -235,6 +235,8 @@ def find_table(grid: Grid, header_lines: int | None, decimal: str | None) -> Tab
         for reason, lines in skipped.items()
         if lines.any()
     ]
+    if header.row is not None and header_lines is None and survey.numbers[header.row]:
+        notes.append(f"The numbers in {grid.place(header.row)} were taken for the columns' names.")
     names = header.names or ("",) * len(grid.columns)
     kept = [
         j for j, name in enumerate(names) if name or (survey.kinds[j].astype(bool) & body).any()

@@ -11,6 +11,7 @@ from .grid import Grid
 from .numerals import MISSING, NUMBER
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|min|h|°[CF]|%|units?|-|", re.IGNORECASE)
+_GLANCE = 200
 
 
 class Survey(NamedTuple):
@@ -86,15 +87,19 @@ def _preview(survey: Survey, row: int) -> str:
 
 
 def _counts_upward(survey: Survey, row: int) -> bool:
-    """Return whether a row's numbers are column labels such as 0, 1, 2 or years, above fractions."""
+    """Return whether a row's numbers are labels of columns: years, or pandas' 0, 1, 2."""
     places = np.flatnonzero(survey.numeric & (survey.kinds[:, row] == NUMBER))
     labels = np.array([survey.values[j][row] for j in places])
     texts = np.array(survey.grid.row(row))[places]
     if len(places) < 2 or (np.diff(labels) != 1).any() or not all(map(str.isdecimal, texts)):
         return False
-    below = np.array([survey.values[j][row + 1 : row + 200] for j in places])
-    is_years = labels[0] >= 1900 and not (np.abs(below - labels[0]) < 100).any()
-    return bool(is_years or (labels[0] <= 1 and np.mean(below % 1 > 0) > 0.75))
+    below = np.array([survey.values[j][row + 1 : row + _GLANCE] for j in places])
+    if labels[0] >= 1900:
+        return not (np.abs(below - labels[0]) < 100).any()
+    # These differ from data only in being the sole whole numbers of their columns.
+    cells = (survey.grid.columns[j][row + 1 : row + _GLANCE].drop_null().to_pylist() for j in places)
+    fractional = sum(len(texts) > 2 and not any(map(str.isdecimal, texts)) for texts in cells)
+    return bool(labels[0] <= 1 and fractional >= 2)
 
 
 def _looks_like_units(survey: Survey, row: int) -> bool:

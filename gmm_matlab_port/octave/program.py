@@ -30,6 +30,7 @@ _CHOSEN_START = """function [W, M, V] = {name}(varargin)
 start = port_store('start');
 if strcmp(start, 'Init_Kmeans')
     [W, M, V] = own_Init_Kmeans(port_store('X'), 3);
+    W = W(1:3);
 else
     [W, M, V] = feval(['own_', start]);
 end

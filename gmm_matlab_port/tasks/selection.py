@@ -109,7 +109,10 @@ def fitgmauto(
             report=report,
         )
     if not outcome.fit.converged:
-        warn("The likelihood was still creeping up at the limit of iterations. Try a smaller k.")
+        warn(
+            f"The data does not support {outcome.fit.mixture.n_components} such components: EM "
+            "reached no sound maximum, so this is its last sound step. Lower k, or leave it open."
+        )
     figures = FitFigures.of(outcome.fit, outcome.total_weight, ridge, CUTOFF)
     gm = gmdistribution.wrap(outcome.fit.mixture, names, figures)
     return gm if count == 1 else (gm, _table(outcome, criterion))

@@ -29,8 +29,12 @@ def _files(_fresh_session):
     gmm.save("model.mat", gmm.fitgmauto(TABLE[["x", "y"]], 2))
 
 
+def exact(cell):
+    return float(cell or "nan")
+
+
 def parsed(text):
-    return pd.read_csv(io.StringIO(text), dtype={"id": str}, float_precision="round_trip")
+    return pd.read_csv(io.StringIO(text), converters={"id": str, "x": exact, "y": exact})
 
 
 def test_a_newcomers_first_session(run):
@@ -113,7 +117,7 @@ def test_augment(run):
     found = parsed(run("augment uneven.csv --seed 1").out)
     pd.testing.assert_frame_equal(found[:220].drop(columns="Synthetic"), uneven)
     new = found[found.Synthetic]
-    assert (len(new), set(new.kind), new.id.isna().all()) == (80, {"rare"}, True)
+    assert (len(new), set(new.kind), set(new.id)) == (80, {"rare"}, {""})
     assert new.x.mean() == pytest.approx(14, abs=0.5)
 
 

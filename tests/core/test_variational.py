@@ -48,7 +48,7 @@ def test_the_bound_of_one_component_is_its_exact_evidence():
 
 @pytest.mark.parametrize("structure", STRUCTURES, ids=str)
 def test_the_bound_never_falls(structure):
-    _, fit = run(random_model(3, 2, structure, spread=4).random(600, Seed=1), 3, structure)
+    _, fit = run(gmm.gmdistribution([[0, 0], [3, 1], [0, 4]], [1, 1]).random(600), 3, structure)
     assert fit.mixture.n_components == 3
     assert np.diff(fit.trace).min() > -1e-8
 

@@ -76,7 +76,7 @@ FORMS = {
     "total": ("name,x,y\n" + lines("p{i},{},{}") + "Total,1326.875,40.5\n", NAMES, "line 8"),
     "header again": (CLEAN.replace("0.5,", "x,y\n0.5,"), NAMES, "line 4"),
     "pandas": (",x,y\n" + lines("{i},{},{}"), NAMES, "Var1 (row numbers)"),
-    "pandas without names": ("0,1\n" + BODY, ("0", "1"), ""),
+    "pandas without names": ("0,1\n" + BODY, ("0", "1"), "line 1 were taken for"),
     "R": ('"x" "y"\n' + lines('"{i}" {} {}'), NAMES, "row numbers"),
     "row numbers": (lines("{i},{},{}"), None, "row numbers"),
     "ID": ("x,PatientID,y\n" + lines("{},9{i}7,{}"), NAMES, "PatientID (an ID)"),

@@ -104,6 +104,14 @@ def test_it_repeats_ignores_row_order_and_units_and_leaves_the_stream():
     assert gmm.randn() == 0.5376671395461
 
 
+def test_more_components_than_the_rows_support_give_a_sound_fit_and_a_warning():
+    with pytest.warns(gmm.GMMWarning, match="does not support 3"):
+        gm = gmm.fitgmauto(np.random.default_rng([60, 1]).standard_normal(60), 3, **FULL_UNSHARED)
+    assert not gm.Converged
+    assert gm.PComponents.min() * 60 > 1.99 and gm.Sigma.min() > 0.01
+
+
+@pytest.mark.filterwarnings("ignore:The data does not support")
 @pytest.mark.parametrize("n", [10, 25, 60, 200])
 @pytest.mark.parametrize("d", [1, 2, 4])
 def test_no_chance_alignment_wins_on_noise(n, d):

@@ -17,7 +17,7 @@ def test_a_correct_model_seldom_fails(held_out):
     verdicts = []
     for seed in range(30):
         training, fresh = np.split(TRUTH.random(400, Seed=seed), 2)
-        gm = gmm.fitgmdist(training, 3, Start=TRUTH)
+        gm = gmm.fitgmdist(training, 3, Start=TRUTH, SharedCovariance=True)
         verdicts.append(gmm.validate(gm, fresh if held_out else training).passed)
     assert sum(verdicts) >= 26
 

@@ -17,7 +17,7 @@ from ..mixture import Mixture
 from ..structure import Structure
 from . import moves
 from .problem import Problem
-from .screening import screen
+from .screening import last_sound_step, screen
 from .starts import Starts, recast
 
 # Tolerances, in log-likelihood per row.
@@ -162,6 +162,16 @@ class Optimizer:
         for _ in range(_RESCUES if shape not in self.fits else 0):
             self.offer(shape, self._from(self._starts.random, shape), tolerance)
         self.rearrange(shape, tolerance)
+
+    def salvage(self, shape: Shape) -> None:
+        """Settle for a sound mixture short of a maximum, where k is more than the rows support."""
+        if shape.k == 1 or shape.structure.shared or not self.is_possible(shape):
+            return
+        for centres in (self._starts.kmeans, self._starts.random) * self._start_count:
+            with contextlib.suppress(GMMError):
+                fit = last_sound_step(self.problem, self._from(centres, shape)())
+                if fit and self.merit(fit) > self.merit(self.fits.get(shape)):
+                    self.fits[shape] = fit
 
     def rearrange(self, shape: Shape, tolerance: float) -> None:
         """Apply split-and-merge moves until none helps."""

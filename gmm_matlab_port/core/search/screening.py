@@ -1,20 +1,33 @@
 """Telling real components from those that only a few rows hold up."""
 
+import contextlib
 import math
 
 import numpy as np
 
 from .. import kernels
+from ..acceleration import climb
 from ..em import Fit, log_likelihood_of
 from ..errors import CollapseError
-from ..mixture import as_matrices
+from ..mixture import Mixture, as_matrices
 from .problem import Problem
 
 _FEW = 10
 """Times the rows that a covariance needs. Chance does not line up more than that."""
 _THIN = 1 / 25
-"""The variance, in some direction, relative to that of the typical component."""
+"""The variance, in some direction, relative to that of the other components."""
 _SLACK = 0.01
+_CAUTIOUS_STEPS = 100
+
+
+def _without(mixture: Mixture, c: int) -> Mixture:
+    return mixture.select(np.delete(np.arange(mixture.n_components), c))
+
+
+def _is_thin(mixture: Mixture, c: int) -> bool:
+    others, whitener = _without(mixture, c), as_matrices(mixture.whiteners[c])
+    typical = np.tensordot(others.weights, others.matrices, 1)
+    return bool(np.linalg.eigvalsh(whitener @ typical @ whitener.T)[-1] * _THIN > 1)
 
 
 def screen(problem: Problem, fit: Fit) -> None:
@@ -25,28 +38,42 @@ def screen(problem: Problem, fit: Fit) -> None:
     """
     if not problem.is_strict:
         return
-    mixture, n = fit.mixture, problem.data.total_weight
+    mixture, n, floor = fit.mixture, problem.data.total_weight, problem.regularization.floor
     least, counts = mixture.structure.least_rows(mixture.n_columns), n * mixture.weights
     if counts.min() < least - (0.5 if mixture.structure.shared else _SLACK):
         raise CollapseError(
-            f"Component {counts.argmin() + 1} rests on {counts.min():.3g} row(s), and needs {least}."
+            f"Component {counts.argmin() + 1} rests on {counts.min():.3g} row(s), "
+            f"and needs {least}."
         )
     if mixture.structure.shared or mixture.n_components == 1:
         return
-    floor, k = problem.regularization.floor, mixture.n_components
-    for c in np.flatnonzero(counts < _FEW * least):
-        others = mixture.select(np.delete(np.arange(k), c))
-        whitener = as_matrices(mixture.whiteners[c])
-        typical = np.tensordot(others.weights, others.matrices, 1)
-        if np.linalg.eigvalsh(whitener @ typical @ whitener.T)[-1] * _THIN < 1:
+    for c in np.flatnonzero(counts < _FEW * least).tolist():
+        if not _is_thin(mixture, c):
             continue
-        own = mixture.means[[c]], mixture.covariances[[c]]
-        rests_on_ties = (
-            floor is not None and kernels.first_collapsed(*own, 0.0, 0.0, 2 * floor) >= 0
-        )
+        own, others = (mixture.means[[c]], mixture.covariances[[c]]), _without(mixture, c)
+        is_ties = floor is not None and kernels.first_collapsed(*own, 0.0, 0.0, 2 * floor) >= 0
         gain = fit.log_likelihood - log_likelihood_of(problem.data, others)
         price = (mixture.parameter_count - others.parameter_count) * math.log(n) / 2
-        if rests_on_ties or gain * (1 - least / counts[c]) < price:
+        if is_ties or gain * (1 - least / counts[c]) < price:
             raise CollapseError(
                 f"Component {c + 1} is a chance alignment of {counts[c]:.3g} row(s)."
             )
+
+
+def last_sound_step(problem: Problem, mixture: Mixture) -> Fit | None:
+    """Run plain EM until a spare component begins to close in on a few rows, and stop before that.
+
+    There is no result if the one that turns thin has many rows, for then the ties are real.
+    """
+    many = _FEW * mixture.structure.least_rows(mixture.n_columns) / problem.data.total_weight
+    sound, trace = None, list[float]()
+    with contextlib.suppress(CollapseError):
+        for _ in range(_CAUTIOUS_STEPS):
+            fit = climb(problem.data, mixture, problem.regularization, 0.0, limit=2)
+            mixture = fit.mixture
+            if thin := [c for c in range(mixture.n_components) if _is_thin(mixture, c)]:
+                return sound if mixture.weights[thin].max() < many else None
+            screen(problem, fit)
+            trace = [*trace, fit.log_likelihood]
+            sound = Fit(mixture, fit.log_likelihood, trace, converged=False)
+    return sound

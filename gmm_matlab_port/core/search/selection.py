@@ -68,17 +68,23 @@ class Selection:
         self._optimizers = [self._main, *(self._folds.optimizers if self._folds else ())]
         self._scores: dict[Shape, float] = {}
         self._optimized: set[Shape] = set()
+        self._reached = 0
 
     def run(self) -> list[Candidate]:
         """Return every candidate that was tried, best first."""
-        if self._sizes is None:
-            self._walk()
         for k in self._sizes or ():
             for structure in self._structures:
                 self._sketch(Shape(k, structure))
         finished = None
-        while (best := self._settle()) != finished:
+        while True:
+            self._walk()
+            if (best := self._settle()) == finished:
+                break
             self._finish(finished := best)
+        if self._scores[best] == math.inf and not self._folds:
+            for shape in self._scores:
+                self._main.salvage(shape)
+                self._rescore(shape)
         return self._candidates()
 
     def _candidates(self) -> list[Candidate]:
@@ -122,33 +128,51 @@ class Selection:
         return self._scores[shape]
 
     def _walk(self) -> None:
-        """Raise k for all structures together, until each has turned or is out of the running."""
-        active, k = list(self._structures), 0
-        # The steps lengthen; the neighbours of the best are filled in later.
-        while active and self._is_allowed(Shape(k := k + 1 + k // 16, active[0])):
-            for structure in active:
-                self._sketch(Shape(k, structure))
-            active = [structure for structure in active if self._has_prospects(Shape(k, structure))]
+        """Raise k, for every structure that still has prospects, until none has."""
+        while self._sizes is None:
+            k = self._reached + 1 + self._reached // 16  # The best's neighbours are filled in later.
+            shapes = [Shape(k, structure) for structure in self._structures]
+            if not self._is_allowed(shapes[0]):
+                return
+            if self._reached and not (shapes := self._promising(shapes) or self._beckoning(shapes)):
+                return
+            for shape in shapes:
+                self._sketch(shape)
+            self._reached = k
 
-    def _has_prospects(self, last: Shape) -> bool:
-        own, leader = self._best(last.structure), self._best()
-        patience = _PATIENCE * (1 + last.k // 16)
-        if last.k < leader.k + patience and last.k < own.k + 2 * patience:
-            return True
-        if last.k < own.k + patience:  # Still improving: could its recent pace close the gap?
-            earlier = [
-                v
-                for s, v in self._scores.items()
-                if s.structure == last.structure and s.k <= last.k - patience
-            ]
-            pace = (min(earlier, default=math.inf) - self._scores[own]) / patience
-            if self._scores[own] - pace * last.k <= self._scores[leader]:
-                return True
-        if self._scores[own] > self._scores[leader] + _MARGIN and own.k < last.k - patience:
-            return False
-        ahead = (Shape(times * last.k, last.structure) for times in _LOOK_AHEAD)
-        possible = (s for s in ahead if self._is_allowed(s) and self._main.is_possible(s))
-        return any(self._sketch(shape, 1) < self._scores[leader] for shape in possible)
+    def _is_dearer(self, shape: Shape, other: Shape) -> bool:
+        """Return whether each further component costs more in this structure than in the other."""
+        d = self._problem.data.n_columns
+        costs = [s.structure.parameter_count(2, d) - s.structure.parameter_count(1, d) for s in (shape, other)]
+        return costs[0] > costs[1]
+
+    def _promising(self, shapes: list[Shape]) -> list[Shape]:
+        """Return those whose criterion has not clearly turned, or that are catching up."""
+        leader, reached = self._best(), self._reached
+        patience = _PATIENCE * (1 + reached // 16)
+
+        def has_prospects(shape: Shape) -> bool:
+            if reached < leader.k + patience:
+                # A dearer structure that turned long ago will not come back.
+                has_turned = reached >= self._best(shape.structure).k + 2 * patience
+                return not (has_turned and self._is_dearer(shape, leader))
+            walked = {s.k: score for s, score in self._scores.items() if s.structure == shape.structure and s.k <= reached}
+            now = walked.get(reached, math.inf)
+            before = walked[max((k for k in walked if k <= reached - patience), default=1)]
+            return now < before and now - (before - now) / patience * reached <= self._scores[leader]
+
+        return list(filter(has_prospects, shapes))
+
+    def _beckoning(self, shapes: list[Shape]) -> list[Shape]:
+        """Return those for which a much larger k beats the best so far."""
+        leader, found = self._best(), []
+        for shape in shapes:
+            if not self._is_dearer(shape, leader):
+                ahead = (Shape(times * self._reached, shape.structure) for times in _LOOK_AHEAD)
+                possible = (s for s in ahead if self._is_allowed(s) and self._main.is_possible(s))
+                if any(self._sketch(far, 1) < self._scores[leader] for far in possible):
+                    found.append(shape)
+        return found
 
     def _settle(self) -> Shape:
         """Optimize until the best, its neighbours and all close rivals have had full effort."""
