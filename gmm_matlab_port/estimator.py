@@ -38,8 +38,8 @@ from .tasks.provenance import training_size
 from .tasks.selection import weights_from
 from .toolbox.distribution import FitFigures, gmdistribution, model_from
 from .toolbox.inputs import doubles_from, require_memory, shape_text
-from .toolbox.options import whole
 from .toolbox.layout import covariance_stack, proportions_from
+from .toolbox.options import whole
 
 _STRUCTURES = {
     "full": Structure("full"),
@@ -196,7 +196,9 @@ class GaussianMixture(
         except CollapseError as error:
             raise GMMError(f"{error} A degenerate fit needs reg_covar above zero.") from None
         if not fit.converged and self.max_iter != 0:
-            message = "EM did not converge. Lower n_components, or raise max_iter or tol if you set them."
+            message = (
+                "EM did not converge. Lower n_components, or raise max_iter or tol if you set them."
+            )
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self._adopt(fit.mixture, total, fit.trace, fit.converged)
         sample = np.asarray(values[:: 1 + len(values) // SAMPLE_ROWS], np.float64)

@@ -1,5 +1,6 @@
 """The driver: sweep and maximize in turn, under a stopping rule that it is handed."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -55,8 +56,8 @@ def run_em(
 
 def log_likelihood_of(data: Data, mixture: Mixture) -> float:
     """Return the total log-likelihood."""
-    # A cutoff leaves the likelihood as it is, and spares most of the moments, which are not wanted.
-    return data.sweep(mixture, None, 0.5 / mixture.n_components).log_likelihood
+    # A cutoff leaves the likelihood as it is, and this one spares all the moments.
+    return data.sweep(mixture, None, math.inf).log_likelihood
 
 
 def check_final(data: Data, mixture: Mixture, regularization: Regularization) -> None:

@@ -38,24 +38,27 @@ class _Assignment:
     """The rows' current clusters, and the sums that recentring needs."""
 
     def __init__(self, values: Numbers, weights: Floats, k: int, metric: Metric) -> None:
-        self.values, self.weights, self.metric = values, weights, metric
+        self.values, self.weights, self.metric = np.ascontiguousarray(values), weights, metric
         n, d = values.shape
-        self.labels, self.distances = np.full(n, -1, np.int64), np.empty(n)
-        self._chunks = chunks(n, d, (k + 12) * (d + 2))
-        # For unit vectors, one minus the cosine is half the squared distance.
-        self.unit = 0.5 if metric == "cosine" else 1.0
+        self.labels = np.full(n, -1, np.int64)
+        self._chunks, self._is_cityblock = chunks(n, d, (k + 12) * (d + 2)), metric == "cityblock"
 
-    def move_to(self, centres: Floats) -> tuple[int, float]:
-        """Reassign; return the number moved and the total distance before they did."""
-        centres, cityblock = self._targets(centres), self.metric == "cityblock"
+    def move_to(self, centres: Floats) -> int:
+        """Reassign, and return the number of rows that moved."""
+        targets = self._targets(centres)
+        origin = targets[~np.isnan(targets[:, 0])].mean(axis=0)
 
-        def move(part: slice) -> tuple[int, float, Floats, Floats]:
-            rows, outputs = as_doubles(self.values[part]), (self.labels[part], self.distances[part])
-            return kernels.reassign(rows, self.weights[part], centres, cityblock, *outputs)
+        def move(part: slice) -> tuple[int, Floats, Floats]:
+            rows, weights, labels = (
+                as_doubles(self.values[part]),
+                self.weights[part],
+                self.labels[part],
+            )
+            return kernels.reassign(rows, weights, targets, origin, self._is_cityblock, labels)
 
         parts = zip(*map_in_order(move, self._chunks), strict=True)
-        moved, before, self.counts, self.totals = (sum(rest, first) for first, *rest in parts)
-        return moved, before * self.unit
+        moved, self.counts, self.totals = (sum(rest, first) for first, *rest in parts)
+        return moved
 
     def centres(self) -> Floats:
         """Return each cluster's mean or median, or NaN if it is empty."""
@@ -70,11 +73,12 @@ class _Assignment:
         targets = self._targets(centres)
 
         def measure(part: slice) -> Floats:
-            offsets = self.values[part] - targets[self.labels[part]]
-            terms = np.abs(offsets) if self.metric == "cityblock" else offsets**2
-            return np.einsum("ij->i", terms) * self.unit
+            rows = as_doubles(self.values[part])
+            return kernels.own_distances(rows, targets, self.labels[part], self._is_cityblock)
 
-        return np.concatenate(list(map_in_order(measure, self._chunks)))
+        distances = np.concatenate(list(map_in_order(measure, self._chunks)))
+        # For unit vectors, one minus the cosine is half the squared distance.
+        return distances / 2 if self.metric == "cosine" else distances
 
     def _targets(self, centres: Floats) -> Floats:
         if self.metric != "cosine":
@@ -111,8 +115,7 @@ def lloyd(
     its recentring.
     """
     state = _Assignment(values, weights, len(centres), metric)
-    moved, _ = state.move_to(np.ascontiguousarray(centres))
-    iteration = 0
+    moved, iteration = state.move_to(np.ascontiguousarray(centres)), 0
     while moved:
         if on_empty == "singleton":
             state.refill()
@@ -121,9 +124,9 @@ def lloyd(
             raise CollapseError(f"Cluster {empty} is empty at iteration {iteration + 1}.")
         centres = state.centres()
         if iteration == limit:
-            return Partition(state.labels, centres, state.own_distances(centres), iteration, False)
-        iteration, moved_before = iteration + 1, moved
-        moved, total = state.move_to(centres)
+            break
+        iteration += 1
         if observe:
-            observe(iteration, moved_before, total)
-    return Partition(state.labels, centres, state.distances * state.unit, iteration, True)
+            observe(iteration, moved, float(state.own_distances(centres).sum()))
+        moved = state.move_to(centres)
+    return Partition(state.labels, centres, state.own_distances(centres), iteration, not moved)

@@ -24,10 +24,10 @@ def lower_distances(
     distances: Floats, values: Numbers, seeds: Floats, scales: Floats, cityblock: bool = False
 ) -> Floats:
     """Lower `distances`, in place, to each row's distance from its nearest seed."""
-    scaled_seeds = np.ascontiguousarray(seeds * scales)
+    seeds = np.ascontiguousarray(seeds)
 
     def lower(part: slice) -> None:
-        kernels.nearest(as_doubles(values[part]), scales, scaled_seeds, cityblock, distances[part])
+        kernels.nearest(as_doubles(values[part]), scales, seeds, cityblock, distances[part])
 
     n, d = values.shape
     for _ in map_in_order(lower, chunks(n, d, (len(seeds) + 8) * d)):

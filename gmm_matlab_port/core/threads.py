@@ -5,6 +5,7 @@ every sum is the same to the last bit on any number of threads.
 """
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -18,6 +19,7 @@ _Result = TypeVar("_Result")
 # Python's share of a long sweep small.
 _LEAST_WORK, _USUAL_WORK = 3_000_000, 24_000_000
 _FEW_CHUNKS = 16
+_WAVE_PER_THREAD = 16
 _LEAST_ROWS = 512
 # Bounds the float64 copy that a chunk of another type needs.
 _MOST_VALUES = 1 << 20
@@ -36,10 +38,39 @@ def chunks(n: int, d: int, work_per_row: float) -> list[slice]:
 
 
 def map_in_order(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
-    """Map on as many threads as are allowed."""
-    if len(items) == 1 or (count := thread_count()) == 1:
-        return map(function, items)
-    return _pool(count, os.getpid()).map(function, items)
+    """Map on as many threads as are allowed, in waves, so that few results wait at a time."""
+    count = thread_count() if len(items) > 1 else 1
+    wave = _WAVE_PER_THREAD * count
+    for start in range(0, len(items), wave):
+        part = items[start : start + wave]
+        yield from map(function, part) if count == 1 else _map_together(function, part, count)
+
+
+def _map_together(
+    function: Callable[[_Item], _Result], items: Sequence[_Item], count: int
+) -> list[_Result]:
+    # The caller works too. If it only waited, it would be woken for each result and take a core.
+    results: list[Any] = [None] * len(items)
+    pending = deque(enumerate(items))
+
+    def work() -> None:
+        while True:
+            try:
+                place, item = pending.popleft()
+            except IndexError:
+                return
+            results[place] = function(item)
+
+    pool = _pool(count - 1, os.getpid())
+    helpers = [pool.submit(work) for _ in range(min(count, len(items)) - 1)]
+    try:
+        work()
+    finally:
+        pending.clear()  # After an error or Ctrl-C, the helpers stop too.
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return results
 
 
 def thread_count() -> int:

@@ -97,7 +97,9 @@ def _counts_upward(survey: Survey, row: int) -> bool:
     if labels[0] >= 1900:
         return not (np.abs(below - labels[0]) < 100).any()
     # These differ from data only in being the sole whole numbers of their columns.
-    cells = (survey.grid.columns[j][row + 1 : row + _GLANCE].drop_null().to_pylist() for j in places)
+    cells = (
+        survey.grid.columns[j][row + 1 : row + _GLANCE].drop_null().to_pylist() for j in places
+    )
     fractional = sum(len(texts) > 2 and not any(map(str.isdecimal, texts)) for texts in cells)
     return bool(labels[0] <= 1 and fractional >= 2)
 

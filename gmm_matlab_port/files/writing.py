@@ -119,8 +119,6 @@ def write_table(path: Path, columns: Columns) -> None:
     elif ending == ".xlsx":
         _write_workbook(path, columns)
     elif ending == ".parquet":
-        import pyarrow.parquet
-
         pa.parquet.write_table(_as_arrow(columns), path)
     else:
         _write_matrix(path, columns)

@@ -46,3 +46,27 @@ def hard_problem(seed: int) -> tuple[gmm.gmdistribution, Floats]:
     d, k = int(generator.integers(2, 6)), int(generator.integers(6, 21))
     truth = touching_clusters(d, k, seed)
     return truth, truth.random(250 * k, Seed=seed)
+
+
+def overlapping_rows(n: int, d: int, k: int) -> tuple[Floats, Floats]:
+    """Return rows, and means to start from.
+
+    The centres are about four standard deviations apart whatever d is. Few posteriors are then
+    small enough to skip, so this is the slow case for our sweep.
+    """
+    generator = np.random.default_rng([d, k])
+    centres = generator.normal(0, 4 / np.sqrt(2 * d), (k, d))
+    X = generator.standard_normal((n, d))
+    for c, centre in enumerate(centres):
+        X[c::k] += centre
+    return X, centres + generator.normal(0, 1 / np.sqrt(d), (k, d))
+
+
+def crowded_problem(seed: int) -> tuple[gmm.gmdistribution, Floats]:
+    """Return a problem of that size with no least gap, so that components hide in each other."""
+    generator = np.random.default_rng([seed, 9])
+    d, k = int(generator.integers(2, 6)), int(generator.integers(6, 21))
+    means = generator.uniform(0, 3.5 * k ** (1 / d), (k, d))
+    covariances = [_ellipsoid(d, 5, generator) * generator.uniform(0.4, 1.5) for _ in range(k)]
+    truth = gmm.gmdistribution(means, np.dstack(covariances), generator.uniform(1, 5, k))
+    return truth, truth.random(250 * k, Seed=seed)

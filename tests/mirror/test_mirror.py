@@ -82,7 +82,7 @@ def test_sizes_go_by_largest_remainder():
 
 def test_exception_far_out():
     E, L = gmm.Exception([1e4], 2, [0.5, 0.5], [[0, 1e-4]], [[[1, 1]]])
-    assert L == pytest.approx(np.logaddexp(*norm.logpdf(1e4, [0, 1e-4])) - np.log(2), rel=1e-15)
+    assert pytest.approx(np.logaddexp(*norm.logpdf(1e4, [0, 1e-4])) - np.log(2), rel=1e-15) == L
     assert_allclose(E, [[1 / (1 + np.e), np.e / (1 + np.e)]], rtol=1e-7)
 
 

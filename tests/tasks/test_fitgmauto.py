@@ -78,7 +78,7 @@ def test_the_table_ranks_by_the_criterion(criterion):
     best = table.iloc[0]
     assert (len(table), best.NumComponents, best.SharedCovariance) == (6, 2, gm.SharedCovariance)
     assert best.Score == pytest.approx(table.Score.min())
-    assert (best.BIC, best.AIC) == pytest.approx((gm.BIC, gm.AIC))
+    assert pytest.approx((gm.BIC, gm.AIC)) == (best.BIC, best.AIC)
     expected = {"BIC": gm.BIC, "AIC": gm.AIC, "ICL": gm.BIC + 2 * entr(gm.posterior(X)).sum()}
     if criterion in expected:
         assert best.Score == pytest.approx(expected[criterion])
@@ -183,7 +183,7 @@ def test_weights_give_weighted_moments_on_large_data_too():
     X, weights = gmm.randn(30_000, 2), gmm.rand(30_000, 1)[:, 0] * 4
     gm = gmm.fitgmauto(X, 1, Weights=weights, **FULL_UNSHARED)
     assert_allclose(gm.Sigma[:, :, 0], np.cov(X.T, aweights=weights, bias=True), rtol=1e-10)
-    assert gm.BIC == pytest.approx(2 * gm.NlogL + 5 * np.log(weights.sum()))
+    assert pytest.approx(2 * gm.NlogL + 5 * np.log(weights.sum())) == gm.BIC
 
 
 class Terminal(io.StringIO):

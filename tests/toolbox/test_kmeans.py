@@ -46,6 +46,23 @@ def test_a_tie_does_not_move_a_row():
     assert gmm.kmeans([-1, 1, 2, 6], 2, Start=[0, 3]).tolist() == [1, 1, 2, 2]
 
 
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_whole_numbers_with_many_ties_follow_the_textbook_algorithm(offset):
+    rows = np.random.default_rng(0).integers(0, 4, (3000, 9)) + offset
+    centres, labels = rows[:11], None
+    while True:
+        distances = np.cumsum((rows[:, None] - centres) ** 2, axis=2)[:, :, -1]
+        nearest = distances.argmin(axis=1)
+        if labels is not None:
+            stays = distances[np.arange(3000), labels] == distances.min(axis=1)
+            if stays.all():
+                break
+            nearest[stays] = labels[stays]
+        labels = nearest
+        centres = np.array([rows[labels == c].mean(axis=0) for c in range(11)])
+    assert_array_equal(gmm.kmeans(rows, 11, Start=rows[:11]) - 1, labels)
+
+
 def test_a_stack_of_starts_is_so_many_replicates():
     rows, stack = [0, 1, 10, 11, 20, 21], np.dstack([[[0], [1], [15]], [[0], [10], [20]]])
     assert gmm.kmeans(rows, 3, Start=stack, nargout=3)[2].tolist() == [0.5, 0.5, 0.5]

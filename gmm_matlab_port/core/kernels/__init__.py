@@ -16,7 +16,8 @@ _MODULES = {
     "factorize": "parameters",
     "first_collapsed": "parameters",
     "is_off_centre": "parameters",
-    "nearest": "centroids",
+    "nearest": "seeds",
+    "own_distances": "centroids",
     "reassign": "centroids",
 }
 

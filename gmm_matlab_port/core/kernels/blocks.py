@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arrays import Floats
 from .elementary import exp, log
-from .jit import helper, inlined
-from .lanes import LANES, Lanes, at, if_less, load, spread, store
+from .jit import allocator, helper, inlined
+from .lanes import LANES, Lanes, at, if_less, load, load_down, spread, store
 
 _CACHE_LINE_BYTES = 64
 _LOWEST = float(np.finfo(np.float64).min)
@@ -27,7 +27,7 @@ def block_rows(n: int, k: int) -> int:
     return LANES * min(strips_for(max(n, 1)), max(7, min(31, 2048 // k)) | 1)
 
 
-@helper
+@allocator
 def scratch(rows: int, columns: int) -> Floats:
     """Return a matrix of zeros that starts on a cache line."""
     memory = np.zeros(rows * columns + LANES)
@@ -35,7 +35,7 @@ def scratch(rows: int, columns: int) -> Floats:
     return memory[skip : skip + rows * columns].reshape((rows, columns))
 
 
-@helper
+@allocator
 def new_block(rows: int, d: int) -> Floats:
     """Return storage for a block."""
     return scratch(rows, d).reshape((rows // LANES, d, LANES))
@@ -49,8 +49,7 @@ def fill_block(rows: Floats, start: int, count: int, block: Floats) -> None:
         first = start + strip * LANES
         if first + LANES - 1 <= last:
             for j in range(rows.shape[1]):
-                for lane in range(LANES):
-                    block[strip, j, lane] = at(rows, (first + lane, j))
+                store(block, (strip, j), load_down(rows, (first, j)))
         else:
             for j in range(rows.shape[1]):
                 for lane in range(LANES):

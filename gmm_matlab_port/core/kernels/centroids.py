@@ -1,121 +1,147 @@
-"""Each row's nearest centre, for k-means and the k-means++ starts."""
+"""The assignment step of k-means.
+
+A quick pass ranks the centres by inner products. Where its lead is within rounding error, the row
+is decided by plain sums in column order, so that ties fall as they do in the textbook algorithm.
+"""
 
 import numpy as np
 from numba import types
 
-from ..arrays import Floats, Ints
+from ..arrays import EPSILON, Floats, Ints
 from .blocks import block_rows, fill_block, new_block, scratch, strips_for
-from .jit import MATRIX, ROWS, VECTOR, helper, inlined, kernel
-from .lanes import LANES, Lanes, at, first_lane, if_less, load, spread, store
+from .jit import MATRIX, VECTOR, frozen, helper, inlined, kernel
+from .lanes import LANES, Lanes, at, if_less, load, spread, store
 
-_LABELS, _DISTANCES = types.int64[::1], types.float64[::1]
+_Ranking = tuple[Lanes, Lanes, Lanes]
+"""The least cost, the next least, and the centre that has the least."""
 
 
 @inlined
-def _magnitude(x: Lanes) -> Lanes:
-    return if_less(x, 0.0, 0.0 - x, x)
+def _ranked(ranking: _Ranking, cost: Lanes, centre: int) -> _Ranking:
+    least, runner_up, label = ranking
+    displaced = if_less(cost, least, least, cost)
+    return (
+        if_less(cost, least, cost, least),
+        if_less(displaced, runner_up, displaced, runner_up),
+        if_less(cost, least, float(centre), label),
+    )
 
 
 @helper
-def _search(block: Floats, strips: int, centres: Floats, cityblock: bool, found: Floats) -> None:
-    """Write the least distances to ``found[0]``, and the first centres with them to ``found[1]``."""
+def _rank_squared(
+    block: Floats, strips: int, origin: Floats, slopes: Floats, heights: Floats, found: Floats
+) -> None:
+    """Write each row's label, or -1 where in doubt. A centre c costs |c|^2 - 2 x.c."""
+    k, d = slopes.shape
+    for strip in range(strips):
+        length = spread(0.0)
+        for j in range(d):
+            x = load(block, (strip, j)) - at(origin, (j,))
+            store(block, (strip, j), x)
+            length += x * x
+        ranking = spread(np.inf), spread(np.inf), spread(0.0)
+        for c in range(0, k, 4):  # The tables are padded to fours with centres at infinity.
+            c0, c1 = spread(at(heights, (c,))), spread(at(heights, (c + 1,)))
+            c2, c3 = spread(at(heights, (c + 2,))), spread(at(heights, (c + 3,)))
+            for j in range(d):
+                x = load(block, (strip, j))
+                c0 += at(slopes, (c, j)) * x
+                c1 += at(slopes, (c + 1, j)) * x
+                c2 += at(slopes, (c + 2, j)) * x
+                c3 += at(slopes, (c + 3, j)) * x
+            ranking = _ranked(_ranked(ranking, c0, c), c1, c + 1)
+            ranking = _ranked(_ranked(ranking, c2, c + 2), c3, c + 3)
+        least, runner_up, label = ranking
+        # |c|^2 is at most 2 |x|^2 + 2 |x - c|^2, which bounds every term of the two costs.
+        error = (16 * (d + 4) * EPSILON) * (2.0 * length + least)
+        store(found, (0, strip * LANES), if_less(error, runner_up - least, label, -1.0))
+
+
+@helper
+def _rank_cityblock(block: Floats, strips: int, centres: Floats, found: Floats) -> None:
+    """Do the same by the distances themselves."""
     k, d = centres.shape
     for strip in range(strips):
-        least, label = spread(np.inf), spread(0.0)
-        # Four centres at a time share each load; the last fills any spare places.
-        for a in range(0, k, 4):
-            b, c, e = min(a + 1, k - 1), min(a + 2, k - 1), min(a + 3, k - 1)
-            to_a = to_b = to_c = to_e = spread(0.0)
-            if cityblock:
-                for j in range(d):
-                    x = load(block, (strip, j))
-                    to_a += _magnitude(x - at(centres, (a, j)))
-                    to_b += _magnitude(x - at(centres, (b, j)))
-                    to_c += _magnitude(x - at(centres, (c, j)))
-                    to_e += _magnitude(x - at(centres, (e, j)))
-            else:
-                for j in range(d):
-                    x = load(block, (strip, j))
-                    y_a, y_b = x - at(centres, (a, j)), x - at(centres, (b, j))
-                    y_c, y_e = x - at(centres, (c, j)), x - at(centres, (e, j))
-                    to_a += y_a * y_a
-                    to_b += y_b * y_b
-                    to_c += y_c * y_c
-                    to_e += y_e * y_e
-            label, least = if_less(to_a, least, float(a), label), if_less(to_a, least, to_a, least)
-            label, least = if_less(to_b, least, float(b), label), if_less(to_b, least, to_b, least)
-            label, least = if_less(to_c, least, float(c), label), if_less(to_c, least, to_c, least)
-            label, least = if_less(to_e, least, float(e), label), if_less(to_e, least, to_e, least)
-        store(found, (0, strip * LANES), least)
-        store(found, (1, strip * LANES), label)
-
-
-@kernel(types.void(ROWS, VECTOR, MATRIX, types.boolean, _DISTANCES))
-def nearest(rows: Floats, scales: Floats, centres: Floats, cityblock: bool, out: Floats) -> None:
-    """Lower each entry of `out` to the distance from ``row * scales`` to its nearest centre."""
-    n, d = rows.shape
-    size = block_rows(n, 1)
-    block, found = new_block(size, d), scratch(2, size)
-    for start in range(0, n, size):
-        count = min(size, n - start)
-        fill_block(rows, start, count, block)
-        for strip in range(strips_for(count)):
+        ranking = spread(np.inf), spread(np.inf), spread(0.0)
+        for c in range(k):
+            total = spread(0.0)
             for j in range(d):
-                store(block, (strip, j), load(block, (strip, j)) * scales[j])
-        _search(block, strips_for(count), centres, cityblock, found)
-        for row in range(count):
-            out[start + row] = min(out[start + row], found[0, row])
+                y = load(block, (strip, j)) - at(centres, (c, j))
+                total += if_less(y, 0.0, 0.0 - y, y)
+            ranking = _ranked(ranking, total, c)
+        least, runner_up, label = ranking
+        store(found, (0, strip * LANES), if_less(least, runner_up, label, -1.0))
 
 
 @inlined
 def _distance(rows: Floats, row: int, centres: Floats, c: int, cityblock: bool) -> float:
-    """Return one distance, in lanes so that it is rounded exactly as `_search` rounds it."""
-    total = spread(0.0)
+    total = 0.0
     for j in range(rows.shape[1]):
-        y = spread(at(rows, (row, j))) - at(centres, (c, j))
-        if cityblock:
-            total += _magnitude(y)
-        else:
-            total += y * y
-    return first_lane(total)
+        y = at(rows, (row, j)) - at(centres, (c, j))
+        total += abs(y) if cityblock else y * y
+    return total
 
 
-@kernel(
-    types.Tuple((types.int64, types.float64, VECTOR, MATRIX))(
-        ROWS, VECTOR, MATRIX, types.boolean, _LABELS, _DISTANCES
-    )
-)
+@helper
+def _decide(rows: Floats, row: int, centres: Floats, label: int, cityblock: bool) -> int:
+    """Return the first nearest centre, unless the row's own is as near."""
+    least = _distance(rows, row, centres, label, cityblock) if label >= 0 else np.inf
+    for c in range(len(centres)):
+        distance = _distance(rows, row, centres, c, cityblock)
+        if distance < least:
+            least, label = distance, c
+    return max(label, 0)
+
+
+_RESULT = types.Tuple((types.int64, VECTOR, MATRIX))
+
+
+@kernel(_RESULT(MATRIX, VECTOR, MATRIX, VECTOR, types.boolean, types.int64[::1]))
 def reassign(
-    rows: Floats, weights: Floats, centres: Floats, cityblock: bool, labels: Ints, distances: Floats
-) -> tuple[int, float, Floats, Floats]:
-    """Move each row to a strictly nearer centre; a label of -1 is no centre yet.
+    rows: Floats, weights: Floats, centres: Floats, origin: Floats, cityblock: bool, labels: Ints
+) -> tuple[int, Floats, Floats]:
+    """Move each row to a strictly nearer centre. A label of -1 is no centre yet.
 
-    Returns the number moved, the total distance before the moves, and each cluster's weight and
-    sum of rows after them. Empty `weights` stand for ones.
+    Returns the number moved, and each cluster's weight and sum of rows. Empty `weights` stand for
+    ones, a centre of NaN is never chosen, and `origin` is any point among the centres.
     """
     n, d = rows.shape
-    k = len(centres)
-    size = block_rows(n, 1)
-    block, found = new_block(size, d), scratch(2, size)
-    moved, before, counts, totals = 0, 0.0, np.zeros(k), np.zeros((k, d))
+    k, size, whole = len(centres), block_rows(n, 1), d - d % LANES
+    block, found = new_block(size, d), scratch(1, size)
+    slopes, heights = np.zeros((k + -k % 4, d)), np.zeros(k + -k % 4)
+    for c in range(len(heights)):
+        heights[c] = 0.0 if c < k else np.inf
+        for j in range(d if c < k else 0):
+            slopes[c, j] = -2 * (centres[c, j] - origin[j])
+            heights[c] += slopes[c, j] * slopes[c, j] / 4
+
+    moved, counts, totals = 0, np.zeros(k), np.zeros((k, d))
     for start in range(0, n, size):
         count = min(size, n - start)
         fill_block(rows, start, count, block)
-        _search(block, strips_for(count), centres, cityblock, found)
-        for place in range(count):
-            row = start + place
-            least, best, label = found[0, place], int(found[1, place]), labels[row]
-            own = least
-            if best != label:
-                if label >= 0:
-                    own = _distance(rows, row, centres, label, cityblock)
-                if label < 0 or least < own:
-                    labels[row] = label = best
-                    moved += 1
-            distances[row] = least
+        if cityblock:
+            _rank_cityblock(block, strips_for(count), centres, found)
+        else:
+            _rank_squared(block, strips_for(count), origin, slopes, heights, found)
+        for row in range(start, start + count):
+            old, label = at(labels, (row,)), int(at(found, (0, row - start)))
+            if label < 0:
+                label = _decide(rows, row, centres, old, cityblock)
+            moved += label != old
+            labels[row] = label
             weight = at(weights, (row,)) if len(weights) else 1.0
-            before += weight * own
             counts[label] += weight
-            for j in range(d):
+            for j in range(0, whole, LANES):
+                store(totals, (label, j), load(totals, (label, j)) + weight * load(rows, (row, j)))
+            for j in range(whole, d):
                 totals[label, j] += weight * at(rows, (row, j))
-    return moved, before, counts, totals
+    return moved, counts, totals
+
+
+@kernel(VECTOR(MATRIX, MATRIX, frozen(1, dtype=types.int64), types.boolean))
+def own_distances(rows: Floats, centres: Floats, labels: Ints, cityblock: bool) -> Floats:
+    """Return each row's distance from the centre of its cluster."""
+    distances = np.empty(len(rows))
+    for row in range(len(rows)):
+        distances[row] = _distance(rows, row, centres, labels[row], cityblock)
+    return distances

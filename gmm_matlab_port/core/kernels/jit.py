@@ -60,11 +60,16 @@ def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:
     return compile_now
 
 
+def allocator(function: Callable[..., Any]) -> Any:
+    """Mark a function that only kernels call, and that makes arrays."""
+    return numba.njit(no_cpython_wrapper=True, _nrt=True, **_OPTIONS)(function)
+
+
 def helper(function: Callable[..., Any]) -> Any:
-    """Mark a function that only kernels call."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    """Mark a function that only kernels call. It makes no arrays, so it counts no references."""
+    return numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Mark a helper of an innermost loop, whose call would cost as much as its work."""
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return numba.njit(no_cpython_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)(function)

@@ -102,6 +102,22 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
+def load_down(_: Any, matrix: Any, index: Any) -> Any:
+    """Return the eight values from ``matrix[index]`` down its column."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        top, vector = _address(context, builder, signature, args), _DOUBLES(ir.Undefined)
+        strides = context.make_array(signature.args[0])(context, builder, args[0]).strides
+        step = builder.extract_value(strides, 0)
+        for lane in range(LANES):
+            address = cgutils.pointer_add(builder, top, builder.mul(step, step.type(lane)))
+            vector = builder.insert_element(vector, builder.load(address), ir.IntType(32)(lane))
+        return vector
+
+    return _lanes(matrix, index), generate
+
+
+@intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     """Write eight values where `load` reads them."""
 
@@ -132,13 +148,6 @@ def across(_: Any, value: Any) -> Any:
         return builder.extract_element(vector, ir.IntType(32)(0))
 
     return types.float64(_lanes), _lanewise(emit)
-
-
-@intrinsic
-def first_lane(_: Any, value: Any) -> Any:
-    """Return the float in the first lane."""
-    generate = _lanewise(lambda builder, vector: builder.extract_element(vector, ir.IntType(32)(0)))
-    return types.float64(_lanes), generate
 
 
 @intrinsic

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .jit import helper
+from .jit import allocator
 from .triangles import whiten
 
 
-@helper
+@allocator
 def pick_columns(matrix: Floats, start: int, stop: int, columns: Ints) -> Floats:
     """Return ``matrix[start:stop, columns]``."""
     picked = np.empty((stop - start, len(columns)))
@@ -17,7 +17,7 @@ def pick_columns(matrix: Floats, start: int, stop: int, columns: Ints) -> Floats
     return picked
 
 
-@helper
+@allocator
 def known_columns(rows: Floats, row: int) -> Ints:
     """Return the columns in which a row has a value."""
     columns, count = np.empty(rows.shape[1], np.int64), 0
@@ -28,7 +28,7 @@ def known_columns(rows: Floats, row: int) -> Ints:
     return columns[:count]
 
 
-@helper
+@allocator
 def marginal(weights: Floats, covariances: Floats, known: Ints) -> tuple[Floats, Floats]:
     """Return the whiteners and log peaks of the marginal."""
     k, p = len(weights), len(known)

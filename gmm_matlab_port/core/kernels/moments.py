@@ -6,10 +6,34 @@ in high dimensions that is most of them.
 """
 
 from ..arrays import Floats, Ints
-from .jit import helper
+from .jit import helper, inlined
 from .lanes import LANES, across, at, load, spread, store
 
 BATCH_ROWS = 32
+
+
+@inlined
+def _add_cross_products(
+    block: Floats, strips: int, posteriors: Floats, centres: Floats, second: Floats, c: int, i: int
+) -> None:
+    """Add the products of column i with those before it, four at a time and then singly."""
+    centre_i, tiled = at(centres, (c, i)), i - i % 4
+    for j in range(0, tiled, 4):
+        s0 = s1 = s2 = s3 = spread(0.0)
+        for strip in range(strips):
+            weighted = load(posteriors, (c, strip * LANES)) * (load(block, (strip, i)) - centre_i)
+            s0 += weighted * (load(block, (strip, j)) - at(centres, (c, j)))
+            s1 += weighted * (load(block, (strip, j + 1)) - at(centres, (c, j + 1)))
+            s2 += weighted * (load(block, (strip, j + 2)) - at(centres, (c, j + 2)))
+            s3 += weighted * (load(block, (strip, j + 3)) - at(centres, (c, j + 3)))
+        for offset, total in enumerate((s0, s1, s2, s3)):
+            second[c, i, j + offset] += across(total)
+    for j in range(tiled, i):
+        total = spread(0.0)
+        for strip in range(strips):
+            weighted = load(posteriors, (c, strip * LANES)) * (load(block, (strip, i)) - centre_i)
+            total += weighted * (load(block, (strip, j)) - at(centres, (c, j)))
+        second[c, i, j] += across(total)
 
 
 @helper
@@ -40,14 +64,8 @@ def add_by_strips(
                 counts[c] += across(count)
             first[c, i] += across(sum_i)
             second[c, 0 if diagonal else i, i] += across(sum_ii)
-            for j in range(0 if diagonal else i):
-                centre_j = at(centres, (c, j))
-                sum_ij = spread(0.0)
-                for strip in range(strips):
-                    weight = load(posteriors, (c, strip * LANES))
-                    weighted = weight * (load(block, (strip, i)) - centre_i)
-                    sum_ij += weighted * (load(block, (strip, j)) - centre_j)
-                second[c, i, j] += across(sum_ij)
+            if not diagonal:
+                _add_cross_products(block, strips, posteriors, centres, second, c, i)
 
 
 @helper

@@ -18,7 +18,7 @@ from .lanes import LANES, across, at, load, spread
 from .moments import BATCH_ROWS, add_by_rows, add_by_strips
 
 SUMS = types.Tuple((types.float64, VECTOR, MATRIX, STACK))
-_FEW_COLUMNS = 5
+_FEW_COLUMNS = 6
 
 
 @kernel(SUMS(ROWS, VECTOR, MATRIX, STACK, VECTOR, MATRIX, types.float64))
@@ -71,6 +71,8 @@ def sweep(
         for row in range(0, count, LANES):
             block_total += load(block_weights, (row,)) * load(log_densities, (row,))
         log_likelihood += block_total
+        if cutoff > 1.0:  # No posterior counts, so there are no moments.
+            continue
         if wide:
             for row in range(count):
                 for j in range(d):

@@ -130,7 +130,9 @@ class Selection:
     def _walk(self) -> None:
         """Raise k, for every structure that still has prospects, until none has."""
         while self._sizes is None:
-            k = self._reached + 1 + self._reached // 16  # The best's neighbours are filled in later.
+            k = (
+                self._reached + 1 + self._reached // 16
+            )  # The best's neighbours are filled in later.
             shapes = [Shape(k, structure) for structure in self._structures]
             if not self._is_allowed(shapes[0]):
                 return
@@ -143,7 +145,10 @@ class Selection:
     def _is_dearer(self, shape: Shape, other: Shape) -> bool:
         """Return whether each further component costs more in this structure than in the other."""
         d = self._problem.data.n_columns
-        costs = [s.structure.parameter_count(2, d) - s.structure.parameter_count(1, d) for s in (shape, other)]
+        costs = [
+            s.structure.parameter_count(2, d) - s.structure.parameter_count(1, d)
+            for s in (shape, other)
+        ]
         return costs[0] > costs[1]
 
     def _promising(self, shapes: list[Shape]) -> list[Shape]:
@@ -156,10 +161,16 @@ class Selection:
                 # A dearer structure that turned long ago will not come back.
                 has_turned = reached >= self._best(shape.structure).k + 2 * patience
                 return not (has_turned and self._is_dearer(shape, leader))
-            walked = {s.k: score for s, score in self._scores.items() if s.structure == shape.structure and s.k <= reached}
+            walked = {
+                s.k: score
+                for s, score in self._scores.items()
+                if s.structure == shape.structure and s.k <= reached
+            }
             now = walked.get(reached, math.inf)
             before = walked[max((k for k in walked if k <= reached - patience), default=1)]
-            return now < before and now - (before - now) / patience * reached <= self._scores[leader]
+            return (
+                now < before and now - (before - now) / patience * reached <= self._scores[leader]
+            )
 
         return list(filter(has_prospects, shapes))
 

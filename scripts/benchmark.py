@@ -1,0 +1,51 @@
+"""Measure the package beside its peers, in one run. Run it on an otherwise idle machine.
+
+    .venv/bin/python scripts/benchmark.py               # everything: about an hour
+    .venv/bin/python scripts/benchmark.py iteration     # or only the parts named
+
+It prints Markdown tables. The status is 1 if some peer's answer differs from ours.
+"""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+# These would hold the peers' BLAS below its best. They must go before NumPy loads.
+for _name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(_name, None)
+
+
+def main() -> None:
+    """Run the parts that the command line names."""
+    from benchmarks import footprint, iteration, operations, quality
+
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parts = {
+        "iteration": lambda: iteration.per_iteration(not options.sklearn_only, options.chart),
+        "threads": iteration.threads_and_rate,
+        "operations": operations.operations,
+        "startup": footprint.startup,
+        "scale": footprint.scale,
+        "search": lambda: quality.search(options.problems),
+        "demo": quality.demo_seeds,
+        "impute": quality.imputation,
+        "validate": lambda: quality.validation(options.runs),
+    }
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--sklearn-only", action="store_true", help="leave out the other peers")
+    parser.add_argument("--chart", type=Path, help="draw the chart, such as docs/images/speed.png")
+    parser.add_argument("--problems", type=int, default=100, help="of each family, for 'search'")
+    parser.add_argument("--runs", type=int, default=1000, help="of each case, for 'validate'")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - parts.keys():
+        sys.exit(f"There is no part {unknown.pop()!r}. Choose from {', '.join(parts)}.")
+    for name in options.parts or parts:
+        print(f"\n## {name}\n", flush=True)
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Install what the checks need, and run ruff, mypy, import-linter and pytest.
+
+Any options go to pytest, such as ``--matlab-dir DIR``.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+
+from environment import PROGRAMS, ROOT, prepare
+
+_DEBIAN_PACKAGES = ["octave", "octave-statistics", "gnuplot-nox", "fonts-freefont-otf"]
+_HOW_TO_INSTALL = f"""\
+The cross-checks need Octave with its statistics package:
+  Debian, Ubuntu  sudo apt-get install {" ".join(_DEBIAN_PACKAGES)}
+  macOS           brew install octave, and then in Octave: pkg install -forge statistics
+  Windows         winget install GNU.Octave, and put its bin folder on the PATH"""
+
+
+def has_octave() -> bool:
+    """Return whether Octave runs and can load its statistics package."""
+    names = (os.environ.get("OCTAVE_EXECUTABLE"), "octave-cli", "octave")
+    octave = next(filter(None, (shutil.which(name) for name in names if name)), None)
+    command = [str(octave), "--no-history", "--eval", "pkg load statistics"]
+    return bool(octave) and subprocess.run(command, capture_output=True).returncode == 0
+
+
+def install_octave() -> None:
+    """Install it where apt is at hand and needs no password."""
+    if not shutil.which("apt-get") or (os.geteuid() and not shutil.which("sudo")):
+        return
+    print("Installing Octave.", file=sys.stderr)
+    apt = ["sudo", "-n"] * bool(os.geteuid()) + [
+        "env",
+        "DEBIAN_FRONTEND=noninteractive",
+        "apt-get",
+        "-qq",
+    ]
+    subprocess.run([*apt, "update"])
+    subprocess.run(
+        [*apt, "install", "-y", "--no-install-recommends", *_DEBIAN_PACKAGES],
+        stdout=subprocess.DEVNULL,
+    )
+
+
+def main() -> int:
+    """Run every check, also after one has failed, and return the status."""
+    prepare("dev")
+    if not has_octave():
+        install_octave()
+    failed = []
+    if not has_octave():
+        print(_HOW_TO_INSTALL, file=sys.stderr)
+        failed.append("Octave is missing")
+    checks = (
+        ["ruff", "check"],
+        ["ruff", "format", "--check", "--quiet"],
+        ["mypy"],
+        ["lint-imports"],
+        ["pytest", "-q", "-n", "2", "--dist", "loadfile", *sys.argv[1:]],
+    )
+    for program, *arguments in checks:
+        print("==", program, *arguments, flush=True)
+        status = subprocess.run([PROGRAMS / program, *arguments], cwd=ROOT).returncode
+        failed += [program] if status else []
+    if failed:
+        print(f"Failed: {', '.join(failed)}.", file=sys.stderr)
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
