@@ -18,7 +18,7 @@ def pytest_addoption(parser):
 
 @pytest.fixture(autouse=True)
 def _fresh_session(doctest_namespace, tmp_path, monkeypatch):
-    """Start as a fresh MATLAB does, in an empty folder, and give the docstrings' examples their names."""
+    """Start as a fresh MATLAB does, in an empty folder, with the names that doctests use."""
     gmm.rng("default")
     monkeypatch.chdir(tmp_path)
     doctest_namespace.update({name: getattr(gmm, name) for name in gmm.__all__}, np=np, gmm=gmm)

@@ -121,6 +121,9 @@ class GaussianMixture(
     array([0, 1])
     """
 
+    n_samples_seen_: float
+    n_iter_: int
+
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "n_components": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
         "covariance_type": [StrOptions({*_STRUCTURES, "auto"})],
@@ -239,7 +242,8 @@ class GaussianMixture(
         )
 
     def _given(self, k: int, d: int, structure: Structure) -> Given:
-        weights = means = covariances = None
+        weights = means = None
+        covariances: Any = None
         if self.weights_init is not None:
             weights = proportions_from(self.weights_init, k, "weights_init")
         if self.means_init is not None:
@@ -273,8 +277,8 @@ class GaussianMixture(
         self, mixture: Mixture, total: float, trace: Sequence[float], converged: bool
     ) -> None:
         self._set_parameters(mixture)
-        self.n_samples_seen_: float = total
-        self.n_iter_: int = len(trace)
+        self.n_samples_seen_ = total
+        self.n_iter_ = len(trace)
         self.converged_ = converged
         self.lower_bounds_ = [value / total for value in trace]
         self.lower_bound_ = self.lower_bounds_[-1] if trace else -math.inf

@@ -23,6 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
+    options: argparse.Namespace
     parts = {
         "iteration": lambda: iteration.per_iteration(not options.sklearn_only, options.chart),
         "threads": iteration.threads_and_rate,

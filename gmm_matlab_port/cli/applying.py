@@ -1,4 +1,4 @@
-"""The commands that add to each row of a file: its cluster, its anomaly score, its missing values."""
+"""The commands that add to each row: its cluster, its anomaly score, its missing values."""
 
 from pathlib import Path
 from typing import Annotated
@@ -49,9 +49,7 @@ def cluster(
         if posteriors:
             added |= {f"Posterior{c}": column for c, column in enumerate(probabilities.T, 1)}
         if unlabelled := int(np.isnan(labels).sum()):
-            note(
-                f"No cluster is given for {counted(unlabelled, 'row')} with gaps; impute fills them."
-            )
+            note(f"No cluster for {counted(unlabelled, 'row')} with gaps; impute fills them.")
         columns |= columns_of(chosen.table, added)
 
 

@@ -1,5 +1,6 @@
 """The commands that make, show and judge a model."""
 
+import math
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +8,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 import typer
 
 from ..core.errors import GMMError, counted
@@ -136,7 +136,7 @@ def _read(
         from ..files import parquet
 
         with decoding(path):
-            is_lazy = is_remote or np.prod(parquet.shape_of(path)) > _MOST_VALUES_READ_WHOLE
+            is_lazy = is_remote or math.prod(parquet.shape_of(path)) > _MOST_VALUES_READ_WHOLE
     table = reader.table(path, glance=is_lazy)
     weight_places = [one_column(weights, table, "--weights")] if weights else []
     places = reader.places(table, without=weight_places)

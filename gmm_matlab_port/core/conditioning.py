@@ -1,6 +1,6 @@
 """Conditioning on known coordinates: regression, imputation and conditional draws in one."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def _regress(mixture: Mixture, missing: Flags) -> _Regression:
     # With the known columns first, the blocks of one Cholesky factor hold the whole answer,
     # and the conditional covariance is positive definite by construction.
     order, p = np.argsort(missing, kind="stable"), int((~missing).sum())
-    factors = np.linalg.cholesky(mixture.matrices[:, order][:, :, order])
+    factors: Any = np.linalg.cholesky(mixture.matrices[:, order][:, :, order])
     slopes = np.linalg.solve(factors[:, :p, :p].mT, factors[:, p:, :p].mT)
     means = mixture.means
     return _Regression(means[:, ~missing], means[:, missing], slopes, factors[:, p:, p:])
@@ -65,7 +65,7 @@ def _fill(mixture: Mixture, values: Floats, shares: Floats, noise: Floats | None
         if not missing.any():
             continue
         regression = _regress(mixture, missing)
-        known, gaps = values[np.ix_(rows, ~missing)], np.ix_(rows, missing)
+        known, gaps = values[rows][:, ~missing], (rows[:, None], np.flatnonzero(missing))
         total = np.zeros((len(rows), missing.sum()))
         for c in np.flatnonzero(shares[rows].any(axis=0)):
             guess = regression.means(int(c), known)

@@ -67,13 +67,9 @@ def dependent_columns(values: Floats, steps: Floats, epsilon: float) -> Ints:
     variances, sizes = offsets.var(axis=0), np.abs(rows).max(axis=0)
     with np.errstate(over="ignore"):
         was_single = (rows.astype(np.float32) == rows).all(axis=0)
-    written = np.maximum.reduce(
-        [
-            steps**2 / 12,
-            [_significant_digit_noise(column[:: 1 + n // 500]) for column in rows.T],
-            (np.where(was_single, _SINGLE, epsilon) * sizes) ** 2 / 12,
-        ]
-    )
+    by_digits = [_significant_digit_noise(column[:: 1 + n // 500]) for column in rows.T]
+    by_type = (np.where(was_single, _SINGLE, epsilon) * sizes) ** 2 / 12
+    written = np.maximum(np.maximum(steps**2 / 12, by_digits), by_type)
     noise = np.minimum(written, _MOST_NOISE * variances) + (16 * EPSILON * sizes) ** 2
     # No column may outweigh another by so much that the factorisation's own error shows.
     noise += 1e-26 * variances

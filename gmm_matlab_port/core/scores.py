@@ -62,13 +62,15 @@ def score(
     scores = Scores.allocate(len(values), mixture.n_components, posteriors, distances)
 
     def score_chunk(part: slice) -> None:
-        rows, out = as_doubles(values[part]), Scores(*(field[part] for field in scores))
+        rows, out = as_doubles(values[part]), Scores._make(field[part] for field in scores)
         if has_gaps(rows):
             _score_with_gaps(mixture, rows, gaps, out)
         else:
             kernels.score(rows, mixture.means, mixture.whiteners, mixture.log_peaks, *out)
 
-    for _ in map_in_order(score_chunk, chunks(*values.shape, work_per_row(mixture))):
+    for _ in map_in_order(
+        score_chunk, chunks(len(values), mixture.n_columns, work_per_row(mixture))
+    ):
         pass
     return scores
 
@@ -91,6 +93,6 @@ def _score_with_gaps(mixture: Mixture, rows: Floats, gaps: GapPolicy, out: Score
     found = Scores.allocate(len(places), mixture.n_components, *wanted)
     parameters = mixture.weights, mixture.means, mixture.covariances
     kernels.score_patterns(np.ascontiguousarray(rows[places]), bounds, *parameters, *found)
-    for field, values in zip(out, found, strict=True):
-        if len(field):
-            field[places] = values
+    for target, values in zip(out, found, strict=True):
+        if len(target):
+            target[places] = values

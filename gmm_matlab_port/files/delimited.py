@@ -11,22 +11,21 @@ import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
+from pyarrow import csv as arrow_csv
 
 from ..core.errors import GMMError
 from .grid import Grid
 from .numerals import flags, parse_cell
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "gb18030", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "gb18030", "cp1252")
 # In order of preference, where they explain the same cells. A space is any run of blanks.
 _DELIMITERS = "\t;|, "
-_HEAD_CHARACTERS, _HEAD_LINES, _HEAD_CELLS = 1 << 22, 1_000, 10_000
+_HEAD_CHARACTERS, _HEAD_LINES, _HEAD_CELLS = 1 << 22, 1_000, 2_000
 _MOST_COLUMNS = 20_000
 
 
-def read_text(path: Path, delimiter: str | None, encoding: str | None) -> Grid:
-    """Split a text file into cells."""
-    text = _decode(path, encoding)
+def grid_of(path: Path, text: str, delimiter: str | None) -> Grid:
+    """Split a file's text into cells."""
     lines = [line for line in _head_lines(text) if line.strip()]
     head = [line for line in lines if line.lstrip()[0] not in "%#"]
     head = head if any(map(str.isdigit, "".join(head[1:]))) else lines  # Rows may begin with #.
@@ -47,11 +46,12 @@ def read_text(path: Path, delimiter: str | None, encoding: str | None) -> Grid:
     return Grid(path.name, columns, row_widths, delimiter, ends_abruptly)
 
 
-def _decode(path: Path, encoding: str | None) -> str:
-    data = path.read_bytes()
+def decode(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
+    """Return a file's bytes as text, and their encoding."""
     guess = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    encoding = encoding or guess or "utf-8"
     try:
-        text = data.decode(encoding or guess or "utf-8").lstrip("\ufeff")
+        text = data.decode(encoding).lstrip("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise GMMError(
             f"{path.name} is not readable text ({error}). If it is a table, save it as UTF-8 or "
@@ -61,7 +61,7 @@ def _decode(path: Path, encoding: str | None) -> str:
         raise GMMError(f"{path.name} holds NUL bytes, so it is binary or damaged. Save it again.")
     if not text or text.isspace():
         raise GMMError(f"{path.name} is empty.")
-    return text
+    return text, encoding
 
 
 def _head_lines(text: str) -> list[str]:
@@ -126,7 +126,7 @@ def _with_tabs(text: str) -> str:
 
 
 def _parse(path: Path, text: str, delimiter: str, width: int) -> tuple[list[Any], Any]:
-    """Return the columns and each row's width. Rows of the usual width never pass through Python."""
+    """Return the columns and each row's width. Only odd rows pass through Python."""
     odd: dict[int, list[str]] = {}
 
     def set_aside(row: Any) -> str:
@@ -134,16 +134,16 @@ def _parse(path: Path, text: str, delimiter: str, width: int) -> tuple[list[Any]
         return "skip"
 
     names, has_quotes = [str(j) for j in range(width)], '"' in text
-    table = pa.csv.read_csv(
+    table = arrow_csv.read_csv(
         pa.BufferReader(text.encode()),
-        pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
-        pa.csv.ParseOptions(
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
+        arrow_csv.ParseOptions(
             delimiter=delimiter,
             newlines_in_values=has_quotes,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),
-        pa.csv.ConvertOptions(
+        arrow_csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.string()),
             strings_can_be_null=True,
             null_values=[""],
@@ -181,6 +181,6 @@ def _check_quotes(path: Path, columns: list[Any], delimiter: str, width: int) ->
         swallowed = flags(pc.match_substring_regex(column.take(spanning), a_row))
         if swallowed.any():
             raise GMMError(
-                f"{path.name}, line {spanning[swallowed][0] + 1}: a quotation mark opens a cell and "
-                "is not closed on that line. Close or remove it."
+                f"{path.name}, line {spanning[swallowed][0] + 1}: a quotation mark opens a cell "
+                "and is not closed on that line. Close or remove it."
             )

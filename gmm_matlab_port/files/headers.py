@@ -5,35 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Flags, Floats, Numbers
 from ..core.errors import GMMError
-from .grid import Grid
 from .numerals import MISSING, NUMBER
+from .survey import Survey
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|min|h|°[CF]|%|units?|-|", re.IGNORECASE)
 _GLANCE = 200
-
-
-class Survey(NamedTuple):
-    """What each cell is. Arrays are (columns, rows), or one value for each row."""
-
-    grid: Grid
-    values: list[Floats]
-    kinds: Numbers
-    numeric: Flags
-    """The columns that mostly hold numbers."""
-    comments: Flags
-    usable: Flags
-    """Rows that are neither blank nor comments."""
-    numbers: Numbers
-    words: Numbers
-    """How many of the numeric columns hold each in a row."""
-    width: int | None
-    """The usual number of cells on a line of a text file."""
-
-    def has_usual_width(self, row: int) -> bool:
-        """Return whether a row has as many cells as the rows of numbers."""
-        return self.grid.widths is None or bool(self.grid.widths[row] == self.width)
 
 
 class Header(NamedTuple):
@@ -128,10 +105,9 @@ def _named(survey: Survey, row: int, start: int) -> Header:
         names[0] = names[0].lstrip("%#/ ")
         if not names[0] and survey.grid.delimiter == " ":
             names = [*names[1:], ""]
-    elif survey.grid.widths is not None and survey.grid.widths[row] + 1 == survey.width:
+    elif survey.grid.widths is not None and (last := survey.grid.widths[row]) + 1 == survey.width:
         # R writes no name above the row names; other programs end each row with a delimiter.
-        if (survey.kinds[survey.grid.widths[row], start:] > 0).any():
-            names = ["", *names[:-1]]
+        names = ["", *names[:-1]] if survey.kinds[last, start:].any() else names
     return Header(start, int(row), tuple(names))
 
 

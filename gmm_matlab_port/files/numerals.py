@@ -129,7 +129,7 @@ def _evidence(cells: Any) -> _Evidence:
     )
     point = comma = 0
     doubtful = ""
-    for text in marked.unique()[:200].to_pylist():
+    for text in marked.unique()[:50].to_pylist():
         as_point, as_comma = (parse_cell(text, mark) is not None for mark in ".,")
         point, comma = point + (as_point and not as_comma), comma + (as_comma and not as_point)
         doubtful = text if as_point and as_comma else doubtful

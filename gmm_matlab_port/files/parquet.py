@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.dataset
+from pyarrow.dataset import dataset as dataset_of
 
 from ..core.arrays import Numbers
 from ..toolbox.inputs import require_memory
@@ -17,7 +17,7 @@ _BLOCK_VALUES = 1 << 22
 
 
 def _dataset(path: Path) -> Any:
-    return pa.dataset.dataset(path.resolve(), format="parquet")
+    return dataset_of(path.resolve(), format="parquet")
 
 
 def shape_of(path: Path) -> tuple[int, int]:

@@ -74,18 +74,22 @@ def _read_cells(path: Path, kind: Kind, options: ReadOptions) -> Table:
         from .workbook import read_workbook
 
         grid, notes = read_workbook(path, options.Sheet)
-    else:
-        from .delimited import read_text
+        table = find_table(grid, lines, decimal).table
+        table.notes[:0] = notes
+        return table
 
-        delimiter = _DELIMITER_NAMES.get(options.Delimiter or "", options.Delimiter)
-        if delimiter is not None and (len(delimiter) != 1 or not delimiter.isascii()):
-            raise GMMError(
-                f"Delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}."
-            )
-        grid, notes = read_text(path, delimiter, options.Encoding), []
-    table = find_table(grid, lines, decimal)
-    table.notes[:0] = notes
-    return table
+    from .bulk import read_in_bulk
+    from .delimited import decode, grid_of
+
+    delimiter = _DELIMITER_NAMES.get(options.Delimiter or "", options.Delimiter)
+    if delimiter is not None and (len(delimiter) != 1 or not delimiter.isascii()):
+        raise GMMError(
+            f"Delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}."
+        )
+    if regular := read_in_bulk(path, delimiter, decimal, lines, options.Encoding):
+        return regular
+    text, _ = decode(path, path.read_bytes(), options.Encoding)
+    return find_table(grid_of(path, text, delimiter), lines, decimal).table
 
 
 @accepts_pairs(older={"HeaderLines": "NumHeaderLines"})

@@ -53,13 +53,14 @@ class Column:
 class Table:
     """The columns of a file, and notes on what else it held.
 
-    `matrix` is all the columns as one array, where the file has them so, which spares a copy.
+    Where the columns at `matrix_places` already lie in one array, `matrix` spares a copy of them.
     """
 
     source: str
     columns: list[Column]
     notes: list[str] = field(default_factory=list)
     matrix: Numbers | None = None
+    matrix_places: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         if not self.columns or self.n_rows == 0:
@@ -114,7 +115,7 @@ class Table:
                     f"{self.source}: column {column.name!r} holds no numbers ({column.left_out})."
                 )
             chosen.append(column.numbers)
-        if self.matrix is not None and list(places) == list(range(len(self.columns))):
+        if self.matrix is not None and list(places) == list(self.matrix_places):
             return self.matrix
         return np.moveaxis(np.array(chosen), 0, 1)
 
@@ -162,7 +163,8 @@ def table_of_matrix(source: str, matrix: Numbers) -> Table:
         )
     if matrix.ndim < 2 or len(matrix) == 1:
         matrix = matrix.reshape(-1, 1)
-    return Table(source, [Column("", values, values) for values in matrix.T], matrix=matrix)
+    columns = [Column("", values, values) for values in matrix.T]
+    return Table(source, columns, [], matrix, range(len(columns)))
 
 
 def table_of_arrow(source: str, frame: Any) -> Table:

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
+from pyarrow import csv as arrow_csv
 
 from ..core.errors import GMMError, listed
 
@@ -51,8 +51,8 @@ def write_delimited(file: BinaryIO, columns: Columns, delimiter: str = ",") -> N
     texts = [names, *(column for column in cells if _is_text(column))]
     if any(pc.all(pc.string_is_ascii(column)).as_py() is False for column in texts):
         file.write("\ufeff".encode())  # Without it, Excel takes the file for a local code page.
-    options = pa.csv.WriteOptions(delimiter=delimiter)
-    pa.csv.write_csv(pa.table(cells, names.to_pylist()), file, options)
+    options = arrow_csv.WriteOptions(delimiter=delimiter)
+    arrow_csv.write_csv(pa.table(cells, names.to_pylist()), file, options)
 
 
 def _write_workbook(path: Path, columns: Columns) -> None:
@@ -119,6 +119,8 @@ def write_table(path: Path, columns: Columns) -> None:
     elif ending == ".xlsx":
         _write_workbook(path, columns)
     elif ending == ".parquet":
-        pa.parquet.write_table(_as_arrow(columns), path)
+        from pyarrow import parquet
+
+        parquet.write_table(_as_arrow(columns), path)
     else:
         _write_matrix(path, columns)

@@ -33,7 +33,8 @@ def matrix_of_shape(value: Any, name: str, shape: tuple[int, int], meaning: str)
     if matrix.shape != shape:
         hint = " Transpose it." if matrix.shape == shape[::-1] else ""
         raise GMMError(
-            f"{name} is {shape_text(matrix.shape)}, but must be {shape_text(shape)}: {meaning}.{hint}"
+            f"{name} is {shape_text(matrix.shape)}, but must be {shape_text(shape)}: "
+            f"{meaning}.{hint}"
         )
     return matrix
 

@@ -23,5 +23,5 @@ def Init_Random() -> Parameters:
     """
     W = np.array([0.5, 0.25, 0.25])
     M = np.array([[0.0, 2, 4], [0, 9, 3]])
-    V = np.dstack([[[4.0, 0], [0, 4]], [[12, 3], [3, 6]], [[3, -1], [-1, 9]]])
+    V = np.dstack([[[4, 0], [0, 4]], [[12, 3], [3, 6]], [[3, -1], [-1, 9]]]).astype(float)
     return W, M, V

@@ -23,5 +23,5 @@ def Init_Random2() -> Parameters:
     """
     W = np.array([1, 4, 1]) / 6
     M = np.array([[3.0, 5, 7], [5, 8, 10]])
-    V = np.dstack([[[8.0, 2], [2, 3]], [[2, 0], [0, 10]], [[5, -2], [-2, 8]]])
+    V = np.dstack([[[8, 2], [2, 3]], [[2, 0], [0, 10]], [[5, -2], [-2, 8]]]).astype(float)
     return W, M, V

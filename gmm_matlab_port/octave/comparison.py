@@ -166,7 +166,7 @@ def _maximization(program: Program) -> Iterator[Difference]:
 def _draw(program: Program) -> Iterator[Difference]:
     import matplotlib.pyplot as plt
 
-    arguments = (*(-100.0 / np.arange(1, n) for n in (7, 5, 9)), 6, 5, 9)
+    arguments: tuple[Any, ...] = (*(-100.0 / np.arange(1, n) for n in (7, 5, 9)), 6, 5, 9)
     theirs, ax = program.call("draw", 0, *arguments), draw(*arguments)
     assert ax is not None
     plt.close(ax.figure)  # type: ignore[arg-type]

@@ -25,6 +25,10 @@ _ABSORBED = (
     "figure clf close hold xlabel ylabel zlabel title grid axis box subplot drawnow pause clc "
     "scatter plot3 text xlim ylim gca gcf saveas print ishghandle have_window_system set"
 )
+_ABSORBER = """function varargout = {name}(varargin)
+varargout = num2cell(true(1, nargout));
+end
+"""
 # These take the place of the program's own files while its demo runs.
 _CHOSEN_START = """function [W, M, V] = {name}(varargin)
 start = port_store('start');
@@ -107,8 +111,7 @@ class Program:
         for path in _STAND_INS.glob("*.m"):
             shutil.copyfile(path, self._plain / path.name)
         for name in _ABSORBED.split():
-            text = f"function varargout = {name}(varargin)\nvarargout = num2cell(true(1, nargout));\nend\n"
-            (self._plain / f"{name}.m").write_text(text)
+            (self._plain / f"{name}.m").write_text(_ABSORBER.format(name=name))
         shutil.copytree(self._plain, self._for_demo)
         for name, text in _RECORDERS.items():
             (self._for_demo / f"{name}.m").replace(self._for_demo / f"own_{name}.m")

@@ -197,7 +197,8 @@ def rules(X: Any) -> list[Rule]:
         ),
         Rule(
             "evalclusters: 'gmdistribution'",
-            "v = evalclusters(X, 'gmdistribution', 'DaviesBouldin', 'KList', 2:4); v = v.CriterionValues;",
+            "v = evalclusters(X, 'gmdistribution', 'DaviesBouldin', 'KList', 2:4); "
+            "v = v.CriterionValues;",
             lambda: (
                 evalclusters(X, "gmdistribution", "DaviesBouldin", KList=[2, 3, 4]).CriterionValues
             ),
@@ -231,9 +232,10 @@ for rule = 1:size(rules, 1)
         rng({seed});
         eval(code);
         v = double(v(:))';
-        agrees = numel(v) == numel(expected) ...
-            && all(abs(v - expected) <= 1e-9 * max(1, abs(expected)) | (isnan(v) & isnan(expected)));
-        detail = ['got ', mat2str(v(1:min(end, 6)), 8), ', expected ', mat2str(expected(1:min(end, 6)), 8)];
+        agrees = numel(v) == numel(expected) && all((isnan(v) & isnan(expected)) ...
+            | abs(v - expected) <= 1e-9 * max(1, abs(expected)));
+        detail = ['got ', mat2str(v(1:min(end, 6)), 8), ...
+            ', expected ', mat2str(expected(1:min(end, 6)), 8)];
     catch failure
         agrees = false;
         detail = failure.message;

@@ -26,7 +26,7 @@ def current_axes(ax: "Axes | None") -> "Axes":
 def has_screen() -> bool:
     """Return whether figures open in windows."""
     import matplotlib.pyplot as plt
-    from matplotlib.backends import backend_registry
+    from matplotlib.backends.registry import backend_registry
 
     return backend_registry.resolve_backend(plt.get_backend())[1] not in (None, "headless")
 

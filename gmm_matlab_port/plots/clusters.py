@@ -47,7 +47,7 @@ def _point_colours(mixture: Mixture, points: Floats) -> Floats:
 
 
 def _draw_pair(ax: "Axes", pair: Mixture, points: Floats, rgba: Floats, size: float) -> None:
-    ax.scatter(*points.T, s=size, c=rgba, linewidths=0)
+    ax.scatter(points[:, 0], points[:, 1], s=size, c=rgba, linewidths=0)
     for c, (outline, colour) in enumerate(
         zip(ellipses(pair), colours(len(pair.weights)), strict=True)
     ):
@@ -65,7 +65,7 @@ def _draw_contours(ax: "Axes", pair: Mixture) -> None:
 
 def _draw_histogram(ax: "Axes", line: Mixture, values: Floats) -> None:
     values = values[~np.isnan(values)]
-    ax.hist(values, _bin_edges(values), density=True, color="0.85")
+    ax.hist(values, _bin_edges(values).tolist(), density=True, color="0.85")
     low, high = extent(line)[0]
     # Every component gets points of its own, so that a narrow one is not missed.
     own = line.means + np.sqrt(line.variances) * np.linspace(-4, 4, 81)

@@ -29,8 +29,8 @@ def _figure(title: str) -> "Axes":
 
 
 def _shown(ax: "Axes") -> "Axes":
-    if has_screen():
-        ax.figure.show()
+    if has_screen() and (window := ax.figure.canvas.manager):
+        window.show()
     return ax
 
 

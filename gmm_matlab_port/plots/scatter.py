@@ -70,6 +70,6 @@ def gscatter(
     if xnam or ynam:
         label_axes(ax, xnam, ynam)
     if with_legend:
-        for text in ax.legend(lines, [line.get_label() for line in lines]).get_texts():
+        for text in ax.legend(lines, [str(line.get_label()) for line in lines]).get_texts():
             text.set(**literal_text())
     return ax

@@ -100,7 +100,7 @@ def _kernel_gap(weights: Floats, angles: Floats, means: Floats, variances: Float
 
 
 def near_copies(originals: Floats, generated: Floats, units: Floats) -> int:
-    """Count generated rows that lie ten times nearer to an original than any other original does."""
+    """Count generated rows ten times nearer to an original than any other original is."""
     from scipy.spatial import KDTree
 
     distinct = np.unique(originals, axis=0) / units

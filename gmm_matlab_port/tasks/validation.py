@@ -1,4 +1,4 @@
-"""`validate`: is data generated from this model like the real data?"""
+"""`validate`: whether data generated from a model is like the real data."""
 
 import contextlib
 import math
@@ -110,6 +110,7 @@ def validate(
         held_out = not (in_part or was_fitted_to(gm, complete))
     else:
         in_part, held_out = has_gaps(points), flag("HeldOut", HeldOut)
+    training: int | None
     if held_out:
         # Capping the simulated training set can only widen the limits.
         training = math.ceil(min(training_size(gm) or 0, 10 * len(rows), 4 * _MOST_ROWS))
@@ -199,7 +200,7 @@ def _limits(values: Floats, simulate: Callable[[], Floats], alpha: float) -> Flo
 
 
 def _diversity(rows: Floats, generated: Floats, fresh: Floats, gm: gmdistribution) -> list[Check]:
-    """Check for duplicates, and for more near-copies of real rows than of equally many fresh ones."""
+    """Check for duplicates, and for more near-copies of real rows than of fresh ones."""
     n, units = len(rows), np.sqrt(gm.mixture.moments()[1].diagonal())
     duplicates = n - len(np.unique(generated, axis=0))
     copies, by_chance = (near_copies(originals, generated, units) for originals in (rows, fresh))

@@ -208,7 +208,7 @@ def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None
     stream, args = _split_stream(args)
     if not 2 <= len(args) <= 4:
         raise GMMError("Call randsample(n or population, k), then optionally replacement and w.")
-    source, k, replacement, w = (*args, *(replacement, w)[len(args) - 2 :])
+    source, k, replacement, w = args + (replacement, w)[len(args) - 2 :]
     population = flat(np.asarray(source), "The population")
     # One number means 1..n as in MATLAB, but a Python list of one item is a population.
     n = whole("n", source) if np.ndim(source) == 0 else len(population)

@@ -109,7 +109,7 @@ def evalclusters(
     search = choice("SearchMethod", SearchMethod or "globalMaxSE", ("globalMaxSE", "firstMaxSE"))
     rounds = whole("B", 100 if B is None else B)
     everything = matrix_from(X)
-    missing = np.isnan(everything).any(axis=1)
+    missing = np.isnan(everything).sum(axis=1) > 0
     values = everything[~missing]
 
     if isinstance(clust, str) or callable(clust):

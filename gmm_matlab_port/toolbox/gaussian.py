@@ -46,7 +46,7 @@ def _normal_block(stream: RandStream, n: int, d: int) -> Floats:
 def _square_root(covariance: Floats) -> Floats:
     """Return T with T'T = Sigma: the upper Cholesky factor, or one row per non-zero eigenvalue."""
     try:
-        return np.linalg.cholesky(covariance, upper=True)
+        return np.asarray(np.linalg.cholesky(covariance, upper=True))
     except np.linalg.LinAlgError:
         # On the correlation scale, so that a variable in small units is not taken for zero.
         deviations = np.sqrt(np.abs(covariance.diagonal()))
@@ -143,7 +143,7 @@ def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
     if not widths_agree or {len(points), len(means), pages} - {1, n}:
         raise GMMError(
             f"X is {shape_text(points.shape)}, mu is {shape_text(means.shape)} and Sigma is "
-            f"{shape_text(sigma.shape)}. They must have the same variables, and 1 or n rows or pages."
+            f"{shape_text(sigma.shape)}. They need the same variables, and 1 or n rows or pages."
         )
     offsets = np.broadcast_to(points - means, (n, d))
     stack = covariance_stack(sigma, pages, d)

@@ -108,7 +108,7 @@ def accepts_pairs(
 
 def choice(name: str, value: object, allowed: Iterable[_Word]) -> _Word:
     """Return the allowed word that `value` spells, in any case or shortened."""
-    words = {word: word for word in allowed}
+    words: dict[str, _Word] = {word: word for word in allowed}
     found = _matches(value, words) if isinstance(value, str) else []
     if len(found) != 1:
         raise GMMError(

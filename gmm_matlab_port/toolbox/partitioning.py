@@ -27,7 +27,7 @@ _STARTS = ("plus", "sample", "uniform", "cluster")
 
 
 def normalised(values: Numbers, distance: str) -> Numbers:
-    """Return rows of unit length for 'cosine', centred too for 'correlation', or else as they are."""
+    """Return the rows, of unit length for 'cosine', and centred too for 'correlation'."""
     if distance not in ("cosine", "correlation"):
         return values
     rows = as_doubles(values)

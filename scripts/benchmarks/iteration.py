@@ -157,5 +157,6 @@ def threads_and_rate() -> None:
     (product, _), (fit, _) = race(lambda: square @ square, nothing_skipped, rounds=4)
     rate, peak = _gigaflops(n, d, k, form, fit / _ITERATIONS), 2 * len(square) ** 3 / product / 1e9
     print(
-        f"\nAt d = {d}, skipping nothing: {rate:.0f} GFLOP/s, {rate / peak:.0%} of the {peak:.0f} of a matrix product."
+        f"\nAt d = {d}, skipping nothing: {rate:.0f} GFLOP/s, "
+        f"{rate / peak:.0%} of the {peak:.0f} of a matrix product."
     )

@@ -47,7 +47,7 @@ def search(problems: int) -> None:
         ),
     }
     gmm.fitgmauto(gmm.randn(100, 2), 2)
-    cells = defaultdict(list)
+    cells = defaultdict[str, list[str]](list)
     for family in (hard_problem, crowded_problem):
         # Seeds from 1000 on: the search was tuned on lower ones.
         cases = [family(seed) for seed in range(1000, 1000 + problems)]

@@ -117,7 +117,7 @@ def test_augment(run):
     found = parsed(run("augment uneven.csv --seed 1").out)
     pd.testing.assert_frame_equal(found[:220].drop(columns="Synthetic"), uneven)
     new = found[found.Synthetic]
-    assert (len(new), set(new.kind), set(new.id)) == (80, {"rare"}, {""})
+    assert (len(new), set(new.kind), new.id.any()) == (80, {"rare"}, False)
     assert new.x.mean() == pytest.approx(14, abs=0.5)
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.files import paths
+from gmm_matlab_port.files import bulk, paths
 from tests.helpers import quick
 
 ROWS = [[1234.5, -2.25], [3.125, 40.0], [0.5, 6.75], [77.0, -8.5], [9.25, 1.5], [2.5, 3.0]]
@@ -131,6 +131,38 @@ def test_one_column(content):
 def test_whole_numbers_are_measurements():
     X, _, said = read("0,1\n7,3\n7,200\n12,5\n3,5\n9,9\n")
     assert (X.shape, said) == ((6, 2), "")
+
+
+LONG = np.random.default_rng(0).normal(size=(20_000, 2))
+LONG_BODY = "".join(f"{i},{a!r},p{i % 7},{b!r}\n" for i, (a, b) in enumerate(LONG.tolist()))
+
+
+@pytest.mark.parametrize(
+    ("top", "bottom", "is_regular"),
+    [
+        ("", "", True),
+        ("\ufeffTitle\n\n% note\nid,温度,name,y\n", "\n\n", True),
+        ("id,x,name,y\n", "20000,,é,2.5\n", True),
+        ("", "20000,NA,p,1.5\n", False),
+        ("", ",,,\n", False),
+        ("", "20000,1.5,Total,1.5\n", False),
+        ("", "% the end\n", False),
+        ("", f",{LONG[:, 0].sum()},,{LONG[:, 1].sum()}\n", False),
+    ],
+    ids=range(8),
+)
+@pytest.mark.parametrize("continental", [False, True])
+def test_a_long_file_read_in_bulk_gives_what_its_cells_would(
+    top, bottom, is_regular, continental, monkeypatch
+):
+    content = top + LONG_BODY + bottom
+    X, names, said = read(content.replace(",", ";").replace(".", ",") if continental else content)
+    assert_array_equal(X[:20_000], LONG)
+    assert (bulk.read_in_bulk(Path("data.csv"), None, None, None, None) is not None) == is_regular
+    monkeypatch.setattr(bulk, "read_in_bulk", lambda *_: None)
+    expected = read(None)
+    assert_array_equal(X, expected[0])
+    assert (names, said) == expected[1:]
 
 
 def test_a_late_stray_word_in_a_long_file():

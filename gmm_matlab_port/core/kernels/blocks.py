@@ -23,7 +23,7 @@ def strips_for(rows: int) -> int:
 
 @helper
 def block_rows(n: int, k: int) -> int:
-    """Return the rows per block. Odd numbers of strips keep strided reads in distinct cache sets."""
+    """Return the rows per block. An odd number of strips spreads reads over the cache's sets."""
     return LANES * min(strips_for(max(n, 1)), max(7, min(31, 2048 // k)) | 1)
 
 

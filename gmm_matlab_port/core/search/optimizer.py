@@ -4,7 +4,6 @@ import contextlib
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -24,10 +23,14 @@ from .starts import Starts, recast
 ROUGH, FINE, FINAL = 1e-4, 1e-6, 1e-10
 _FINAL_WINDOW = 3
 _RESCUES = 30
-_EXCHANGES, _DETOURS = 4, 3
+_EXCHANGES, _GROWING_DETOURS, _SHRINKING_DETOURS = 6, 12, 3
+# EM adds to what a split gains and takes from what a merge loses, by up to this factor together.
+_OPTIMISM = 10
 _LEAST_PROGRESS = 0.02
 
 _Start = Callable[[], Mixture]
+_Exchange = tuple[moves.Move, moves.Move]
+"""A split and a merge."""
 
 
 class Shape(NamedTuple):
@@ -182,23 +185,33 @@ class Optimizer:
                 break
 
     def _rearrangements(self, shape: Shape) -> Iterator[_Start]:
-        mixture, splits = self.fits[shape].mixture, self.splits(shape)
-        exchanges = [
-            (split, merge)
-            for merge in moves.merges(self.problem, mixture)
-            for split in splits
-            if split.old[0] not in merge.old
-        ]
+        """Yield starts of the same size, the cheap and likely ones first."""
+        problem, mixture, splits = self.problem, self.fits[shape].mixture, self.splits(shape)
+        merges = moves.merges(problem, mixture)
+        exchanges = [(s, m) for m in merges for s in splits if s.old[0] not in m.old]
         exchanges.sort(key=lambda pair: -pair[0].gain - pair[1].gain)
-        for pair in exchanges[:_EXCHANGES]:
-            yield partial(moves.apply, self.problem, mixture, pair)
-        # Passing through k + 1 components lets neighbours share their rows out anew.
-        for split in splits[:_DETOURS]:
-            try:
-                larger = self._run(moves.apply(self.problem, mixture, [split]), ROUGH).mixture
-            except CollapseError:
-                continue
-            halves = (shape.k - 1, shape.k)
-            others = (m for m in moves.merges(self.problem, larger) if m.old != halves)
-            for merge in islice(others, 2):
-                yield partial(moves.apply, self.problem, larger, [merge])
+        for pair in _hopeful(exchanges, _EXCHANGES):
+            yield partial(moves.apply, problem, mixture, pair)
+        if not (splits and merges):
+            return
+        # A detour through one component more, or fewer, lets neighbours share their rows anew.
+        for split, _ in _hopeful([(split, merges[0]) for split in splits], _GROWING_DETOURS):
+            if larger := self._relaxed(mixture, split):
+                halves = (shape.k - 1, shape.k)
+                for merge in [m for m in moves.merges(problem, larger) if m.old != halves][:2]:
+                    yield partial(moves.apply, problem, larger, [merge])
+        for _, merge in _hopeful([(splits[0], merge) for merge in merges], _SHRINKING_DETOURS):
+            if smaller := self._relaxed(mixture, merge):
+                for split in moves.splits(problem, smaller)[:3]:
+                    yield partial(moves.apply, problem, smaller, [split])
+
+    def _relaxed(self, mixture: Mixture, move: moves.Move) -> Mixture | None:
+        with contextlib.suppress(CollapseError):
+            return self._run(moves.apply(self.problem, mixture, [move]), ROUGH).mixture
+        return None
+
+
+def _hopeful(pairs: list[_Exchange], most: int) -> list[_Exchange]:
+    """Return the first pair, and further ones whose split might, after EM, pay for their merge."""
+    others = (pair for pair in pairs[1:most] if _OPTIMISM * pair[0].gain + pair[1].gain > 0)
+    return [*pairs[:1], *others]

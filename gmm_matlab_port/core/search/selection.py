@@ -232,7 +232,7 @@ class Selection:
                 self._rescore(shape)
 
     def _finish(self, shape: Shape) -> None:
-        """Converge fully. A fit that collapses only now gives way to one found at that tolerance."""
+        """Converge fully, and search again if the fit collapses only now."""
         self._announce("Finishing", shape)
         if shape in self._main.fits:
             self._main.refine(shape, FINAL)

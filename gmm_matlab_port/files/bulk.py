@@ -1,0 +1,130 @@
+"""The quick way through a long, regular text file: study its head, and read the rest in one go.
+
+Anything irregular gives up this way, and the whole file is then studied cell by cell.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from ..core.errors import GMMError
+from ..core.threads import map_in_order
+from .asides import STATISTIC, TOTAL, ends_in_its_sum
+from .delimited import decode, grid_of
+from .finding import Found, find_table
+from .numerals import NUMBER, TEXT, parse_column
+from .survey import COMMENT
+from .table import Table
+
+_HEAD_BYTES = 1 << 17
+_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "?"]
+_SPOT_CHECKS = 2_000
+
+
+def read_in_bulk(
+    path: Path, delimiter: str | None, decimal: str | None, lines: int | None, encoding: str | None
+) -> Table | None:
+    """Return the table, or None if the file is short or in any way irregular."""
+    if path.stat().st_size < 4 * _HEAD_BYTES:
+        return None
+    with path.open("rb") as file:
+        start = file.read(_HEAD_BYTES).rpartition(b"\n")[0] + b"\n"
+    try:
+        text, encoding = decode(path, start, encoding)
+        head = find_table(grid_of(path, text, delimiter), lines, decimal)
+        is_regular = head.survey.grid.delimiter != " " and len(set(head.survey.marks)) == 1
+        if not is_regular or any(column.fault for column in head.table.columns):
+            return None
+        return _extend(head, _read_body(path, head, encoding))
+    except (GMMError, pa.ArrowInvalid, UnicodeError):
+        return None
+
+
+def _read_body(path: Path, head: Found, encoding: str) -> Any:
+    names = [str(j) for j in range(head.survey.width or 0)]
+    types = dict.fromkeys(names, pa.string())
+    for j, column in zip(head.places, head.table.columns, strict=True):
+        types[str(j)] = pa.string() if column.left_out else pa.float64()
+    return arrow_csv.read_csv(
+        pa.memory_map(str(path)),
+        arrow_csv.ReadOptions(
+            column_names=names,
+            skip_rows=int(head.rows[0]),
+            encoding="utf8" if encoding.lower() in ("ascii", "utf-8-sig") else encoding,
+        ),
+        arrow_csv.ParseOptions(delimiter=head.survey.grid.delimiter),
+        arrow_csv.ConvertOptions(
+            column_types=types,
+            null_values=_MISSING if pa.string() not in types.values() else [""],
+            strings_can_be_null=True,
+            decimal_point=head.survey.marks[0],
+        ),
+    )
+
+
+def _extend(head: Found, body: Any) -> Table | None:
+    """Return the head's table with all the rows, unless the rest is of another kind."""
+    n, known, mark = len(body), len(head.rows), head.survey.marks[0]
+    unused = (cells for j, cells in enumerate(body.columns) if j not in head.places)
+    if head.places[-1] >= body.num_columns or n < known or any(c.null_count < n for c in unused):
+        return None
+    if all(cells.null_count for cells in body.columns):
+        filled = np.logical_or.reduce([np.asarray(cells.is_valid()) for cells in body.columns])
+        if not filled.all():
+            return None
+    measured = [
+        j for j, column in zip(head.places, head.table.columns, strict=True) if not column.left_out
+    ]
+    by_column = np.empty((len(measured), n))
+
+    def fill(place: int) -> None:
+        chunks = body[measured[place]].chunks
+        np.concatenate(
+            [chunk.to_numpy(zero_copy_only=False) for chunk in chunks], out=by_column[place]
+        )
+
+    for _ in map_in_order(fill, range(len(measured))):
+        pass
+    columns = []
+    for j, column in zip(head.places, head.table.columns, strict=True):
+        cells, numbers = body[j], None
+        if j in measured:
+            numbers = by_column[measured.index(j)]
+            if not np.array_equal(
+                numbers[:known], head.survey.values[j][head.rows], equal_nan=True
+            ):
+                return None
+        elif column.numbers is not None:
+            numbers, kinds = parse_column(cells, mark)
+            if TEXT in kinds or (column.left_out == "no values" and NUMBER in kinds):
+                return None
+        elif not _is_plain_text(cells, mark, is_first=j == 0):
+            return None
+        name = column.name if head.table.has_names else ""
+        columns.append(replace(column, name=name, cells=cells, numbers=numbers))
+    if not measured or all(
+        ends_in_its_sum(values) for values in by_column if not np.isnan(values[-1])
+    ):
+        return None
+    return Table(
+        head.table.source,
+        columns,
+        head.table.notes,
+        by_column.T,
+        [head.places.index(j) for j in measured],
+    )
+
+
+def _is_plain_text(cells: Any, mark: str, is_first: bool) -> bool:
+    """Return whether a column goes on as text, with no label of a total or a comment in it."""
+    kinds = parse_column(
+        cells.take(np.arange(0, len(cells), 1 + len(cells) // _SPOT_CHECKS)), mark
+    ).kinds
+    pattern = "|".join([TOTAL, STATISTIC, *[COMMENT] * is_first])
+    has_asides = pc.any(pc.match_substring_regex(cells, pattern)).as_py()
+    return bool((kinds == NUMBER).sum() < (kinds == TEXT).sum()) and not has_asides
