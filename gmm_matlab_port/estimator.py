@@ -29,7 +29,7 @@ from .core.precision import grid_steps
 from .core.scores import Scores, score
 from .core.search.best import find_best
 from .core.search.criteria import penalty
-from .core.search.problem import SAMPLE_ROWS
+from .core.search.posing import SAMPLE_ROWS
 from .core.search.restarts import START_METHODS, Given, restart
 from .core.streaming import absorb
 from .core.structure import Structure
@@ -37,36 +37,12 @@ from .tasks.progress import progress_line
 from .tasks.provenance import training_size
 from .tasks.selection import weights_from
 from .toolbox.distribution import FitFigures, gmdistribution, model_from
-from .toolbox.inputs import doubles_from, require_memory, shape_text
-from .toolbox.layout import covariance_stack, proportions_from
+from .toolbox.inputs import doubles_from, require_memory
+from .toolbox.layout import proportions_from
 from .toolbox.options import whole
+from .toolbox.sklearn_layout import STRUCTURES, TYPE_NAMES, from_sklearn, to_sklearn
 
-_STRUCTURES = {
-    "full": Structure("full"),
-    "tied": Structure("full", shared=True),
-    "diag": Structure("diagonal"),
-    "tied_diag": Structure("diagonal", shared=True),
-    "spherical": Structure("spherical"),
-    "tied_spherical": Structure("spherical", shared=True),
-}
-_TYPE_NAMES = {structure: name for name, structure in _STRUCTURES.items()}
 _LEAST_SEARCH_STARTS = 5
-
-
-def _to_sklearn(stack: Floats, structure: Structure) -> Floats:
-    """Drop the axes that scikit-learn does not store."""
-    kept = {"full": stack, "diagonal": stack[:, 0], "spherical": stack[:, 0, 0]}[structure.form]
-    return np.array(kept[0] if structure.shared else kept)
-
-
-def _from_sklearn(value: Any, structure: Structure, k: int, d: int, name: str) -> Floats:
-    array, depth = doubles_from(value, name), structure.depth(d)
-    shape = _to_sklearn(np.empty((k, depth, d)), structure).shape
-    if array.shape != shape:
-        raise GMMError(f"{name} is {shape_text(array.shape)}, but must have the shape {shape}.")
-    stack = array.reshape(1 if structure.shared else k, depth, -1)
-    stack = np.broadcast_to(stack, (k, depth, d))
-    return covariance_stack(np.moveaxis(stack, 0, -1), k, d, name)
 
 
 class GaussianMixture(
@@ -126,7 +102,7 @@ class GaussianMixture(
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "n_components": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
-        "covariance_type": [StrOptions({*_STRUCTURES, "auto"})],
+        "covariance_type": [StrOptions({*STRUCTURES, "auto"})],
         "tol": [Interval(Real, 0, None, closed="left"), None],
         "reg_covar": [Interval(Real, 0, None, closed="left")],
         "max_iter": [Interval(Integral, 0, None, closed="left"), None],
@@ -212,7 +188,7 @@ class GaussianMixture(
     def _run(
         self, values: Numbers, weights: Floats | None, generator: np.random.Generator, resumes: bool
     ) -> tuple[Fit, float]:
-        ridge, chosen = float(self.reg_covar), _STRUCTURES.get(self.covariance_type)
+        ridge, chosen = float(self.reg_covar), STRUCTURES.get(self.covariance_type)
         k = None if isinstance(self.n_components, str) else int(self.n_components)
         starts = (self.weights_init, self.means_init, self.precisions_init)
         if resumes:
@@ -224,7 +200,7 @@ class GaussianMixture(
                     values,
                     weights,
                     None if k is None else [k],
-                    [chosen] if chosen else list(_STRUCTURES.values()),
+                    [chosen] if chosen else list(STRUCTURES.values()),
                     generator,
                     ridge=ridge,
                     starts=max(self.n_init, _LEAST_SEARCH_STARTS),
@@ -251,7 +227,7 @@ class GaussianMixture(
             if means.shape != (k, d):
                 raise GMMError(f"means_init has the shape {means.shape}, but must have {(k, d)}.")
         if self.precisions_init is not None:
-            stack = _from_sklearn(self.precisions_init, structure, k, d, "precisions_init")
+            stack = from_sklearn(self.precisions_init, structure, k, d, "precisions_init")
             if np.linalg.eigvalsh(as_matrices(stack)).min() <= 0:
                 raise GMMError("precisions_init must be positive definite.")
             covariances = np.linalg.inv(stack) if structure.form == "full" else 1 / stack
@@ -288,20 +264,20 @@ class GaussianMixture(
         structure, whiteners = mixture.structure, mixture.whiteners
         is_full = structure.form == "full"
         self.weights_, self.means_ = mixture.weights.copy(), mixture.means.copy()
-        self.covariances_ = _to_sklearn(mixture.covariances, structure)
-        self.precisions_cholesky_ = _to_sklearn(whiteners.mT if is_full else whiteners, structure)
-        self.precisions_ = _to_sklearn(
+        self.covariances_ = to_sklearn(mixture.covariances, structure)
+        self.precisions_cholesky_ = to_sklearn(whiteners.mT if is_full else whiteners, structure)
+        self.precisions_ = to_sklearn(
             whiteners.mT @ whiteners if is_full else whiteners**2, structure
         )
-        self.covariance_type_ = _TYPE_NAMES[structure]
+        self.covariance_type_ = TYPE_NAMES[structure]
         self.n_components_ = self._n_features_out = mixture.n_components
 
     def _mixture(self) -> Mixture:
         """Read the public attributes afresh, because users assign to them."""
         check_is_fitted(self, "means_")
-        structure = _STRUCTURES[getattr(self, "covariance_type_", self.covariance_type)]
+        structure = STRUCTURES[getattr(self, "covariance_type_", self.covariance_type)]
         k, d = np.shape(self.means_)
-        covariances = _from_sklearn(self.covariances_, structure, k, d, "covariances_")
+        covariances = from_sklearn(self.covariances_, structure, k, d, "covariances_")
         return Mixture.of(self.weights_, self.means_, covariances, structure)
 
     def _score(self, X: Any, posteriors: bool = False) -> Scores:
@@ -369,7 +345,7 @@ class GaussianMixture(
     def from_gmdistribution(cls, gm: gmdistribution) -> Self:
         """Return a fitted estimator with this model's parameters."""
         mixture = model_from(gm).mixture
-        estimator = cls(mixture.n_components, covariance_type=_TYPE_NAMES[mixture.structure])
+        estimator = cls(mixture.n_components, covariance_type=TYPE_NAMES[mixture.structure])
         seen = training_size(gm) or mixture.parameter_count
         estimator._adopt(
             mixture, seen, gm.figures.LogLikelihoodTrace or (), gm.Converged is not False

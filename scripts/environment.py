@@ -25,9 +25,8 @@ def prepare(extra: str = "") -> Path:
     if not (python.exists() and any(PROGRAMS.glob("pip*"))):
         venv.create(_HOME, with_pip=True, symlinks=os.name != "nt")
     project = f".[{extra}]" if extra else "."
-    if subprocess.run(
-        [python, "-m", "pip", "install", "--quiet", "--editable", project], cwd=ROOT
-    ).returncode:
+    install = ["-m", "pip", "install", "--quiet", "--editable", project]
+    if subprocess.run([python, *install], cwd=ROOT).returncode:
         sys.exit("The installation failed; pip's message is above.")
     stamp.write_text(wanted)
     return python

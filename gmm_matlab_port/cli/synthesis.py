@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
+from ..core.arrays import Floats
 from ..core.errors import GMMError, counted, listed
 from ..files.matfiles import read_model
 from ..files.table import Table
@@ -12,7 +13,16 @@ from ..plots.canvas import column_name
 from ..tasks import balancing
 from ..toolbox.stream import seed_from
 from .console import note
-from .sources import DataFile, ModelFile, ModelVariable, Reader, one_column, reads_data, select
+from .sources import (
+    DataFile,
+    ModelFile,
+    ModelVariable,
+    Reader,
+    Selection,
+    one_column,
+    reads_data,
+    select,
+)
 from .targets import TableOutput, columns_of, table_output
 
 FreshSeed = Annotated[int | None, typer.Option(help="As in rng(seed). Default: a fresh one.")]
@@ -67,8 +77,6 @@ def augment(
     Example:
       gmm-port augment patients.csv --label diagnosis -o balanced.csv
     """
-    import pyarrow as pa
-
     with table_output(output, [data]) as columns:
         table = reader.table(data)
         place = one_column(label, table, "--label") if label else _label_column(table)
@@ -79,34 +87,33 @@ def augment(
             chosen.named_values, classes, MaxRatio=max_ratio, Seed=announced_seed(seed)
         )
         note(f"Added {counted(synthetic.sum(), 'row')}.")
+        first_rows = {name: row for row, name in reversed(list(enumerate(classes.tolist())))}
+        kin = [first_rows[name] for name in labels[synthetic].tolist()]
+        columns |= _extended(chosen, np.asarray(rows), place, kin)
 
-        # A synthetic row takes its class from the first real row that has it, and nothing else.
-        examples = {name: row for row, name in reversed(list(enumerate(classes.tolist())))}
-        real, sources = (
-            np.arange(table.n_rows),
-            [examples[name] for name in labels[synthetic].tolist()],
-        )
-        picks = np.append(real, sources).astype(np.int64)
-        *old, (mark, _) = columns_of(table, {"Synthetic": None}).items()
-        for j, (name, cells) in enumerate(old):
-            if j in chosen.places:
-                columns[name] = np.asarray(rows)[:, chosen.places.index(j)]
-            else:
-                whole = (
-                    pa.array(cells, from_pandas=True) if isinstance(cells, np.ndarray) else cells
-                )
-                columns[name] = whole.take(pa.array(picks, mask=synthetic & (j != place)))
-        columns[mark] = synthetic
+
+def _extended(chosen: Selection, rows: Floats, label: int, kin: list[int]) -> dict[str, Any]:
+    """Return all columns. A synthetic row has its measurements, its kin's class, and blanks."""
+    import pyarrow as pa
+
+    n = chosen.table.n_rows
+    sources, synthetic = np.array([*range(n), *kin]), np.arange(len(rows)) >= n
+    columns = columns_of(chosen.table, {"Synthetic": synthetic})
+    for j, name in enumerate(chosen.table.names):
+        if j in chosen.places:
+            columns[name] = rows[:, chosen.places.index(j)]
+        else:
+            cells = pa.array(columns[name], from_pandas=True)
+            columns[name] = cells.take(pa.array(sources, mask=synthetic & (j != label)))
+    return columns
 
 
 def _classes(table: Table, place: int) -> Any:
     column = table.columns[place]
     if column.numbers is not None and not column.fault:
         return np.asarray(column.numbers)
-    labels = (
-        cell.strip() or None if isinstance(cell, str) else cell for cell in column.cells.to_pylist()
-    )
-    return np.array(list(labels), object)
+    cells = column.cells.to_pylist()
+    return np.array([(c.strip() or None) if isinstance(c, str) else c for c in cells], object)
 
 
 def _label_column(table: Table) -> int:

@@ -8,7 +8,6 @@ import math
 
 import numpy as np
 
-from . import kernels
 from .arrays import Floats
 from .data import Data
 from .em import Fit, centred_sweep, check_final
@@ -115,7 +114,7 @@ def _extrapolate(
     weights, means = packed[:k] / packed[:k].sum(), packed[k : k + k * d].reshape(k, d)
     covariances = packed[k + k * d :].reshape(first.covariances.shape)
     covariances = raise_to_floor(means, covariances, regularization.floor, first.structure)
-    whiteners, log_peaks, failed = kernels.factorize(weights, covariances)
-    if failed >= 0:  # A negative weight fails here too.
+    try:
+        return Mixture.adopt(weights, means, covariances, first.structure), stride
+    except CollapseError:  # Also for a negative weight.
         return None, stride
-    return Mixture(weights, means, covariances, first.structure, whiteners, log_peaks), stride

@@ -77,7 +77,8 @@ class Rows(Data):
         return work_per_row(mixture)
 
     def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
-        log_likelihood, counts, first, second = kernels.sweep(
+        sums = Sums.zero(centres, mixture)
+        sums.log_likelihood = kernels.sweep(
             as_doubles(self.values[part]),
             self.weights[part],
             mixture.means,
@@ -85,8 +86,11 @@ class Rows(Data):
             mixture.log_peaks,
             centres,
             cutoff,
+            sums.counts,
+            sums.first,
+            sums.second,
         )
-        return Sums(log_likelihood, counts, first, second, centres)
+        return sums
 
     def take(self, indices: Ints) -> tuple[Floats, Floats]:
         """Return these rows and their weights."""
@@ -111,7 +115,8 @@ class GappyRows(Rows):
 
     def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
         inner = self._bounds[(self._bounds > part.start) & (self._bounds < part.stop)]
-        log_likelihood, counts, first, second = kernels.sweep_patterns(
+        sums = Sums.zero(centres, mixture)
+        sums.log_likelihood = kernels.sweep_patterns(
             np.ascontiguousarray(self.values[part], np.float64),
             self.weights[part],
             np.concatenate(([part.start], inner, [part.stop])) - part.start,
@@ -120,8 +125,11 @@ class GappyRows(Rows):
             mixture.covariances,
             centres,
             cutoff,
+            sums.counts,
+            sums.first,
+            sums.second,
         )
-        return Sums(log_likelihood, counts, first, second, centres)
+        return sums
 
 
 def hold(values: Numbers, weights: Floats | None = None, gaps: GapPolicy = "integrate") -> Rows:

@@ -9,7 +9,7 @@ from . import kernels
 from .arrays import NOTHING, Floats, Ints, Numbers
 from .data import as_doubles
 from .errors import CollapseError
-from .threads import chunks, map_in_order
+from .threads import chunks, for_each, map_in_order
 
 Metric = Literal["sqeuclidean", "cityblock", "cosine"]
 """Under 'cosine' the rows must have unit length."""
@@ -49,12 +49,9 @@ class _Assignment:
         origin = targets[~np.isnan(targets[:, 0])].mean(axis=0)
 
         def move(part: slice) -> tuple[int, Floats, Floats]:
-            rows, weights, labels = (
-                as_doubles(self.values[part]),
-                self.weights[part],
-                self.labels[part],
-            )
-            return kernels.reassign(rows, weights, targets, origin, self._is_cityblock, labels)
+            given = as_doubles(self.values[part]), self.weights[part], targets, origin
+            sums = np.zeros(len(targets)), np.zeros(targets.shape)
+            return kernels.reassign(*given, self._is_cityblock, self.labels[part], *sums), *sums
 
         parts = zip(*map_in_order(move, self._chunks), strict=True)
         moved, self.counts, self.totals = (sum(rest, first) for first, *rest in parts)
@@ -70,13 +67,13 @@ class _Assignment:
 
     def own_distances(self, centres: Floats) -> Floats:
         """Return each row's distance from the centre of its cluster."""
-        targets = self._targets(centres)
+        targets, distances = self._targets(centres), np.empty(len(self.labels))
 
-        def measure(part: slice) -> Floats:
-            rows = as_doubles(self.values[part])
-            return kernels.own_distances(rows, targets, self.labels[part], self._is_cityblock)
+        def measure(part: slice) -> None:
+            rows, labels = as_doubles(self.values[part]), self.labels[part]
+            kernels.own_distances(rows, targets, labels, self._is_cityblock, distances[part])
 
-        distances = np.concatenate(list(map_in_order(measure, self._chunks)))
+        for_each(measure, self._chunks)
         # For unit vectors, one minus the cosine is half the squared distance.
         return distances / 2 if self.metric == "cosine" else distances
 

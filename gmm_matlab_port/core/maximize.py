@@ -7,7 +7,6 @@ import numpy as np
 from . import kernels
 from .arrays import EPSILON, Floats
 from .collapse import check_spread
-from .errors import CollapseError
 from .mixture import Mixture
 from .structure import Structure
 from .sums import Sums
@@ -40,16 +39,18 @@ def maximize(
 ) -> Mixture:
     """Return the most likely mixture for these sums, or raise `CollapseError`."""
     ridge, floor = regularization
-    spherical = structure.form == "spherical"
-    weights, means, covariances = kernels.estimate(
-        sums.counts, sums.first, sums.second, sums.centres, spherical, structure.shared, ridge
-    )
+    weights, means, covariances = estimate(sums, structure, ridge)
     covariances = raise_to_floor(means, covariances, floor, structure)
     check_spread(sums.counts, means, covariances, ridge, epsilon)
-    whiteners, log_peaks, failed = kernels.factorize(weights, covariances)
-    if failed >= 0:
-        raise CollapseError(f"Component {failed + 1} has collapsed: its covariance is singular.")
-    return Mixture(weights, means, covariances, structure, whiteners, log_peaks)
+    return Mixture.adopt(weights, means, covariances, structure)
+
+
+def estimate(sums: Sums, structure: Structure, ridge: float) -> tuple[Floats, Floats, Floats]:
+    """Return the weights, means and covariances, sound or not."""
+    found = np.empty(sums.counts.shape), np.empty(sums.first.shape), np.empty(sums.second.shape)
+    moments = sums.counts, sums.first, sums.second, sums.centres
+    kernels.estimate(*moments, structure.form == "spherical", structure.shared, ridge, *found)
+    return found
 
 
 def raise_to_floor(

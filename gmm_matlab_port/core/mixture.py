@@ -46,11 +46,21 @@ class Mixture(NamedTuple):
         weights, means = frozen_copy(weights), frozen_copy(means)
         k, d = means.shape
         covariances = frozen_copy(np.broadcast_to(covariances, (k, structure.depth(d), d)))
-        whiteners, log_peaks, failed = kernels.factorize(weights, covariances)
+        return cls.adopt(weights, means, covariances, structure)
+
+    @classmethod
+    def adopt(
+        cls, weights: Floats, means: Floats, covariances: Floats, structure: Structure
+    ) -> Self:
+        """Make a mixture of contiguous arrays that nobody else holds, without copying them."""
+        whiteners, log_peaks = np.zeros(covariances.shape), np.empty(len(weights))
+        failed = kernels.factorize(weights, covariances, whiteners, log_peaks)
         if failed >= 0:
             raise CollapseError(
                 f"The covariance of component {failed + 1} is not positive definite."
             )
+        for array in (weights, means, covariances, whiteners, log_peaks):
+            array.setflags(write=False)
         return cls(weights, means, covariances, structure, whiteners, log_peaks)
 
     @property

@@ -9,7 +9,7 @@ from .arrays import Floats, Ints, Numbers
 from .data import GapPolicy, as_doubles, group_by_pattern, has_gaps, work_per_row
 from .errors import GMMError
 from .mixture import Mixture
-from .threads import chunks, map_in_order
+from .threads import chunks, for_each
 
 
 class Scores(NamedTuple):
@@ -68,10 +68,7 @@ def score(
         else:
             kernels.score(rows, mixture.means, mixture.whiteners, mixture.log_peaks, *out)
 
-    for _ in map_in_order(
-        score_chunk, chunks(len(values), mixture.n_columns, work_per_row(mixture))
-    ):
-        pass
+    for_each(score_chunk, chunks(len(values), mixture.n_columns, work_per_row(mixture)))
     return scores
 
 

@@ -7,7 +7,7 @@ from .arrays import Floats, Numbers
 from .data import Data, Rows, as_doubles
 from .errors import GMMError
 from .tall import Tall
-from .threads import chunks, map_in_order
+from .threads import chunks, for_each
 
 
 def weighted_draw(weights: Floats, uniforms: Floats) -> Numbers:
@@ -30,8 +30,7 @@ def lower_distances(
         kernels.nearest(as_doubles(values[part]), scales, seeds, cityblock, distances[part])
 
     n, d = values.shape
-    for _ in map_in_order(lower, chunks(n, d, (len(seeds) + 8) * d)):
-        pass
+    for_each(lower, chunks(n, d, (len(seeds) + 8) * d))
     return distances
 
 

@@ -49,6 +49,12 @@ class Sums:
         return self.centres + self.first / np.where(self.counts > 0, self.counts, 1.0)[:, None]
 
     @classmethod
+    def zero(cls, centres: Floats, mixture: Mixture) -> Self:
+        """Return the sums of no rows."""
+        second = np.zeros(mixture.covariances.shape)
+        return cls(0.0, np.zeros(len(centres)), np.zeros(centres.shape), second, centres)
+
+    @classmethod
     def implied_by(cls, mixture: Mixture, count: float) -> Self:
         """Return the sums of `count` rows whose fit is exactly this mixture."""
         counts = count * mixture.weights

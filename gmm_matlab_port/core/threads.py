@@ -46,6 +46,11 @@ def map_in_order(function: Callable[[_Item], _Result], items: Sequence[_Item]) -
         yield from map(function, part) if count == 1 else _map_together(function, part, count)
 
 
+def for_each(action: Callable[[_Item], None], items: Sequence[_Item]) -> None:
+    """Do the same for an action that writes its own results."""
+    deque(map_in_order(action, items), maxlen=0)
+
+
 def _map_together(
     function: Callable[[_Item], _Result], items: Sequence[_Item], count: int
 ) -> list[_Result]:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from ..core.errors import GMMError
-from ..core.threads import map_in_order
+from ..core.threads import for_each
 from .asides import STATISTIC, TOTAL, ends_in_its_sum
 from .delimited import decode, grid_of
 from .finding import Found, find_table
@@ -88,8 +88,7 @@ def _extend(head: Found, body: Any) -> Table | None:
             [chunk.to_numpy(zero_copy_only=False) for chunk in chunks], out=by_column[place]
         )
 
-    for _ in map_in_order(fill, range(len(measured))):
-        pass
+    for_each(fill, range(len(measured)))
     columns = []
     for j, column in zip(head.places, head.table.columns, strict=True):
         cells, numbers = body[j], None
@@ -122,9 +121,8 @@ def _extend(head: Found, body: Any) -> Table | None:
 
 def _is_plain_text(cells: Any, mark: str, is_first: bool) -> bool:
     """Return whether a column goes on as text, with no label of a total or a comment in it."""
-    kinds = parse_column(
-        cells.take(np.arange(0, len(cells), 1 + len(cells) // _SPOT_CHECKS)), mark
-    ).kinds
+    spots = np.arange(0, len(cells), 1 + len(cells) // _SPOT_CHECKS)
+    kinds = parse_column(cells.take(spots), mark).kinds
     pattern = "|".join([TOTAL, STATISTIC, *[COMMENT] * is_first])
     has_asides = pc.any(pc.match_substring_regex(cells, pattern)).as_py()
     return bool((kinds == NUMBER).sum() < (kinds == TEXT).sum()) and not has_asides

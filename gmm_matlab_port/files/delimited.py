@@ -92,8 +92,8 @@ def _choose_delimiter(path: Path, lines: list[str]) -> str:
     scores = {delimiter: explained(delimiter) for delimiter in dict.fromkeys([*present, " "])}
     # Titles and text columns hold a few digits too, which some splits bring out.
     delimiter = next(d for d, score in scores.items() if score >= 0.6 * max(scores.values()))
-    if len(scores) == 1 and not any(" " in line.strip() for line in with_digits):
-        return "\t" if not any("\t" in line for line in with_digits) else " "
+    if not present and not any(line.split()[1:] for line in with_digits):
+        return "\t"  # One column, whose name may have spaces.
     if delimiter == "," and _is_one_column(path, lines):
         return "\t"
     return delimiter

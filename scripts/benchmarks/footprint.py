@@ -40,9 +40,7 @@ print(peak)
 
 def _python(*arguments: str, **variables: str) -> str:
     command, environment = [sys.executable, *arguments], os.environ | variables
-    return subprocess.run(
-        command, env=environment, capture_output=True, text=True, check=True
-    ).stdout
+    return subprocess.check_output(command, env=environment, stderr=subprocess.DEVNULL, text=True)
 
 
 def startup() -> None:

@@ -38,9 +38,8 @@ def ours(
     k, d = start.shape
     sigma = np.dstack([np.eye(d) if form == "full" else np.ones((1, d))] * k)
     settings = gmm.statset(MaxIter=iterations, TolFun=0)
-    return gmm.fitgmdist(
-        X, k, CovarianceType=form, Start={"mu": start, "Sigma": sigma}, Options=settings, **options
-    ).mu
+    options |= {"CovarianceType": form, "Start": {"mu": start, "Sigma": sigma}}
+    return gmm.fitgmdist(X, k, Options=settings, **options).mu
 
 
 def scikit_learn(X: Floats, start: Floats, form: str, iterations: int = _ITERATIONS) -> Floats:

@@ -4,9 +4,10 @@ from scipy.special import multigammaln
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.core.mixture import as_matrices
-from gmm_matlab_port.core.search.problem import pose
+from gmm_matlab_port.core.search.conjugate import Prior
+from gmm_matlab_port.core.search.posing import pose
 from gmm_matlab_port.core.search.starts import Starts
-from gmm_matlab_port.core.search.variational import Prior, ascend
+from gmm_matlab_port.core.search.variational import ascend
 from tests.helpers import STRUCTURES, random_model
 
 

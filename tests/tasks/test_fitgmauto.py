@@ -124,8 +124,12 @@ def test_no_chance_alignment_wins_on_noise(n, d):
         assert np.linalg.eigvalsh(forced.mixture.matrices).min() > 1e-3
 
 
-def test_a_few_rows_that_are_really_tight_are_kept():
-    gm = gmm.fitgmauto(np.vstack([NOISE[:300], 0.5 + 1e-4 * NOISE[300:312]]))
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("d", [1, 2, 3])
+def test_a_few_rows_that_are_really_tight_are_found(d, seed):
+    X = np.random.default_rng(seed).standard_normal((312, d))
+    X[300:] = 0.5 + 1e-5 * X[300:]
+    gm = gmm.fitgmauto(X)
     assert np.sort(gm.PComponents) * 312 == pytest.approx([12, 300], abs=0.01)
 
 
@@ -202,9 +206,11 @@ def test_progress_shows_in_a_terminal_only(stream, display, shown, monkeypatch):
     assert ("Trying k = 1" in sys.stderr.getvalue()) == shown
 
 
-def test_ctrl_c_ends_a_long_search():
+@pytest.mark.parametrize("delay", [0.2, 0.3, 0.4, 0.5])
+def test_ctrl_c_ends_a_long_search(delay):
     X = gmm.rand(20_000, 12)
-    timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
+    gmm.fitgmauto(X[:200], 2)  # Loads everything, so that it is the search that is interrupted.
+    timer = threading.Timer(delay, signal.raise_signal, [signal.SIGINT])
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):

@@ -9,7 +9,7 @@ from numba import types
 
 from ..arrays import EPSILON, Floats, Ints
 from .blocks import block_rows, fill_block, new_block, scratch, strips_for
-from .jit import MATRIX, VECTOR, frozen, helper, inlined, kernel
+from .jit import MATRIX, OUTPUTS, VECTOR, frozen, helper, inlined, kernel
 from .lanes import LANES, Lanes, at, if_less, load, spread, store
 
 _Ranking = tuple[Lanes, Lanes, Lanes]
@@ -93,17 +93,22 @@ def _decide(rows: Floats, row: int, centres: Floats, label: int, cityblock: bool
     return max(label, 0)
 
 
-_RESULT = types.Tuple((types.int64, VECTOR, MATRIX))
-
-
-@kernel(_RESULT(MATRIX, VECTOR, MATRIX, VECTOR, types.boolean, types.int64[::1]))
+@kernel(types.int64(MATRIX, VECTOR, MATRIX, VECTOR, types.boolean, types.int64[::1], *OUTPUTS[:2]))
 def reassign(
-    rows: Floats, weights: Floats, centres: Floats, origin: Floats, cityblock: bool, labels: Ints
-) -> tuple[int, Floats, Floats]:
-    """Move each row to a strictly nearer centre. A label of -1 is no centre yet.
+    rows: Floats,
+    weights: Floats,
+    centres: Floats,
+    origin: Floats,
+    cityblock: bool,
+    labels: Ints,
+    counts: Floats,
+    totals: Floats,
+) -> int:
+    """Move each row to a strictly nearer centre, and return the number moved.
 
-    Returns the number moved, and each cluster's weight and sum of rows. Empty `weights` stand for
-    ones, a centre of NaN is never chosen, and `origin` is any point among the centres.
+    Each cluster's weight and sum of rows are added to `counts` and `totals`. A label of -1 is no
+    centre yet, empty `weights` stand for ones, a centre of NaN is never chosen, and `origin` is any
+    point among the centres.
     """
     n, d = rows.shape
     k, size, whole = len(centres), block_rows(n, 1), d - d % LANES
@@ -115,7 +120,7 @@ def reassign(
             slopes[c, j] = -2 * (centres[c, j] - origin[j])
             heights[c] += slopes[c, j] * slopes[c, j] / 4
 
-    moved, counts, totals = 0, np.zeros(k), np.zeros((k, d))
+    moved = 0
     for start in range(0, n, size):
         count = min(size, n - start)
         fill_block(rows, start, count, block)
@@ -135,13 +140,13 @@ def reassign(
                 store(totals, (label, j), load(totals, (label, j)) + weight * load(rows, (row, j)))
             for j in range(whole, d):
                 totals[label, j] += weight * at(rows, (row, j))
-    return moved, counts, totals
+    return moved
 
 
-@kernel(VECTOR(MATRIX, MATRIX, frozen(1, dtype=types.int64), types.boolean))
-def own_distances(rows: Floats, centres: Floats, labels: Ints, cityblock: bool) -> Floats:
-    """Return each row's distance from the centre of its cluster."""
-    distances = np.empty(len(rows))
+@kernel(types.void(MATRIX, MATRIX, frozen(1, dtype=types.int64), types.boolean, OUTPUTS[0]))
+def own_distances(
+    rows: Floats, centres: Floats, labels: Ints, cityblock: bool, out: Floats
+) -> None:
+    """Write each row's distance from the centre of its cluster."""
     for row in range(len(rows)):
-        distances[row] = _distance(rows, row, centres, labels[row], cityblock)
-    return distances
+        out[row] = _distance(rows, row, centres, labels[row], cityblock)

@@ -29,6 +29,8 @@ def frozen(ndim: int, layout: str = "C", dtype: Any = types.float64) -> Any:
 
 VECTOR, MATRIX, STACK = frozen(1), frozen(2), frozen(3)
 ROWS = frozen(2, "A")
+OUTPUTS = (types.float64[::1], types.float64[:, ::1], types.float64[:, :, ::1])
+"""A vector, a matrix and a stack to write to."""
 
 
 class _KernelCache(FunctionCache):
@@ -47,7 +49,11 @@ class _KernelCache(FunctionCache):
 
 
 def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Compile an entry point for exactly one signature, through the disk cache."""
+    """Compile an entry point for exactly one signature, through the disk cache.
+
+    It must write to arrays that it is given. To return one, numba calls back into Python, where
+    Ctrl-C would turn into a SystemError.
+    """
 
     def compile_now(function: Callable[..., Any]) -> Any:
         dispatcher = numba.njit(**_OPTIONS)(function)

@@ -9,7 +9,7 @@ import numpy as np
 from numba import types
 
 from ..arrays import Floats
-from .jit import MATRIX, STACK, VECTOR, helper, kernel
+from .jit import MATRIX, OUTPUTS, STACK, VECTOR, helper, kernel
 from .triangles import cholesky, whiten
 
 _FLAG, _FLOAT = types.boolean, types.float64
@@ -36,7 +36,7 @@ def is_off_centre(counts: Floats, first: Floats, second: Floats) -> bool:
     return False
 
 
-@kernel(types.Tuple((VECTOR, MATRIX, STACK))(VECTOR, MATRIX, STACK, MATRIX, _FLAG, _FLAG, _FLOAT))
+@kernel(types.void(VECTOR, MATRIX, STACK, MATRIX, _FLAG, _FLAG, _FLOAT, *OUTPUTS))
 def estimate(
     counts: Floats,
     first: Floats,
@@ -45,10 +45,12 @@ def estimate(
     spherical: bool,
     shared: bool,
     ridge: float,
-) -> tuple[Floats, Floats, Floats]:
-    """Return the weights, means and covariances that maximise the likelihood of the sums."""
+    weights: Floats,
+    means: Floats,
+    covariances: Floats,
+) -> None:
+    """Write the weights, means and covariances that maximise the likelihood of the sums."""
     k, depth, d = second.shape
-    weights, means, covariances = np.empty(k), np.empty((k, d)), np.empty((k, depth, d))
     total = 0.0
     for c in range(k):
         total += counts[c]
@@ -79,20 +81,19 @@ def estimate(
     for c in range(k):
         for j in range(d):
             covariances[c, min(j, depth - 1), j] += ridge
-    return weights, means, covariances
 
 
-@kernel(types.Tuple((STACK, VECTOR, types.int64))(VECTOR, STACK))
-def factorize(weights: Floats, covariances: Floats) -> tuple[Floats, Floats, int]:
-    """Return whiteners, log peaks, and the first component that has no factor, or -1."""
+@kernel(types.int64(VECTOR, STACK, types.float64[:, :, ::1], types.float64[::1]))
+def factorize(weights: Floats, covariances: Floats, whiteners: Floats, log_peaks: Floats) -> int:
+    """Fill zeroed whiteners and log peaks. Return the first component without a factor, or -1."""
     k, depth, d = covariances.shape
-    whiteners, log_peaks, work = np.zeros((k, depth, d)), np.empty(k), np.empty((depth, d))
+    work = np.empty((depth, d))
     for c in range(k):
         _copy_component(covariances, c, work)
         log_peaks[c] = whiten(work, whiteners[c]) + math.log(weights[c])
         if math.isnan(log_peaks[c]):
-            return whiteners, log_peaks, c
-    return whiteners, log_peaks, -1
+            return c
+    return -1
 
 
 @kernel(types.int64(MATRIX, STACK, _FLOAT, _FLOAT, VECTOR))

@@ -5,10 +5,10 @@ from numba import types
 from ..arrays import Floats, Ints
 from .jit import MATRIX, STACK, VECTOR, frozen, kernel
 from .marginals import known_columns, marginal, pick_columns
-from .scoring import OUTPUTS, score
+from .scoring import SCORES, score
 
 
-@kernel(types.void(MATRIX, frozen(1, dtype=types.int64), VECTOR, MATRIX, STACK, *OUTPUTS))
+@kernel(types.void(MATRIX, frozen(1, dtype=types.int64), VECTOR, MATRIX, STACK, *SCORES))
 def score_patterns(
     rows: Floats,
     bounds: Ints,

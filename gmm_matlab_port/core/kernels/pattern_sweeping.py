@@ -9,9 +9,9 @@ import numpy as np
 from numba import types
 
 from ..arrays import Floats, Ints
-from .jit import MATRIX, STACK, VECTOR, frozen, helper, kernel
+from .jit import MATRIX, OUTPUTS, STACK, VECTOR, frozen, helper, kernel
 from .marginals import known_columns, marginal, pick_columns
-from .sweeping import SUMS, sweep
+from .sweeping import sweep
 
 
 @helper
@@ -95,9 +95,10 @@ def _add_lifted_full(
             second[i, j] += total
 
 
-@kernel(
-    SUMS(MATRIX, VECTOR, frozen(1, dtype=types.int64), VECTOR, MATRIX, STACK, MATRIX, types.float64)
-)
+_BOUNDS, _FLOAT = frozen(1, dtype=types.int64), types.float64
+
+
+@kernel(_FLOAT(MATRIX, VECTOR, _BOUNDS, VECTOR, MATRIX, STACK, MATRIX, _FLOAT, *OUTPUTS))
 def sweep_patterns(
     rows: Floats,
     row_weights: Floats,
@@ -107,11 +108,13 @@ def sweep_patterns(
     covariances: Floats,
     centres: Floats,
     cutoff: float,
-) -> tuple[float, Floats, Floats, Floats]:
+    counts: Floats,
+    first: Floats,
+    second: Floats,
+) -> float:
     """Do as `sweep` does, for rows that share their gaps between successive `bounds`."""
     k, depth, d = covariances.shape
     log_likelihood = 0.0
-    counts, first, second = np.zeros(k), np.zeros((k, d)), np.zeros((k, depth, d))
     work, offsets = np.empty((4, depth, d)), np.empty((k, d))
     for c in range(k):
         for j in range(d):
@@ -120,7 +123,9 @@ def sweep_patterns(
         start, stop = bounds[pattern], bounds[pattern + 1]
         known = known_columns(rows, start)
         whiteners, log_peaks = marginal(weights, covariances, known)
-        part, known_counts, known_first, known_second = sweep(
+        known_counts, known_first = np.zeros(k), np.zeros((k, len(known)))
+        known_second = np.zeros(whiteners.shape)
+        log_likelihood += sweep(
             pick_columns(rows, start, stop, known),
             row_weights[start:stop],
             pick_columns(means, 0, k, known),
@@ -128,8 +133,10 @@ def sweep_patterns(
             log_peaks,
             pick_columns(centres, 0, k, known),
             cutoff,
+            known_counts,
+            known_first,
+            known_second,
         )
-        log_likelihood += part
         for c in range(k):
             count = known_counts[c]
             counts[c] += count
@@ -147,4 +154,4 @@ def sweep_patterns(
         for i in range(1, depth):
             for j in range(i):
                 second[c, j, i] = second[c, i, j]
-    return log_likelihood, counts, first, second
+    return log_likelihood

@@ -16,7 +16,7 @@ from .blocks import (
 from .jit import MATRIX, ROWS, STACK, VECTOR, helper, kernel
 from .lanes import LANES, at, if_less, load, spread, store
 
-OUTPUTS = (types.float64[::1], types.int64[::1], types.float64[:, ::1], types.float64[:, ::1])
+SCORES = (types.float64[::1], types.int64[::1], types.float64[:, ::1], types.float64[:, ::1])
 
 
 @helper
@@ -27,7 +27,7 @@ def _write_rows(values: Floats, start: int, count: int, out: Floats) -> None:
                 out[start + row, c] = at(values, (c, row))
 
 
-@kernel(types.void(ROWS, MATRIX, STACK, VECTOR, *OUTPUTS))
+@kernel(types.void(ROWS, MATRIX, STACK, VECTOR, *SCORES))
 def score(
     rows: Floats,
     means: Floats,

@@ -13,15 +13,14 @@ from .blocks import (
     strips_for,
     to_posteriors,
 )
-from .jit import MATRIX, ROWS, STACK, VECTOR, kernel
+from .jit import MATRIX, OUTPUTS, ROWS, STACK, VECTOR, kernel
 from .lanes import LANES, across, at, load, spread
 from .moments import BATCH_ROWS, add_by_rows, add_by_strips
 
-SUMS = types.Tuple((types.float64, VECTOR, MATRIX, STACK))
 _FEW_COLUMNS = 6
 
 
-@kernel(SUMS(ROWS, VECTOR, MATRIX, STACK, VECTOR, MATRIX, types.float64))
+@kernel(types.float64(ROWS, VECTOR, MATRIX, STACK, VECTOR, MATRIX, types.float64, *OUTPUTS))
 def sweep(
     rows: Floats,
     weights: Floats,
@@ -30,8 +29,14 @@ def sweep(
     log_peaks: Floats,
     centres: Floats,
     cutoff: float,
-) -> tuple[float, Floats, Floats, Floats]:
-    """Return the fields of `Sums` for complete rows. Empty `weights` stand for ones."""
+    counts: Floats,
+    first_out: Floats,
+    second_out: Floats,
+) -> float:
+    """Fill the zeroed arrays of `Sums`, and return the log-likelihood.
+
+    The rows are complete, and empty `weights` stand for ones.
+    """
     n, d = rows.shape
     k, depth, _ = whiteners.shape
     size = block_rows(n, k)
@@ -53,7 +58,6 @@ def sweep(
             padded_centres[c, j] = centres[c, j]
 
     log_likelihood = spread(0.0)
-    counts = np.zeros(k)
     first = scratch(k, width)
     padded_depth = 1 if depth == 1 else width
     second = scratch(k * padded_depth, width).reshape((k, padded_depth, width))
@@ -84,11 +88,10 @@ def sweep(
         else:
             add_by_strips(block, strips, posteriors, padded_centres, counts, first, second)
 
-    first_out, second_out = np.empty((k, d)), np.empty((k, depth, d))
     for c in range(k):
         for j in range(d):
             first_out[c, j] = first[c, j]
         for i in range(depth):
             for j in range(d):
                 second_out[c, i, j] = second[c, i, j] if j <= i or depth == 1 else second[c, j, i]
-    return across(log_likelihood), counts, first_out, second_out
+    return across(log_likelihood)

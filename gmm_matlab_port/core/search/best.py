@@ -14,8 +14,10 @@ from ..structure import Structure
 from .criteria import Criterion, information
 from .finishing import finish_on_all
 from .optimizer import Shape
-from .problem import Problem, pose
-from .selection import Candidate, Report, Selection, ranked
+from .posing import pose
+from .problem import Problem
+from .scoreboard import Candidate, ranked
+from .selection import Report, Selection
 from .variational import fit_variational
 
 
@@ -61,14 +63,11 @@ def find_best(
             candidates.append(_variational(problem, whole, size, structure, criterion, generator))
         candidates = ranked(candidates)
     else:
-        candidates = Selection(
-            problem, sizes, structures, criterion, generator, report, starts
-        ).run()
+        settings = (sizes, structures, criterion, generator, report, starts)
+        candidates = Selection(problem, *settings).run()
         if candidates[0].fit is None and ridge > 0:  # The caller's ridge holds up what rows cannot.
             problem = replace(problem, is_strict=False)
-            candidates = Selection(
-                problem, sizes, structures, criterion, generator, report, starts
-            ).run()
+            candidates = Selection(problem, *settings).run()
         if data is not problem.data and candidates[0].fit:
             candidates = finish_on_all(
                 problem, data, candidates, sizes, criterion, generator, report

@@ -12,7 +12,8 @@ from . import moves
 from .criteria import Criterion, information, penalty
 from .optimizer import FINE, Optimizer, Shape
 from .problem import Problem
-from .selection import Candidate, Report, ranked
+from .scoreboard import Candidate, ranked
+from .selection import Report
 
 _FINALISTS = 3
 _TRIED_MOVES = 2

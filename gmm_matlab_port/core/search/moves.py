@@ -23,6 +23,8 @@ _TRIAL_ITERATIONS, _REFINING_ITERATIONS = 4, 13
 _MOST_MERGES = 8
 # The halves of a split lie this many standard deviations to either side of their parent.
 _OFFSET = 0.8
+# How much closer than usual some rows must lie to be tried as a component of their own.
+_CLUMP = 0.02
 
 
 class Move(NamedTuple):
@@ -111,9 +113,19 @@ def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]
     share = min(0.3, 3 * len(mean) / rows.total_weight)
     outermost = rows.values[(radii * np.minimum(rows.weights, 1.0)).argmax()]
     yield pair([1 - share, share], [mean, outermost], [matrix, matrix])
+    if structure.shared:
+        return
     # One inside the other.
-    if not structure.shared:
-        yield pair([0.5, 0.5], [mean, mean], [0.3 * matrix, 1.7 * matrix])
+    yield pair([0.5, 0.5], [mean, mean], [0.3 * matrix, 1.7 * matrix])
+    # A clump so tight that its rows are neighbours when sorted along an axis.
+    order, span = np.argsort(z[:, 0]), structure.least_rows(len(mean)) + 2
+    if len(order) > 4 * span:
+        paths = np.convolve(
+            np.linalg.norm(np.diff(z[order], axis=0), axis=1), np.ones(span), "valid"
+        )
+        if 0 < (shortest := paths.min()) < _CLUMP * np.median(paths):
+            centre = rows.values[order[paths.argmin()]]
+            yield pair([1 - share, share], [mean, centre], [matrix, shortest**2 * matrix])
 
 
 def merges(problem: Problem, mixture: Mixture) -> list[Move]:

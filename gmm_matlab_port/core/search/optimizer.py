@@ -69,9 +69,8 @@ class Optimizer:
         """Return the log-likelihood, less what narrow components gain from a grid."""
         if fit is None:
             return -math.inf
-        return fit.log_likelihood - self.problem.data.total_weight * self.problem.overcount(
-            fit.mixture
-        )
+        n = self.problem.data.total_weight
+        return fit.log_likelihood - n * self.problem.overcount(fit.mixture)
 
     def _run(self, start: Mixture, tolerance: float, target: float = -math.inf) -> Fit:
         data, window = self.problem.data, _FINAL_WINDOW if tolerance < FINE else 1
@@ -178,11 +177,10 @@ class Optimizer:
 
     def rearrange(self, shape: Shape, tolerance: float) -> None:
         """Apply split-and-merge moves until none helps."""
-        while shape in self.fits and shape.k > 1:
-            if not any(
-                self.offer(shape, start, tolerance) for start in self._rearrangements(shape)
-            ):
-                break
+        has_improved = shape in self.fits and shape.k > 1
+        while has_improved:
+            starts = self._rearrangements(shape)
+            has_improved = any(self.offer(shape, start, tolerance) for start in starts)
 
     def _rearrangements(self, shape: Shape) -> Iterator[_Start]:
         """Yield starts of the same size, the cheap and likely ones first."""

@@ -15,7 +15,8 @@ from ..maximize import Regularization, maximize
 from ..mixture import Mixture
 from ..structure import Structure
 from .optimizer import FINAL
-from .problem import Problem, pose
+from .posing import pose
+from .problem import Problem
 from .starts import Starts
 
 START_METHODS = ("kmeans", "k-means++", "random", "random_from_data")

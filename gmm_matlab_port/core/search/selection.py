@@ -2,20 +2,17 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from ..em import Fit
 from ..structure import Structure
 from .criteria import Criterion, CrossValidation, information
 from .optimizer import FINAL, Optimizer, Shape
 from .problem import Problem
+from .scoreboard import Candidate, Scoreboard, ranked, stride
 
 Report = Callable[[str], None]
 
-# The criterion has clearly turned after so many sizes without a new best.
-_PATIENCE = 3
 # Many small clusters can look like noise until most have a component, so also look far ahead.
 _LOOK_AHEAD = (2, 4)
 # A sketch this close to the best, in the criterion, may overtake it with more work.
@@ -23,26 +20,6 @@ _MARGIN = 10.0
 # With fewer rows to a component, a shared covariance shrinks to the gaps between neighbours and
 # wins on any data. Sizes that the caller names are exempt.
 _LEAST_MEAN_ROWS = 3
-
-
-class Candidate(NamedTuple):
-    """One row of the outcome. Without a fit, the score is Inf and `note` says why."""
-
-    shape: Shape
-    fit: Fit | None
-    score: float
-    note: str = ""
-
-
-def _level(best: float) -> float:
-    """Return the score that ties with the best: with one component, structures coincide."""
-    return best + 1e-12 * abs(best) + 1e-7
-
-
-def ranked(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Return the candidates best first. Of equal models, the one listed first leads."""
-    level = _level(min(candidate.score for candidate in candidates))
-    return sorted(candidates, key=lambda candidate: max(candidate.score, level))
 
 
 class Selection:
@@ -61,12 +38,11 @@ class Selection:
         self._problem, self._sizes, self._structures = problem, sizes, structures
         self._criterion, self._report = criterion, report
         self._main = Optimizer(problem, generator, starts)
-        is_choice = sizes is None or len(sizes) * len(structures) > 1
-        self._folds = (
-            CrossValidation(problem, generator) if criterion == "CV" and is_choice else None
-        )
-        self._optimizers = [self._main, *(self._folds.optimizers if self._folds else ())]
-        self._scores: dict[Shape, float] = {}
+        self._folds, self._optimizers = None, [self._main]
+        if criterion == "CV" and (sizes is None or len(sizes) * len(structures) > 1):
+            self._folds = CrossValidation(problem, generator)
+            self._optimizers += self._folds.optimizers
+        self._scores = Scoreboard(structures, problem.data.n_columns)
         self._optimized: set[Shape] = set()
         self._reached = 0
 
@@ -89,7 +65,7 @@ class Selection:
 
     def _candidates(self) -> list[Candidate]:
         rows = []
-        for shape in sorted(self._scores, key=self._place):
+        for shape in sorted(self._scores, key=self._scores.place):
             score = self._scores[shape]
             reasons = (o.failures.get(shape, "") for o in self._optimizers if shape not in o.fits)
             fit = self._main.fits[shape] if score < math.inf else None
@@ -97,27 +73,17 @@ class Selection:
         return ranked(rows)
 
     def _rescore(self, shape: Shape) -> None:
-        if shape not in self._main.fits:
+        fit = self._main.fits.get(shape)
+        if fit is None:
             self._scores[shape] = math.inf
         elif self._folds:
             self._scores[shape] = self._folds.loss(shape)
         else:
-            self._scores[shape] = information(
-                self._criterion, self._problem, self._main.fits[shape]
-            )
-
-    def _best(self, structure: Structure | None = None) -> Shape:
-        shapes = [shape for shape in self._scores if structure in (None, shape.structure)]
-        level = _level(min(map(self._scores.__getitem__, shapes)))
-        return min((shape for shape in shapes if self._scores[shape] <= level), key=self._place)
-
-    def _place(self, shape: Shape) -> tuple[int, int]:
-        return shape.k, self._structures.index(shape.structure)
+            self._scores[shape] = information(self._criterion, self._problem, fit)
 
     def _announce(self, action: str, shape: Shape) -> None:
-        self._report(
-            f"{action} {shape}" + (f"; best so far: {self._best()}" if self._scores else "")
-        )
+        standing = f"; best so far: {self._scores.best()}" if self._scores else ""
+        self._report(f"{action} {shape}{standing}")
 
     def _sketch(self, shape: Shape, starts: int = 2) -> float:
         if shape not in self._scores:
@@ -129,89 +95,50 @@ class Selection:
 
     def _walk(self) -> None:
         """Raise k, for every structure that still has prospects, until none has."""
-        while self._sizes is None:
-            k = (
-                self._reached + 1 + self._reached // 16
-            )  # The best's neighbours are filled in later.
-            shapes = [Shape(k, structure) for structure in self._structures]
-            if not self._is_allowed(shapes[0]):
+        while self._sizes is None and self._is_allowed(k := self._reached + stride(self._reached)):
+            structures = list(self._structures)
+            if k > 1:
+                hopeful = [s for s in structures if self._scores.has_prospects(s, self._reached)]
+                structures = hopeful or self._beckoning()
+            if not structures:
                 return
-            if self._reached and not (shapes := self._promising(shapes) or self._beckoning(shapes)):
-                return
-            for shape in shapes:
-                self._sketch(shape)
+            for structure in structures:
+                self._sketch(Shape(k, structure))
             self._reached = k
 
-    def _is_dearer(self, shape: Shape, other: Shape) -> bool:
-        """Return whether each further component costs more in this structure than in the other."""
-        d = self._problem.data.n_columns
-        costs = [
-            s.structure.parameter_count(2, d) - s.structure.parameter_count(1, d)
-            for s in (shape, other)
-        ]
-        return costs[0] > costs[1]
-
-    def _promising(self, shapes: list[Shape]) -> list[Shape]:
-        """Return those whose criterion has not clearly turned, or that are catching up."""
-        leader, reached = self._best(), self._reached
-        patience = _PATIENCE * (1 + reached // 16)
-
-        def has_prospects(shape: Shape) -> bool:
-            if reached < leader.k + patience:
-                # A dearer structure that turned long ago will not come back.
-                has_turned = reached >= self._best(shape.structure).k + 2 * patience
-                return not (has_turned and self._is_dearer(shape, leader))
-            walked = {
-                s.k: score
-                for s, score in self._scores.items()
-                if s.structure == shape.structure and s.k <= reached
-            }
-            now = walked.get(reached, math.inf)
-            before = walked[max((k for k in walked if k <= reached - patience), default=1)]
-            return (
-                now < before and now - (before - now) / patience * reached <= self._scores[leader]
-            )
-
-        return list(filter(has_prospects, shapes))
-
-    def _beckoning(self, shapes: list[Shape]) -> list[Shape]:
-        """Return those for which a much larger k beats the best so far."""
-        leader, found = self._best(), []
-        for shape in shapes:
-            if not self._is_dearer(shape, leader):
-                ahead = (Shape(times * self._reached, shape.structure) for times in _LOOK_AHEAD)
-                possible = (s for s in ahead if self._is_allowed(s) and self._main.is_possible(s))
-                if any(self._sketch(far, 1) < self._scores[leader] for far in possible):
-                    found.append(shape)
+    def _beckoning(self) -> list[Structure]:
+        """Return the structures in which a much larger k beats the best so far."""
+        leader, found = self._scores.best(), []
+        sizes = [k for times in _LOOK_AHEAD if self._is_allowed(k := times * self._reached)]
+        for structure in self._structures:
+            if not self._scores.is_dearer(structure, leader.structure):
+                ahead = filter(self._main.is_possible, (Shape(k, structure) for k in sizes))
+                if any(self._sketch(far, starts=1) < self._scores[leader] for far in ahead):
+                    found.append(structure)
         return found
 
     def _settle(self) -> Shape:
         """Optimize until the best, its neighbours and all close rivals have had full effort."""
         margin = _MARGIN
         while True:
-            best = self._best()
-            rivals = [
-                shape
-                for shape in self._scores
-                if self._scores[shape] <= self._scores[best] + margin
-            ]
-            rivals.sort(key=self._scores.__getitem__)
-            neighbours = [s for s in map(best.resized, (-1, 1)) if self._is_allowed(s)]
-            pending = [s for s in (best, *neighbours, *rivals) if s not in self._optimized]
-            if not pending:
+            best = self._scores.best()
+            neighbours = [s for s in map(best.resized, (-1, 1)) if self._is_allowed(s.k)]
+            contenders = (best, *neighbours, *self._scores.rivals(margin))
+            shape = next((s for s in contenders if s not in self._optimized), None)
+            if shape is None:
                 return best
-            before = self._scores.get(pending[0], math.inf)
-            self._optimize(pending[0])
-            if before < math.inf and self._scores[pending[0]] < before:
+            before = self._scores.get(shape, math.inf)
+            self._optimize(shape)
+            if self._scores[shape] < before < math.inf:
                 # Sketches have proved this far off, so others may be as well.
-                margin = max(margin, _MARGIN + before - self._scores[pending[0]])
-            if self._best() != best or pending[0] == best:
-                self._share(self._best())
+                margin = max(margin, _MARGIN + before - self._scores[shape])
+            if shape == best or self._scores.best() != best:
+                self._share(self._scores.best())
 
-    def _is_allowed(self, shape: Shape) -> bool:
+    def _is_allowed(self, k: int) -> bool:
         if self._sizes is not None:
-            return shape.k in self._sizes
-        return 1 <= shape.k <= max(1, self._problem.data.total_weight / _LEAST_MEAN_ROWS)
+            return k in self._sizes
+        return 1 <= k <= max(1, self._problem.data.total_weight / _LEAST_MEAN_ROWS)
 
     def _optimize(self, shape: Shape) -> None:
         self._sketch(shape)

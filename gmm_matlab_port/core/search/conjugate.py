@@ -1,0 +1,132 @@
+"""The conjugate prior of variational Bayes, and its posterior given sums.
+
+The weights are Dirichlet(alpha). Each precision is Wishart with nu degrees of freedom, or Gamma in
+the diagonal forms, and each mean is normal with beta times that precision.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..maximize import Regularization, estimate, raise_to_floor
+from ..mixture import Mixture, as_matrices, diagonals, in_form
+from ..structure import Structure
+from ..sums import Sums
+from .problem import Problem
+
+_CONCENTRATION = 1e-3
+
+
+class Prior(NamedTuple):
+    """Centred on the data, and scaled by the start's clusters so that units do not matter."""
+
+    size: int
+    mean: Floats
+    mean_rows: float
+    covariance: Floats
+    covariance_rows: float
+
+    @classmethod
+    def around(cls, problem: Problem, start: Mixture) -> "Prior":
+        """Return the prior for a run from this start."""
+        within, structure = start.weights @ start.variances, start.structure
+        covariance = in_form(np.diag(within)[None], structure)
+        mean_rows = float((within / problem.deviations**2).min())
+        rows = structure.depth(start.n_columns)
+        return cls(start.n_components, problem.centre, min(mean_rows, 1.0), covariance, rows)
+
+
+class Posterior(NamedTuple):
+    """`mixture` has the expected weights and means, and the inverse expected precisions."""
+
+    prior: Prior
+    mixture: Mixture
+    counts: Floats
+    nu: Floats
+
+    @classmethod
+    def of(
+        cls, prior: Prior, sums: Sums, structure: Structure, regularization: Regularization
+    ) -> "Posterior":
+        """Take the M step. Components with too few rows for a covariance are gone for good."""
+        d = sums.centres.shape[1]
+        alive = sums.counts >= min(structure.least_rows(d) - 0.01, sums.counts.max())
+        counts, centres = sums.counts[alive], sums.centres[alive]
+        # The prior on a mean acts as a fraction of a row at the prior mean.
+        pull, beta = (prior.mean - centres)[:, None], counts + prior.mean_rows
+        first = sums.first[alive] + prior.mean_rows * pull[:, 0]
+        second = sums.second[alive] + prior.mean_rows * in_form(pull.mT * pull, structure)
+        _, means, spread = estimate(Sums(0.0, beta, first, second, centres), structure, 0.0)
+
+        def pooled(rows: Floats) -> Floats:
+            return np.full_like(rows, rows.sum()) if structure.shared else rows
+
+        nu = pooled(counts) + prior.covariance_rows
+        scatter = pooled(beta)[:, None, None] * spread + prior.covariance_rows * prior.covariance
+        ridge = regularization.ridge * in_form(np.eye(d)[None], structure)
+        covariances = scatter / nu[:, None, None] + ridge
+        covariances = raise_to_floor(means, covariances, regularization.floor, structure)
+        alpha = counts + _CONCENTRATION
+        return cls(
+            prior, Mixture.of(alpha / alpha.sum(), means, covariances, structure), counts, nu
+        )
+
+    def surrogate(self) -> Mixture:
+        """Return the mixture whose ordinary sweep is the variational E step."""
+        from scipy.special import digamma
+
+        mixture, shapes = self.mixture, self._gamma_shapes(self.nu)
+        of_weights = self._expected_log_weights() - np.log(mixture.weights)
+        of_precisions = digamma(shapes).mean(axis=1) - np.log(shapes[:, 0])
+        of_means = -1 / (self.counts + self.prior.mean_rows)
+        correction = of_weights + mixture.n_columns / 2 * (of_precisions + of_means)
+        return mixture._replace(log_peaks=mixture.log_peaks + correction)
+
+    def divergence(self) -> float:
+        """Return the KL divergence from the prior: the surrogate's likelihood less the bound."""
+        distinct = 1 if self.mixture.structure.shared else None
+        precisions = self._precision_divergences()[:distinct]
+        return float(self._weight_divergence() + self._mean_divergences().sum() + precisions.sum())
+
+    def _gamma_shapes(self, nu: Floats) -> Floats:
+        """Return the shapes of the independent Gamma variables that make up each precision."""
+        form, d = self.mixture.structure.form, self.mixture.n_columns
+        if form == "spherical":
+            return nu[:, None] * d / 2
+        return (nu[:, None] - np.arange(d) * (form == "full")) / 2
+
+    def _expected_log_weights(self) -> Floats:
+        from scipy.special import digamma
+
+        total = self.counts.sum() + self.prior.size * _CONCENTRATION
+        return digamma(self.counts + _CONCENTRATION) - digamma(total)
+
+    def _weight_divergence(self) -> float:
+        from scipy.special import gammaln
+
+        prior_total = self.prior.size * _CONCENTRATION
+        each = gammaln(_CONCENTRATION) - gammaln(self.counts + _CONCENTRATION)
+        each += self.counts * self._expected_log_weights()
+        return gammaln(prior_total + self.counts.sum()) - gammaln(prior_total) + each.sum()
+
+    def _mean_divergences(self) -> Floats:
+        prior, mixture = self.prior, self.mixture
+        offsets = np.einsum(
+            "kij,kj->ki", as_matrices(mixture.whiteners), mixture.means - prior.mean
+        )
+        shrinkage = prior.mean_rows / (self.counts + prior.mean_rows)
+        of_widths = mixture.n_columns * (shrinkage - 1 - np.log(shrinkage))
+        return (of_widths + prior.mean_rows * (offsets**2).sum(axis=1)) / 2
+
+    def _precision_divergences(self) -> Floats:
+        from scipy.special import digamma, gammaln
+
+        nu, nu0, d = self.nu, self.prior.covariance_rows, self.mixture.n_columns
+        shapes, shapes0 = self._gamma_shapes(nu), self._gamma_shapes(np.array([nu0]))
+        of_shapes = (shapes - shapes0) * digamma(shapes) - gammaln(shapes) + gammaln(shapes0)
+        # The prior covariance is diagonal, so these give its ratio to each covariance.
+        ratios = as_matrices(self.mixture.whiteners) ** 2 * diagonals(self.prior.covariance)
+        trace, log_determinant = ratios.sum(axis=(1, 2)), np.log(diagonals(ratios)).sum(axis=1)
+        of_scales = nu0 * (trace - log_determinant + d * np.log(nu / nu0)) - nu * d
+        return of_shapes.sum(axis=1) + of_scales / 2
