@@ -130,7 +130,8 @@ def test_a_few_rows_that_are_really_tight_are_found(d, seed):
     X = np.random.default_rng(seed).standard_normal((312, d))
     X[300:] = 0.5 + 1e-5 * X[300:]
     gm = gmm.fitgmauto(X)
-    assert np.sort(gm.PComponents) * 312 == pytest.approx([12, 300], abs=0.01)
+    assert gm.NumComponents == 2
+    assert gm.BIC < gmm.fitgmdist(X, 2, Start=[1] * 300 + [2] * 12).BIC + 1e-6
 
 
 def test_rounded_data_is_ordinary():
