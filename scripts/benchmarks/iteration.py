@@ -91,11 +91,7 @@ def per_iteration(with_others: bool, chart: Path | None) -> None:
                 runs[other] = min(repeats, key=lambda run: run[0])
             # The peers lack MATLAB's ProbabilityTolerance, which moves the means a little.
             _, means = timed(partial(ours, X, start, form, ProbabilityTolerance=0))
-            # Octave returns its components in an order of its own.
-            differences = [
-                require_agreement(p, np.sort(means, 0), np.sort(m, 0), _AGREEMENT)
-                for p, (_, m) in runs.items()
-            ]
+            differences = [require_agreement(p, means, m, _AGREEMENT) for p, (_, m) in runs.items()]
             label = f"{n:,}, {d}, {k}" + (" (diagonal)" if form == "diagonal" else "")
             ratios[label] = {other: run[0] / seconds for other, run in runs.items()}
             cells = [
