@@ -23,9 +23,9 @@ from .core.arrays import Floats, Ints, Numbers, epsilon_of
 from .core.data import hold
 from .core.em import Fit
 from .core.errors import CollapseError, GMMError
+from .core.grids import grid_steps
 from .core.maximize import Regularization
 from .core.mixture import Mixture, as_matrices
-from .core.precision import grid_steps
 from .core.scores import Scores, score
 from .core.search.best import find_best
 from .core.search.criteria import penalty
@@ -37,7 +37,7 @@ from .tasks.progress import progress_line
 from .tasks.provenance import training_size
 from .tasks.selection import weights_from
 from .toolbox.distribution import FitFigures, gmdistribution, model_from
-from .toolbox.inputs import doubles_from, require_memory
+from .toolbox.inputs import doubles_from, is_masked, numbers_from, require_memory
 from .toolbox.layout import proportions_from
 from .toolbox.options import whole
 from .toolbox.sklearn_layout import STRUCTURES, TYPE_NAMES, from_sklearn, to_sklearn
@@ -158,16 +158,29 @@ class GaussianMixture(
         tags.input_tags.allow_nan = True
         return tags
 
-    def _rows(self, X: Any, *, reset: bool = False, least: int = 1) -> Numbers:
+    def _rows(self, X: Any, y: Any = None, *, reset: bool = False, least: int = 1) -> Numbers:
+        X = numbers_from(X, "X") if is_masked(X) else X
+        # A vector is n observations, except beside y, where scikit-learn's rules demand a refusal.
+        may_be_vector = y is None and (reset or getattr(self, "n_features_in_", 1) == 1)
+        if may_be_vector and not hasattr(X, "toarray") and np.asarray(X).ndim == 1:
+            X = np.reshape(np.asarray(X), (-1, 1))
         return validate_data(
             self, X, reset=reset, ensure_all_finite="allow-nan", ensure_min_samples=least
         )
 
+    def _can_resume(self) -> bool:
+        """Return whether there is a model to start from, of the size and type now asked for."""
+        if not (self.warm_start and hasattr(self, "means_")):
+            return False
+        last = self._mixture()
+        same_type = self.covariance_type in ("auto", TYPE_NAMES[last.structure])
+        return same_type and self.n_components in ("auto", last.n_components)
+
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Fit (n, d) rows. `sample_weight` holds frequencies, and `y` is ignored."""
+        """Fit (n, d) rows. `sample_weight` holds frequencies, and `y` is not used."""
         self._validate_params()
-        resumes = self.warm_start and hasattr(self, "means_")
-        values = self._rows(X, reset=not resumes, least=2)
+        resumes = self._can_resume()
+        values = self._rows(X, y, reset=not resumes, least=2)
         weights = weights_from(sample_weight, len(values), "sample_weight")
         seed = 0 if self.random_state is None else self._draw_seed()
         try:

@@ -140,3 +140,10 @@ def test_a_stream_adds_the_ridge_once_and_survives_an_absent_component():
 def test_errors_name_the_estimators_own_remedy():
     with pytest.raises(gmm.GMMError, match="reg_covar"):
         GaussianMixture(3).fit(X[:8])
+
+
+def test_a_warm_start_yields_to_a_new_size_or_type():
+    rows = load_iris().data
+    model = GaussianMixture(3, warm_start=True).fit(rows)
+    assert model.set_params(n_components=2).fit(rows).covariances_.shape == (2, 4, 4)
+    assert model.set_params(covariance_type="diag").fit(rows).covariances_.shape == (2, 4)

@@ -1,5 +1,6 @@
 """Inputs on which mixture libraries fail their users, through every way of fitting."""
 
+import dask.array as da
 import numpy as np
 import pandas as pd
 import pytest
@@ -80,8 +81,47 @@ def test_one_component_although_densities_underflow(rows, fitter):
 
 @pytest.mark.parametrize("convert", [np.array, list, pd.Series])
 def test_a_vector_is_n_observations(convert):
-    for fitter in ("fitgmdist", "fitgmauto"):
-        assert_own_moments(FITTERS[fitter](convert(X[:, 0]), 2), X[:, :1], LABELS)
+    for fit in FITTERS.values():
+        assert_own_moments(fit(convert(X[:, 0]), 2), X[:, :1], LABELS)
+
+
+@pytest.mark.parametrize("convert", [np.asanyarray, da.from_array])
+@pytest.mark.parametrize("fitter", ["fitgmauto", "estimator"])
+def test_masked_entries_are_missing(convert, fitter):
+    masked = convert(np.ma.masked_equal([[1.0], [2], [4], [8], [-999]], -999))
+    assert FITTERS[fitter](masked, 1).mu == pytest.approx(3.75)
+
+
+AGES = np.round(40 + 3 * np.random.default_rng(0).standard_normal(1000))
+TIED = {
+    "one gap filled with the mean": np.r_[AGES, AGES.mean()],
+    "many gaps filled": np.r_[AGES, 40 + 3 * NOISE[:200, 0].round(2) + 0.005],
+    "logarithms of whole numbers": np.log(AGES),
+    "clipped at both ends": NOISE[:, 0].clip(-0.5, 0.5),
+    "three uneven levels": np.c_[NOISE[:, 0], np.tile([0, 1, np.pi], 100)],
+}
+
+
+@pytest.mark.parametrize("name", TIED)
+def test_ties_off_a_grid_get_no_spikes(name):
+    gm = gmm.fitgmauto(TIED[name])
+    assert gm.NumComponents <= 3
+    assert (gm.mixture.variances > 0.01 * TIED[name].var(axis=0)).all()
+
+
+@pytest.mark.parametrize("levels", [2, 3])
+def test_a_column_of_few_levels_has_no_units(levels):
+    rows = np.c_[NOISE[:, 0], np.arange(300) % levels]
+    plain, scaled = (
+        gmm.fitgmauto(values, CovarianceType=["full", "diagonal"])
+        for values in (rows, (rows - rows.mean(axis=0)) / rows.std(axis=0))
+    )
+    assert plain.NumComponents == levels
+    assert_allclose(
+        np.sort(scaled.mixture.variances * rows.var(axis=0), 0),
+        np.sort(plain.mixture.variances, 0),
+        rtol=1e-4,
+    )
 
 
 def test_rows_with_nan():

@@ -59,6 +59,12 @@ def fill_with_draws(mixture: Mixture, values: Floats, uniforms: Floats, normals:
     return _fill(mixture, values, np.eye(mixture.n_components)[chosen], noise)
 
 
+def completed(mixture: Mixture, values: Floats, generator: np.random.Generator) -> Floats:
+    """Return a copy with the gaps drawn from a generator."""
+    normals = generator.standard_normal(np.isnan(values).sum())
+    return fill_with_draws(mixture, values, generator.random(len(values)), normals)
+
+
 def _fill(mixture: Mixture, values: Floats, shares: Floats, noise: Floats | None = None) -> Floats:
     filled = values.copy()
     for missing, rows in patterns(np.isnan(values)):

@@ -73,11 +73,13 @@ def plotcriterion(table: Any, *, ax: "Axes | None" = None) -> "Axes":
         ax.plot(curve["NumComponents"], curve["Score"], style, color=palette[form], label=label)
     best = table.loc[table["Score"].idxmin()]
     ax.plot(best["NumComponents"], best["Score"], "ko", ms=12, fillstyle="none", label="chosen")
-    # The search also probes sizes far beyond the best, which would squeeze the rest.
-    ax.set_xlim(
-        table["NumComponents"].min() - 0.5,
-        min(table["NumComponents"].max(), 2 * best["NumComponents"] + 4) + 0.5,
-    )
+    # Sizes far beyond the best, and structures far behind it, would squeeze the contenders.
+    sizes = table["NumComponents"]
+    ax.set_xlim(sizes.min() - 0.5, min(sizes.max(), 2 * best["NumComponents"] + 4) + 0.5)
+    shown = table[sizes < ax.get_xlim()[1]]
+    own = shown.loc[shown["CovarianceType"] == best["CovarianceType"], "Score"]
+    if (span := min(2 * (own.max() - own.min()), shown["Score"].max() - own.min())) > 0:
+        ax.set_ylim(own.min() - 0.05 * span, own.min() + 1.05 * span)
     label_axes(ax, "components", table.attrs.get("Criterion", "score"))
     _whole_ticks(ax)
     ax.legend(fontsize="small")

@@ -85,6 +85,18 @@ def fcontour(
     return ax
 
 
+def _current_3d_axes() -> "Axes":
+    import matplotlib.pyplot as plt
+
+    ax = plt.gca()
+    if ax.name == "3d":
+        return ax
+    if ax.has_data() or (place := ax.get_subplotspec()) is None:
+        return plt.figure().add_subplot(projection="3d")
+    ax.remove()
+    return plt.gcf().add_subplot(place, projection="3d")
+
+
 @accepts_pairs()
 def fsurf(
     f: _Surface, interval: Any = None, *pairs: Any, MeshDensity: int = 81, ax: Any = None
@@ -96,7 +108,8 @@ def fsurf(
     f, interval, *pairs, MeshDensity
         As for `fcontour`.
     ax : Axes3D, optional
-        By default, that of a new figure.
+        By default the current ones. If those are flat, 3-D ones take their place where they are
+        empty, and a new figure opens where they are not.
 
     Returns
     -------
@@ -106,10 +119,8 @@ def fsurf(
     --------
     >>> ax = fsurf(gmdistribution([[1, 2], [-3, -5]], [1, 1]))
     """
-    import matplotlib.pyplot as plt
-
     grid = _grid(f, interval, MeshDensity)
-    ax = plt.figure().add_subplot(projection="3d") if ax is None else ax
+    ax = _current_3d_axes() if ax is None else ax
     if ax.name != "3d":
         raise GMMError("fsurf needs 3-D axes: figure.add_subplot(projection='3d').")
     ax.plot_surface(*grid, cmap="viridis", rstride=1, cstride=1, antialiased=False)

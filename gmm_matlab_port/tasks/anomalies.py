@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import EPSILON, Floats, Ints
-from ..core.conditioning import fill_with_draws
-from ..core.data import hold, patterns
+from ..core.conditioning import completed
+from ..core.data import Rows, hold, patterns
 from ..core.errors import CollapseError, GMMError
+from ..core.grids import grid_steps
 from ..core.mixture import Mixture
-from ..core.precision import grid_steps
 from ..core.scores import score
 from ..toolbox.distribution import gmdistribution
 from ..toolbox.options import accepts_pairs, flag, output_count, outputs, real
 from .arguments import indexed_like, private_generator, rows_for
-from .provenance import refit, was_fitted_to
+from .provenance import refit, training_size, was_fitted_to
 
 _Normal = list[tuple[Mixture, Floats]]
 """Complete normal rows, in groups, each with a model that has not seen them."""
@@ -23,6 +23,8 @@ _Normal = list[tuple[Mixture, Floats]]
 _FOLDS = 20
 _LEAST_DRAWS, _DRAWS_BEYOND = 40_000, 400
 _LEAST_FRACTION = 1e-4
+# Components of so few rows, with at most this share together, hold the outliers of a fit.
+_STRAY_ROWS, _STRAY_SHARE = 5.5, 0.1
 
 
 @accepts_pairs()
@@ -39,7 +41,8 @@ def isanomaly(
     """Flag the rows whose density is unusually low.
 
     The threshold never depends on the rows being scored. A row with gaps is scored on what is
-    known, against the threshold for those columns.
+    known, against the threshold for those columns. A component that was fitted to five rows or
+    fewer is left out, so that an outlier cannot vouch for itself.
 
     Parameters
     ----------
@@ -75,9 +78,10 @@ def isanomaly(
     count, rows, generator = output_count(nargout, 3), rows_for(gm, X), private_generator(Seed)
     fraction = real("ContaminationFraction", ContaminationFraction, 0, 1, strict=True)
     cross_validate = None if CrossValidate is None else flag("CrossValidate", CrossValidate)
+    mixture = gm.mixture.select(_clusters(gm))
     if Reference is not None:
         reference = rows_for(gm, Reference, "Reference")
-        normal = _from_reference(gm, reference, fraction, cross_validate, generator)
+        normal = _from_reference(gm, mixture, reference, fraction, cross_validate, generator)
     elif cross_validate:
         raise GMMError(
             "CrossValidate needs the rows that gm was fitted to. Pass them as Reference."
@@ -86,9 +90,9 @@ def isanomaly(
         raise GMMError(f"ContaminationFraction must be at least {_LEAST_FRACTION:g}.")
     else:
         draws = max(_LEAST_DRAWS, math.ceil(_DRAWS_BEYOND / fraction))
-        normal = [(gm.mixture, gm.mixture.sample(draws, generator)[0])]
+        normal = [(mixture, mixture.sample(draws, generator)[0])]
 
-    scores, thresholds = -score(gm.mixture, rows).log_densities, np.full(len(rows), np.nan)
+    scores, thresholds = -score(mixture, rows).log_densities, np.full(len(rows), np.nan)
     for missing, members in patterns(np.isnan(rows)):
         if missing.all():
             scores[members] = np.nan
@@ -96,6 +100,14 @@ def isanomaly(
             thresholds[members] = _threshold(normal, np.flatnonzero(~missing), fraction)
     results = {"Anomaly": scores > thresholds, "Score": scores, "Threshold": thresholds}
     return outputs(count, *(indexed_like(X, values, name) for name, values in results.items()))
+
+
+def _clusters(gm: gmdistribution) -> Ints:
+    """Return the components that stand for normal rows."""
+    weights, n = gm.mixture.weights, training_size(gm)
+    order = np.argsort(weights, kind="stable")
+    few = weights[order] < (_STRAY_ROWS / n if n else 0.0)
+    return np.sort(order[~(few & (weights[order].cumsum() <= _STRAY_SHARE))])
 
 
 def _threshold(normal: _Normal, known: Ints, fraction: float) -> float:
@@ -112,6 +124,7 @@ def _rank(n: int, fraction: float) -> int:
 
 def _from_reference(
     gm: gmdistribution,
+    mixture: Mixture,
     rows: Floats,
     fraction: float,
     cross_validate: bool | None,
@@ -125,26 +138,29 @@ def _from_reference(
         )
     if cross_validate is None:
         cross_validate = was_fitted_to(gm, hold(rows)) or was_fitted_to(gm, hold(rows, gaps="drop"))
-    groups = _folds(gm, rows, generator) if cross_validate else [(gm.mixture, rows)]
-
-    def completed(model: Mixture, part: Floats) -> Floats:
-        """Draw the gaps, so that every reference row can stand for any choice of columns."""
-        normals = generator.standard_normal(np.isnan(part).sum())
-        return fill_with_draws(model, part, generator.random(len(part)), normals)
-
-    return [(model, completed(model, part)) for model, part in groups]
+    groups = _folds(gm, rows, generator) if cross_validate else [(mixture, rows)]
+    # With its gaps drawn, every reference row can stand for any choice of columns.
+    return [(model, completed(model, part, generator)) for model, part in groups]
 
 
 def _folds(gm: gmdistribution, rows: Floats, generator: np.random.Generator) -> _Normal:
     folds, steps = generator.permutation(len(rows)) % _FOLDS, grid_steps(rows, EPSILON)
-    groups = []
-    for fold in np.unique(folds):
+    clusters = _clusters(gm)
+    start, usual = gm.mixture.select(clusters), np.isin(score(gm.mixture, rows).labels, clusters)
+
+    def fitted(training: Rows, start: Mixture) -> Mixture:
         try:
-            model = refit(gm, hold(rows[folds != fold]), steps)
+            return refit(start, training, steps, gm.RegularizationValue)
         except CollapseError as error:
-            raise GMMError(
-                f"The model cannot be refitted without a twentieth of its rows. {error} "
-                "Use fewer components, or pass held-out rows as Reference."
-            ) from None
-        groups.append((model, rows[folds == fold]))
-    return groups
+            if start.n_components == 1:
+                raise GMMError(
+                    f"The model cannot be refitted without a twentieth of its rows. {error} "
+                    "Add rows, or pass held-out rows as Reference."
+                ) from None
+            # Without these rows, the fit would not have had its smallest component.
+            return fitted(training, start.select(np.argsort(start.weights)[1:]))
+
+    return [
+        (fitted(hold(rows[usual & (folds != fold)]), start), rows[folds == fold])
+        for fold in np.unique(folds)
+    ]

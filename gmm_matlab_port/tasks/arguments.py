@@ -6,9 +6,12 @@ import numpy as np
 
 from ..core.arrays import Floats, Numbers
 from ..core.data import has_gaps
+from ..core.errors import GMMError
 from ..toolbox.distribution import gmdistribution, model_from
 from ..toolbox.inputs import is_pandas, points_from
 from ..toolbox.options import whole
+
+_LAST_EXACT = 2**53
 
 
 def rows_for(gm: gmdistribution, X: Any, name: str = "X") -> Floats:
@@ -18,6 +21,17 @@ def rows_for(gm: gmdistribution, X: Any, name: str = "X") -> Floats:
     )
     has_gaps(rows)
     return rows
+
+
+def require_exact(X: Any) -> None:
+    """Refuse whole numbers that would not come back unchanged beside new, fractional ones."""
+    columns = [column.dropna() for _, column in X.items()] if is_pandas(X) else [X]
+    for values in map(np.asarray, columns):
+        if values.dtype.kind in "iu" and ((values > _LAST_EXACT) | (values < -_LAST_EXACT)).any():
+            raise GMMError(
+                "X has whole numbers beyond 2**53, such as timestamps or IDs, which floating point "
+                "would alter. Leave those out, or subtract an offset from them."
+            )
 
 
 def private_generator(seed: int | None) -> np.random.Generator:

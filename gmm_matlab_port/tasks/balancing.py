@@ -5,14 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arrays import EPSILON, Flags, Floats, Ints
+from ..core.dependence import dependent_columns, judged_columns
 from ..core.errors import GMMError, counted, listed, named_columns, warn
-from ..core.precision import dependent_columns, grid_steps
+from ..core.grids import grid_steps
 from ..core.structure import FORMS
 from ..toolbox.distribution import gmdistribution
 from ..toolbox.gaussian import draw_mixture
 from ..toolbox.inputs import Names, groups_from, is_pandas, matrix_from, names_of
 from ..toolbox.options import accepts_pairs, real
 from ..toolbox.stream import RandStream, stream_for
+from .arguments import require_exact
 from .selection import fitgmauto
 
 # In a small class k is bounded, since tiny components would hand back blurred copies of its rows.
@@ -28,19 +30,39 @@ class Augmented(NamedTuple):
     synthetic: Flags
 
 
-class _ClassModel(NamedTuple):
-    """A mixture over a class's free columns, and the affine map from those to all columns."""
+class _Relation(NamedTuple):
+    """A column that is an affine function of others."""
 
-    gm: gmdistribution
-    origin: Floats
-    free: Ints
+    column: int
+    sources: Ints
+    centre: Floats
+    """The means of the sources, and last that of the column."""
     slopes: Floats
 
+    @classmethod
+    def of(cls, rows: Floats, column: int, sources: Ints) -> "_Relation":
+        table = rows[:, [*sources, column]]
+        table = table[~np.isnan(table).any(axis=1)]
+        centre, units = table.mean(axis=0), table[:, :-1].std(axis=0)
+        offsets = table - centre
+        slopes = np.linalg.lstsq(offsets[:, :-1] / units, offsets[:, -1])[0] / units
+        return cls(column, sources, centre, slopes)
+
+
+class _ClassModel(NamedTuple):
+    """A mixture over a class's free columns. The others are constant, or follow from those."""
+
+    gm: gmdistribution
+    free: Ints
+    constants: Floats
+    relations: list[_Relation]
+
     def draw(self, n: int, stream: RandStream) -> Floats:
-        return (
-            self.origin
-            + (draw_mixture(stream, self.gm.mixture, n)[0] - self.origin[self.free]) @ self.slopes
-        )
+        rows = np.tile(self.constants, (n, 1))
+        rows[:, self.free] = draw_mixture(stream, self.gm.mixture, n)[0]
+        for column, sources, centre, slopes in reversed(self.relations):
+            rows[:, column] = centre[-1] + (rows[:, sources] - centre[:-1]) @ slopes
+        return rows
 
 
 @accepts_pairs()
@@ -78,7 +100,8 @@ def augment(
     ((120, 2), 40)
     """
     values, stream = matrix_from(X), stream_for(Seed)
-    ratio = np.inf if np.isposinf(MaxRatio) else real("MaxRatio", MaxRatio, strict=True)
+    require_exact(X)
+    ratio = np.inf if MaxRatio == np.inf else real("MaxRatio", MaxRatio, strict=True)
     codes, levels = groups_from(y, "y", len(values))
     if codes.min() < 0:
         raise GMMError(f"Row {codes.argmin() + 1} has no label in y. Label it or leave it out.")
@@ -112,9 +135,11 @@ def _fit_class(rows: Floats, label: str, names: Names) -> _ClassModel:
             f"Class {label} has {counted(len(rows), 'row')} and no spread, which is too little to "
             "learn from. It needs at least two distinct rows: collect more, or leave it out."
         )
-    varying, steps = free, grid_steps(rows, EPSILON)
+    relations, steps = [], grid_steps(rows, EPSILON)
     while len(tied := dependent_columns(rows[:, free], steps[free], EPSILON)):
-        free = np.delete(free, tied[-1])
+        column, judged = free[tied[-1]], free[judged_columns(rows[:, free])]
+        relations.append(_Relation.of(rows, column, judged[judged != column]))
+        free = free[free != column]
 
     n, d = len(rows), len(free)
     forms = FORMS if n >= 2 * (d + 1) else FORMS[1:]
@@ -123,16 +148,7 @@ def _fit_class(rows: Floats, label: str, names: Names) -> _ClassModel:
         gm = fitgmauto(rows[:, free], sizes, CovarianceType=forms)
     except GMMError as error:
         raise GMMError(f"Class {label} cannot be modelled. {error}") from None
-
-    origin, slopes = np.nanmedian(rows, axis=0), np.zeros((d, rows.shape[1]))
-    if len(derived := np.setdiff1d(varying, free)):
-        complete = rows[~np.isnan(rows).any(axis=1)]
-        origin[varying] = complete[:, varying].mean(axis=0)
-        offsets, units = complete - origin, complete[:, free].std(axis=0)
-        solution = np.linalg.lstsq(offsets[:, free] / units, offsets[:, derived])[0]
-        slopes[:, derived] = solution / units[:, None]
-    slopes[np.arange(d), free] = 1.0
-    return _ClassModel(gm, origin, free, slopes)
+    return _ClassModel(gm, free, np.nanmedian(rows, axis=0), relations)
 
 
 def _longer_index(index: Any, n: int) -> Any:

@@ -12,7 +12,7 @@ from ..toolbox.distribution import gmdistribution, model_from
 from ..toolbox.inputs import Names, column_indices, is_pandas, names_of
 from ..toolbox.options import accepts_pairs, choice
 from ..toolbox.stream import stream_for
-from .arguments import rows_for
+from .arguments import require_exact, rows_for
 
 
 def _names_at(gm: gmdistribution, columns: Ints) -> Names:
@@ -129,6 +129,7 @@ def _in_place_of(X: Any, gm: gmdistribution, rows: Floats, filled: Floats) -> An
             X.fillna(dict(zip(labels, filled[0], strict=True))) if by_name else _series(X, filled)
         )
     if not is_pandas(X):
+        require_exact(X)
         dtype = X.dtype if isinstance(X, np.ndarray) and X.dtype.kind == "f" else np.float64
         return filled.reshape(np.shape(X)).astype(dtype, copy=False)
     by_name = bool(gm.VariableNames and names_of(X))
@@ -140,5 +141,6 @@ def _in_place_of(X: Any, gm: gmdistribution, rows: Floats, filled: Floats) -> An
 
 
 def _series(like: Any, values: Floats) -> Any:
+    require_exact(like.to_frame())
     dtype = like.dtype if like.dtype.kind == "f" else np.float64
     return type(like)(values.ravel(), like.index, dtype, like.name)

@@ -31,9 +31,9 @@ def was_fitted_to(gm: gmdistribution, rows: Rows) -> bool:
     return bool(abs(loss - gm.NegativeLogLikelihood) <= _SAME_LIKELIHOOD * n)
 
 
-def refit(gm: gmdistribution, rows: Rows, steps: Floats) -> Mixture:
-    """Run EM from this model on other rows, whose grid has these steps."""
-    ridge = gm.RegularizationValue or 0.0
-    regularization = Regularization(ridge, steps**2 / 12 if steps.any() and not ridge else None)
+def refit(start: Mixture, rows: Rows, steps: Floats, ridge: float | None) -> Mixture:
+    """Run EM from a fit on other rows, whose grid has these steps."""
+    floor = steps**2 / 12 if steps.any() and not ridge else None
+    regularization = Regularization(ridge or 0.0, floor)
     tolerance = _REFIT_TOLERANCE * rows.total_weight
-    return climb(rows, gm.mixture, regularization, tolerance, limit=_REFIT_LIMIT).mixture
+    return climb(rows, start, regularization, tolerance, limit=_REFIT_LIMIT).mixture

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Floats, Ints, epsilon_of
+from ..core.conditioning import completed
 from ..core.data import Rows, has_gaps, hold
 from ..core.errors import CollapseError, GMMError
-from ..core.precision import grid_steps
+from ..core.grids import grid_steps
 from ..core.scores import score
 from ..toolbox.comparison import kstest2
 from ..toolbox.distribution import gmdistribution, model_from
@@ -71,7 +72,7 @@ def validate(
     ----------
     gm : gmdistribution
     X : (n, d) array_like or DataFrame
-        Complete rows are judged, at most 5,000 of them.
+        At most 5,000 rows are judged. Their gaps are filled with draws from the model.
     *pairs
         The options below, as 'Name', value.
     HeldOut : bool, optional
@@ -94,22 +95,24 @@ def validate(
     """
     alpha, generator = real("Alpha", Alpha, 0.005, 0.25), private_generator(Seed)
     points = np.asarray(points_from(X, model_from(gm).NumVariables, gm.VariableNames))
-    complete, notes = hold(points, gaps="drop"), []
-    if complete.n_rows < _LEAST_ROWS:
-        raise GMMError(f"X has {complete.n_rows} complete rows, and {_LEAST_ROWS} are needed.")
-    if complete.n_rows < len(points):
-        notes.append(f"{len(points) - complete.n_rows:,} rows with gaps were not judged.")
-    picks = np.arange(complete.n_rows)
-    if complete.n_rows > _MOST_ROWS:
+    data, notes = hold(points, gaps="drop"), []
+    # Complete rows alone are a biased sample, and stand only for a fit that saw no others.
+    if not (is_own := was_fitted_to(gm, data)) and has_gaps(points):
+        data = hold(points)
+        is_own = was_fitted_to(gm, data)
+    if data.n_rows < _LEAST_ROWS:
+        raise GMMError(f"X has {data.n_rows} rows to judge, and {_LEAST_ROWS} are needed.")
+    if data.n_rows < len(points):
+        notes.append(f"{len(points) - data.n_rows:,} rows with gaps were not judged.")
+    picks = np.arange(data.n_rows)
+    if data.n_rows > _MOST_ROWS:
         picks = generator.choice(picks, _MOST_ROWS, replace=False)
-        notes.append(f"A random {_MOST_ROWS:,} of the {complete.n_rows:,} rows were judged.")
-    rows, _ = complete.take(picks)
+        notes.append(f"A random {_MOST_ROWS:,} of the {data.n_rows:,} rows were judged.")
+    rows, _ = data.take(picks)
+    if gaps := int(np.isnan(rows).sum()):
+        notes.append(f"{gaps:,} gaps were filled with draws from the model.")
 
-    if HeldOut is None:
-        in_part = has_gaps(points) and was_fitted_to(gm, hold(points))
-        held_out = not (in_part or was_fitted_to(gm, complete))
-    else:
-        in_part, held_out = has_gaps(points), flag("HeldOut", HeldOut)
+    held_out = not is_own if HeldOut is None else flag("HeldOut", HeldOut)
     training: int | None
     if held_out:
         # Capping the simulated training set can only widen the limits.
@@ -117,9 +120,10 @@ def validate(
         notes.append("The rows were judged as held out: the fit is taken not to have seen them.")
     else:
         # A part of the training rows is nearly independent of the fit.
-        training = 0 if in_part or len(rows) < complete.n_rows else None
+        training = 0 if gaps or len(rows) < data.n_rows else None
 
     experiment = _Experiment(gm, rows, epsilon_of(points.dtype), training, generator)
+    rows = experiment.rows
     if (experiment.steps > 0.05 * rows.std(axis=0)).any():
         notes.append("These rows are rounded and generated ones are not; that was allowed for.")
     values = experiment.observed()
@@ -150,30 +154,38 @@ class _Experiment:
         training: int | None,
         generator: np.random.Generator,
     ) -> None:
-        self._gm, self._rows, self._training, self._generator = gm, rows, training, generator
+        self._gm, self._training, self._generator = gm, training, generator
         self._probes = ShapeProbes(gm.mixture, generator)
         self.steps = grid_steps(rows, epsilon)
+        self._origins = np.fmin.reduce(rows, axis=0)
+        self.rows = rows
+        if (missing := np.isnan(rows)).any():
+            self.rows = np.where(
+                missing, self._rounded(completed(gm.mixture, rows, generator)), rows
+            )
+
+    def _rounded(self, rows: Floats) -> Floats:
+        for j in np.flatnonzero(self.steps):
+            origin, step = self._origins[j], self.steps[j]
+            rows[:, j] = origin + step * np.rint((rows[:, j] - origin) / step)
+        return rows
 
     def draw(self, n: int) -> Floats:
         """Return rows from the model, rounded as the real ones are."""
-        rows, _ = self._gm.mixture.sample(n, self._generator)
-        for j in np.flatnonzero(self.steps):
-            origin, step = self._rows[0, j], self.steps[j]
-            rows[:, j] = origin + step * np.rint((rows[:, j] - origin) / step)
-        return rows
+        return self._rounded(self._gm.mixture.sample(n, self._generator)[0])
 
     def observed(self) -> Floats:
         """Return the gaps of the real rows."""
         mixture = self._gm.mixture
-        return np.array(moment_gaps(mixture, self._rows) + self._probes.gaps(mixture, self._rows))
+        return np.array(moment_gaps(mixture, self.rows) + self._probes.gaps(mixture, self.rows))
 
     def simulated(self) -> Floats:
         """Return the gaps in one simulation."""
-        rows, fitted = self.draw(len(self._rows)), self._gm.mixture
+        rows, fitted = self.draw(len(self.rows)), self._gm.mixture
         if self._training != 0:
             seen = rows if self._training is None else self.draw(self._training)
             with contextlib.suppress(CollapseError):
-                fitted = refit(self._gm, Rows(seen), self.steps)
+                fitted = refit(fitted, Rows(seen), self.steps, self._gm.RegularizationValue)
         # A fit matches the moments of its own rows to whatever tolerance it was run to, which
         # says nothing. So moments are held to the error of a fresh sample.
         moments = moment_gaps(self._gm.mixture if self._training is None else fitted, rows)

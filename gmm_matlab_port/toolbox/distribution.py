@@ -43,7 +43,8 @@ class FitFigures:
         """Return the figures of a run on n rows."""
         loss, parameters = -fit.log_likelihood, fit.mixture.parameter_count
         aic, bic = 2 * loss + 2 * parameters, 2 * loss + parameters * math.log(n)
-        return cls(loss, aic, bic, fit.converged, len(fit.trace), ridge, cutoff, tuple(fit.trace))
+        converged, trace = bool(fit.converged), tuple(fit.trace)
+        return cls(loss, aic, bic, converged, len(trace), ridge, cutoff, trace)
 
 
 def _figure(name: str) -> Any:
@@ -234,7 +235,8 @@ class gmdistribution:
         values[complete] = cumulative(self._mixture, points[complete])
         return values
 
-    def random(self, n: int = 1, *, Seed: int | None = None, nargout: int = 1) -> Any:
+    @accepts_pairs()
+    def random(self, n: int = 1, *pairs: Any, Seed: int | None = None, nargout: int = 1) -> Any:
         """Draw n rows, (n, d). See the function `random`."""
         count, n = output_count(nargout, 2), whole("n", n, least=0)
         rows, labels = draw_mixture(stream_for(Seed), self._mixture, n)

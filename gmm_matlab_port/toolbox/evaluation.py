@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from .fitting import fitgmdist
 from .inputs import groups_from, matrix_from, one_based
 from .options import accepts_pairs, choice, whole
 from .partitioning import kmeans
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _Clusterer = Callable[[Floats, int], Any]
 _OPTIONS_OF = {
@@ -41,6 +44,15 @@ class ClusterEvaluation:
     ExpectedLogW: Floats | None = field(default=None, repr=False)
     StdLogW: Floats | None = field(default=None, repr=False)
     SE: Floats | None = field(default=None, repr=False)
+
+    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw the criterion against the number of clusters, and return the axes."""
+        import matplotlib.pyplot as plt
+
+        ax = plt.gca() if ax is None else ax
+        ax.errorbar(self.InspectedK, self.CriterionValues, self.SE, fmt="o-")
+        ax.set(xlabel="clusters", ylabel=self.CriterionName, xticks=self.InspectedK)
+        return ax
 
 
 @accepts_pairs()
@@ -121,7 +133,7 @@ def evalclusters(
     else:
         if name == "gap" or KList is not None:
             raise GMMError("'gap' and KList need a clustering method, not ready labellings.")
-        table = np.asarray(clust)
+        table = np.atleast_1d(clust)
         if len(table) != len(everything):
             raise GMMError(f"clust has {len(table)} rows, but X has {len(everything)}.")
         columns = table[~missing].reshape(len(values), -1).T
@@ -157,7 +169,8 @@ def _clusterer(clust: Any, distance: str) -> _Clusterer:
 
 
 def _codes(labels: Any, n: int) -> Ints:
-    labels = np.asarray(labels)
+    # As in MATLAB, the first of several outputs counts.
+    labels = np.asarray(labels[0] if isinstance(labels, tuple) and np.ndim(labels[0]) else labels)
     if labels.ndim == 2 and labels.shape[1] > 1 and len(labels) == n:
         labels = labels.argmax(axis=1)
     codes = groups_from(labels, "The clustering", n).codes

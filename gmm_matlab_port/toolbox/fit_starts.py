@@ -15,7 +15,7 @@ from ..core.seeding import plus_plus
 from ..core.structure import Structure
 from ..core.tall import open_data
 from .distribution import gmdistribution
-from .inputs import shape_text, vector_from
+from .inputs import Names, column_indices, shape_text, vector_from
 from .layout import mixture_from
 from .options import resolve
 from .permutations import distinct_sample
@@ -40,9 +40,14 @@ def random_start(
     return Mixture.of(np.full(k, 1 / k), means, covariance, structure)
 
 
-def given_start(start: Any, values: Numbers, k: int, structure: Structure, ridge: float) -> Mixture:
+def given_start(
+    start: Any, values: Numbers, names: Names, k: int, structure: Structure, ridge: float
+) -> Mixture:
     """Return the start that parameters or labels describe."""
     if isinstance(start, gmdistribution):
+        if names and start.VariableNames and set(names) == set(start.VariableNames):
+            columns = column_indices(names, len(names), start.VariableNames)
+            start = gmdistribution.wrap(start.mixture.marginal(columns))
         start = {name: getattr(start, name) for name in ("mu", "Sigma", "ComponentProportion")}
     if isinstance(start, Mapping):
         return _from_parameters(start, (k, values.shape[1]), structure, ridge)

@@ -108,7 +108,7 @@ def fitgmdist(
         rule = _stopping_rule(tolerance, verbose=display == "iter")
         try:
             if method is None:
-                start = given_start(Start, values, k, structure, ridge)
+                start = given_start(Start, values, names, k, structure, ridge)
             else:
                 start = random_start(method, data, k, variances, structure, ridge)
             fit = run_em(data, start, rule, limit, Regularization(ridge), cutoff)

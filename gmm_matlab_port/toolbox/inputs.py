@@ -23,6 +23,11 @@ def is_pandas(value: object, kind: str = "DataFrame") -> bool:
     return pandas is not None and isinstance(value, getattr(pandas, kind))
 
 
+def is_masked(value: Any) -> bool:
+    """Return whether this is a masked array, or a Dask array of such blocks."""
+    return isinstance(value._meta if is_dask(value) else value, np.ma.MaskedArray)
+
+
 def names_of(X: Any) -> Names:
     """Return the column names of a table, if they are text."""
     if is_pandas(X) and all(isinstance(name, str) for name in X.columns) and X.columns.is_unique:
@@ -34,7 +39,9 @@ def numbers_from(value: Any, name: str) -> Numbers:
     """Return real numbers in their own type. Masked and NA entries become NaN."""
     if is_pandas(value) or is_pandas(value, "Series"):
         return _numbers_from_pandas(value, name)
-    if isinstance(value, np.ma.MaskedArray):
+    if is_masked(value) and is_dask(value):
+        return value.map_blocks(numbers_from, name, meta=numbers_from(value._meta, name))
+    if is_masked(value):
         return np.where(np.ma.getmaskarray(value), np.nan, numbers_from(value.data, name))
     if hasattr(value, "toarray"):
         raise GMMError(f"{name} is a sparse matrix. Pass {name}.toarray().")
@@ -49,7 +56,9 @@ def numbers_from(value: Any, name: str) -> Numbers:
     if array.dtype.kind == "c":
         raise GMMError(f"{name} is complex. Pass its real and imaginary parts as separate columns.")
     if array.dtype.kind not in "biuf":
-        hint = "Read a file with readmatrix" if isinstance(value, str) else "Convert or remove them"
+        hint = "Convert or remove them"
+        if isinstance(value, str):
+            hint = "Pass the numbers, not their name; readmatrix reads those of a file"
         raise GMMError(f"{name} holds text or other values that are not numbers. {hint}.")
     return array
 
@@ -60,7 +69,7 @@ def _numbers_from_pandas(table: Any, name: str) -> Numbers:
     if others:
         raise GMMError(
             f"{name} has columns of text or other values that are not real numbers: "
-            f"{listed(others)}. Select the measurements, as with .select_dtypes('number')."
+            f"{listed(others)}. Select the measurements by name, as in {name}[['a', 'b']]."
         )
     plain = all(isinstance(dtype, np.dtype) and dtype.kind != "b" for dtype in frame.dtypes)
     array = frame.to_numpy() if plain else frame.to_numpy(np.float64, na_value=np.nan)
@@ -162,6 +171,9 @@ class Groups(NamedTuple):
 def groups_from(labels: Any, name: str, length: int | None = None) -> Groups:
     """Code labels in MATLAB's order: numbers ascending, and text as it first appears."""
     values = flat(np.asarray(labels), name)
+    if values.dtype.kind == "U":  # Beside text, NumPy has turned NaN into the label 'nan'.
+        originals = np.asarray(labels, object).ravel()
+        values = originals if (originals != originals).any() else values
     if length is not None and len(values) != length:
         raise GMMError(
             f"{name} has {counted(len(values), 'label')} for {counted(length, 'row')}. "

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..core.arrays import Floats
 from .distribution import gmdistribution, model_from
+from .options import accepts_pairs
 
 
 def cluster(gm: gmdistribution, X: Any, *, nargout: int = 1) -> Any:
@@ -124,13 +125,18 @@ def cdf(gm: gmdistribution, X: Any) -> Floats:
     return model_from(gm).cdf(X)
 
 
-def random(gm: gmdistribution, n: int = 1, *, Seed: int | None = None, nargout: int = 1) -> Any:
+@accepts_pairs()
+def random(
+    gm: gmdistribution, n: int = 1, *pairs: Any, Seed: int | None = None, nargout: int = 1
+) -> Any:
     """Draw rows from the mixture.
 
     Parameters
     ----------
     gm : gmdistribution
     n : int, default 1
+    *pairs
+        The option below, as 'Name', value.
     Seed : int, optional
         Draw as after ``rng(Seed)``, but leave the global stream alone.
     nargout : int, default 1

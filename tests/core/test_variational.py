@@ -66,3 +66,13 @@ def test_it_has_no_hidden_cap():
     centres = 12.0 * np.array([(i, j) for i in range(4) for j in range(4)])
     X = gmm.gmdistribution(centres, [1, 1]).random(1600, Seed=0)
     assert gmm.fitgmauto(X, Method="variational", CovarianceType="diagonal").NumComponents == 16
+
+
+@pytest.mark.parametrize(("deviation", "distance"), [(1e-4, 14), (0.05, 14), (1, 1e9)])
+def test_the_prior_does_not_widen_a_tight_cluster(deviation, distance):
+    X = np.random.default_rng(0).standard_normal((300, 2))
+    X[150:] = distance + deviation * X[150:]
+    gm = gmm.fitgmauto(X, Method="variational", CovarianceType="full", SharedCovariance=False)
+    expected = [half.var(axis=0) for half in np.split(X, 2)]
+    np.testing.assert_allclose(gm.mixture.variances, expected, rtol=0.03)
+    assert gm.Converged is True

@@ -74,3 +74,19 @@ def test_fsurf():
 def test_refusals(call, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         call()
+
+
+def test_a_surface_takes_the_place_of_an_empty_subplot():
+    figure, place = plt.figure(), plt.subplot(224).get_subplotspec()
+    ax = gmm.fsurf(GM)
+    assert figure.axes == [ax] and ax.get_subplotspec() == place
+    assert gmm.fsurf(GM) is ax
+
+
+def test_an_evaluation_plots_its_criterion():
+    found = gmm.evalclusters(
+        faithful(), lambda X, k: gmm.kmeans(X, k, nargout=2), "silhouette", KList=[2, 3]
+    )
+    assert_array_equal(
+        found.plot(ax=plt.figure().gca()).lines[0].get_ydata(), found.CriterionValues
+    )

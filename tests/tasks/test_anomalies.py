@@ -6,7 +6,7 @@ from scipy.stats import chi2
 from sklearn.datasets import load_digits
 
 import gmm_matlab_port as gmm
-from tests.helpers import FULL_UNSHARED, random_model, scipy_log_density, with_gaps
+from tests.helpers import FULL_UNSHARED, faithful, random_model, scipy_log_density, with_gaps
 
 
 @pytest.mark.parametrize("share", [0, 1 / 3])
@@ -68,3 +68,20 @@ def test_training_rows_as_reference_are_cross_validated():
 def test_too_few_reference_rows():
     with pytest.raises(gmm.GMMError, match="needs at least 19"):
         gmm.isanomaly(random_model(1, 1), [0], Reference=range(18))
+
+
+@pytest.mark.parametrize("with_reference", [False, True])
+def test_typos_in_the_training_rows_cannot_vouch_for_themselves(with_reference):
+    X, typos = faithful(), [5, 9, 20, 30]
+    X[typos, [1, 0, 1, 1]] = [790, 48, -999, -999]
+    gm, options = gmm.fitgmauto(X), {"Reference": X} if with_reference else {}
+    flagged, scores = gmm.isanomaly(gm, X, nargout=2, **options)
+    assert flagged[typos].all() and flagged.mean() < 0.1
+    assert sorted(np.argsort(scores)[-4:]) == typos
+
+
+def test_cross_validation_survives_a_component_with_no_row_to_spare():
+    X = np.random.default_rng(0).standard_normal((208, 7))
+    X[200:] += 30
+    gm = gmm.fitgmdist(X, 2, Start=np.repeat([1, 2], [200, 8]))
+    assert gmm.isanomaly(gm, [[0] * 7, [-30] * 7], Reference=X).tolist() == [False, True]

@@ -70,3 +70,19 @@ def test_dataframes_keep_their_columns_and_index(index):
 def test_refusals(X, y, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         gmm.augment(X, y)
+
+
+def test_a_sum_stays_one_where_hardly_a_row_is_complete():
+    X = np.random.default_rng(0).standard_normal((330, 15))
+    X[:, 9] = X[:, 1] + X[:, 4]
+    rows, _, synthetic = gmm.augment(with_gaps(X, 0.25), np.arange(330) < 150)
+    assert_allclose(rows[synthetic, 9], rows[synthetic, 1] + rows[synthetic, 4], atol=1e-9)
+
+
+def test_what_would_be_altered_or_mislabelled_is_refused():
+    with pytest.raises(gmm.GMMError, match="timestamps"):
+        gmm.augment(pd.DataFrame({"x": NOISE[:, 0], "t": 2**60 + np.arange(1300)}), Y)
+    with pytest.raises(gmm.GMMError, match="Row 4 has no label"):
+        gmm.augment(NOISE[:4], ["a", "a", "b", np.nan])
+    with pytest.raises(gmm.GMMError, match="MaxRatio"):
+        gmm.augment(NOISE, Y, MaxRatio=None)

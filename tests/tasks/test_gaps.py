@@ -107,3 +107,9 @@ def test_wrong_columns_and_inf(task, X, cause):
 def test_refusals(call, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         call()
+
+
+def test_whole_numbers_that_would_be_altered_are_refused():
+    X = pd.DataFrame({"t": pd.array([2**53 + 1, None], "Int64")})
+    with pytest.raises(gmm.GMMError, match="timestamps"):
+        gmm.impute(random_model(1, 1), X)

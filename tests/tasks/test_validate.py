@@ -75,3 +75,10 @@ def test_a_million_rows_are_sampled():
 def test_the_report_plots(d, panels):
     gm = random_model(2, d)
     assert len(gmm.validate(gm, gm.random(60)).plot().axes) == panels
+
+
+def test_gaps_that_depend_on_known_values_raise_no_alarm():
+    gappy = X.copy()
+    gappy[(X[:, 0] > 0) & (np.arange(500) % 3 > 0), 1] = np.nan
+    assert gmm.validate(gmm.fitgmauto(gappy, 3), gappy).passed
+    assert not gmm.validate(gmm.fitgmauto(gappy, 3, CovarianceType="diagonal"), gappy).passed

@@ -196,3 +196,11 @@ def test_gmm_gen_is_a_fit_and_then_a_draw(scale, ridge):
     assert gm.RegularizationValue == pytest.approx(ridge, rel=1e-12, abs=0)
     gmm.rng(0)
     assert_allclose(rows, gmm.fitgmdist(X * scale, 2, RegularizationValue=ridge).random(50))
+
+
+def test_a_model_as_start_is_matched_by_name():
+    frame = pd.DataFrame(control()[0], columns=["a", "b"])
+    gm = gmm.fitgmdist(frame, 2, Start=control()[1])
+    swapped = gmm.fitgmdist(frame[["b", "a"]], 2, Start=gm)
+    assert_allclose(swapped.mu[:, ::-1], gm.mu)
+    assert_array_equal(gmm.random(gm, 2, "Seed", 1), gm.random(2, Seed=1))

@@ -28,12 +28,12 @@ class Prior(NamedTuple):
     covariance_rows: float
 
     @classmethod
-    def around(cls, problem: Problem, start: Mixture) -> "Prior":
-        """Return the prior for a run from this start."""
-        within, structure = start.weights @ start.variances, start.structure
-        covariance = in_form(np.diag(within)[None], structure)
+    def around(cls, problem: Problem, start: Mixture, within: Floats | None = None) -> "Prior":
+        """Return the prior for a run from this start, on its usual variances or on these (d,)."""
+        within = start.weights @ start.variances if within is None else within
+        covariance = in_form(np.diag(within)[None], start.structure)
         mean_rows = float((within / problem.deviations**2).min())
-        rows = structure.depth(start.n_columns)
+        rows = start.structure.depth(start.n_columns)
         return cls(start.n_components, problem.centre, min(mean_rows, 1.0), covariance, rows)
 
 

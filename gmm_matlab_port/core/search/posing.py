@@ -1,21 +1,25 @@
 """From the caller's rows to a problem: sampling, merging copies, and refusing what has no fit."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats, Numbers
 from ..data import Data, Rows, hold
+from ..dependence import dependent_columns
 from ..errors import GMMError, named_columns
+from ..grids import Levels, grid_steps
 from ..maximize import Regularization
-from ..precision import dependent_columns, grid_steps
 from ..seeding import weighted_draw
 from ..tall import open_data
-from .problem import Problem
+from .problem import Problem, Ties
 
 SAMPLE_ROWS = 20_000
 _MOST_VALUES_MERGED = 1 << 23
-_ATOM_WEIGHT = 10
+_PILE_WEIGHT = 10
+# Leaves room for the square of a spread far below the values themselves.
+_LARGEST = 1e130
 
 
 def pose(
@@ -33,7 +37,7 @@ def pose(
     data, rows = _data_and_sample(values, weights, size, generator)
     sample, epsilon = rows.values, data.epsilon
     _check_columns(sample, ridge, epsilon, names)
-    steps = np.zeros(data.n_columns) if ridge else grid_steps(sample, epsilon)
+    steps = np.zeros(data.n_columns) if ridge else grid_steps(sample, epsilon, rows.weights)
     if needs_full_rank and not ridge and len(tied := dependent_columns(sample, steps, epsilon)):
         raise GMMError(
             f"The data's {named_columns(tied, names)} are linearly dependent, at the precision at "
@@ -43,14 +47,19 @@ def pose(
     known = ~np.isnan(sample) * rows.weights[:, None]
     centre = np.nansum(known * sample, axis=0) / known.sum(axis=0)
     variances = np.nansum(known * (sample - centre) ** 2, axis=0) / known.sum(axis=0)
+    deviations = np.sqrt(variances + ridge)
+    ties = {
+        j: _ties(Levels.of(sample[:, j], rows.weights), deviations[j], rows.total_weight)
+        for j in np.flatnonzero(steps == 0).tolist()
+    }
     problem = Problem(
         data=rows,
         rows=rows,
         regularization=Regularization(ridge, steps**2 / 12 if steps.any() else None),
         steps=steps,
-        atoms=(steps == 0) * [_atom(column, rows.weights) for column in sample.T],
+        ties={j: found for j, found in ties.items() if found},
         centre=centre,
-        deviations=np.sqrt(variances + ridge),
+        deviations=deviations,
     )
     return problem, data
 
@@ -109,12 +118,14 @@ def _extreme_rows(rows: Rows) -> Floats:
     return np.asarray(values[np.unique(places)], np.float64)
 
 
-def _atom(column: Floats, weights: Floats) -> float:
-    """Return the share of the heaviest value, if it is far heavier than the usual one."""
-    known = ~np.isnan(column)
-    masses = np.bincount(np.unique(column[known], return_inverse=True)[1], weights[known])
-    is_atom = masses.max() >= _ATOM_WEIGHT * np.median(masses)
-    return float(masses.max() / weights.sum()) if is_atom else 0.0
+def _ties(levels: Levels, deviation: float, n: float) -> Ties | None:
+    """Return the ties of a column on no grid: all if they are the rule, and else the piles."""
+    values, counts = levels.with_rows(2)
+    if len(values) > 1 and counts.sum() - counts.max() > (levels.counts.sum() - counts.max()) / 2:
+        # A value stands for an interval, which a Gaussian of this width would fill.
+        return Ties(counts / n, np.gradient(values) / math.sqrt(2 * math.pi))
+    piled = levels.with_rows(_PILE_WEIGHT * float(np.median(levels.counts))).counts.sum()
+    return Ties(np.array([piled / n]), np.array([deviation])) if piled else None
 
 
 def _spans(values: Floats) -> Floats:
@@ -128,7 +139,7 @@ def _check_columns(
     if len(empty := np.flatnonzero(np.isnan(values).all(axis=0))):
         raise GMMError(f"There is no value in {named_columns(empty, names)}. Leave that out.")
     sizes = np.fmax.reduce(np.abs(values), axis=0)
-    if len(wild := np.flatnonzero((sizes > 1e150) | ((sizes > 0) & (sizes < 1e-150)))):
+    if len(wild := np.flatnonzero((sizes > _LARGEST) | ((sizes > 0) & (sizes < 1 / _LARGEST)))):
         raise GMMError(
             f"The squares of {named_columns(wild, names)} are beyond the range of floating point. "
             "Rescale the data, and write NaN for a missing value."

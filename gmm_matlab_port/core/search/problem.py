@@ -1,6 +1,7 @@
 """The data as the search sees it."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,13 @@ from ..mixture import Mixture
 from ..scores import score
 
 _WORST_ROWS = 2_000
+
+
+class Ties(NamedTuple):
+    """Values that rows share: the share at each, and the deviation below which a gain is false."""
+
+    shares: Floats
+    widths: Floats
 
 
 @dataclass(frozen=True)
@@ -25,8 +33,8 @@ class Problem:
         Weighted rows in memory that stand for `data` where starts and moves are proposed.
     steps : (d,)
         Each column's grid step, or 0.
-    atoms : (d,)
-        In a column on no grid, the share of rows that pile up on one value, or 0.
+    ties : dict of int to Ties
+        Those of the columns that are on no grid.
     centre, deviations : (d,)
         What standardises the columns.
     is_strict : bool
@@ -37,7 +45,7 @@ class Problem:
     rows: Rows
     regularization: Regularization
     steps: Floats
-    atoms: Floats
+    ties: dict[int, Ties]
     centre: Floats
     deviations: Floats
     is_strict: bool = True
@@ -72,17 +80,19 @@ class Problem:
         A Gaussian summed over a grid gives up to 1 + 2 exp(-2 pi^2 variance / step^2), which is 1
         unless it is narrower than a step. Uncorrected, a spike on every value would always win.
 
-        Rows piled on one value off any grid gain without bound as a covariance shrinks. One of
-        their own is caught as collapsed, but a shared one would just shatter the other rows into
-        many components, so that gain is taken back.
+        Ties off any grid gain without bound as a covariance shrinks. One of their own is caught
+        as collapsed, but a variance that is shared, by components or by columns, would just shatter
+        the rows into many components, so that gain is taken back.
         """
         total, gridded = 0.0, self.steps > 0
         if gridded.any():
             precisions = (mixture.whiteners**2).sum(axis=1)[:, gridded] * self.steps[gridded] ** 2
             total += mixture.weights @ np.log1p(2 * np.exp(-2 * np.pi**2 / precisions)).sum(axis=1)
-        if mixture.structure.shared and self.atoms.any():
-            narrowing = (mixture.whiteners[0] ** 2).sum(axis=0) * self.deviations**2
-            total += self.atoms @ np.log(np.maximum(narrowing, 1.0)) / 2
+        is_pooled = mixture.structure.shared or mixture.structure.form == "spherical"
+        for j, (shares, widths) in self.ties.items() if is_pooled else ():
+            narrowing = np.outer((mixture.whiteners[:, :, j] ** 2).sum(axis=1), widths**2)
+            gains = np.log(np.maximum(narrowing, 1.0)) / 2
+            total += np.einsum("k,kl,l", mixture.weights, gains, shares)
         return float(total)
 
 

@@ -5,9 +5,11 @@ import contextlib
 import numpy as np
 
 from ..acceleration import CUTOFF
+from ..arrays import Floats
 from ..em import Fit, centred_sweep, check_final, log_likelihood_of
 from ..errors import CollapseError
-from ..mixture import Mixture
+from ..maximize import estimate
+from ..mixture import Mixture, diagonals
 from ..structure import Structure
 from . import moves
 from .conjugate import Posterior, Prior
@@ -17,6 +19,7 @@ from .starts import Starts
 _FIRST_SIZE = 10
 _TRIED_MERGES = 3
 _LIMIT = 5_000
+_LEAST_SHARE = 1e-12
 # Per row.
 _ROUGH, _FINAL = 1e-5, 1e-9
 
@@ -47,6 +50,15 @@ def _thin_out(problem: Problem, prior: Prior, start: Mixture) -> Fit:
     return best
 
 
+def _least_variances(problem: Problem, mixture: Mixture) -> Floats:
+    """Return, for each column, the variance of the rows in the tightest component."""
+    sums = centred_sweep(problem.data, mixture, CUTOFF)
+    variances = diagonals(estimate(sums, mixture.structure, 0.0)[2])
+    # Copies of one value have no spread to learn from, and still need the prior.
+    is_spread = variances > _LEAST_SHARE * mixture.variances
+    return np.where(is_spread, variances, mixture.variances).min(axis=0)
+
+
 def fit_variational(
     problem: Problem,
     whole: Problem,
@@ -64,6 +76,9 @@ def fit_variational(
         if size or k == most or fit.mixture.n_components <= 0.6 * k:
             break
         k = min(2 * k, most)
+    # A prior as wide as the usual cluster would swamp a tight one, so narrow it to the tightest.
+    within = _least_variances(problem, fit.mixture)
+    prior = Prior.around(problem, start, within)
     fit = ascend(whole, prior, fit.mixture, _FINAL)
     check_final(whole.data, fit.mixture, problem.regularization)
     return fit._replace(log_likelihood=log_likelihood_of(whole.data, fit.mixture))

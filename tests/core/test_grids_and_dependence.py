@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from gmm_matlab_port.core.arrays import EPSILON, epsilon_of
-from gmm_matlab_port.core.precision import dependent_columns, grid_steps
+from gmm_matlab_port.core.dependence import dependent_columns
+from gmm_matlab_port.core.grids import grid_steps
+from tests.helpers import with_gaps
 
 NOISE = np.random.default_rng(0).normal(50, 12, (400, 3))
 
@@ -19,6 +21,15 @@ NOISE = np.random.default_rng(0).normal(50, 12, (400, 3))
         (np.float32(NOISE[:, 0].round() / 255), 1 / 255),
         (NOISE[:, 0].round() * 1e-6 + 3, 1e-6),
         (1.0 * (NOISE[:, 0] > 60), 1),
+        (np.pi * (NOISE[:, 0] > 60), np.pi),
+        (255.0 * (NOISE[:, 0] > 60), 255),
+        (np.r_[NOISE[:, 0].round(), np.pi], 1),
+        (np.r_[NOISE[:, 0].round(), [50.37] * 200], 1),
+        (np.r_[NOISE[:, 0].round(), NOISE[:60, 1]] / 7, 1 / 7),
+        (np.r_[NOISE[:, 0] > 60, 0.21], 1),
+        (NOISE[:, 0].clip(40, 60), 0),
+        (np.r_[NOISE[:, 0], NOISE[0, 0], np.zeros(900)], 0),
+        (np.tile(NOISE[:, 0], 3), 0),
     ],
 )
 def test_grid_steps(column, step):
@@ -56,3 +67,11 @@ def test_a_sum_is_found_however_it_was_written(write):
 )
 def test_honest_columns_are_not_taken_for_dependent(X):
     assert dependent(X) == []
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_sum_is_found_where_hardly_a_row_is_complete(seed):
+    X = np.random.default_rng(seed).standard_normal((300, 15)).round(4)
+    assert dependent(with_gaps(X, 0.3, seed)) == []
+    X[:, 9] = X[:, 1] + X[:, 4]
+    assert dependent(with_gaps(X, 0.3, seed)) == [1, 4, 9]
