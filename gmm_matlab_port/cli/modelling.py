@@ -84,6 +84,11 @@ def fit(
         raise GMMError("--matlab needs one -k, and has no --criterion or --weights.")
     if not matlab and (replicates is not None or max_iter is not None):
         raise GMMError("--replicates and --max-iter belong to --matlab. The search needs neither.")
+    if output and output.suffix.lower() not in ("", ".mat"):
+        raise GMMError(
+            f"fit writes a model, so {output.name} must end in .mat. For labelled rows, go on with "
+            f"'gmm-port cluster model.mat {data.name} -o {output.name}'."
+        )
     check_figure(plot)
     with (
         drafts([output and mat_path(output), plot], [data]) as (model_draft, plot_draft),

@@ -26,6 +26,7 @@ ModelVariable = Annotated[str | None, typer.Option(help="Which model, if the fil
 
 _READING_OPTIONS: dict[str, tuple[Any, str]] = {
     "columns": (str, "Names or numbers from 1, such as 'height,weight' or '2-5'."),
+    "exclude": (str, "Columns to leave out, given as for --columns."),
     "delimiter": (str, "Between the cells: a character, 'tab' or 'space'."),
     "decimal": (str, "The decimal mark, '.' or ','."),
     "header_lines": (int, "The number of lines above the data."),
@@ -57,6 +58,7 @@ class Reader(NamedTuple):
     """Reads data files as the command line says, and reports what it read."""
 
     columns: str | None
+    exclude: str | None
     options: ReadOptions
 
     def table(self, path: Path, *, glance: bool = False) -> Table:
@@ -64,8 +66,10 @@ class Reader(NamedTuple):
         return read_table(path, self.options, glance=glance)
 
     def places(self, table: Table, without: Sequence[int] = ()) -> list[int]:
-        """Return the chosen columns, or else the measurements."""
+        """Return the chosen columns, or else the measurements, less those excluded."""
         chosen = table.choose(None if self.columns is None else parse_columns(self.columns, table))
+        if self.exclude is not None:
+            without = [*without, *table.choose(parse_columns(self.exclude, table))]
         if not (places := [place for place in chosen if place not in without]):
             raise GMMError(f"{table.source} has no column left to measure. Choose with --columns.")
         return places
@@ -79,6 +83,9 @@ class Reader(NamedTuple):
         """Read the model's columns: by name where both sides have names, and else by position."""
         table, names = self.table(path), gm.VariableNames
         if names and table.has_names:
+            excluded = parse_columns(self.exclude, table) if self.exclude else []
+            if needed := [repr(name) for name in names if name in excluded]:
+                raise GMMError(f"The model needs {listed(needed)}, which --exclude leaves out.")
             chosen = (
                 table.names if self.columns is None else table.names_at(self.places(table)) or ()
             )
@@ -104,6 +111,8 @@ def select(table: Table, places: list[int], values: Any = None) -> Selection:
     used = listed((table.names[j] for j in places), most=30)
     note(f"Read {counted(len(values), 'row')} from {table.source}. Columns used: {used}.")
     remarks = [table.describe_left_out(places), *table.notes]
+    if table.layout.blank_lines:
+        remarks.append(f"Skipped {table.layout.blank_lines}: blank, and left so in outputs.")
     if type(values) is np.ndarray and (gaps := int(np.isnan(values).any(axis=1).sum())):
         remarks.append(f"Values are missing in {counted(gaps, 'row')}.")
     for remark in filter(None, remarks):
@@ -146,8 +155,8 @@ def reads_data(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_reader(**arguments: Any) -> None:
-        columns, *options = (arguments.pop(name) for name in _READING_OPTIONS)
-        command(Reader(columns, ReadOptions(*options)), **arguments)
+        columns, exclude, *options = (arguments.pop(name) for name in _READING_OPTIONS)
+        command(Reader(columns, exclude, ReadOptions(*options)), **arguments)
 
     parameters = list(inspect.signature(command).parameters.values())[1:]
     for name, (kind, text) in _READING_OPTIONS.items():

@@ -23,7 +23,7 @@ from .sources import (
     reads_data,
     select,
 )
-from .targets import TableOutput, columns_of, table_output
+from .targets import Output, TableOutput, columns_of, table_output
 
 FreshSeed = Annotated[int | None, typer.Option(help="As in rng(seed). Default: a fresh one.")]
 
@@ -92,7 +92,7 @@ def augment(
         columns |= _extended(chosen, np.asarray(rows), place, kin)
 
 
-def _extended(chosen: Selection, rows: Floats, label: int, kin: list[int]) -> dict[str, Any]:
+def _extended(chosen: Selection, rows: Floats, label: int, kin: list[int]) -> Output:
     """Return all columns. A synthetic row has its measurements, its kin's class, and blanks."""
     import pyarrow as pa
 
@@ -103,7 +103,8 @@ def _extended(chosen: Selection, rows: Floats, label: int, kin: list[int]) -> di
         if j in chosen.places:
             columns[name] = rows[:, chosen.places.index(j)]
         else:
-            cells = pa.array(columns[name], from_pandas=True)
+            cells = columns[name]
+            cells = pa.array(cells, from_pandas=True) if isinstance(cells, np.ndarray) else cells
             columns[name] = cells.take(pa.array(sources, mask=synthetic & (j != label)))
     return columns
 

@@ -4,13 +4,14 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import typer
 
 from ..core.errors import GMMError, listed
 from ..files.paths import atomically
-from ..files.table import Table
+from ..files.roles import RESULT
+from ..files.table import Layout, Table
 from .console import note
 
 TableOutput = Annotated[
@@ -23,6 +24,17 @@ TableOutput = Annotated[
 ]
 PlotOutput = Annotated[Path | None, typer.Option(help="Write a figure: .png, .pdf or .svg.")]
 _FIGURE_ENDINGS = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
+
+
+class Output(dict[str, Any]):
+    """Columns to write, by name. Those of an input bring its layout with them."""
+
+    layout = Layout()
+
+    def __ior__(self, columns: Any) -> Self:  # type: ignore[override,misc]
+        self.update(columns)
+        self.layout = columns.layout if isinstance(columns, Output) else self.layout
+        return self
 
 
 @contextmanager
@@ -43,25 +55,29 @@ def drafts(targets: Sequence[Path | None], inputs: Sequence[Path | None]) -> Ite
 
 
 @contextmanager
-def table_output(target: Path | None, inputs: Sequence[Path | None]) -> Iterator[dict[str, Any]]:
+def table_output(target: Path | None, inputs: Sequence[Path | None]) -> Iterator[Output]:
     """Yield a dict to fill with columns, which then go to the file or to standard output."""
     from ..files import writing
 
     if target:
         writing.check_ending(target)
-    columns: dict[str, Any] = {}
+    columns = Output()
     with drafts([target], inputs) as [draft]:
         yield columns
         if draft:
-            writing.write_table(draft, columns)
+            writing.write_table(draft, columns, columns.layout)
         else:
             sys.stdout.flush()
-            writing.write_delimited(sys.stdout.buffer, columns)
+            writing.write_delimited(sys.stdout.buffer, columns, columns.layout)
 
 
-def columns_of(table: Table, added: Mapping[str, Any]) -> dict[str, Any]:
+def columns_of(table: Table, added: Mapping[str, Any]) -> Output:
     """Return all of a table's columns and then new ones, renamed if their names are taken."""
-    columns = {c.name: c.cells if c.left_out or c.fault else c.numbers for c in table.columns}
+    columns = Output(
+        (c.name, c.numbers if c.left_out in ("", RESULT) and not c.fault else c.cells)
+        for c in table.columns
+    )
+    columns.layout = table.layout
     for name, values in added.items():
         while name in columns:
             name += "_new"

@@ -2,18 +2,15 @@
 
 import numpy as np
 
-from ..core.arrays import Flags, Floats
+from ..core.arrays import Flags
 from .headers import Header
-from .numerals import BLANK, NUMBER, TEXT
-from .survey import Survey, matching
-
-TOTAL = r"(?i)^\s*((sub|grand)?[ -]?totals?|合计|总计|小计)\s*:?\s*$"
-STATISTIC = r"(?i)^\s*(sum|mean|average|avg|平均值?)\s*:?\s*$"
-_LAST_ROWS = 6
+from .numerals import BLANK, TEXT
+from .summaries import find_summaries
+from .survey import Survey, take_rows
 
 
-def sort_rows(survey: Survey, header: Header) -> tuple[Flags, dict[str, Flags]]:
-    """Return the rows of data, and the others by the reason for which they are skipped."""
+def sort_rows(survey: Survey, header: Header) -> tuple[Flags, dict[str, Flags], Flags]:
+    """Return the rows of data, the others by why they are skipped, and the data in doubt."""
     body = survey.usable.copy()
     body[: header.start] = False
     first = int(body.argmax())
@@ -26,10 +23,11 @@ def sort_rows(survey: Survey, header: Header) -> tuple[Flags, dict[str, Flags]]:
     skipped = {"above the table": titles, "comments": comments}
     skipped["the header again"] = _repeated_headers(survey, header, body)
     body &= ~skipped["the header again"]
-    for reason, find in (("totals or averages", _summaries), ("notes below the table", _footer)):
-        skipped[reason] = find(survey, body)
-        body &= ~skipped[reason]
-    return body, skipped
+    summaries, doubtful = _summaries(survey, body)
+    body &= ~summaries
+    notes = _footer(survey, body)
+    skipped |= {"totals or statistics": summaries, "notes below the table": notes}
+    return body & ~notes, skipped, doubtful & ~notes
 
 
 def _footer(survey: Survey, body: Flags) -> Flags:
@@ -50,29 +48,15 @@ def _footer(survey: Survey, body: Flags) -> Flags:
     return footer
 
 
-def _summaries(survey: Survey, body: Flags) -> Flags:
-    """Return the rows of totals and averages."""
-    found, closing = np.zeros_like(body), np.flatnonzero(body)[-_LAST_ROWS:]
-    for kinds, cells in zip(survey.kinds, survey.grid.columns, strict=True):
-        if TEXT not in kinds[body]:
-            continue
-        totals, statistics = (matching(kinds, cells, p) & body for p in (TOTAL, STATISTIC))
-        if 4 * totals.sum() <= body.sum():  # Otherwise it is the name of a category.
-            found |= totals
-        if statistics.sum() == statistics[closing].sum() <= 2:
-            found |= statistics
-    rows = np.flatnonzero(body & ~found)
-    if len(rows) >= 10:  # A last row of sums needs no label to be known.
-        columns = [survey.values[j] for j in np.flatnonzero(survey.kinds[:, rows[-1]] == NUMBER)]
-        found[rows[-1]] = bool(columns) and all(ends_in_its_sum(c[rows]) for c in columns)
-    return found
-
-
-def ends_in_its_sum(values: Floats) -> bool:
-    """Return whether the last value is the sum of the others."""
-    return bool(np.isfinite(values[-1]) and values[-1]) and np.isclose(
-        np.nansum(values[:-1]), values[-1], 1e-6, 0
-    )
+def _summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
+    found, doubtful, rows = np.zeros_like(body), np.zeros_like(body), np.flatnonzero(body)
+    if len(rows) and survey.numeric.any():
+        worded = np.flatnonzero(((survey.kinds == TEXT) & body).any(axis=1))
+        found[rows], doubtful[rows] = find_summaries(
+            [survey.values[j][rows] for j in np.flatnonzero(survey.numeric)],
+            [take_rows(survey.grid.columns[j], rows) for j in worded],
+        )
+    return found, doubtful
 
 
 def _repeated_headers(survey: Survey, header: Header, body: Flags) -> Flags:

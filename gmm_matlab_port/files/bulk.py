@@ -14,10 +14,11 @@ from pyarrow import csv as arrow_csv
 
 from ..core.errors import GMMError
 from ..core.threads import for_each
-from .asides import STATISTIC, TOTAL, ends_in_its_sum
 from .delimited import decode, grid_of
 from .finding import Found, find_table
+from .formulas import restored
 from .numerals import NUMBER, TEXT, parse_column
+from .summaries import find_summaries
 from .survey import COMMENT
 from .table import Table
 
@@ -57,7 +58,9 @@ def _read_body(path: Path, head: Found, encoding: str) -> Any:
             skip_rows=int(head.rows[0]),
             encoding="utf8" if encoding.lower() in ("ascii", "utf-8-sig") else encoding,
         ),
-        arrow_csv.ParseOptions(delimiter=head.survey.grid.delimiter),
+        arrow_csv.ParseOptions(
+            delimiter=head.survey.grid.delimiter, ignore_empty_lines=len(names) > 1
+        ),
         arrow_csv.ConvertOptions(
             column_types=types,
             null_values=_MISSING if pa.string() not in types.values() else [""],
@@ -102,13 +105,15 @@ def _extend(head: Found, body: Any) -> Table | None:
             numbers, kinds = parse_column(cells, mark)
             if TEXT in kinds or (column.left_out == "no values" and NUMBER in kinds):
                 return None
-        elif not _is_plain_text(cells, mark, is_first=j == 0):
+        elif _is_plain_text(cells, mark, is_first=j == 0):
+            cells = restored(cells)
+        else:
             return None
         name = column.name if head.table.has_names else ""
         columns.append(replace(column, name=name, cells=cells, numbers=numbers))
-    if not measured or all(
-        ends_in_its_sum(values) for values in by_column if not np.isnan(values[-1])
-    ):
+    numeric = [column.numbers for column in columns if column.numbers is not None]
+    labels = [column.cells for column in columns if column.numbers is None]
+    if not measured or np.any(find_summaries(numeric, labels)):
         return None
     return Table(
         head.table.source,
@@ -116,13 +121,13 @@ def _extend(head: Found, body: Any) -> Table | None:
         head.table.notes,
         by_column.T,
         [head.places.index(j) for j in measured],
+        head.table.layout,
     )
 
 
 def _is_plain_text(cells: Any, mark: str, is_first: bool) -> bool:
-    """Return whether a column goes on as text, with no label of a total or a comment in it."""
+    """Return whether a column goes on as text, with no comment in it."""
     spots = np.arange(0, len(cells), 1 + len(cells) // _SPOT_CHECKS)
     kinds = parse_column(cells.take(spots), mark).kinds
-    pattern = "|".join([TOTAL, STATISTIC, *[COMMENT] * is_first])
-    has_asides = pc.any(pc.match_substring_regex(cells, pattern)).as_py()
-    return bool((kinds == NUMBER).sum() < (kinds == TEXT).sum()) and not has_asides
+    has_comments = is_first and pc.any(pc.match_substring_regex(cells, COMMENT)).as_py()
+    return bool((kinds == NUMBER).sum() < (kinds == TEXT).sum()) and not has_comments

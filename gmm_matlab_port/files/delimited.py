@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -14,6 +15,7 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from ..core.errors import GMMError
+from .formulas import restored
 from .grid import Grid
 from .numerals import flags, parse_cell
 
@@ -43,7 +45,11 @@ def grid_of(path: Path, text: str, delimiter: str | None) -> Grid:
             "Each observation must be a row: transpose the table."
         )
     columns, row_widths = _parse(path, text + "\n" * ends_abruptly, separator, width)
-    return Grid(path.name, columns, row_widths, delimiter, ends_abruptly)
+    if "'" in text:
+        columns = [restored(cells) for cells in columns]
+    empty_cells = rf'[\r\n][{re.escape(separator)}"]+[\r\n]'
+    blanks_are_rows = width == 1 or bool(re.search(empty_cells, text))
+    return Grid(path.name, columns, row_widths, delimiter, ends_abruptly, blanks_are_rows)
 
 
 def decode(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from .grid import Grid
 from .headers import Header, find_header
 from .numerals import NUMBER, TEXT, flags
 from .survey import Survey, survey_of, take_rows
-from .table import Column, Table
+from .table import Column, Layout, Table
 
 
 class Found(NamedTuple):
@@ -30,7 +30,7 @@ def find_table(grid: Grid, header_lines: int | None, decimal: str | None) -> Fou
     """Find the table among titles, comments, blank rows and totals."""
     survey = survey_of(grid, decimal)
     header = find_header(survey, header_lines)
-    body, skipped = sort_rows(survey, header)
+    body, skipped, doubtful = sort_rows(survey, header)
     rows = np.flatnonzero(body)
     if len(rows) == 0:
         raise GMMError(f"{grid.source} has no rows of numbers below its header.")
@@ -42,12 +42,34 @@ def find_table(grid: Grid, header_lines: int | None, decimal: str | None) -> Fou
         for reason, lines in skipped.items()
         if lines.any()
     ]
+    if doubtful.any():
+        notes.append(f"Kept {_lines(grid, np.flatnonzero(doubtful))} as data; check for totals.")
     if header.row is not None and header_lines is None and survey.numbers[header.row]:
         notes.append(f"The numbers in {grid.place(header.row)} were taken for the columns' names.")
     names = header.names or ("",) * len(grid.columns)
     places = [j for j, name in enumerate(names) if name or survey.kinds[j][body].any()]
-    table = Table(grid.source, [_column(survey, j, names[j], rows) for j in places], notes)
+    columns = [_column(survey, j, names[j], rows) for j in places]
+    table = Table(grid.source, columns, notes, layout=_layout(survey, header, rows, decimal))
     return Found(table, survey, rows, places)
+
+
+def _layout(survey: Survey, header: Header, rows: Ints, decimal: str | None) -> Layout:
+    grid, numeric = survey.grid, np.flatnonzero(survey.numeric)
+    first = rows[0] if header.row is None else header.start
+    blanks = first + np.flatnonzero(~survey.kinds[:, first : rows[-1]].any(axis=0))
+    blanks = blanks if grid.blanks_are_rows else blanks[:0]
+    # Whole numbers show no mark, but semicolons are there to leave the comma free for it.
+    has_commas = any(survey.marks[j] == "," for j in numeric) or (
+        grid.delimiter == ";"
+        and decimal is None
+        and not any(flags(pc.match_substring(grid.columns[j], "."))[rows].any() for j in numeric)
+    )
+    return Layout(
+        grid.delimiter,
+        "," if has_commas and grid.delimiter else ".",
+        np.searchsorted(rows, blanks).tolist(),
+        _lines(grid, blanks) if len(blanks) else "",
+    )
 
 
 def _check_widths(survey: Survey, header: Header, rows: Ints) -> list[str]:
@@ -107,9 +129,11 @@ def _column(survey: Survey, j: int, name: str, rows: Ints) -> Column:
     )
     numbers, strays = (kinds == NUMBER).sum(), np.flatnonzero(kinds == TEXT)
     if grid.originals:
-        with contextlib.suppress(pa.ArrowException, OverflowError):  # Mixed types stay text.
-            typed = pa.chunked_array([pa.array([grid.originals[j][row] for row in rows])])
-            cells = cells if pa.types.is_null(typed.type) else typed
+        originals = [grid.originals[j][row] for row in rows]
+        types = set(map(type, originals)) - {type(None)}
+        if len(types) == 1 or types == {int, float}:  # Mixed types stay text.
+            with contextlib.suppress(pa.ArrowException, OverflowError):
+                cells = pa.chunked_array([pa.array(originals)])
     if len(strays) == 0:
         texts = take_rows(grid.columns[j], rows[:1000])
         is_code = flags(pc.match_substring_regex(texts, r"^0\d{2,}$")).any()

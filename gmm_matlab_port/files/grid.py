@@ -18,6 +18,8 @@ class Grid(NamedTuple):
         A space stands for any run of blanks.
     ends_abruptly : bool
         Whether the last line has no line end.
+    blanks_are_rows : bool
+        Whether a blank row is a row of empty cells, such as ',,', and not mere spacing.
     originals : list of lists, optional
         A sheet's typed values, column by column, so that dates stay dates in outputs.
     """
@@ -27,6 +29,7 @@ class Grid(NamedTuple):
     widths: Ints | None = None
     delimiter: str | None = None
     ends_abruptly: bool = False
+    blanks_are_rows: bool = True
     originals: list[list[Any]] | None = None
 
     def row(self, i: int) -> list[str]:

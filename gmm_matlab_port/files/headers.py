@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.errors import GMMError
-from .numerals import MISSING, NUMBER
+from .numerals import BLANK, MISSING, NUMBER, TEXT
 from .survey import Survey
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|min|h|°[CF]|%|units?|-|", re.IGNORECASE)
-_GLANCE = 200
+_GLANCE, _LEAST_FOR_SPREAD = 200, 20
 
 
 class Header(NamedTuple):
@@ -30,6 +30,9 @@ def find_header(survey: Survey, lines: int | None) -> Header:
     if not clean.any():
         return Header(0)
     anchor = int((clean & (survey.numbers >= np.median(survey.numbers[clean]))).argmax())
+    for row in np.flatnonzero(survey.usable[: anchor + 1])[-2:]:
+        if _heads_an_index(survey, row):
+            return _named(survey, row, row + 1)
     wordy = np.flatnonzero((survey.usable & (survey.words > 0))[:anchor])
 
     # A row of both words and numbers is a header, a title, or data with a stray word.
@@ -63,6 +66,20 @@ def _preview(survey: Survey, row: int) -> str:
     return repr(", ".join(survey.grid.row(row)[:6]).strip(", "))
 
 
+def _heads_an_index(survey: Survey, row: int) -> bool:
+    """Return whether a row is pandas' ',0,1': no value above an index, and then numbered names."""
+    places, corner = np.flatnonzero(survey.kinds[:, row] == NUMBER), survey.kinds[0, row]
+    cells, below = survey.grid.row(row), slice(row + 1, row + _GLANCE)
+    if not len(places) or any(cells[j] != str(j - 1) for j in places):
+        return False
+    has_names_above = (survey.usable & survey.kinds[1:].all(axis=0))[:row].any()
+    index = survey.grid.columns[0][below].filter(survey.usable[below]).to_pylist()
+    is_index = len(set(index) - {None}) == len(index) > 1
+    is_index &= not (survey.values[0][below] % 1 > 0).any()
+    is_corner = corner == BLANK or (corner == TEXT and survey.numeric[0])
+    return bool(is_index and is_corner and not has_names_above)
+
+
 def _counts_upward(survey: Survey, row: int) -> bool:
     """Return whether a row's numbers are labels of columns: years, or pandas' 0, 1, 2."""
     places = np.flatnonzero(survey.numeric & (survey.kinds[:, row] == NUMBER))
@@ -73,12 +90,17 @@ def _counts_upward(survey: Survey, row: int) -> bool:
     below = np.array([survey.values[j][row + 1 : row + _GLANCE] for j in places])
     if labels[0] >= 1900:
         return not (np.abs(below - labels[0]) < 100).any()
-    # These differ from data only in being the sole whole numbers of their columns.
+    # These differ from data only in lying far below it, or in being its sole whole numbers.
     cells = (
         survey.grid.columns[j][row + 1 : row + _GLANCE].drop_null().to_pylist() for j in places
     )
     fractional = sum(len(texts) > 2 and not any(map(str.isdecimal, texts)) for texts in cells)
-    return bool(labels[0] <= 1 and fractional >= 2)
+    known = (column[np.isfinite(column)] for column in below)
+    is_far = any(
+        len(x) >= _LEAST_FOR_SPREAD and label < min(x.min(), x.mean() - 4 * x.std()) < x.mean()
+        for label, x in zip(labels, known, strict=True)
+    )
+    return bool((labels[0] <= 1 and fractional >= 2) or (labels[0] == 0 and is_far))
 
 
 def _looks_like_units(survey: Survey, row: int) -> bool:

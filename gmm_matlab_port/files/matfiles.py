@@ -110,17 +110,28 @@ def models_in(path: Path) -> dict[str, gmdistribution]:
 
 def read_model(path: Path, variable: str | None = None) -> gmdistribution:
     """Return a file's only model, or the one named."""
-    found = models_in(path)
+    is_mat = path.suffix.lower() in ("", ".mat")
+    if not (found := models_in(path) if is_mat else {}):
+        raise GMMError(
+            f"{path.name} holds no model. The model comes first, before any data, and is a .mat "
+            "file such as 'gmm-port fit DATA -o model.mat' writes."
+        )
     return found[_only(found, variable, "model", path, "--model-variable")]
 
 
 def read_mat_table(path: Path, variable: str | None) -> Table:
     """Return a file's only matrix or table, or the one named."""
+    contents = _contents(path)
     found = {
         name: value
-        for name, value in _contents(path).items()
+        for name, value in contents.items()
         if is_pandas(value) or (isinstance(value, np.ndarray) and value.dtype.kind in "iufc")
     }
+    if not found and any(isinstance(value, gmdistribution) for value in contents.values()):
+        raise GMMError(
+            f"{path.name} holds a model, and no matrix or table. Where a command takes both, the "
+            "model comes first."
+        )
     arrays = {name: value for name, value in found.items() if value.size > 1}
     matrices = {name: value for name, value in arrays.items() if min(value.shape) > 1}
     # Beside one matrix, vectors and scalars are taken for its labels and settings.
@@ -133,7 +144,9 @@ def read_mat_table(path: Path, variable: str | None) -> Table:
         frame = value.astype({c: str for c, dtype in value.dtypes.items() if dtype == np.object_})
         table = table_of_arrow(source, pa.Table.from_pandas(frame))
     else:
-        table = table_of_matrix(source, value)
+        # This is how the commands write a table of numbers.
+        names = np.ravel(contents.get("VariableNames", ())) if name == "X" else ()
+        table = table_of_matrix(source, value, [n for n in names if isinstance(n, str)])
     if variable is None and len(arrays) > 1:
         others = listed(other for other in arrays if other != name)
         table.notes.append(f"Read {name}, and not {others}; Variable (--variable) chooses another.")

@@ -123,13 +123,15 @@ class _Evidence(NamedTuple):
 
 
 def _evidence(cells: Any) -> _Evidence:
-    sample = pc.utf8_trim_whitespace(cells[:_SAMPLE])
+    sample = pc.utf8_trim_whitespace(cells)
     marked = sample.filter(
         pc.match_substring_regex(sample, r"^[^\pL]*\d[.,]\d[^\pL]*([eEdD][+-]?\d+)?$")
-    )
+    ).unique()
+    like_thousands = pc.match_substring_regex(marked, r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$")
+    telling_first = marked.take(np.argsort(flags(like_thousands), stable=True)[:50])
     point = comma = 0
     doubtful = ""
-    for text in marked.unique()[:50].to_pylist():
+    for text in telling_first.to_pylist():
         as_point, as_comma = (parse_cell(text, mark) is not None for mark in ".,")
         point, comma = point + (as_point and not as_comma), comma + (as_comma and not as_point)
         doubtful = text if as_point and as_comma else doubtful
@@ -139,7 +141,9 @@ def _evidence(cells: Any) -> _Evidence:
 
 def decimal_marks(grid: Grid) -> list[str]:
     """Return each column's decimal mark: by its own cells, or else by those of the others."""
-    columns = [_evidence(cells) for cells in grid.columns]
+    columns = [_evidence(cells[:_SAMPLE]) for cells in grid.columns]
+    if any(e.doubtful for e in columns) and not any(e.point or e.comma for e in columns):
+        columns = [_evidence(cells) for cells in grid.columns]
     points, commas = sum(e.point for e in columns), sum(e.comma for e in columns)
     marks = []
     for evidence in columns:
@@ -148,7 +152,7 @@ def decimal_marks(grid: Grid) -> list[str]:
             has_comma, is_continental = "," in evidence.doubtful, grid.delimiter == ";"
             if has_comma and is_continental and not evidence.has_hundreds:
                 comma = 1
-            elif has_comma or (is_continental and evidence.has_hundreds):
+            elif has_comma or is_continental:
                 raise GMMError(
                     f"{grid.source}: {evidence.doubtful!r} could be a decimal fraction or have a "
                     "thousands separator. Say which mark is decimal with DecimalSeparator "

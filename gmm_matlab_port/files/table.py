@@ -1,28 +1,16 @@
 """A user's table: all its columns, and which of them are measurements."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Numbers
 from ..core.errors import GMMError, listed
 from ..toolbox.inputs import Names, column_indices
-
-_ID_NAME = re.compile(
-    r"(?i:^(#|no\.?|nr\.?|n°|idx|index|row|row ?n(umber|o|ames?)|obs|serial|key|zip|phone"
-    r"|unnamed: \d+|__index_level_\d+__)$|(^|[\W_])id($|[\W_])|[\W_](no|nr)\.?$)|[a-z]I[dD]$"
-    r"|编号|序号|学号|工号"
-)
-_LABEL_NAME = re.compile(
-    r"(?i)^(label|class|cluster|group|target|category|species|synthetic|类别|标签)$"
-)
-_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|timestamp)($|[\W_])|日期")
-_LEAST_RUN, _LEAST_RISE = 5, 20
-_GLANCE = 1_000
+from .roles import RESULT, result_places, why_not_measured
 
 
 @dataclass
@@ -49,6 +37,17 @@ class Column:
     fault: str = ""
 
 
+class Layout(NamedTuple):
+    """How a file was written, for outputs to follow."""
+
+    delimiter: str | None = None
+    decimal: str = "."
+    blank_rows: Sequence[int] = ()
+    """For each blank row among the data, the number of rows of data above it."""
+    blank_lines: str = ""
+    """What the user would call them."""
+
+
 @dataclass
 class Table:
     """The columns of a file, and notes on what else it held.
@@ -61,15 +60,19 @@ class Table:
     notes: list[str] = field(default_factory=list)
     matrix: Numbers | None = None
     matrix_places: Sequence[int] = ()
+    layout: Layout = field(default_factory=Layout)
 
     def __post_init__(self) -> None:
         if not self.columns or self.n_rows == 0:
             raise GMMError(f"{self.source} has no rows of numbers.")
         self.has_names = any(column.name for column in self.columns)
-        numeric = [column for column in self.columns if column.numbers is not None]
-        for column in numeric if len(numeric) > 1 else ():
-            is_first = column is self.columns[0]
-            column.left_out = column.left_out or _why_not_measured(column, is_first, self.has_names)
+        for column in (self.columns[j] for j in result_places(self.names)):
+            column.left_out = column.left_out if column.numbers is None else RESULT
+        numeric = [(c, c.numbers) for c in self.columns if c.numbers is not None]
+        for column, numbers in numeric if len(numeric) > 1 else ():
+            column.left_out = column.left_out or why_not_measured(
+                column.name, numbers, column is self.columns[0], self.has_names
+            )
         seen: Counter[str] = Counter()
         for place, column in enumerate(self.columns, 1):
             name = stem = column.name or f"Var{place}"
@@ -129,33 +132,8 @@ class Table:
         return f"Left out: {listed(others, most=len(others))}." if others else ""
 
 
-def _why_not_measured(column: Column, is_first: bool, others_have_names: bool) -> str:
-    assert column.numbers is not None
-    if np.isnan(column.numbers[:_GLANCE]).all() and np.isnan(column.numbers).all():
-        return "no values"
-    glance = column.numbers[:_GLANCE].astype(np.float64)
-    if (glance != np.round(glance))[~np.isnan(glance)].any():
-        return ""
-    if _ID_NAME.search(column.name):
-        return "an ID"
-    if _LABEL_NAME.match(column.name):
-        return "class labels"
-    if _DATE_NAME.search(column.name):
-        return "dates"
-    rises = np.diff(glance)
-    # Row numbers, also shuffled; elsewhere than first, only if they start where counting does.
-    is_run = (np.diff(np.sort(glance)) == 1).all() and (is_first or glance.min() in (0, 1))
-    if is_run and len(glance) >= _LEAST_RUN:
-        return "row numbers"
-    if is_first and not column.name:
-        is_index = others_have_names and len(np.unique(glance)) == len(glance)
-        if is_index or (len(glance) >= _LEAST_RISE and (rises > 0).all()):
-            return "row numbers"
-    return ""
-
-
-def table_of_matrix(source: str, matrix: Numbers) -> Table:
-    """Return the table of an array of numbers."""
+def table_of_matrix(source: str, matrix: Numbers, names: Sequence[str] = ()) -> Table:
+    """Return the table of an array of numbers, with the names if there is one for each column."""
     if matrix.dtype.kind not in "biuf" or matrix.ndim > 2:
         raise GMMError(
             f"{source} holds {matrix.dtype} values in the shape {matrix.shape}, but must be a "
@@ -163,7 +141,8 @@ def table_of_matrix(source: str, matrix: Numbers) -> Table:
         )
     if matrix.ndim < 2 or len(matrix) == 1:
         matrix = matrix.reshape(-1, 1)
-    columns = [Column("", values, values) for values in matrix.T]
+    names = names if len(names) == matrix.shape[1] else [""] * matrix.shape[1]
+    columns = [Column(name, values, values) for name, values in zip(names, matrix.T, strict=True)]
     return Table(source, columns, [], matrix, range(len(columns)))
 
 

@@ -74,7 +74,7 @@ def test_cluster_matches_by_name_and_keeps_every_row_and_column(run):
     assert list(found) == [*TABLE, "Cluster", "Probability", "Posterior1", "Posterior2"]
     assert_array_equal(found.Cluster, np.where(TABLE.index == 3, np.nan, LABELS))
     assert found[["id", "y"]].equals(TABLE[["id", "y"]])
-    assert found.note[:6].tolist() == ["'=1+1", "'+49 30", "'@home", *NOTES[3:]]
+    assert found.note[:6].tolist() == ["'=1+1", "+49 30", "'@home", *NOTES[3:]]
 
 
 def test_text_stays_text_and_dates_stay_dates_in_a_workbook(run):
@@ -170,10 +170,14 @@ def test_parquet_whole_lazily_and_on_a_cluster(run, monkeypatch):
         ("fit data.csv --columns 0", "Count from 1"),
         ("fit data.csv --columns note", "holds no numbers"),
         ("fit data.csv --matlab", "needs one -k"),
-        ("fit data.csv -o new.csv", "must end in .mat"),
+        ("fit data.csv -o new.csv", "gmm-port cluster model.mat data.csv -o new.csv"),
+        ("cluster data.csv model.mat", "model comes first"),
+        ("impute data.csv model.mat", "model comes first"),
+        ("cluster model.mat data.csv --exclude x", "needs 'x'"),
+        ("fit data.csv --exclude z", "no column 'z'"),
         ("fit data.csv -o new.mat --plot absent/new.png", "folder that exists"),
         ("fit model.mat", "no matrix or table"),
-        ("show data.csv", "must end in .mat"),
+        ("show data.csv", "holds no model"),
         ("cluster model.mat data.csv -o ./data.csv", "never overwritten"),
         ("generate model.mat -o model.mat", "never overwritten"),
         ("cluster model.mat data.csv -o new.npy", "would be lost"),

@@ -14,7 +14,7 @@ from numpy.testing import assert_array_equal
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.files import bulk, paths
-from tests.helpers import quick
+from tests.helpers import faithful, quick
 
 ROWS = [[1234.5, -2.25], [3.125, 40.0], [0.5, 6.75], [77.0, -8.5], [9.25, 1.5], [2.5, 3.0]]
 NAMES = ("x", "y")
@@ -77,6 +77,7 @@ FORMS = {
     "header again": (CLEAN.replace("0.5,", "x,y\n0.5,"), NAMES, "line 4"),
     "pandas": (",x,y\n" + lines("{i},{},{}"), NAMES, "Var1 (row numbers)"),
     "pandas without names": ("0,1\n" + BODY, ("0", "1"), "line 1 were taken for"),
+    "pandas with an index and no names": (",0,1\n" + lines("{i},{},{}"), ("0", "1"), "row numbers"),
     "R": ('"x" "y"\n' + lines('"{i}" {} {}'), NAMES, "row numbers"),
     "row numbers": (lines("{i},{},{}"), None, "row numbers"),
     "ID": ("x,PatientID,y\n" + lines("{},9{i}7,{}"), NAMES, "PatientID (an ID)"),
@@ -128,6 +129,40 @@ def test_one_column(content):
     assert read(content)[0].tolist() == [[1.5], [2], [30.25]]
 
 
+@pytest.mark.parametrize("last", ["0.125;7", "1.5;7", "1.125;7.5"])
+def test_one_late_cell_settles_the_decimal_mark(last):
+    rows = "".join(f"{1 + i / 1000:.3f};7\n" for i in range(6000))
+    assert read(f"a;b\n{rows}{last}\n")[0][1, 0] == 1.001
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize("index", [True, False])
+def test_pandas_default_exports(name, index):
+    frame = pd.DataFrame(faithful())
+    (frame.to_csv if name == "a.csv" else frame.to_excel)(name, index=index)
+    assert_array_equal(read(None, name)[0], faithful())
+
+
+@pytest.mark.parametrize("index", [None, list("abcdef"), pd.Index([9, 2, 4, 7, 1, 30], name="k")])
+@pytest.mark.parametrize("width", [1, 2])
+def test_pandas_exports_of_whole_numbers(index, width):
+    X = np.array([[5, 3], [7, 1], [5, 0], [2, 8], [9, 9], [0, 1]])[:, :width]
+    assert_array_equal(read(pd.DataFrame(X, index).to_csv())[0][:, -width:], X)
+
+
+def test_a_first_row_with_a_gap_is_no_pandas_header():
+    assert len(read(",0,1\n2.5,1,1\n3.5,0,0\n")[0]) == 3
+    assert len(read("a,b,c\n,0,1\n2,1,1\n3,0,0\n")[0]) == 3
+
+
+def test_ids_by_name_and_measurements_that_resemble_them():
+    ids = ["PatientNo", "subject", "MRN", "SKU", "Kundennummer", "PLZ", "order number", "patient"]
+    measured = ("income", "CopyNumber", "Reynolds number", "patients", "Probability", "casino")
+    values = np.random.default_rng(0).choice(90_000, (30, 14), replace=False)
+    _, names, said = read(pd.DataFrame(values, columns=[*ids, *measured]).to_csv(index=False))
+    assert names == measured and said.count("(an ID)") == len(ids)
+
+
 def test_whole_numbers_are_measurements():
     X, _, said = read("0,1\n7,3\n7,200\n12,5\n3,5\n9,9\n")
     assert (X.shape, said) == ((6, 2), "")
@@ -146,10 +181,11 @@ LONG_BODY = "".join(f"{i},{a!r},p{i % 7},{b!r}\n" for i, (a, b) in enumerate(LON
         ("", "20000,NA,p,1.5\n", False),
         ("", ",,,\n", False),
         ("", "20000,1.5,Total,1.5\n", False),
+        ("", f",{LONG[:, 0].std():.4f},Streuung,{LONG[:, 1].std():.4f}\n", False),
         ("", "% the end\n", False),
         ("", f",{LONG[:, 0].sum()},,{LONG[:, 1].sum()}\n", False),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 @pytest.mark.parametrize("continental", [False, True])
 def test_a_long_file_read_in_bulk_gives_what_its_cells_would(
@@ -184,6 +220,7 @@ def test_a_late_stray_word_in_a_long_file():
         ("x,2020\n" + BODY, "header or data.*NumHeaderLines", {"NumHeaderLines": 1}, ROWS[0]),
         ("a\tb\n1,234\t5\n950\t7\n", "DecimalSeparator", {"DecimalSeparator": "."}, [1234, 5]),
         ("a;b\n1.234;5\n950;7\n", "DecimalSeparator", {"DecimalSeparator": ","}, [1234, 5]),
+        ("a;b\n53.650;24\n6.315;59\n", "--decimal", {"DecimalSeparator": ","}, [53650, 24]),
         ("x\n1,5\n2,5\n", "two columns or one", {"Delimiter": ";"}, [1.5]),
     ],
 )
