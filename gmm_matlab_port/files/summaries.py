@@ -160,6 +160,8 @@ def _verdicts(columns: Sequence[Floats], above: Ints, foot: list[_Row]) -> list[
     unbroken = np.logical_and.accumulate(verdicts)
     is_proven = np.minimum(chances, 1)[unbroken].prod() < _NO_ACCIDENT
     is_named = first.says(_PLAIN_LABEL) or (opening <= 1 and first.says(_LIKELY_LABEL))
+    if not is_named and 2 * sum(verdicts) < sum(row.stands_out for row in foot):
+        return []  # The data goes on, so the match was an accident.
     if not (is_named and unbroken.all()) and not (is_proven and (opening <= 1 or is_named)):
         return []
     return (unbroken | (np.array(chances) < _UNLIKELY)).tolist()

@@ -86,3 +86,10 @@ def test_an_unexplained_row_below_the_totals_is_kept_and_named(read):
 def test_a_firm_called_total_is_kept_and_named(read):
     values, said = read(zip([*NAMES[:4], "Total", *NAMES[4:]], X, strict=False))
     assert len(values) == 272 and "Kept line 6" in said
+
+
+def test_a_lone_match_with_more_data_below_is_kept(read):
+    rows = np.random.default_rng(0).lognormal(4, 1, (58, 1)).round(3)
+    rows[50] = rows[:50].std().round(3)
+    values, said = read(zip(NAMES, rows, strict=False))
+    assert (len(values), said) == (58, "")
