@@ -7,12 +7,14 @@ import numpy as np
 import typer
 
 from ..core.errors import GMMError, counted
+from ..core.scores import score
 from ..files.matfiles import models_in, read_model
 from ..files.paths import kind_of
 from ..tasks import gaps
 from ..tasks.anomalies import isanomaly
 from ..tasks.selection import fitgmauto
 from ..toolbox.distribution import gmdistribution
+from ..toolbox.inputs import one_based
 from .console import note
 from .sources import DataFile, ModelFile, ModelVariable, Reader, Selection, reads_data
 from .synthesis import FreshSeed, announced_seed
@@ -35,7 +37,7 @@ def cluster(
     ] = False,
     model_variable: ModelVariable = None,
 ) -> None:
-    """Add each row's component, from 1, and its probability. A row with a gap gets neither.
+    """Add each row's component, from 1, and its probability. A row with gaps is judged on the rest.
 
     \b
     Example:
@@ -44,12 +46,15 @@ def cluster(
     with table_output(output, [model, data]) as columns:
         gm = read_model(model, model_variable)
         chosen = reader.read_for(gm, data)
-        labels, _, probabilities = gm.cluster(chosen.values, nargout=3)
+        scores = score(gm.mixture, chosen.values, posteriors=True).checked()
+        is_empty = np.isfinite(chosen.values).sum(axis=1) == 0
+        labels = one_based(np.where(is_empty, -1, scores.labels))
+        probabilities = np.where(is_empty[:, None], np.nan, scores.posteriors)
         added = {"Cluster": labels, "Probability": probabilities.max(axis=1)}
         if posteriors:
             added |= {f"Posterior{c}": column for c, column in enumerate(probabilities.T, 1)}
-        if unlabelled := int(np.isnan(labels).sum()):
-            note(f"No cluster for {counted(unlabelled, 'row')} with gaps; impute fills them.")
+        if is_empty.any():
+            note(f"No cluster for {counted(is_empty.sum(), 'row')} without a value.")
         columns |= columns_of(chosen.table, added)
 
 

@@ -143,7 +143,7 @@ def threads_and_rate() -> None:
     header("n, d, k", "Two threads, times one", "Same bits")
     for n, d, k, form, _ in _SHAPES[1:]:
         call = partial(ours, *overlapping_rows(n, d, k), form)
-        one, two = race(partial(on, 1, call), partial(on, 2, call), rounds=4)
+        one, two = race(partial(on, 1, call), partial(on, 2, call), rounds=4, seconds=2)
         row(f"{n:,}, {d}, {k}", f"{one[0] / two[0]:.2f}", np.array_equal(one[1], two[1]))
 
     n, d, k, form, _ = _SHAPES[4]

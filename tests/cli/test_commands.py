@@ -69,11 +69,12 @@ def test_matlab_rules_columns_and_weights(run):
 
 
 def test_cluster_matches_by_name_and_keeps_every_row_and_column(run):
-    TABLE.assign(x=TABLE.x.mask(TABLE.index == 3)).to_csv("gappy.csv", index=False)
+    gappy = TABLE.assign(x=TABLE.x.mask(TABLE.index == 3), y=TABLE.y.mask(TABLE.index % 100 == 3))
+    gappy.to_csv("gappy.csv", index=False)
     found = parsed(run("cluster model.mat gappy.csv --posteriors").out)
     assert list(found) == [*TABLE, "Cluster", "Probability", "Posterior1", "Posterior2"]
     assert_array_equal(found.Cluster, np.where(TABLE.index == 3, np.nan, LABELS))
-    assert found[["id", "y"]].equals(TABLE[["id", "y"]])
+    assert found[["id", "y"]].equals(gappy[["id", "y"]])
     assert found.note[:6].tolist() == ["'=1+1", "+49 30", "'@home", *NOTES[3:]]
 
 
