@@ -45,8 +45,9 @@ class Mixture(NamedTuple):
         """Copy parameters into a mixture. One covariance may stand for all."""
         weights, means = frozen_copy(weights), frozen_copy(means)
         k, d = means.shape
-        covariances = frozen_copy(np.broadcast_to(covariances, (k, structure.depth(d), d)))
-        return cls.adopt(weights, means, covariances, structure)
+        stack = np.empty((k, structure.depth(d), d))
+        stack[:] = covariances
+        return cls.adopt(weights, means, stack, structure)
 
     @classmethod
     def adopt(

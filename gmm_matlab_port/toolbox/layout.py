@@ -34,7 +34,7 @@ def covariance_stack(Sigma: Floats, count: int, d: int, name: str = "Sigma") -> 
             f"{name} is {shape_text(shape)}, but must be {d}-by-{d}-by-{count}, or 1-by-{d}-by-"
             f"{count} for diagonals, or {d}-by-{d} or 1-by-{d} for one that all share.{hint}"
         )
-    stack = Sigma[None] if Sigma.ndim == 2 else np.moveaxis(Sigma, 2, 0)
+    stack = Sigma[None] if Sigma.ndim == 2 else Sigma.transpose(2, 0, 1)
     if stack.shape[1] == 1:
         return stack
     deviations = np.sqrt(np.abs(np.diagonal(stack, axis1=1, axis2=2)))

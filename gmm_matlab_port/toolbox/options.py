@@ -19,6 +19,8 @@ _Word = TypeVar("_Word", bound=str)
 
 def _matches(word: str, known: Mapping[str, _Word]) -> list[_Word]:
     """Return what a word can mean: in any case, whole or as a prefix."""
+    if word in known:
+        return [known[word]]
     lowered = {name.lower(): meaning for name, meaning in known.items()}
     if word.lower() in lowered:
         return [lowered[word.lower()]]

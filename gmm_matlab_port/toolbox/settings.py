@@ -1,7 +1,7 @@
 """`statset`: the settings of an iterative fit."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from ..core.errors import GMMError
@@ -44,9 +44,10 @@ def statset(*pairs: Any, **options: Any) -> Settings:
     Settings(Display='final', MaxIter=500, TolFun=None)
     """
     earlier: Mapping[str, Any] = {}
-    if pairs and isinstance(pairs[0], Settings | Mapping):
-        earlier = asdict(pairs[0]) if isinstance(pairs[0], Settings) else pairs[0]
-        pairs = pairs[1:]
+    if pairs and isinstance(pairs[0], Settings):
+        earlier, pairs = {name: getattr(pairs[0], name) for name in _FIELDS}, pairs[1:]
+    elif pairs and isinstance(pairs[0], Mapping):
+        earlier, pairs = pairs[0], pairs[1:]
     elif len(pairs) == 1 and pairs[0] in ("gmdistribution", "fitgmdist", "kmeans"):
         earlier, pairs = {"Display": "off", "MaxIter": 100, "TolFun": 1e-6}, ()
     given = [*earlier.items(), *in_pairs("statset", pairs), *options.items()]
