@@ -77,10 +77,10 @@ def startup() -> None:
 def scale() -> None:
     """Print how time and memory grow, at d = 8."""
     X, start = overlapping_rows(10_000_000, 8, 16)
-    (small, _), (large, _) = race(
-        *(partial(ours, rows, start, iterations=5) for rows in (X[:1_000_000], X))
-    )
-    print(f"Ten times the rows take {large / small:.1f} times as long.\n")
+    fit = partial(ours, start=start, iterations=5)
+    # Each tenth in turn, because the best of short runs would escape noise that a long run cannot.
+    (tenths, _), (whole, _) = race(lambda: list(map(fit, np.split(X, 10))), partial(fit, X))
+    print(f"Ten times the rows take {10 * whole / tenths:.1f} times as long.\n")
     header("n = 1e7, d = 8", "k", "Peak MB of its own", "Times the data", "Seconds")
     with tempfile.TemporaryDirectory() as name:
         path = str(Path(name, "rows.npy"))

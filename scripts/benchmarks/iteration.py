@@ -120,16 +120,19 @@ def _draw(ratios: dict[str, dict[str, float]], path: Path) -> None:
     figure = Figure(figsize=(8, 5), layout="constrained")
     ax, peers = figure.add_subplot(), list(next(iter(ratios.values())))
     for place, peer in enumerate(peers):
-        found = {i: by_peer[peer] for i, by_peer in enumerate(ratios.values()) if peer in by_peer}
-        heights = np.array(list(found)) + (place - (len(peers) - 1) / 2) * 0.2
-        bars = ax.barh(heights, list(found.values()), 0.19, label=peer)
+        found = {
+            shape + 0.2 * (place - (len(by_peer) - 1) / 2): by_peer[peer]
+            for shape, by_peer in enumerate(ratios.values())
+            if peer in by_peer
+        }
+        bars = ax.barh(list(found), list(found.values()), 0.19, label=peer)
         ax.bar_label(bars, fmt="%.1f", padding=3, fontsize=8)
     ax.set_yticks(range(len(ratios)), list(ratios))
     ax.set(xscale="log", xlim=(1, 1.5 * ax.get_xlim()[1]), ylabel="n, d, k")
     ax.set_xlabel("The peer's time for one EM iteration, divided by ours")
     ax.xaxis.set_major_formatter("{x:g}")
     ax.invert_yaxis()
-    ax.legend(loc="lower right")
+    figure.legend(loc="outside upper right", ncols=len(peers))
     figure.savefig(path, dpi=110)
 
 
