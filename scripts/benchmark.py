@@ -1,6 +1,6 @@
 """Measure the package beside its peers, in one run. Run it on an otherwise idle machine.
 
-    .venv/bin/python scripts/benchmark.py               # everything: about an hour
+    .venv/bin/python scripts/benchmark.py               # everything: about 45 minutes
     .venv/bin/python scripts/benchmark.py iteration     # or only the parts named
 
 It prints Markdown tables. The status is 1 if some peer's answer differs from ours.
