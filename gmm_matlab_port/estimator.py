@@ -160,9 +160,10 @@ class GaussianMixture(
 
     def _rows(self, X: Any, y: Any = None, *, reset: bool = False, least: int = 1) -> Numbers:
         X = numbers_from(X, "X") if is_masked(X) else X
+        X = X if hasattr(X, "shape") else np.asarray(X)
         # A vector is n observations, except beside y, where scikit-learn's rules demand a refusal.
         may_be_vector = y is None and (reset or getattr(self, "n_features_in_", 1) == 1)
-        if may_be_vector and not hasattr(X, "toarray") and np.asarray(X).ndim == 1:
+        if may_be_vector and not hasattr(X, "toarray") and len(X.shape) == 1:
             X = np.reshape(np.asarray(X), (-1, 1))
         return validate_data(
             self, X, reset=reset, ensure_all_finite="allow-nan", ensure_min_samples=least
@@ -194,7 +195,7 @@ class GaussianMixture(
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self._adopt(fit.mixture, total, fit.trace, fit.converged)
         sample = np.asarray(values[:: 1 + len(values) // SAMPLE_ROWS], np.float64)
-        self._floor: Floats | None = grid_steps(sample, epsilon_of(values.dtype)) ** 2 / 12
+        self._steps = grid_steps(sample, epsilon_of(values.dtype))
         self._fit: Fit | None = fit
         return self
 
@@ -254,8 +255,8 @@ class GaussianMixture(
         values = self._rows(X)
         batch = hold(values, weights_from(sample_weight, len(values), "sample_weight"))
         if batch.total_weight > 0:
-            ridge, seen = float(self.reg_covar), self.n_samples_seen_
-            regularization = Regularization(ridge, None if ridge else self._floor)
+            seen = self.n_samples_seen_
+            regularization = Regularization.of(float(self.reg_covar), self._steps)
             mixture = absorb(self._mixture(), seen, batch, self.forgetting, regularization)
             self._set_parameters(mixture)
             self.n_samples_seen_, self.n_iter_ = seen + batch.total_weight, self.n_iter_ + 1
@@ -363,7 +364,7 @@ class GaussianMixture(
         estimator._adopt(
             mixture, seen, gm.figures.LogLikelihoodTrace or (), gm.Converged is not False
         )
-        estimator._floor = estimator._fit = None
+        estimator._steps, estimator._fit = np.zeros(mixture.n_columns), None
         estimator.n_features_in_ = mixture.n_columns
         if gm.VariableNames:
             estimator.feature_names_in_ = np.array(gm.VariableNames, dtype=object)

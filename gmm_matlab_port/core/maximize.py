@@ -1,6 +1,6 @@
 """The M step: from sums to the next mixture. It never sees data."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -26,6 +26,11 @@ class Regularization(NamedTuple):
 
     ridge: float = 0.0
     floor: Floats | None = None
+
+    @classmethod
+    def of(cls, ridge: float, steps: Floats) -> Self:
+        """Return the ridge if there is one, and else the variance of rounding to these steps."""
+        return cls(ridge, steps**2 / 12 if steps.any() and not ridge else None)
 
 
 UNREGULARIZED = Regularization()

@@ -33,7 +33,6 @@ def was_fitted_to(gm: gmdistribution, rows: Rows) -> bool:
 
 def refit(start: Mixture, rows: Rows, steps: Floats, ridge: float | None) -> Mixture:
     """Run EM from a fit on other rows, whose grid has these steps."""
-    floor = steps**2 / 12 if steps.any() and not ridge else None
-    regularization = Regularization(ridge or 0.0, floor)
+    regularization = Regularization.of(ridge or 0.0, steps)
     tolerance = _REFIT_TOLERANCE * rows.total_weight
     return climb(rows, start, regularization, tolerance, limit=_REFIT_LIMIT).mixture

@@ -55,7 +55,7 @@ def pose(
     problem = Problem(
         data=rows,
         rows=rows,
-        regularization=Regularization(ridge, steps**2 / 12 if steps.any() else None),
+        regularization=Regularization.of(ridge, steps),
         steps=steps,
         ties={j: found for j, found in ties.items() if found},
         centre=centre,
