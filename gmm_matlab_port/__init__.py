@@ -1,9 +1,10 @@
 """Gaussian mixtures for people leaving MATLAB: the same digits from the same seed, fast."""
 
-from .core.errors import GMMError, GMMWarning
-from .files.matfiles import load
-from .files.models import save
-from .files.reading import example_file, readmatrix
+from .errors import GMMError, GMMWarning
+from .files.example_file import example_file
+from .files.load import load
+from .files.readmatrix import readmatrix
+from .files.save import save
 from .mirror.demo import demo
 from .mirror.draw import draw
 from .mirror.exception import Exception as Exception
@@ -13,29 +14,45 @@ from .mirror.init_kmeans import Init_Kmeans
 from .mirror.init_random import Init_Random
 from .mirror.init_random2 import Init_Random2
 from .mirror.maximization import Maximization
-from .plots.clusters import plotclusters, plothistogram, plotpairs
-from .plots.curves import plotconvergence, plotcriterion
-from .plots.scatter import gscatter
-from .plots.surfaces import fcontour, fsurf
-from .tasks.anomalies import isanomaly
-from .tasks.balancing import augment
-from .tasks.divergence import kldiv
-from .tasks.gaps import condition, impute, marginal
-from .tasks.selection import fitgmauto
-from .tasks.validation import validate
-from .toolbox.comparison import confusionmat, kstest2
-from .toolbox.components import pca
-from .toolbox.distribution import gmdistribution
-from .toolbox.draws import normrnd, rand, randi, randn, randperm, randsample
-from .toolbox.evaluation import evalclusters
-from .toolbox.fitting import fitgmdist, gmm_gen
-from .toolbox.gaussian import mvnpdf, mvnrnd
-from .toolbox.methods import cdf, cluster, mahal, pdf, posterior, random
-from .toolbox.partitioning import kmeans
-from .toolbox.separation import silhouette
-from .toolbox.settings import statset
-from .toolbox.smoothing import ksdensity
-from .toolbox.stream import RandStream, rng
+from .plots.fcontour import fcontour
+from .plots.fsurf import fsurf
+from .plots.gscatter import gscatter
+from .plots.plotclusters import plotclusters
+from .plots.plotconvergence import plotconvergence
+from .plots.plotcriterion import plotcriterion
+from .plots.plothistogram import plothistogram
+from .plots.plotpairs import plotpairs
+from .tasks.augment import augment
+from .tasks.condition import condition
+from .tasks.fitgmauto import fitgmauto
+from .tasks.impute import impute
+from .tasks.isanomaly import isanomaly
+from .tasks.kldiv import kldiv
+from .tasks.marginal import marginal
+from .tasks.validate.validate import validate
+from .toolbox.cdf import cdf
+from .toolbox.cluster import cluster
+from .toolbox.confusionmat import confusionmat
+from .toolbox.evalclusters import evalclusters
+from .toolbox.fitgmdist import fitgmdist
+from .toolbox.gmdistribution import gmdistribution
+from .toolbox.gmm_gen import gmm_gen
+from .toolbox.kmeans import kmeans
+from .toolbox.ksdensity import ksdensity
+from .toolbox.kstest2 import kstest2
+from .toolbox.mahal import mahal
+from .toolbox.mvnpdf import mvnpdf
+from .toolbox.pca import pca
+from .toolbox.pdf import pdf
+from .toolbox.posterior import posterior
+from .toolbox.random.mvnrnd import mvnrnd
+from .toolbox.random.rand import normrnd, rand, randi, randn
+from .toolbox.random.random import random
+from .toolbox.random.randperm import randperm
+from .toolbox.random.randsample import randsample
+from .toolbox.random.rng import RandStream, rng
+from .toolbox.silhouette import silhouette
+from .toolbox.statset import statset
 
 __version__ = "0.1.0"
 

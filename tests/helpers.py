@@ -10,15 +10,15 @@ from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port.core.covariance_models import FORMS, model_named
 from gmm_matlab_port.core.mixture import Mixture, in_form
-from gmm_matlab_port.core.structure import FORMS, Structure
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
 MATLAB_SAVED = SHARED / "data" / "matlab-saved"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs MATLAB's own files")
 
-STRUCTURES = [Structure(form, shared) for form, shared in itertools.product(FORMS, (False, True))]
+MODELS = [model_named(form, shared) for form, shared in itertools.product(FORMS, (False, True))]
 FULL_UNSHARED = {"CovarianceType": "full", "SharedCovariance": False}
 quick = settings(
     max_examples=25,
@@ -29,18 +29,18 @@ quick = settings(
 )
 
 
-def random_mixture(k, d, structure=STRUCTURES[0], seed=0, spread=3.0):
+def random_mixture(k, d, model=MODELS[0], seed=0, spread=3.0):
     generator = np.random.default_rng([seed, k, d])
-    roots = generator.standard_normal((1 if structure.shared else k, d, d))
+    roots = generator.standard_normal((1 if model.shared else k, d, d))
     matrices = roots @ roots.mT / d + 0.3 * np.eye(d)
-    if structure.form == "spherical":
+    if model.form == "spherical":
         matrices = matrices[:, :1, :1] * np.eye(d)
     weights, means = generator.dirichlet(np.full(k, 6.0)), generator.normal(0, spread, (k, d))
-    return Mixture.of(weights, means, in_form(matrices, structure), structure)
+    return Mixture.of(weights, means, in_form(matrices, model), model)
 
 
-def random_model(k, d, structure=STRUCTURES[0], seed=0, spread=3.0, names=None):
-    return gmm.gmdistribution.wrap(random_mixture(k, d, structure, seed, spread), names)
+def random_model(k, d, model=MODELS[0], seed=0, spread=3.0, names=None):
+    return gmm.gmdistribution.wrap(random_mixture(k, d, model, seed, spread), names)
 
 
 def scipy_log_joint(mixture, X):
@@ -60,7 +60,7 @@ def scipy_log_density(mixture, X):
     return logsumexp(scipy_log_joint(mixture, X), axis=1)
 
 
-def with_gaps(X, share, seed=0):
+def with_missing(X, share, seed=0):
     return np.where(np.random.default_rng(seed).random(X.shape) < share, np.nan, X)
 
 

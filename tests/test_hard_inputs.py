@@ -10,7 +10,7 @@ from scipy.stats import norm
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.estimator import GaussianMixture
-from tests.helpers import FULL_UNSHARED, STRUCTURES, control, scipy_log_density
+from tests.helpers import FULL_UNSHARED, MODELS, control, scipy_log_density
 
 X, LABELS = control()
 NOISE = np.random.default_rng(1).standard_normal((300, 60))
@@ -57,11 +57,11 @@ def test_with_no_options_the_two_clusters_are_found(name):
     assert gmm.fitgmauto(SOLVABLE[name]).cluster(SOLVABLE[name]).tolist() == LABELS.tolist()
 
 
-@pytest.mark.parametrize("structure", STRUCTURES, ids=str)
-def test_a_large_offset_in_every_structure(structure):
-    options = {"CovarianceType": structure.form, "SharedCovariance": structure.shared}
+@pytest.mark.parametrize("model", MODELS, ids=str)
+def test_a_large_offset_in_every_structure(model):
+    options = {"CovarianceType": model.form, "SharedCovariance": model.shared}
     fits = [lambda rows: gmm.fitgmauto(rows, 2, **options)]
-    if structure.form != "spherical":
+    if model.form != "spherical":
         fits.append(lambda rows: gmm.fitgmdist(rows, 2, Start=LABELS, **options))
     for fit in fits:
         near, far = fit(X), fit(X + 1e9)

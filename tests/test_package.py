@@ -3,6 +3,7 @@
 import inspect
 import os
 import pkgutil
+import re
 import shutil
 import subprocess
 import sys
@@ -49,8 +50,11 @@ def test_a_star_import_leaves_the_builtin_exception_alone():
 
 
 @pytest.mark.parametrize("name", sorted(set(gmm.__all__) - {"GMMError", "GMMWarning"}))
-def test_public_names_have_an_example_and_no_module_of_their_name(name):
-    assert "Examples\n--------\n>>>" in inspect.getdoc(getattr(gmm, name))
+def test_public_names_have_an_example_related_names_and_no_module_of_their_name(name):
+    text = inspect.getdoc(getattr(gmm, name))
+    assert "Examples\n--------\n>>>" in text
+    related = re.search(r"See Also\n-+\n(.+?)\n\n", text, re.DOTALL)[1]
+    assert set(re.split(r",\s+", related)) <= set(gmm.__all__)
     assert name.lower() not in {module.name for module in pkgutil.iter_modules(gmm.__path__)}
 
 

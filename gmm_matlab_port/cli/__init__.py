@@ -5,13 +5,14 @@ import logging
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from .. import __version__
-from ..core.errors import GMMError
-from . import applying, crosscheck, demonstration, modelling, synthesis
+from ..errors import GMMError
+from . import commands
 from .console import note
 
 _EXAMPLES = """\b
@@ -32,20 +33,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (
-    demonstration.demo,
-    modelling.example,
-    modelling.fit,
-    modelling.show,
-    applying.cluster,
-    synthesis.generate,
-    modelling.validate,
-    synthesis.augment,
-    applying.anomalies,
-    applying.impute,
-    crosscheck.verify,
-):
-    app.command()(_command)
+for _name in commands.NAMES:
+    app.command()(getattr(import_module(f"{commands.__name__}.{_name}"), _name))
 
 
 def _print_version(wanted: bool) -> None:

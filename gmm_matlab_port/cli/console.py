@@ -3,12 +3,13 @@
 import json
 import sys
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+import typer
 
 from ..core.arrays import Floats
-from ..toolbox.distribution import gmdistribution
+from ..toolbox.gmdistribution import gmdistribution
 
 _PROPERTIES = (
     "NumComponents",
@@ -36,7 +37,7 @@ def numbers_text(values: Floats) -> str:
 def model_json(gm: gmdistribution) -> str:
     """Return one JSON object whose keys are the model's property names."""
     properties: dict[str, Any] = {name: getattr(gm, name) for name in _PROPERTIES}
-    properties |= asdict(gm.figures)
+    properties |= asdict(gm.statistics)
     del properties["LogLikelihoodTrace"]
     return json.dumps(properties, default=np.ndarray.tolist)
 
@@ -46,7 +47,7 @@ def model_text(gm: gmdistribution, *, covariances: bool = False) -> str:
     mixture, lines = gm.mixture, [str(gm)]
     if gm.VariableNames:
         lines.append(f"Variables: {', '.join(gm.VariableNames)}")
-    lines.append(f"Covariances: {mixture.structure}")
+    lines.append(f"Covariances: {mixture.model}")
     for c in range(1 if gm.SharedCovariance else gm.NumComponents):
         owner = "all components" if gm.SharedCovariance else f"component {c + 1}"
         if covariances:
@@ -59,3 +60,6 @@ def model_text(gm: gmdistribution, *, covariances: bool = False) -> str:
         outcome = "" if gm.Converged else " (not converged)"
         lines.append(f"Log-likelihood {-gm.NlogL:.3f}, AIC {gm.AIC:.3f}, BIC {gm.BIC:.3f}{outcome}")
     return "\n".join(lines)
+
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the model's properties as JSON.")]

@@ -9,11 +9,12 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 import typer
 
+from ..arguments.columns import require_columns
 from ..core.arrays import Numbers
-from ..core.errors import GMMError, counted, listed
-from ..files.reading import ReadOptions, read_table
+from ..errors import GMMError, counted, listed
+from ..files.read import ReadOptions, read_table
 from ..files.table import Table
-from ..toolbox.distribution import gmdistribution
+from ..toolbox.gmdistribution import gmdistribution
 from .console import note
 
 DataFile = Annotated[
@@ -86,16 +87,10 @@ class Reader(NamedTuple):
             excluded = parse_columns(self.exclude, table) if self.exclude else []
             if needed := [repr(name) for name in names if name in excluded]:
                 raise GMMError(f"The model needs {listed(needed)}, which --exclude leaves out.")
-            chosen = (
-                table.names if self.columns is None else table.names_at(self.places(table)) or ()
-            )
-            if not (absent := [repr(name) for name in names if name not in chosen]):
+            if self.columns is None or set(names) <= set(table.names_at(self.places(table)) or ()):
+                remedy = "List those to use instead with --columns."
+                require_columns(names, table.names, table.source, remedy)
                 return select(table, table.choose(names))
-            if self.columns is None:
-                raise GMMError(
-                    f"{table.source} lacks the model's column(s) {listed(absent)}; it has "
-                    f"{listed(map(repr, table.names))}. List those to use instead with --columns."
-                )
         places = self.places(table)
         if len(places) != gm.NumVariables:
             raise GMMError(

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Self
 
 import typer
 
-from ..core.errors import GMMError, listed
+from ..errors import GMMError, listed
+from ..files.detect.columns import RESULT
 from ..files.paths import atomically
-from ..files.roles import RESULT
 from ..files.table import Layout, Table
 from .console import note
 
@@ -57,18 +57,18 @@ def drafts(targets: Sequence[Path | None], inputs: Sequence[Path | None]) -> Ite
 @contextmanager
 def table_output(target: Path | None, inputs: Sequence[Path | None]) -> Iterator[Output]:
     """Yield a dict to fill with columns, which then go to the file or to standard output."""
-    from ..files import writing
+    from ..files import write
 
     if target:
-        writing.check_ending(target)
+        write.check_ending(target)
     columns = Output()
     with drafts([target], inputs) as [draft]:
         yield columns
         if draft:
-            writing.write_table(draft, columns, columns.layout)
+            write.write_table(draft, columns, columns.layout)
         else:
             sys.stdout.flush()
-            writing.write_delimited(sys.stdout.buffer, columns, columns.layout)
+            write.write_delimited(sys.stdout.buffer, columns, columns.layout)
 
 
 def columns_of(table: Table, added: Mapping[str, Any]) -> Output:

@@ -1,6 +1,6 @@
 """The test for collapse, which does not depend on units.
 
-A component is sound if it is not empty and Sigma - diag(t) is positive definite, with
+A component is valid if it is not empty and Sigma - diag(t) is positive definite, with
 
     t_j = 1e-12 Sigma_jj + (4 eps mu_j)^2
 
@@ -14,9 +14,9 @@ import math
 
 import numpy as np
 
+from ..errors import CollapseError, named_columns
 from . import kernels
 from .arrays import EPSILON, NOTHING, Floats
-from .errors import CollapseError, named_columns
 from .mixture import as_matrices
 
 _DEPENDENCE = 1e-12
@@ -33,7 +33,7 @@ def check_spread(
     *,
     final: bool = False,
 ) -> None:
-    """Raise a `CollapseError` that names the cause unless every component is sound."""
+    """Raise a `CollapseError` that names the cause unless every component is valid."""
     if ridge > 0:
         of_variance, of_mean = 4 * means.shape[1] * EPSILON, 0.0
     else:
@@ -47,7 +47,9 @@ def check_spread(
         raise CollapseError(f"Component {counts.argmin() + 1} is empty: no row belongs to it.")
     matrix = as_matrices(covariances)[c]
     cause = _describe_flatness(matrix, (of_mean * means[c]) ** 2)
-    message = f"Component {c + 1} has collapsed: it rests on {counts[c]:.4g} row(s), {cause}."
+    message = (
+        f"Component {c + 1} has collapsed: it is estimated from {counts[c]:.4g} row(s), {cause}."
+    )
     if ridge > 0:
         enough = 10.0 ** math.ceil(math.log10(4 * of_variance * matrix.diagonal().max()))
         message += f" A ridge of {ridge:g} is lost in rounding here; {enough:g} would suffice."

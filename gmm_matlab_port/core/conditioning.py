@@ -40,8 +40,8 @@ def condition(mixture: Mixture, row: Floats) -> Mixture:
     regression = _regress(mixture, missing)
     weights = score(mixture, row[None], posteriors=True).checked().posteriors[0]
     means = [regression.means(c, row[~missing]) for c in range(mixture.n_components)]
-    covariances = in_form(regression.factors @ regression.factors.mT, mixture.structure)
-    return Mixture.of(weights, means, covariances, mixture.structure)
+    covariances = in_form(regression.factors @ regression.factors.mT, mixture.model)
+    return Mixture.of(weights, means, covariances, mixture.model)
 
 
 def fill_with_means(mixture: Mixture, values: Floats) -> Floats:

@@ -9,14 +9,14 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from ..errors import GMMError
 from . import kernels
 from .arrays import NOTHING, Flags, Floats, Ints, Numbers, epsilon_of
-from .errors import GMMError
 from .mixture import Mixture
 from .sums import Sums
 from .threads import chunks, map_in_order
 
-GapPolicy = Literal["drop", "integrate"]
+MissingPolicy = Literal["drop", "integrate"]
 _Result = TypeVar("_Result")
 
 
@@ -78,7 +78,7 @@ class Rows(Data):
 
     def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
         sums = Sums.zero(centres, mixture)
-        sums.log_likelihood = kernels.sweep(
+        sums.log_likelihood = kernels.sweep_rows(
             as_doubles(self.values[part]),
             self.weights[part],
             mixture.means,
@@ -102,8 +102,8 @@ class Rows(Data):
         return [function(self, *args)]
 
 
-class GappyRows(Rows):
-    """Rows whose NaN entries are integrated out. They are held sorted by their pattern of gaps."""
+class IncompleteRows(Rows):
+    """Rows whose NaN entries are integrated out. They are held sorted by what is missing."""
 
     def __init__(self, values: Numbers, weights: Floats | None = None) -> None:
         order, self._bounds = group_by_pattern(np.isnan(values))
@@ -132,17 +132,19 @@ class GappyRows(Rows):
         return sums
 
 
-def hold(values: Numbers, weights: Floats | None = None, gaps: GapPolicy = "integrate") -> Rows:
+def as_rows(
+    values: Numbers, weights: Floats | None = None, missing: MissingPolicy = "integrate"
+) -> Rows:
     """Wrap an (n, d) array, without the rows that the policy for NaN cannot use."""
-    if not has_gaps(values):
+    if not has_missing(values):
         return Rows(values, weights)
-    missing = np.isnan(values)
-    keep = ~missing.any(axis=1) if gaps == "drop" else ~missing.all(axis=1)
-    kind = GappyRows if missing[keep].any() else Rows
+    unknown = np.isnan(values)
+    keep = ~unknown.any(axis=1) if missing == "drop" else ~unknown.all(axis=1)
+    kind = IncompleteRows if unknown[keep].any() else Rows
     return kind(values[keep], None if weights is None else weights[keep])
 
 
-def has_gaps(values: Numbers) -> bool:
+def has_missing(values: Numbers) -> bool:
     """Return whether there is a NaN, and refuse Inf."""
     if values.dtype.kind != "f":
         return False
@@ -168,7 +170,7 @@ def group_by_pattern(missing: Flags) -> tuple[Ints, Ints]:
 
 
 def patterns(missing: Flags) -> Iterator[tuple[Flags, Ints]]:
-    """Yield each pattern of gaps with the rows that have it."""
+    """Yield each pattern of missing values with the rows that have it."""
     if len(missing):
         order, bounds = group_by_pattern(missing)
         for start, stop in pairwise(bounds):

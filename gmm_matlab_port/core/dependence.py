@@ -3,10 +3,10 @@
 import numpy as np
 
 from .arrays import EPSILON, Floats, Ints, epsilon_of
-from .data import hold
-from .em import run_em
+from .data import as_rows
+from .em import StoppingRule, run_em
 from .grids import is_whole
-from .maximize import Regularization
+from .m_step import MStep
 from .mixture import Mixture
 
 _SINGLE = epsilon_of(np.dtype(np.float32))
@@ -34,9 +34,9 @@ def judged_columns(values: Floats) -> Ints:
     missing, d = np.isnan(values), values.shape[1]
     if not missing.any() or (~missing.any(axis=1)).sum() >= d + _SPARE_ROWS:
         return np.arange(d)
-    rows = hold((values - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0))
+    rows = as_rows((values - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0))
     start = Mixture.of([1.0], np.zeros((1, d)), np.eye(d))
-    fit = run_em(rows, start, lambda _: False, _PROBE_ITERATIONS, Regularization(_PROBE_RIDGE))
+    fit = run_em(rows, start, MStep(ridge=_PROBE_RIDGE), StoppingRule(_PROBE_ITERATIONS))
     order = np.argsort(-np.abs(np.linalg.eigh(fit.mixture.matrices[0])[1][:, 0]))
     complete = np.logical_and.accumulate(~missing[:, order], axis=1).sum(axis=0)
     return np.sort(order[complete >= 2 * np.arange(1, d + 1) + _SPARE_ROWS])

@@ -1,18 +1,31 @@
-"""The driver: sweep and maximize in turn, under a stopping rule that it is handed."""
+"""The driver: sweep and M step in turn, under a stopping rule that it is handed."""
 
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from . import kernels
-from .collapse import check_spread
 from .data import Data
-from .maximize import UNREGULARIZED, Regularization, maximize
+from .m_step import MStep
 from .mixture import Mixture
 from .sums import Sums
 
-StoppingRule = Callable[[Sequence[float]], bool]
-"""Says, from the log-likelihoods so far, whether the run has converged."""
+# With centred sums, the likelihood can fall by rounding at a fixed point.
+_ROUNDING = 1e-13
+
+
+class StoppingRule(NamedTuple):
+    """Stop after `limit` iterations, or when L changes by less than absolute + relative |L|."""
+
+    limit: int
+    absolute: float = 0.0
+    relative: float = 0.0
+
+    def is_met(self, previous: float, latest: float) -> bool:
+        """Return whether a run has converged. A real fall is never within a relative tolerance."""
+        gain, size = latest - previous, abs(latest)
+        is_small = max(gain, 0.0) < self.absolute + self.relative * size
+        return is_small and -gain <= self.absolute + _ROUNDING * size
 
 
 class Fit(NamedTuple):
@@ -35,22 +48,24 @@ def centred_sweep(data: Data, mixture: Mixture, cutoff: float = 0.0) -> Sums:
 def run_em(
     data: Data,
     mixture: Mixture,
-    has_converged: StoppingRule,
-    limit: int,
-    regularization: Regularization = UNREGULARIZED,
+    step: MStep,
+    rule: StoppingRule,
     cutoff: float = 0.0,
+    observe: Callable[[int, float], None] | None = None,
 ) -> Fit:
-    """Run plain EM for at most `limit` iterations, or raise `CollapseError`."""
+    """Run plain EM, or raise `CollapseError`. `observe` gets each iteration and its likelihood."""
     trace: list[float] = []
     converged = False
-    for _ in range(limit):
+    for iteration in range(1, rule.limit + 1):
         sums = centred_sweep(data, mixture, cutoff)
         trace.append(sums.log_likelihood)
-        if converged := has_converged(trace):
+        if observe:
+            observe(iteration, trace[-1])
+        if converged := iteration > 1 and rule.is_met(*trace[-2:]):
             break
-        mixture = maximize(sums, mixture.structure, regularization, data.epsilon)
+        mixture = step(sums, mixture)
     log_likelihood = trace[-1] if converged else log_likelihood_of(data, mixture)
-    check_final(data, mixture, regularization)
+    step.check_final(mixture, data.total_weight)
     return Fit(mixture, log_likelihood, trace, converged)
 
 
@@ -60,7 +75,7 @@ def log_likelihood_of(data: Data, mixture: Mixture) -> float:
     return data.sweep(mixture, None, math.inf).log_likelihood
 
 
-def check_final(data: Data, mixture: Mixture, regularization: Regularization) -> None:
-    """Apply the stricter test for collapse that a finished model must pass."""
-    counts, ridge = mixture.weights * data.total_weight, regularization.ridge
-    check_spread(counts, mixture.means, mixture.covariances, ridge, data.epsilon, final=True)
+def evaluated(data: Data, mixture: Mixture) -> Fit:
+    """Return a mixture as a fit to these rows, with no iteration."""
+    log_likelihood = log_likelihood_of(data, mixture)
+    return Fit(mixture, log_likelihood, [log_likelihood], False)

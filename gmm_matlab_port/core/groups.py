@@ -4,18 +4,18 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..errors import GMMError
 from .arrays import Floats
+from .covariance_models import DIAGONAL, CovarianceModel
 from .data import Data
 from .em import centred_sweep
-from .errors import GMMError
 from .mixture import Mixture, in_form
-from .structure import DIAGONAL, Structure
 from .sums import Sums
 
 
-def group_sums(groups: Iterable[Data], structure: Structure) -> Sums:
+def group_sums(groups: Iterable[Data], model: CovarianceModel) -> Sums:
     """Return sums with one component for each group of complete rows."""
-    parts = [_sums_of_one(group, structure) for group in groups]
+    parts = [_sums_of_one(group, model) for group in groups]
     return Sums(
         0.0,
         np.concatenate([part.counts for part in parts]),
@@ -34,8 +34,8 @@ def column_moments(data: Data) -> tuple[Floats, Floats]:
     return sums.centres[0] + shift, sums.second[0, 0] / sums.counts[0] - shift**2
 
 
-def _sums_of_one(data: Data, structure: Structure) -> Sums:
+def _sums_of_one(data: Data, model: CovarianceModel) -> Sums:
     # Every posterior of a lone component is 1, whatever its parameters.
     first_row, _ = data.take(np.zeros(1, np.int64))
-    identity = in_form(np.eye(data.n_columns)[None], structure)
-    return centred_sweep(data, Mixture.of([1.0], first_row, identity, structure))
+    identity = in_form(np.eye(data.n_columns)[None], model)
+    return centred_sweep(data, Mixture.of([1.0], first_row, identity, model))

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ..errors import CollapseError
 from . import kernels
 from .arrays import NOTHING, Floats, Ints, Numbers
 from .data import as_doubles
-from .errors import CollapseError
 from .threads import chunks, for_each, map_in_order
 
 Metric = Literal["sqeuclidean", "cityblock", "cosine"]

@@ -5,10 +5,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..errors import CollapseError
 from . import kernels
 from .arrays import Floats, Ints, frozen_copy
-from .errors import CollapseError
-from .structure import FULL, Structure
+from .covariance_models import FULL, CovarianceModel
 
 
 class Mixture(NamedTuple):
@@ -20,7 +20,7 @@ class Mixture(NamedTuple):
     means : (k, d)
     covariances : (k, d, d), or (k, 1, d) for diagonals
         A shared covariance is repeated, so that arithmetic need not know of sharing.
-    structure : Structure
+    model : CovarianceModel
     whiteners : shaped like `covariances`
         Inverse lower Cholesky factors.
     log_peaks : (k,)
@@ -30,7 +30,7 @@ class Mixture(NamedTuple):
     weights: Floats
     means: Floats
     covariances: Floats
-    structure: Structure
+    model: CovarianceModel
     whiteners: Floats
     log_peaks: Floats
 
@@ -40,18 +40,18 @@ class Mixture(NamedTuple):
         weights: ArrayLike,
         means: ArrayLike,
         covariances: ArrayLike,
-        structure: Structure = FULL,
+        model: CovarianceModel = FULL,
     ) -> Self:
         """Copy parameters into a mixture. One covariance may stand for all."""
         weights, means = frozen_copy(weights), frozen_copy(means)
         k, d = means.shape
-        stack = np.empty((k, structure.depth(d), d))
+        stack = np.empty((k, model.depth(d), d))
         stack[:] = covariances
-        return cls.adopt(weights, means, stack, structure)
+        return cls.adopt(weights, means, stack, model)
 
     @classmethod
     def adopt(
-        cls, weights: Floats, means: Floats, covariances: Floats, structure: Structure
+        cls, weights: Floats, means: Floats, covariances: Floats, model: CovarianceModel
     ) -> Self:
         """Make a mixture of contiguous arrays that nobody else holds, without copying them."""
         whiteners, log_peaks = np.zeros(covariances.shape), np.empty(len(weights))
@@ -62,7 +62,7 @@ class Mixture(NamedTuple):
             )
         for array in (weights, means, covariances, whiteners, log_peaks):
             array.setflags(write=False)
-        return cls(weights, means, covariances, structure, whiteners, log_peaks)
+        return cls(weights, means, covariances, model, whiteners, log_peaks)
 
     @property
     def n_components(self) -> int:
@@ -77,7 +77,7 @@ class Mixture(NamedTuple):
     @property
     def parameter_count(self) -> int:
         """The number of free parameters."""
-        return self.structure.parameter_count(*self.means.shape)
+        return self.model.parameter_count(*self.means.shape)
 
     @property
     def matrices(self) -> Floats:
@@ -103,15 +103,15 @@ class Mixture(NamedTuple):
             weights / weights.sum(),
             self.means[components],
             self.covariances[components],
-            self.structure,
+            self.model,
         )
 
     def marginal(self, columns: Ints) -> Self:
         """Return the mixture over these columns, in this order."""
         covariances = self.covariances[:, :, columns]
-        if self.structure.form == "full":
+        if self.covariances.shape[1] > 1:
             covariances = covariances[:, columns]
-        return self.of(self.weights, self.means[:, columns], covariances, self.structure)
+        return self.of(self.weights, self.means[:, columns], covariances, self.model)
 
     def sample(self, n: int, generator: np.random.Generator) -> tuple[Floats, Ints]:
         """Return n independent draws, (n, d), and their components."""
@@ -134,6 +134,6 @@ def diagonals(stack: Floats) -> Floats:
     return stack[:, 0] if stack.shape[1] == 1 else np.diagonal(stack, axis1=1, axis2=2)
 
 
-def in_form(matrices: Floats, structure: Structure) -> Floats:
-    """Reduce (k, d, d) matrices to what the structure stores: themselves, or their diagonals."""
-    return matrices if structure.form == "full" else diagonals(matrices)[:, None, :].copy()
+def in_form(matrices: Floats, model: CovarianceModel) -> Floats:
+    """Reduce (k, d, d) matrices to what the model stores: themselves, or their diagonals."""
+    return matrices if model.depth(matrices.shape[2]) > 1 else diagonals(matrices)[:, None].copy()

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import GMMError
 from . import kernels
-from .arrays import Floats, Ints, Numbers
-from .data import GapPolicy, as_doubles, group_by_pattern, has_gaps, work_per_row
-from .errors import GMMError
+from .arrays import Flags, Floats, Ints, Numbers
+from .data import MissingPolicy, as_doubles, group_by_pattern, has_missing, work_per_row
 from .mixture import Mixture
 from .threads import chunks, for_each
 
@@ -39,6 +39,11 @@ class Scores(NamedTuple):
             np.empty((n if distances else 0, k)),
         )
 
+    def erase(self, rows: Flags | slice) -> None:
+        """Mark these rows as not scored."""
+        for field in filter(len, self):
+            field[rows] = -1 if field is self.labels else np.nan
+
     def checked(self) -> "Scores":
         """Return these scores, unless some row is too far away to have a posterior."""
         if np.fmin.reduce(self.log_densities, initial=0.0) == -np.inf:
@@ -56,35 +61,34 @@ def score(
     *,
     posteriors: bool = False,
     distances: bool = False,
-    gaps: GapPolicy = "integrate",
+    missing: MissingPolicy = "integrate",
 ) -> Scores:
-    """Score (n, d) rows. One with gaps is scored on what is known, or not at all under 'drop'."""
+    """Score (n, d) rows. An incomplete one is scored on what is known, unless it is dropped."""
     scores = Scores.allocate(len(values), mixture.n_components, posteriors, distances)
 
     def score_chunk(part: slice) -> None:
         rows, out = as_doubles(values[part]), Scores._make(field[part] for field in scores)
-        if has_gaps(rows):
-            _score_with_gaps(mixture, rows, gaps, out)
+        if has_missing(rows):
+            _score_incomplete(mixture, rows, missing, out)
         else:
-            kernels.score(rows, mixture.means, mixture.whiteners, mixture.log_peaks, *out)
+            kernels.score_rows(rows, mixture.means, mixture.whiteners, mixture.log_peaks, *out)
 
     for_each(score_chunk, chunks(len(values), mixture.n_columns, work_per_row(mixture)))
     return scores
 
 
-def _score_with_gaps(mixture: Mixture, rows: Floats, gaps: GapPolicy, out: Scores) -> None:
-    missing = np.isnan(rows)
-    usable = np.flatnonzero(~missing.any(axis=1) if gaps == "drop" else ~missing.all(axis=1))
-    for field in out:
-        field.fill(-1 if field is out.labels else np.nan)
-    if gaps == "integrate":  # A row of which nothing is known has the prior.
+def _score_incomplete(mixture: Mixture, rows: Floats, missing: MissingPolicy, out: Scores) -> None:
+    unknown = np.isnan(rows)
+    usable = np.flatnonzero(~unknown.any(axis=1) if missing == "drop" else ~unknown.all(axis=1))
+    out.erase(slice(None))
+    if missing == "integrate":  # A row of which nothing is known has the prior.
         out.log_densities[:] = 0.0
         out.labels[:] = mixture.weights.argmax()
         out.posteriors[:] = mixture.weights
         out.distances[:] = 0.0
     if len(usable) == 0:
         return
-    order, bounds = group_by_pattern(missing[usable])
+    order, bounds = group_by_pattern(unknown[usable])
     places = usable[order]
     wanted = len(out.posteriors) > 0, len(out.distances) > 0
     found = Scores.allocate(len(places), mixture.n_components, *wanted)

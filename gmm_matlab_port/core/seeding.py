@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from ..errors import GMMError
 from . import kernels
 from .arrays import Floats, Numbers
 from .data import Data, Rows, as_doubles
-from .errors import GMMError
-from .tall import Tall
+from .out_of_core import OutOfCore
 from .threads import chunks, for_each
 
 
@@ -44,7 +44,7 @@ def plus_plus(data: Data, uniforms: Floats, scales: Floats, cityblock: bool = Fa
             _require_distinct(distances.any(), len(seeds), len(uniforms))
             seed, _ = data.take(weighted_draw(distances, np.array([uniform])))
         else:
-            assert isinstance(data, Tall)
+            assert isinstance(data, OutOfCore)
             # Nothing of length n may be kept, so the distances are found afresh.
             totals = np.array(data.map(_total_distance, seeds, scales, cityblock))
             _require_distinct(totals.any(), len(seeds), len(uniforms))

@@ -79,6 +79,6 @@ def sweep_by_definition(
         log_likelihood=float(weights @ log_densities),
         counts=shares.sum(axis=0),
         first=np.einsum("nk,nki->ki", shares, offsets),
-        second=in_form(np.einsum("nk,nki,nkj->kij", shares, offsets, offsets), mixture.structure),
+        second=in_form(np.einsum("nk,nki,nkj->kij", shares, offsets, offsets), mixture.model),
         centres=mixture.means,
     )

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from ..core.errors import GMMError
+from ..errors import GMMError
 
 PathLike = str | os.PathLike[str]
 Kind = Literal["text", "xlsx", "mat", "npy", "parquet"]

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..arguments.columns import Names, column_indices
 from ..core.arrays import Numbers
-from ..core.errors import GMMError, listed
-from ..toolbox.inputs import Names, column_indices
-from .roles import RESULT, result_places, why_not_measured
+from ..errors import GMMError, listed
+from .detect.columns import RESULT, result_places, why_not_measured
 
 
 @dataclass

@@ -6,16 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Floats, Ints, Numbers
-from ..core.data import Rows
-from ..core.em import check_final
-from ..core.errors import CollapseError, GMMError, warn
-from ..core.maximize import UNREGULARIZED
+from ..arguments.columns import names_of
+from ..arguments.options import choice, real, whole
+from ..core.arrays import Floats, Ints, Numbers, epsilon_of
+from ..core.m_step import MStep
 from ..core.mixture import Mixture
+from ..errors import CollapseError, GMMError, warn
 from ..plots import reference as figures
-from ..toolbox.inputs import names_of
-from ..toolbox.options import choice, real, whole
-from ._arguments import REMEDY, Parameters, complete_rows, to_mixture
+from .arguments import REMEDY, Parameters, complete_rows, to_mixture
 from .exception import Expectation
 from .generate_sample import Generate_Sample
 from .init_kmeans import Init_Kmeans
@@ -89,6 +87,10 @@ def demo(
     count : int
         The number of passes plus one, as in the original.
 
+    See Also
+    --------
+    Generate_Sample, Expectation, Maximization, draw
+
     Examples
     --------
     >>> _ = rng(0)
@@ -153,7 +155,7 @@ def iterate(X: Numbers, k: int, start: Parameters, threshold: float = THRESHOLD)
     run = Run(np.array(L), E.argmax(axis=1), history, time.perf_counter() - started)
 
     try:
-        check_final(Rows(X), run.mixture(), UNREGULARIZED)
+        MStep(epsilon=epsilon_of(X.dtype)).check_final(run.mixture(), len(X))
     except CollapseError as error:
         raise GMMError(f"{error} {REMEDY}") from None
     if not converged:

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
-from ..core.errors import GMMError
+from ..arguments.arrays import vector_from
+from ..arguments.options import whole
+from ..errors import GMMError
 from ..plots import reference as figures
-from ..toolbox.inputs import vector_from
-from ..toolbox.options import whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,6 +35,10 @@ def draw(
     Returns
     -------
     Axes or None
+
+    See Also
+    --------
+    demo
 
     Examples
     --------

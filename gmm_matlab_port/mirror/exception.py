@@ -4,10 +4,10 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from ..arguments.options import whole
 from ..core.arrays import Floats
 from ..core.scores import score
-from ..toolbox.options import whole
-from ._arguments import complete_rows, to_mixture
+from .arguments import complete_rows, to_mixture
 
 
 def Exception(X: Any, k: int, W: ArrayLike, M: ArrayLike, V: ArrayLike) -> tuple[Floats, float]:
@@ -30,6 +30,10 @@ def Exception(X: Any, k: int, W: ArrayLike, M: ArrayLike, V: ArrayLike) -> tuple
     -------
     E : (n, k) ndarray
     L : float
+
+    See Also
+    --------
+    Maximization, posterior
 
     Examples
     --------

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..arguments.arrays import vector_from
+from ..arguments.options import whole
 from ..core.arrays import Floats, Ints
-from ..core.errors import GMMError
+from ..errors import GMMError
 from ..plots import reference as figures
-from ..toolbox.gaussian import mvnrnd
-from ..toolbox.inputs import vector_from
-from ..toolbox.options import whole
-from ._arguments import full_covariances, matrix_of_shape
+from ..toolbox.random.mvnrnd import mvnrnd
+from .arguments import full_covariances, matrix_of_shape
 
 
 def Generate_Sample(
@@ -32,6 +32,10 @@ def Generate_Sample(
     Returns
     -------
     X : (n, d) ndarray
+
+    See Also
+    --------
+    mvnrnd, demo
 
     Examples
     --------

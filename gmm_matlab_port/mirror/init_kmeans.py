@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..toolbox.partitioning import kmeans
-from ._arguments import Parameters, complete_rows
+from ..toolbox.kmeans import kmeans
+from .arguments import Parameters, complete_rows
 from .maximization import Maximization
 
 
@@ -23,6 +23,10 @@ def Init_Kmeans(X: Any, k: int) -> Parameters:
         Their centres.
     V : (d, d, k) ndarray
         Their sample covariances, with divisor size - 1.
+
+    See Also
+    --------
+    Init_Random, Init_Random2, kmeans
 
     Examples
     --------

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ._arguments import Parameters
+from .arguments import Parameters
 
 
 def Init_Random() -> Parameters:
@@ -15,6 +15,10 @@ def Init_Random() -> Parameters:
     W : (3,) ndarray
     M : (2, 3) ndarray
     V : (2, 2, 3) ndarray
+
+    See Also
+    --------
+    Init_Random2, Init_Kmeans
 
     Examples
     --------

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ._arguments import Parameters
+from .arguments import Parameters
 
 
 def Init_Random2() -> Parameters:
@@ -14,6 +14,10 @@ def Init_Random2() -> Parameters:
     M : (2, 3) ndarray
         One mean in each column.
     V : (2, 2, 3) ndarray
+
+    See Also
+    --------
+    Init_Random, Init_Kmeans
 
     Examples
     --------

@@ -4,14 +4,14 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from ..arguments.options import whole
 from ..core.arrays import epsilon_of
+from ..core.covariance_models import FULL
 from ..core.data import Rows
-from ..core.errors import CollapseError, GMMError
 from ..core.groups import group_sums
-from ..core.maximize import maximize
-from ..core.structure import FULL
-from ..toolbox.options import whole
-from ._arguments import REMEDY, Parameters, complete_rows, matrix_of_shape, to_parameters
+from ..core.m_step import MStep
+from ..errors import CollapseError, GMMError
+from .arguments import REMEDY, Parameters, complete_rows, matrix_of_shape, to_parameters
 
 
 def Maximization(X: Any, k: int, E: ArrayLike) -> Parameters:
@@ -34,6 +34,10 @@ def Maximization(X: Any, k: int, E: ArrayLike) -> Parameters:
     M : (d, k) ndarray
     V : (d, d, k) ndarray
 
+    See Also
+    --------
+    Expectation
+
     Examples
     --------
     >>> Maximization([0, 2, 10, 14], 2, [[1, 0], [1, 0], [0, 1], [0, 1]])
@@ -46,7 +50,7 @@ def Maximization(X: Any, k: int, E: ArrayLike) -> Parameters:
 
     sums = group_sums((Rows(X, E[:, j]) for j in range(k)), FULL)
     try:
-        mixture = maximize(sums, FULL, epsilon=epsilon_of(X.dtype))
+        mixture = MStep(epsilon=epsilon_of(X.dtype))(sums)
     except CollapseError as error:
         raise GMMError(f"{error} {REMEDY}") from None
     return to_parameters(sums.counts / len(X), mixture.means, mixture.covariances)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats
-from ..core.errors import GMMError
+from ..errors import GMMError
 from ..mirror import demo
-from ..mirror._arguments import Parameters
+from ..mirror.arguments import Parameters
 from ..mirror.draw import draw
 from ..mirror.exception import Expectation
 from ..mirror.generate_sample import Generate_Sample
@@ -18,8 +18,8 @@ from ..mirror.init_kmeans import Init_Kmeans
 from ..mirror.init_random import Init_Random
 from ..mirror.init_random2 import Init_Random2
 from ..mirror.maximization import Maximization
-from ..toolbox.partitioning import kmeans
-from ..toolbox.stream import RandStream, rng
+from ..toolbox.kmeans import kmeans
+from ..toolbox.random.rng import RandStream, rng
 from .program import Program
 from .session import OctaveError, TimeLimitError
 

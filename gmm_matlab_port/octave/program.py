@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats
-from ..core.errors import GMMError, listed
+from ..errors import GMMError, listed
 from .session import Octave
 
 FUNCTIONS = (

@@ -7,17 +7,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.errors import GMMError, GMMWarning
-from ..toolbox.distribution import gmdistribution
-from ..toolbox.draws import rand, randi, randn, randperm, randsample
-from ..toolbox.evaluation import evalclusters
-from ..toolbox.fitting import fitgmdist
-from ..toolbox.gaussian import mvnrnd
-from ..toolbox.partitioning import kmeans
-from ..toolbox.separation import silhouette
-from ..toolbox.settings import statset
-from ..toolbox.smoothing import ksdensity
-from ..toolbox.stream import RandStream, rng
+from ..errors import GMMError, GMMWarning
+from ..toolbox.evalclusters import evalclusters
+from ..toolbox.fitgmdist import fitgmdist
+from ..toolbox.gmdistribution import gmdistribution
+from ..toolbox.kmeans import kmeans
+from ..toolbox.ksdensity import ksdensity
+from ..toolbox.random.mvnrnd import mvnrnd
+from ..toolbox.random.rand import rand, randi, randn
+from ..toolbox.random.randperm import randperm
+from ..toolbox.random.randsample import randsample
+from ..toolbox.random.rng import RandStream, rng
+from ..toolbox.silhouette import silhouette
+from ..toolbox.statset import statset
 
 SCRIPT_NAME = "gmm_port_rules.m"
 _SEED = 7

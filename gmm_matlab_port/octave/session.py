@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from ..core.errors import GMMError
+from ..errors import GMMError
 
 _INSTALL = {
     "linux": "sudo apt-get install octave octave-statistics (or your distribution's equivalent)",

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..arguments.columns import Names
 from ..core.arrays import Floats
 from ..core.mixture import Mixture
-from ..toolbox.inputs import Names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
 
 _MOST_POINTS = 20_000
 _CHINESE_FONTS = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei")
@@ -77,3 +78,9 @@ def extent(mixture: Mixture, deviations: float = 3.5) -> Floats:
     """Return (d, 2): for each column, an interval that holds every component."""
     reach = deviations * np.sqrt(mixture.variances)
     return np.column_stack(((mixture.means - reach).min(0), (mixture.means + reach).max(0)))
+
+
+def whole_ticks(ax: "Axes") -> None:
+    """Put the ticks of the x axis at whole numbers, and write those of the y axis in full."""
+    ax.locator_params(axis="x", integer=True)
+    ax.ticklabel_format(axis="y", useOffset=False)

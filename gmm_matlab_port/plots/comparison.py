@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..arguments.columns import Names
 from ..core.arrays import Floats
-from ..toolbox.inputs import Names
-from ..toolbox.smoothing import ksdensity
+from ..toolbox.ksdensity import ksdensity
 from .canvas import column_name, label_axes
 
 if TYPE_CHECKING:

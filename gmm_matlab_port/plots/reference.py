@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..arguments.columns import Names
 from ..core.arrays import Floats, Ints, Numbers
 from ..core.mixture import Mixture
 from ..core.scores import score
-from ..toolbox.inputs import Names
 from .canvas import column_name, ellipses, has_screen, label_axes, thinned
 
 if TYPE_CHECKING:

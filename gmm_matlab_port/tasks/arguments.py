@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from ..arguments.arrays import is_pandas
+from ..arguments.columns import points_from
+from ..arguments.options import whole
 from ..core.arrays import Floats, Numbers
-from ..core.data import has_gaps
-from ..core.errors import GMMError
-from ..toolbox.distribution import gmdistribution, model_from
-from ..toolbox.inputs import is_pandas, points_from
-from ..toolbox.options import whole
+from ..core.data import has_missing
+from ..errors import GMMError
+from ..toolbox.gmdistribution import gmdistribution, model_from
 
 _LAST_EXACT = 2**53
 
@@ -19,7 +20,7 @@ def rows_for(gm: gmdistribution, X: Any, name: str = "X") -> Floats:
     rows = np.asarray(
         points_from(X, model_from(gm).NumVariables, gm.VariableNames, name), np.float64
     )
-    has_gaps(rows)
+    has_missing(rows)
     return rows
 
 

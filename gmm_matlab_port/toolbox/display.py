@@ -4,9 +4,9 @@ import html
 
 import numpy as np
 
+from ..arguments.columns import Names
 from ..core.arrays import Floats
 from ..core.mixture import Mixture
-from .inputs import Names
 
 
 def _title(mixture: Mixture) -> str:
@@ -41,5 +41,5 @@ def as_html(mixture: Mixture, names: Names) -> str:
         spreads = (f"{m:.5g} ± {s:.3g}" for m, s in zip(mixture.means[c], deviations, strict=True))
         cells = [str(c + 1), f"{mixture.weights[c]:.4f}", *spreads]
         rows.append("".join(f"<td>{cell}</td>" for cell in cells))
-    caption = f"<caption>{_title(mixture)} ({mixture.structure})</caption>"
+    caption = f"<caption>{_title(mixture)} ({mixture.model})</caption>"
     return f"<table>{caption}{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"

@@ -12,7 +12,7 @@ from distributed import LocalCluster
 from numpy.testing import assert_allclose, assert_array_equal
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.cli import modelling
+from gmm_matlab_port.cli.commands import fit
 from tests.helpers import MATLAB_SAVED, birds, control, faithful, needs_shared
 
 X, LABELS = control()
@@ -155,7 +155,7 @@ def test_parquet_whole_lazily_and_on_a_cluster(run, monkeypatch):
     ) as cluster:
         outputs.append(run(command, "--scheduler", cluster.scheduler_address).out)
         assert cluster.scheduler.n_tasks > 0
-    monkeypatch.setattr(modelling, "_MOST_VALUES_READ_WHOLE", 0)
+    monkeypatch.setattr(fit, "_MOST_VALUES_READ_WHOLE", 0)
     outputs.append(run(command, "--plot", "fit.png").out)
     for found in map(json.loads, outputs):
         assert_allclose(found["mu"], expected, rtol=1e-12)

@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 from pyarrow import parquet
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.files.reading import ReadOptions, read_table
+from gmm_matlab_port.files.read import ReadOptions, read_table
 from tests.helpers import faithful
 
 X = faithful()

@@ -4,7 +4,7 @@ import pytest
 from gmm_matlab_port.core.arrays import EPSILON, epsilon_of
 from gmm_matlab_port.core.dependence import dependent_columns
 from gmm_matlab_port.core.grids import grid_steps
-from tests.helpers import with_gaps
+from tests.helpers import with_missing
 
 NOISE = np.random.default_rng(0).normal(50, 12, (400, 3))
 
@@ -72,6 +72,6 @@ def test_honest_columns_are_not_taken_for_dependent(X):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_sum_is_found_where_hardly_a_row_is_complete(seed):
     X = np.random.default_rng(seed).standard_normal((300, 15)).round(4)
-    assert dependent(with_gaps(X, 0.3, seed)) == []
+    assert dependent(with_missing(X, 0.3, seed)) == []
     X[:, 9] = X[:, 1] + X[:, 4]
-    assert dependent(with_gaps(X, 0.3, seed)) == [1, 4, 9]
+    assert dependent(with_missing(X, 0.3, seed)) == [1, 4, 9]

@@ -5,17 +5,17 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 
-from gmm_matlab_port.core.data import Rows, hold
+from gmm_matlab_port.core.data import Rows, as_rows
 from gmm_matlab_port.core.mixture import Mixture, in_form
 from gmm_matlab_port.core.scores import score
 from gmm_matlab_port.core.sums import sweep_by_definition
 from tests.helpers import (
-    STRUCTURES,
+    MODELS,
     quick,
     random_mixture,
     scipy_log_density,
     scipy_log_joint,
-    with_gaps,
+    with_missing,
 )
 
 
@@ -26,19 +26,19 @@ def assert_same_sums(found, expected):
 
 
 @pytest.mark.parametrize("d", [1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 16, 21])
-@pytest.mark.parametrize("structure", STRUCTURES[::2], ids=str)
+@pytest.mark.parametrize("model", MODELS[::2], ids=str)
 @pytest.mark.parametrize("cutoff", [0.0, 1e-3])
-def test_kernel_equals_the_definition(d, structure, cutoff):
+def test_kernel_equals_the_definition(d, model, cutoff):
     generator = np.random.default_rng(d)
     for n, k in [(1, 1), (7, 2), (249, 3), (700, 5)]:
-        mixture = random_mixture(k, d, structure, spread=1.0)
+        mixture = random_mixture(k, d, model, spread=1.0)
         X, weights = mixture.sample(n, generator)[0], generator.uniform(0, 3, n)
         expected = sweep_by_definition(mixture, X, weights, cutoff)
         assert_same_sums(Rows(X, weights).sweep(mixture, cutoff=cutoff), expected)
 
 
 def test_many_components_and_many_chunks():
-    mixture = random_mixture(300, 3, STRUCTURES[2])
+    mixture = random_mixture(300, 3, MODELS[2])
     X = mixture.sample(3000, np.random.default_rng(0))[0]
     assert_same_sums(Rows(X).sweep(mixture), sweep_by_definition(mixture, X, np.ones(len(X))))
 
@@ -64,10 +64,10 @@ def test_exp_and_log_are_good_to_a_few_ulp():
 
 
 @quick
-@given(st.integers(1, 5), st.integers(1, 9), st.sampled_from(STRUCTURES), st.sampled_from([0, 0.4]))
-def test_scores_agree_with_scipy(k, d, structure, share):
-    mixture = random_mixture(k, d, structure)
-    X = with_gaps(mixture.sample(60, np.random.default_rng(1))[0], share)
+@given(st.integers(1, 5), st.integers(1, 9), st.sampled_from(MODELS), st.sampled_from([0, 0.4]))
+def test_scores_agree_with_scipy(k, d, model, share):
+    mixture = random_mixture(k, d, model)
+    X = with_missing(mixture.sample(60, np.random.default_rng(1))[0], share)
     found, joint = score(mixture, X, posteriors=True), scipy_log_joint(mixture, X)
     assert_allclose(found.log_densities, scipy_log_density(mixture, X), atol=1e-11)
     assert_allclose(found.posteriors, softmax(joint, axis=1), atol=1e-12)
@@ -75,10 +75,10 @@ def test_scores_agree_with_scipy(k, d, structure, share):
 
 
 @quick
-@given(st.integers(1, 3), st.integers(2, 7), st.sampled_from(STRUCTURES), st.booleans())
-def test_gaps_are_integrated_out_exactly(k, d, structure, off_centre):
-    mixture, generator = random_mixture(k, d, structure), np.random.default_rng(2)
-    X = with_gaps(mixture.sample(40, generator)[0], 0.35)
+@given(st.integers(1, 3), st.integers(2, 7), st.sampled_from(MODELS), st.booleans())
+def test_gaps_are_integrated_out_exactly(k, d, model, off_centre):
+    mixture, generator = random_mixture(k, d, model), np.random.default_rng(2)
+    X = with_missing(mixture.sample(40, generator)[0], 0.35)
     X = X[~np.isnan(X).all(axis=1)]
     weights = generator.uniform(0.5, 2, len(X))
     centres = mixture.means + off_centre * generator.standard_normal((k, d))
@@ -93,7 +93,7 @@ def test_gaps_are_integrated_out_exactly(k, d, structure, off_centre):
             first[c] += share[c] * offset
             second[c] += share[c] * (np.outer(offset, offset) + S - gain @ S[known])
 
-    sums = hold(X, weights).sweep(mixture, centres)
+    sums = as_rows(X, weights).sweep(mixture, centres)
     assert_allclose(sums.log_likelihood, weights @ scipy_log_density(mixture, X), rtol=1e-12)
     assert_allclose(sums.first, first, atol=1e-10)
-    assert_allclose(sums.second, in_form(second, structure), atol=1e-9)
+    assert_allclose(sums.second, in_form(second, model), atol=1e-9)

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.core import threads
-from tests.helpers import FULL_UNSHARED, random_model, with_gaps
+from tests.helpers import FULL_UNSHARED, random_model, with_missing
 
 X = random_model(4, 6).random(60_000, Seed=0)
 
@@ -17,7 +17,7 @@ X = random_model(4, 6).random(60_000, Seed=0)
 def results():
     gmm.rng(1)
     model = gmm.fitgmdist(X, 4)
-    gappy = gmm.fitgmauto(with_gaps(X[:6000], 0.2), 4, **FULL_UNSHARED)
+    gappy = gmm.fitgmauto(with_missing(X[:6000], 0.2), 4, **FULL_UNSHARED)
     return model.Sigma, model.NlogL, model.posterior(X), gmm.kmeans(X, 4, nargout=2)[1], gappy.Sigma
 
 

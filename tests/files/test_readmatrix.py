@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.files import bulk, paths
+from gmm_matlab_port.files import paths
+from gmm_matlab_port.files.formats import long_text
 from tests.helpers import faithful, quick
 
 ROWS = [[1234.5, -2.25], [3.125, 40.0], [0.5, 6.75], [77.0, -8.5], [9.25, 1.5], [2.5, 3.0]]
@@ -194,8 +195,10 @@ def test_a_long_file_read_in_bulk_gives_what_its_cells_would(
     content = top + LONG_BODY + bottom
     X, names, said = read(content.replace(",", ";").replace(".", ",") if continental else content)
     assert_array_equal(X[:20_000], LONG)
-    assert (bulk.read_in_bulk(Path("data.csv"), None, None, None, None) is not None) == is_regular
-    monkeypatch.setattr(bulk, "read_in_bulk", lambda *_: None)
+    assert (
+        long_text.read_in_bulk(Path("data.csv"), None, None, None, None) is not None
+    ) == is_regular
+    monkeypatch.setattr(long_text, "read_in_bulk", lambda *_: None)
     expected = read(None)
     assert_array_equal(X, expected[0])
     assert (names, said) == expected[1:]

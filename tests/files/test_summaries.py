@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from gmm_matlab_port.files.reading import ReadOptions, read_table
+from gmm_matlab_port.files.read import ReadOptions, read_table
 from tests.helpers import faithful
 
 X = faithful()

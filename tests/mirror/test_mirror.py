@@ -109,7 +109,7 @@ X = np.random.default_rng(0).normal(6, 3, (50, 2))
         (lambda: gmm.Exception(X * np.nan, 3, W, M, V), "NaN"),
         (lambda: gmm.Maximization(X, 2, np.c_[np.ones(50), np.zeros(50)]), "Component 2 is empty"),
         (lambda: gmm.Maximization(X, 2, np.ones((2, 50))), "E is 2-by-50"),
-        (lambda: gmm.Init_Kmeans(np.vstack([X, [1e3, 1e3]]), 2), "rests on 1 row"),
+        (lambda: gmm.Init_Kmeans(np.vstack([X, [1e3, 1e3]]), 2), "is estimated from 1 row"),
         (lambda: gmm.demo(X=X, k=2, start="random2"), "Use 'kmeans'"),
         (lambda: gmm.draw([1], [1], [1], 2, 3, 2), "count2"),
     ],

@@ -9,7 +9,7 @@ import gmm_matlab_port as gmm
 from gmm_matlab_port.octave.comparison import compare
 from gmm_matlab_port.octave.program import FUNCTIONS, Program, functions_in, reference_folder
 from gmm_matlab_port.octave.session import find_octave, octave_session
-from tests.helpers import STRUCTURES, random_model
+from tests.helpers import MODELS, random_model
 
 
 @pytest.fixture(scope="module")
@@ -73,10 +73,10 @@ def test_the_files_run_on_octaves_own_draws_and_graphics(needs_octave):
     assert "all is well" in done.stdout, done.stderr
 
 
-@pytest.mark.parametrize("structure", STRUCTURES, ids=str)
+@pytest.mark.parametrize("model", MODELS, ids=str)
 @pytest.mark.parametrize(("k", "d"), [(1, 1), (1, 3), (3, 1), (2, 3), (3, 3)])
-def test_a_saved_model_has_the_same_pdf_and_posterior_in_octave(octave, structure, k, d):
-    gm = random_model(k, d, structure)
+def test_a_saved_model_has_the_same_pdf_and_posterior_in_octave(octave, model, k, d):
+    gm = random_model(k, d, model)
     X = gm.random(6)
     gmm.save("model.mat", gm)
     (octave.folder / "evaluate.m").write_text(

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import gmm_matlab_port as gmm
-from tests.helpers import with_gaps
+from tests.helpers import with_missing
 
 NOISE = np.random.default_rng(0).standard_normal((1300, 3))
 Y = np.repeat([7, 3], [1000, 300])
@@ -13,7 +13,7 @@ Y = np.repeat([7, 3], [1000, 300])
 def test_a_class_of_two_clusters_is_topped_up_without_filling_the_gap():
     X = NOISE.copy()
     X[1000::2] += 20
-    X = with_gaps(X, 0.05)
+    X = with_missing(X, 0.05)
     rows, labels, synthetic = gmm.augment(X, Y)
     assert rows[:1300].tobytes() == X.tobytes()
     assert_array_equal(synthetic, np.arange(2000) >= 1300)
@@ -75,7 +75,7 @@ def test_refusals(X, y, cause):
 def test_a_sum_stays_one_where_hardly_a_row_is_complete():
     X = np.random.default_rng(0).standard_normal((330, 15))
     X[:, 9] = X[:, 1] + X[:, 4]
-    rows, _, synthetic = gmm.augment(with_gaps(X, 0.25), np.arange(330) < 150)
+    rows, _, synthetic = gmm.augment(with_missing(X, 0.25), np.arange(330) < 150)
     assert_allclose(rows[synthetic, 9], rows[synthetic, 1] + rows[synthetic, 4], atol=1e-9)
 
 

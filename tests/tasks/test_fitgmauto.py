@@ -16,12 +16,12 @@ from gmm_matlab_port.tasks import progress
 from scripts.benchmarks.problems import hard_problem
 from tests.helpers import (
     FULL_UNSHARED,
-    STRUCTURES,
+    MODELS,
     control,
     faithful,
     random_model,
     scipy_log_density,
-    with_gaps,
+    with_missing,
 )
 
 TIGHT = gmm.statset(MaxIter=5000, TolFun=1e-12)
@@ -32,7 +32,7 @@ def test_published_fits():
     assert (
         -gmm.fitgmauto(faithful(), 3, "CovType", "full", "SharedCov", True).NlogL > -1126.326 - 0.03
     )
-    # Equal, and not merely as good: a higher optimum of iris rests on six aligned rows.
+    # Equal, and not merely as good: a higher optimum of iris is estimated from six aligned rows.
     assert -gmm.fitgmauto(load_iris().data, 3, **FULL_UNSHARED).NlogL == pytest.approx(
         -180.186, abs=0.03
     )
@@ -58,10 +58,10 @@ def test_many_touching_clusters(seed):
     assert gmm.fitgmauto(X, truth.NumComponents, **FULL_UNSHARED).NlogL < best.NlogL + 2
 
 
-@pytest.mark.parametrize("structure", STRUCTURES, ids=str)
-def test_it_recovers_k_and_the_structure(structure):
-    found = gmm.fitgmauto(random_model(3, 4, structure, seed=4, spread=5).random(2500))
-    assert (found.NumComponents, found.mixture.structure) == (3, structure)
+@pytest.mark.parametrize("model", MODELS, ids=str)
+def test_it_recovers_k_and_the_structure(model):
+    found = gmm.fitgmauto(random_model(3, 4, model, seed=4, spread=5).random(2500))
+    assert (found.NumComponents, found.mixture.model) == (3, model)
 
 
 def test_there_is_no_cap_on_k():
@@ -160,7 +160,7 @@ def test_a_rare_cluster_that_the_sample_misses_is_found(k):
 def test_missing_values():
     truth = random_model(3, 5, spread=2)
     truth = gmm.gmdistribution.wrap(truth.mixture.select(np.argsort(truth.mu[:, 0])))
-    X = with_gaps(truth.random(1500), 0.3)
+    X = with_missing(truth.random(1500), 0.3)
     exact = gmm.fitgmauto(X, 3, **FULL_UNSHARED)
     dropped = gmm.fitgmauto(X[~np.isnan(X).any(axis=1)], 3, **FULL_UNSHARED)
     assert -exact.NlogL == pytest.approx(scipy_log_density(exact.mixture, X).sum(), rel=1e-12)
@@ -177,7 +177,7 @@ def test_missing_values():
     "options", [{}, {"Criterion": "CV", "k": [1, 2]}, {"Method": "variational"}]
 )
 def test_whole_weights_are_repeated_rows(options):
-    X, weights = with_gaps(control()[0], 0.1), np.arange(300) % 4
+    X, weights = with_missing(control()[0], 0.1), np.arange(300) % 4
     weighted = gmm.fitgmauto(X, Weights=weights, **options)
     repeated = gmm.fitgmauto(np.repeat(X, weights, axis=0), **options)
     assert_array_equal(weighted.Sigma, repeated.Sigma)

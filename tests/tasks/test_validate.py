@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import gmm_matlab_port as gmm
-from tests.helpers import FULL_UNSHARED, random_model, with_gaps
+from tests.helpers import FULL_UNSHARED, random_model, with_missing
 
 TRUTH = gmm.gmdistribution([[0, 0], [9, 0], [0, 12]], [[1, 0.7], [0.7, 1]], [3, 2, 1])
 X = TRUTH.random(500, Seed=0)
@@ -54,9 +54,9 @@ def test_units_rounding_and_gaps_raise_no_alarm():
     assert scaled.table.value.tolist() == pytest.approx(plain.table.value.tolist(), abs=1e-4)
     ages = np.round(30 + 2.5 * gmm.randn(3000, 1))
     assert gmm.validate(gmm.fitgmauto(ages, 1), ages).passed
-    gappy = with_gaps(X, 0.1)
+    gappy = with_missing(X, 0.1)
     report = gmm.validate(gmm.fitgmauto(gappy, 3), gappy)
-    assert report.passed and "gaps" in report.notes[0]
+    assert report.passed and "missing values" in report.notes[0]
 
 
 def test_it_knows_whether_the_fit_saw_the_rows():

@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.mixture import GaussianMixture
 
 import gmm_matlab_port as gmm
-from tests.helpers import STRUCTURES, control, quick, random_model, scipy_log_density
+from tests.helpers import MODELS, control, quick, random_model, scipy_log_density
 
 X = random_model(3, 3, spread=1.5).random(500, Seed=0)
-MATLAB_STRUCTURES = STRUCTURES[:4]
+MATLAB_STRUCTURES = MODELS[:4]
 
 
 def fixed_steps(X, start, steps=7, **options):
@@ -23,10 +23,10 @@ def fixed_steps(X, start, steps=7, **options):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize(
-    ("name", "structure"), list(zip(("full", "tied", "diag"), STRUCTURES, strict=False))
+    ("name", "model"), list(zip(("full", "tied", "diag"), MODELS, strict=False))
 )
-def test_agrees_with_scikit_learn(name, structure):
-    start = random_model(3, 3, structure, seed=1, spread=1)
+def test_agrees_with_scikit_learn(name, model):
+    start = random_model(3, 3, model, seed=1, spread=1)
     precisions = np.linalg.inv(start.mixture.matrices)
     shaped = {"full": precisions, "tied": precisions[0], "diag": np.einsum("kii->ki", precisions)}
     peer = GaussianMixture(3, covariance_type=name, tol=0, reg_covar=0, max_iter=20)
@@ -43,19 +43,19 @@ def test_agrees_with_scikit_learn(name, structure):
 
 @quick
 @given(st.sampled_from(MATLAB_STRUCTURES), st.integers(0, 999))
-def test_shifting_scaling_and_permuting_do_the_same_to_the_fit(structure, seed):
-    generator, start = np.random.default_rng(seed), random_model(2, 3, structure, spread=1)
+def test_shifting_scaling_and_permuting_do_the_same_to_the_fit(model, seed):
+    generator, start = np.random.default_rng(seed), random_model(2, 3, model, spread=1)
     scale, shift = 10 ** generator.uniform(-6, 6, 3), generator.normal(0, 100, 3)
     rows, columns = generator.permutation(len(X)), generator.permutation(3)
 
     def transformed(gm):
         mixture = gm.mixture
-        squares = scale[:, None] * scale if structure.form == "full" else scale**2
+        squares = scale[:, None] * scale if model.form == "full" else scale**2
         moved = mixture.of(
             mixture.weights,
             (mixture.means + shift) * scale,
             mixture.covariances * squares,
-            structure,
+            model,
         )
         return gmm.gmdistribution.wrap(moved.marginal(columns))
 
@@ -67,11 +67,11 @@ def test_shifting_scaling_and_permuting_do_the_same_to_the_fit(structure, seed):
 
 @quick
 @given(st.sampled_from(MATLAB_STRUCTURES), st.integers(0, 999), st.integers(1, 3))
-def test_likelihood_rises_and_belongs_to_the_returned_model(structure, seed, k):
+def test_likelihood_rises_and_belongs_to_the_returned_model(model, seed, k):
     gmm.rng(seed)
     data = X.copy()
     gm = gmm.fitgmdist(
-        data, k, "CovType", structure.form, "Shared", structure.shared, Options={"MaxIter": 2000}
+        data, k, "CovType", model.form, "Shared", model.shared, Options={"MaxIter": 2000}
     )
     assert np.diff(gm.LogLikelihoodTrace).min() > -1e-9
     assert -gm.NlogL == pytest.approx(scipy_log_density(gm.mixture, X).sum(), rel=1e-12)

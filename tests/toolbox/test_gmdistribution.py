@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
 import gmm_matlab_port as gmm
-from tests.helpers import STRUCTURES, control, quick, random_model, scipy_log_density
+from tests.helpers import MODELS, control, quick, random_model, scipy_log_density, scipy_log_joint
 
 
 @pytest.mark.parametrize(
@@ -29,10 +29,10 @@ def test_sigmas_shape_gives_the_structure(sigma, form, shared):
 
 
 @pytest.mark.parametrize(("k", "d"), [(1, 1), (1, 3), (3, 1), (3, 3)])
-@pytest.mark.parametrize("structure", STRUCTURES, ids=str)
-def test_outputs_keep_their_axes_and_agree_with_scipy(k, d, structure):
-    gm = random_model(k, d, structure)
-    rebuilt = gmm.gmdistribution(gm.mu, gm.Sigma, gm.PComponents, "CovType", structure.form)
+@pytest.mark.parametrize("model", MODELS, ids=str)
+def test_outputs_keep_their_axes_and_agree_with_scipy(k, d, model):
+    gm = random_model(k, d, model)
+    rebuilt = gmm.gmdistribution(gm.mu, gm.Sigma, gm.PComponents, "CovType", model.form)
     assert_array_equal(rebuilt.mixture.covariances, gm.mixture.covariances)
     X = gm.random(5)
     idx, loss, P, log_density, distances = gmm.cluster(gm, X, nargout=5)
@@ -46,9 +46,9 @@ def test_outputs_keep_their_axes_and_agree_with_scipy(k, d, structure):
 
 
 @quick
-@given(st.sampled_from(STRUCTURES), st.integers(0, 999))
-def test_samples_have_the_models_moments(structure, seed):
-    gm, n = random_model(3, 2, structure, seed), 20_000
+@given(st.sampled_from(MODELS), st.integers(0, 999))
+def test_samples_have_the_models_moments(model, seed):
+    gm, n = random_model(3, 2, model, seed), 20_000
     X, labels = gmm.random(gm, n, Seed=seed, nargout=2)
     assert_allclose(np.bincount(labels)[1:] / n, gm.ComponentProportion, atol=0.02)
     for c, matrix in enumerate(gm.mixture.matrices):
@@ -99,7 +99,11 @@ def test_a_model_is_immutable_and_owns_its_arrays():
 def test_pickling_keeps_everything():
     gm = gmm.fitgmdist(pd.DataFrame(control()[0], columns=["a", "b"]), 2)
     again = pickle.loads(pickle.dumps(gm))
-    assert (again.figures, again.VariableNames, str(again)) == (gm.figures, ("a", "b"), str(gm))
+    assert (again.statistics, again.VariableNames, str(again)) == (
+        gm.statistics,
+        ("a", "b"),
+        str(gm),
+    )
     error = pickle.loads(pickle.dumps(gmm.GMMError("text", "a:b")))
     assert (str(error), error.identifier) == ("text", "a:b")
 
@@ -138,3 +142,13 @@ def test_columns_are_matched_by_name():
 def test_refusals(call, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         call()
+
+
+def test_cluster_can_judge_a_row_on_its_known_values():
+    gm, X = random_model(3, 2), np.array([[1, np.nan], [np.nan, np.nan], [0, 2]])
+    idx, loss, P = gmm.cluster(gm, X, "Missing", "integrate", nargout=3)
+    joint = np.exp(scipy_log_joint(gm.mixture, X[::2]))
+    assert_allclose(P[::2], joint / joint.sum(axis=1, keepdims=True))
+    assert (idx[::2] == joint.argmax(axis=1) + 1).all() and np.isnan(idx[1])
+    assert loss == pytest.approx(-np.log(joint.sum(axis=1)).sum())
+    assert np.isnan(gm.cluster(X)[:2]).all()

@@ -8,11 +8,9 @@ from numpy.testing import assert_allclose
 from sklearn.datasets import load_iris
 
 import gmm_matlab_port as gmm
-from tests.helpers import MATLAB_SAVED, SHARED, birds, needs_shared
+from tests.helpers import MATLAB_SAVED, ROOT, birds, needs_shared
 
-pytestmark = needs_shared
-RECORD = SHARED / "matlab-outputs.json"
-CASES = json.loads(RECORD.read_text()) if RECORD.exists() else {"stream": [], "toolbox": []}
+CASES = json.loads((ROOT / "tests" / "fixtures" / "matlab_outputs.json").read_text())
 IRIS = load_iris().data
 
 
@@ -201,6 +199,7 @@ def test_toolbox(case, capsys):
         assert [f"{value:.{len(word.partition('.')[2])}f}" for value, word in values] == words, name
 
 
+@needs_shared
 def test_the_birds_fit_is_the_model_that_matlab_saved():
     saved = gmm.load(MATLAB_SAVED / "birds_GMModel.mat")["GMModel"]
     with pytest.warns(gmm.GMMWarning, match="182 of 1,303"):

@@ -8,17 +8,21 @@ from importlib import import_module
 from typing import Any
 
 _MODULES = {
-    "sweep": "sweeping",
-    "score": "scoring",
-    "sweep_patterns": "pattern_sweeping",
-    "score_patterns": "pattern_scoring",
-    "estimate": "parameters",
-    "factorize": "parameters",
-    "first_collapsed": "parameters",
-    "is_off_centre": "parameters",
+    "sweep_rows": "sweep",
+    "score_rows": "score",
+    "sweep_patterns": "missing_sweep",
+    "score_patterns": "missing_score",
+    "estimate": "m_step",
+    "factorize": "m_step",
+    "first_collapsed": "m_step",
+    "is_off_centre": "m_step",
+    "keep": "projections",
+    "pool": "projections",
+    "make_spherical": "projections",
+    "pool_spherical": "projections",
     "nearest": "seeds",
-    "own_distances": "centroids",
-    "reassign": "centroids",
+    "own_distances": "kmeans",
+    "reassign": "kmeans",
 }
 
 

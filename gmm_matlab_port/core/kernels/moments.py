@@ -7,7 +7,7 @@ in high dimensions that is most of them.
 
 from ..arrays import Floats, Ints
 from .jit import helper, inlined
-from .lanes import LANES, across, at, load, spread, store
+from .simd import LANES, at, broadcast, load, store, sum_lanes
 
 BATCH_ROWS = 32
 
@@ -19,7 +19,7 @@ def _add_cross_products(
     """Add the products of column i with those before it, four at a time and then singly."""
     centre_i, tiled = at(centres, (c, i)), i - i % 4
     for j in range(0, tiled, 4):
-        s0 = s1 = s2 = s3 = spread(0.0)
+        s0 = s1 = s2 = s3 = broadcast(0.0)
         for strip in range(strips):
             weighted = load(posteriors, (c, strip * LANES)) * (load(block, (strip, i)) - centre_i)
             s0 += weighted * (load(block, (strip, j)) - at(centres, (c, j)))
@@ -27,13 +27,13 @@ def _add_cross_products(
             s2 += weighted * (load(block, (strip, j + 2)) - at(centres, (c, j + 2)))
             s3 += weighted * (load(block, (strip, j + 3)) - at(centres, (c, j + 3)))
         for offset, total in enumerate((s0, s1, s2, s3)):
-            second[c, i, j + offset] += across(total)
+            second[c, i, j + offset] += sum_lanes(total)
     for j in range(tiled, i):
-        total = spread(0.0)
+        total = broadcast(0.0)
         for strip in range(strips):
             weighted = load(posteriors, (c, strip * LANES)) * (load(block, (strip, i)) - centre_i)
             total += weighted * (load(block, (strip, j)) - at(centres, (c, j)))
-        second[c, i, j] += across(total)
+        second[c, i, j] += sum_lanes(total)
 
 
 @helper
@@ -52,7 +52,7 @@ def add_by_strips(
     for c in range(len(counts)):
         for i in range(d):
             centre_i = at(centres, (c, i))
-            count = sum_i = sum_ii = spread(0.0)
+            count = sum_i = sum_ii = broadcast(0.0)
             for strip in range(strips):
                 weight = load(posteriors, (c, strip * LANES))
                 y = load(block, (strip, i)) - centre_i
@@ -61,9 +61,9 @@ def add_by_strips(
                 sum_i += weighted
                 sum_ii += weighted * y
             if i == 0:
-                counts[c] += across(count)
-            first[c, i] += across(sum_i)
-            second[c, 0 if diagonal else i, i] += across(sum_ii)
+                counts[c] += sum_lanes(count)
+            first[c, i] += sum_lanes(sum_i)
+            second[c, 0 if diagonal else i, i] += sum_lanes(sum_ii)
             if not diagonal:
                 _add_cross_products(block, strips, posteriors, centres, second, c, i)
 
@@ -109,10 +109,10 @@ def add_by_rows(
     """
     diagonal = second.shape[1] == 1
     for c in range(len(counts)):
-        total = spread(0.0)
+        total = broadcast(0.0)
         for row in range(0, count, LANES):
             total += load(posteriors, (c, row))
-        counts[c] += across(total)
+        counts[c] += sum_lanes(total)
         size = 0
         for row in range(count):
             members[size] = row
@@ -121,7 +121,7 @@ def add_by_rows(
             batch = min(BATCH_ROWS, size - start)
             for j in range(0, d, LANES):
                 centre = load(centres, (c, j))
-                sum_j = sum_jj = spread(0.0)
+                sum_j = sum_jj = broadcast(0.0)
                 for place in range(batch):
                     row = at(members, (start + place,))
                     y = load(rows, (row, j)) - centre

@@ -3,9 +3,9 @@
 from numba import types
 
 from ..arrays import Floats
-from .blocks import block_rows, fill_block, new_block, scratch, strips_for
+from .e_step import block_rows, fill_block, new_block, scratch, strips_for
 from .jit import MATRIX, ROWS, VECTOR, kernel
-from .lanes import LANES, at, if_less, load, spread, store
+from .simd import LANES, at, broadcast, if_less, load, store
 
 
 @kernel(types.void(ROWS, VECTOR, MATRIX, types.boolean, types.float64[::1]))
@@ -19,7 +19,7 @@ def nearest(rows: Floats, scales: Floats, seeds: Floats, cityblock: bool, out: F
         fill_block(rows, start, count, block)
         for seed in range(len(seeds)):
             for strip in range(strips_for(count)):
-                total = spread(0.0)
+                total = broadcast(0.0)
                 for j in range(d):
                     y = (load(block, (strip, j)) - at(seeds, (seed, j))) * at(scales, (j,))
                     total += if_less(y, 0.0, 0.0 - y, y) if cityblock else y * y

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..maximize import Regularization, estimate, raise_to_floor
+from ..m_step import MStep
 from ..mixture import Mixture, as_matrices, diagonals, in_form
-from ..structure import Structure
 from ..sums import Sums
 from .problem import Problem
 
@@ -31,9 +30,9 @@ class Prior(NamedTuple):
     def around(cls, problem: Problem, start: Mixture, within: Floats | None = None) -> "Prior":
         """Return the prior for a run from this start, on its usual variances or on these (d,)."""
         within = start.weights @ start.variances if within is None else within
-        covariance = in_form(np.diag(within)[None], start.structure)
+        covariance = in_form(np.diag(within)[None], start.model)
         mean_rows = float((within / problem.deviations**2).min())
-        rows = start.structure.depth(start.n_columns)
+        rows = start.model.depth(start.n_columns)
         return cls(start.n_components, problem.centre, min(mean_rows, 1.0), covariance, rows)
 
 
@@ -46,31 +45,23 @@ class Posterior(NamedTuple):
     nu: Floats
 
     @classmethod
-    def of(
-        cls, prior: Prior, sums: Sums, structure: Structure, regularization: Regularization
-    ) -> "Posterior":
+    def of(cls, prior: Prior, sums: Sums, step: MStep) -> "Posterior":
         """Take the M step. Components with too few rows for a covariance are gone for good."""
-        d = sums.centres.shape[1]
-        alive = sums.counts >= min(structure.least_rows(d) - 0.01, sums.counts.max())
+        model, d = step.model, sums.centres.shape[1]
+        alive = sums.counts >= min(model.least_rows(d) - 0.01, sums.counts.max())
         counts, centres = sums.counts[alive], sums.centres[alive]
         # The prior on a mean acts as a fraction of a row at the prior mean.
         pull, beta = (prior.mean - centres)[:, None], counts + prior.mean_rows
         first = sums.first[alive] + prior.mean_rows * pull[:, 0]
-        second = sums.second[alive] + prior.mean_rows * in_form(pull.mT * pull, structure)
-        _, means, spread = estimate(Sums(0.0, beta, first, second, centres), structure, 0.0)
-
-        def pooled(rows: Floats) -> Floats:
-            return np.full_like(rows, rows.sum()) if structure.shared else rows
-
-        nu = pooled(counts) + prior.covariance_rows
-        scatter = pooled(beta)[:, None, None] * spread + prior.covariance_rows * prior.covariance
-        ridge = regularization.ridge * in_form(np.eye(d)[None], structure)
-        covariances = scatter / nu[:, None, None] + ridge
-        covariances = raise_to_floor(means, covariances, regularization.floor, structure)
-        alpha = counts + _CONCENTRATION
-        return cls(
-            prior, Mixture.of(alpha / alpha.sum(), means, covariances, structure), counts, nu
+        second = sums.second[alive] + prior.mean_rows * in_form(pull.mT * pull, model)
+        _, means, spread = step.estimate(Sums(0.0, beta, first, second, centres))
+        nu = model.pooled(counts) + prior.covariance_rows
+        scatter = (
+            model.pooled(beta)[:, None, None] * spread + prior.covariance_rows * prior.covariance
         )
+        covariances = step.raised_to_floor(means, step.with_ridge(scatter / nu[:, None, None]))
+        alpha = counts + _CONCENTRATION
+        return cls(prior, Mixture.of(alpha / alpha.sum(), means, covariances, model), counts, nu)
 
     def surrogate(self) -> Mixture:
         """Return the mixture whose ordinary sweep is the variational E step."""
@@ -85,16 +76,12 @@ class Posterior(NamedTuple):
 
     def divergence(self) -> float:
         """Return the KL divergence from the prior: the surrogate's likelihood less the bound."""
-        distinct = 1 if self.mixture.structure.shared else None
+        distinct = None if self.mixture.model.own_parameters(self.mixture.n_columns) else 1
         precisions = self._precision_divergences()[:distinct]
         return float(self._weight_divergence() + self._mean_divergences().sum() + precisions.sum())
 
     def _gamma_shapes(self, nu: Floats) -> Floats:
-        """Return the shapes of the independent Gamma variables that make up each precision."""
-        form, d = self.mixture.structure.form, self.mixture.n_columns
-        if form == "spherical":
-            return nu[:, None] * d / 2
-        return (nu[:, None] - np.arange(d) * (form == "full")) / 2
+        return self.mixture.model.gamma_shapes(nu, self.mixture.n_columns)
 
     def _expected_log_weights(self) -> Floats:
         from scipy.special import digamma

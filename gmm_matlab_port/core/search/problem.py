@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..data import Data, Rows, hold
-from ..maximize import Regularization
+from ..covariance_models import CovarianceModel
+from ..data import Data, Rows, as_rows
+from ..m_step import MStep
 from ..mixture import Mixture
 from ..scores import score
-
-_WORST_ROWS = 2_000
+from ..starts import Starts
+from .tuning import WORST_ROWS
 
 
 class Ties(NamedTuple):
@@ -23,14 +24,17 @@ class Ties(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """What EM climbs on, and what is known of it.
+    """The rows to fit, and what is known of them.
 
     Attributes
     ----------
     data : Data
         The rows whose likelihood is maximised.
-    rows : Rows
-        Weighted rows in memory that stand for `data` where starts and moves are proposed.
+    sample : Rows
+        Weighted rows in memory, from which starts and moves are proposed. For small data they are
+        `data` itself.
+    step : MStep
+        The ridge, the floor and the precision. `step_for` gives it a covariance model.
     steps : (d,)
         Each column's grid step, or 0.
     ties : dict of int to Ties
@@ -38,12 +42,12 @@ class Problem:
     centre, deviations : (d,)
         What standardises the columns.
     is_strict : bool
-        Whether components must rest on enough rows. Only a ridge can do without.
+        Whether components must be estimated from enough rows. Only a ridge can do without.
     """
 
     data: Data
-    rows: Rows
-    regularization: Regularization
+    sample: Rows
+    step: MStep
     steps: Floats
     ties: dict[int, Ties]
     centre: Floats
@@ -52,7 +56,7 @@ class Problem:
 
     def on(self, rows: Rows) -> "Problem":
         """Return the same problem on other rows."""
-        return replace(self, data=rows, rows=rows)
+        return replace(self, data=rows, sample=rows)
 
     def on_all(self, data: Data, mixture: Mixture) -> "Problem":
         """Return the problem on all the data, of which this one's rows are a sample.
@@ -62,17 +66,21 @@ class Problem:
         """
         parts = zip(*data.map(_worst_rows, mixture), strict=True)
         values, weights, log_densities = map(np.concatenate, parts)
-        worst = np.argsort(log_densities, kind="stable")[:_WORST_ROWS]
-        usual = score(mixture, self.rows.values).log_densities > log_densities[worst[-1]]
-        shares = self.rows.weights[usual] / self.rows.weights[usual].sum()
+        worst = np.argsort(log_densities, kind="stable")[:WORST_ROWS]
+        usual = score(mixture, self.sample.values).log_densities > log_densities[worst[-1]]
+        shares = self.sample.weights[usual] / self.sample.weights[usual].sum()
         rest = max(data.total_weight - weights[worst].sum(), 0.0) * shares
-        values = np.vstack((values[worst], self.rows.values[usual]))
-        rows = hold(values, np.append(weights[worst], rest))
-        return replace(self, data=data, rows=rows)
+        values = np.vstack((values[worst], self.sample.values[usual]))
+        rows = as_rows(values, np.append(weights[worst], rest))
+        return replace(self, data=data, sample=rows)
 
-    def standardised(self) -> Floats:
-        """Return the rows in standard deviations from the centre, with gaps at the centre."""
-        return np.nan_to_num((self.rows.values - self.centre) / self.deviations)
+    def step_for(self, model: CovarianceModel) -> MStep:
+        """Return the M step under one covariance model."""
+        return self.step._replace(model=model)
+
+    def starts(self, generator: np.random.Generator) -> Starts:
+        """Return a source of random starts."""
+        return Starts(self.sample, self.centre, self.deviations, generator)
 
     def overcount(self, mixture: Mixture) -> float:
         """Return, per row, how much of the log density is owed to ties and not to a good fit.
@@ -88,7 +96,7 @@ class Problem:
         if gridded.any():
             precisions = (mixture.whiteners**2).sum(axis=1)[:, gridded] * self.steps[gridded] ** 2
             total += mixture.weights @ np.log1p(2 * np.exp(-2 * np.pi**2 / precisions)).sum(axis=1)
-        is_pooled = mixture.structure.shared or mixture.structure.form == "spherical"
+        is_pooled = mixture.model.shared or mixture.model.form == "spherical"
         for j, (shares, widths) in self.ties.items() if is_pooled else ():
             narrowing = np.outer((mixture.whiteners[:, :, j] ** 2).sum(axis=1), widths**2)
             gains = np.log(np.maximum(narrowing, 1.0)) / 2
@@ -101,6 +109,6 @@ def _worst_rows(rows: Rows, mixture: Mixture) -> tuple[Floats, Floats, Floats]:
     if len(rows.weights):
         log_densities[rows.weights == 0] = np.inf
     worst = np.arange(rows.n_rows)
-    if len(worst) > _WORST_ROWS:
-        worst = np.argpartition(log_densities, _WORST_ROWS)[:_WORST_ROWS]
+    if len(worst) > WORST_ROWS:
+        worst = np.argpartition(log_densities, WORST_ROWS)[:WORST_ROWS]
     return *rows.take(worst), log_densities[worst]

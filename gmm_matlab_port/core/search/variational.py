@@ -4,17 +4,15 @@ import contextlib
 
 import numpy as np
 
-from ..acceleration import CUTOFF
+from ...errors import CollapseError
 from ..arrays import Floats
-from ..em import Fit, centred_sweep, check_final, log_likelihood_of
-from ..errors import CollapseError
-from ..maximize import estimate
+from ..covariance_models import CovarianceModel
+from ..em import Fit, centred_sweep, log_likelihood_of
 from ..mixture import Mixture, diagonals
-from ..structure import Structure
-from . import moves
+from ..squarem import CUTOFF
+from . import split_merge
 from .conjugate import Posterior, Prior
 from .problem import Problem
-from .starts import Starts
 
 _FIRST_SIZE = 10
 _TRIED_MERGES = 3
@@ -29,7 +27,7 @@ def ascend(problem: Problem, prior: Prior, start: Mixture, tolerance: float) -> 
     data, bounds = problem.data, list[float]()
     sums, converged = centred_sweep(data, start, CUTOFF), False
     while not converged and len(bounds) < _LIMIT:
-        posterior = Posterior.of(prior, sums, start.structure, problem.regularization)
+        posterior = Posterior.of(prior, sums, problem.step_for(start.model))
         sums = centred_sweep(data, posterior.surrogate(), CUTOFF)
         bounds.append(sums.log_likelihood - posterior.divergence())
         converged = len(bounds) > 1 and abs(bounds[-1] - bounds[-2]) < tolerance * data.total_weight
@@ -41,9 +39,11 @@ def _thin_out(problem: Problem, prior: Prior, start: Mixture) -> Fit:
     best, improved = ascend(problem, prior, start, _ROUGH), True
     while improved:
         improved = False
-        for merge in moves.merges(problem, best.mixture)[:_TRIED_MERGES]:
+        for merge in split_merge.merges(problem, best.mixture)[:_TRIED_MERGES]:
             with contextlib.suppress(CollapseError):
-                fit = ascend(problem, prior, moves.apply(problem, best.mixture, [merge]), _ROUGH)
+                fit = ascend(
+                    problem, prior, split_merge.apply(problem, best.mixture, [merge]), _ROUGH
+                )
                 if fit.log_likelihood > best.log_likelihood:
                     best, improved = fit, True
                     break
@@ -53,7 +53,7 @@ def _thin_out(problem: Problem, prior: Prior, start: Mixture) -> Fit:
 def _least_variances(problem: Problem, mixture: Mixture) -> Floats:
     """Return, for each column, the variance of the rows in the tightest component."""
     sums = centred_sweep(problem.data, mixture, CUTOFF)
-    variances = diagonals(estimate(sums, mixture.structure, 0.0)[2])
+    variances = diagonals(problem.step_for(mixture.model).estimate(sums)[2])
     # Copies of one value have no spread to learn from, and still need the prior.
     is_spread = variances > _LEAST_SHARE * mixture.variances
     return np.where(is_spread, variances, mixture.variances).min(axis=0)
@@ -63,14 +63,14 @@ def fit_variational(
     problem: Problem,
     whole: Problem,
     size: int | None,
-    structure: Structure,
+    model: CovarianceModel,
     generator: np.random.Generator,
 ) -> Fit:
     """Fit on `problem` and finish on `whole`. Without a size, double it until plenty stay empty."""
-    starts, most = Starts(problem, generator), max(1, problem.rows.n_rows // 2)
+    starts, most = problem.starts(generator), max(1, problem.sample.n_rows // 2)
     k = min(size or _FIRST_SIZE, most)
     while True:
-        start = starts.mixture(starts.kmeans(k), structure)
+        start = starts.from_centres(starts.kmeans(k), problem.step_for(model))
         prior = Prior.around(problem, start)
         fit = _thin_out(problem, prior, start)
         if size or k == most or fit.mixture.n_components <= 0.6 * k:
@@ -80,5 +80,5 @@ def fit_variational(
     within = _least_variances(problem, fit.mixture)
     prior = Prior.around(problem, start, within)
     fit = ascend(whole, prior, fit.mixture, _FINAL)
-    check_final(whole.data, fit.mixture, problem.regularization)
+    problem.step.check_final(fit.mixture, whole.data.total_weight)
     return fit._replace(log_likelihood=log_likelihood_of(whole.data, fit.mixture))

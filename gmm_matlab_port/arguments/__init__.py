@@ -1,0 +1,1 @@
+"""What every public function shares: arrays, labels, columns, options, outputs and axis order."""

@@ -1,0 +1,125 @@
+"""From whatever users pass to checked arrays."""
+
+import numbers
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Floats, Numbers
+from ..core.data import has_missing
+from ..core.out_of_core import is_dask
+from ..errors import GMMError, counted, listed
+
+
+def is_pandas(value: object, kind: str = "DataFrame") -> bool:
+    """Return whether this is a pandas object of a kind, without importing pandas."""
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, getattr(pandas, kind))
+
+
+def is_masked(value: Any) -> bool:
+    """Return whether this is a masked array, or a Dask array of such blocks."""
+    return isinstance(value._meta if is_dask(value) else value, np.ma.MaskedArray)
+
+
+def numbers_from(value: Any, name: str) -> Numbers:
+    """Return real numbers in their own type. Masked and NA entries become NaN."""
+    if is_pandas(value) or is_pandas(value, "Series"):
+        return _numbers_from_pandas(value, name)
+    if is_masked(value) and is_dask(value):
+        return value.map_blocks(numbers_from, name, meta=numbers_from(value._meta, name))
+    if is_masked(value):
+        return np.where(np.ma.getmaskarray(value), np.nan, numbers_from(value.data, name))
+    if hasattr(value, "toarray"):
+        raise GMMError(f"{name} is a sparse matrix. Pass {name}.toarray().")
+    try:
+        array = value if isinstance(value, np.memmap) or is_dask(value) else np.asarray(value)
+    except ValueError as error:
+        raise GMMError(f"The rows of {name} differ in length. Pad them with NaN.") from error
+    if array.dtype.kind == "O" and all(
+        item is None or isinstance(item, numbers.Real) for item in array.flat
+    ):
+        array = array.astype(np.float64)
+    if array.dtype.kind == "c":
+        raise GMMError(f"{name} is complex. Pass its real and imaginary parts as separate columns.")
+    if array.dtype.kind not in "biuf":
+        hint = "Convert or remove them"
+        if isinstance(value, str):
+            hint = "Pass the numbers, not their name; readmatrix reads those of a file"
+        raise GMMError(f"{name} holds text or other values that are not numbers. {hint}.")
+    return array
+
+
+def _numbers_from_pandas(table: Any, name: str) -> Numbers:
+    frame = (table if is_pandas(table) else table.to_frame()).infer_objects()
+    others = [repr(column) for column, dtype in frame.dtypes.items() if dtype.kind not in "biuf"]
+    if others:
+        raise GMMError(
+            f"{name} has columns of text or other values that are not real numbers: "
+            f"{listed(others)}. Select the measurements by name, as in {name}[['a', 'b']]."
+        )
+    plain = all(isinstance(dtype, np.dtype) and dtype.kind != "b" for dtype in frame.dtypes)
+    array = frame.to_numpy() if plain else frame.to_numpy(np.float64, na_value=np.nan)
+    return array if is_pandas(table) else array[:, 0]
+
+
+def doubles_from(value: Any, name: str, *, finite: bool = True) -> Floats:
+    """Return parameters in float64."""
+    array = np.asarray(numbers_from(value, name), np.float64)
+    if finite and not np.isfinite(array).all():
+        raise GMMError(f"{name} contains NaN or Inf. Every entry must be a finite number.")
+    return array
+
+
+def flat(array: Numbers, name: str) -> Numbers:
+    """Return a row, a column or a 1-D array as 1-D."""
+    if sum(size != 1 for size in array.shape) > 1 and array.size:
+        raise GMMError(f"{name} must be a vector, but is {shape_text(array.shape)}.")
+    return array.reshape(-1)
+
+
+def vector_from(value: Any, name: str, length: int | None = None, *, finite: bool = True) -> Floats:
+    """Return a vector of float64, of a given length if one is named."""
+    vector = flat(doubles_from(value, name, finite=finite), name)
+    if length is not None and len(vector) != length:
+        raise GMMError(f"{name} must have {counted(length, 'value')}, but has {len(vector)}.")
+    return vector
+
+
+def data_from(X: Any, name: str = "X", *, allow_empty: bool = False) -> Numbers:
+    """Return (n, d) data in its own type: an array, a memory map or a Dask array."""
+    array = numbers_from(X, name)
+    if is_dask(array) and np.isnan(array.shape).any():
+        array = array.copy().compute_chunk_sizes()  # type: ignore[attr-defined]
+    if array.ndim > 2:
+        raise GMMError(
+            f"{name} is {shape_text(array.shape)}, but must have one row for each observation and "
+            f"one column for each variable. For an image, pass {name}.reshape(-1, channels)."
+        )
+    if array.size == 0 and not allow_empty:
+        raise GMMError(f"{name} is empty: it has no rows or no columns. Check how it was read.")
+    return array if array.ndim == 2 else array.reshape(-1, 1)
+
+
+def matrix_from(X: Any, name: str = "X") -> Floats:
+    """Return (n, d) data in memory, in float64. NaN may remain; Inf is refused."""
+    values = np.asarray(data_from(X, name), np.float64)
+    has_missing(values)
+    return values
+
+
+def shape_text(shape: Sequence[int]) -> str:
+    """Return ``3-by-2``."""
+    return "-by-".join(map(str, shape)) if len(shape) > 1 else f"of length {np.prod(shape):.0f}"
+
+
+def weights_from(weights: Any, n: int, name: str) -> Floats | None:
+    """Return one frequency for each row, or None."""
+    if weights is None:
+        return None
+    frequencies = vector_from(weights, name, n)
+    if frequencies.min() < 0 or not frequencies.any():
+        raise GMMError(f"{name} are frequencies: no weight may be negative, nor all of them zero.")
+    return frequencies

@@ -1,0 +1,163 @@
+"""Options as MATLAB takes them: name-value pairs and shortened values."""
+
+import difflib
+import functools
+import inspect
+import math
+import numbers
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+
+from ..errors import GMMError, listed
+from .older_names import OLDER_NAMES
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_Word = TypeVar("_Word", bound=str)
+
+
+def _matches(word: str, known: Mapping[str, _Word]) -> list[_Word]:
+    """Return what a word can mean: in any case, whole or as a prefix."""
+    if word in known:
+        return [known[word]]
+    lowered = {name.lower(): meaning for name, meaning in known.items()}
+    if word.lower() in lowered:
+        return [lowered[word.lower()]]
+    found = (meaning for name, meaning in lowered.items() if word and name.startswith(word.lower()))
+    return list(dict.fromkeys(found))
+
+
+def spellings(names: Iterable[str]) -> dict[str, str]:
+    """Map each of these names, and each older name for it, to the present one."""
+    known = {name: name for name in names}
+    return known | {older: name for older, name in OLDER_NAMES.items() if name in known}
+
+
+def resolve(
+    owner: str,
+    given: Iterable[tuple[Any, Any]],
+    known: Mapping[str, str],
+    refused: Mapping[str, str] | None = None,
+) -> dict[str, Any]:
+    """Return options under their full names. `known` maps each accepted name to the full one."""
+    options: dict[str, Any] = {}
+    for name, value in given:
+        if not isinstance(name, str):
+            raise GMMError(
+                f"{owner} expected the name of an option, but got {type(name).__name__}. "
+                "Options follow the other arguments as 'Name', value or as Name=value."
+            )
+        found = _matches(name, known)
+        if len(found) > 1:
+            raise GMMError(f"{name!r} could be {listed(found, 'or')} in {owner}. Spell it out.")
+        if not found:
+            raise GMMError(f"{owner} has no option {name!r}. {_advice(name, known, refused or {})}")
+        options[found[0]] = value  # As in MATLAB, the last of a repeated option counts.
+    return options
+
+
+def _advice(name: str, known: Mapping[str, str], refused: Mapping[str, str]) -> str:
+    if reasons := _matches(name, refused):
+        return reasons[0]
+    lowered = {spelling.lower(): full for spelling, full in known.items()}
+    nearest = difflib.get_close_matches(name.lower(), lowered, n=1)
+    guess = f"Did you mean {lowered[nearest[0]]!r}? " if nearest else ""
+    return f"{guess}It supports {listed(dict.fromkeys(known.values()), most=20) or 'none'}."
+
+
+def in_pairs(owner: str, items: tuple[Any, ...]) -> list[tuple[Any, Any]]:
+    """Group 'Name', value, ... into pairs."""
+    if len(items) % 2:
+        last = f"The option {items[-1]!r} has no value" if isinstance(items[-1], str) else None
+        raise GMMError(
+            f"{last or 'There is one argument too many'} in the call of {owner}. "
+            "Options come as 'Name', value pairs or as Name=value."
+        )
+    return list(zip(items[::2], items[1::2], strict=True))
+
+
+def accepts_pairs(
+    refused: Mapping[str, str] | None = None,
+) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
+    """Let a function's keyword-only options also come as MATLAB's name-value pairs.
+
+    The function declares ``*pairs`` for its readers and for type checkers, and always finds it
+    empty. MATLAB's older names work too, and `refused` maps names to advice.
+    """
+
+    def decorate(function: Callable[_P, _R]) -> Callable[_P, _R]:
+        parameters = inspect.signature(function).parameters.values()
+        leading = [p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
+        keywords = [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
+        known = spellings(name for name in keywords if name != "nargout")
+        exact = {*keywords, *(p.name for p in leading)}
+        required = sum(p.default is p.empty for p in leading)
+
+        @functools.wraps(function)
+        def call(*args: Any, **kwargs: Any) -> _R:
+            # An optional argument is left out if an odd number of items follows a string there.
+            end = min(len(args), len(leading))
+            for place in range(required, end):
+                if isinstance(args[place], str) and (len(args) - place) % 2 == 0:
+                    end = place
+                    break
+            loose = [(name, kwargs.pop(name)) for name in list(kwargs) if name not in exact]
+            owner = function.__name__
+            options = resolve(owner, in_pairs(owner, args[end:]) + loose, known, refused)
+            if twice := options.keys() & kwargs.keys():
+                raise GMMError(f"{owner} got {listed(sorted(twice))} twice. Give it once.")
+            return function(*args[:end], **kwargs, **options)
+
+        return call
+
+    return decorate
+
+
+def choice(name: str, value: object, allowed: Iterable[_Word]) -> _Word:
+    """Return the allowed word that `value` spells, in any case or shortened."""
+    words: dict[str, _Word] = {word: word for word in allowed}
+    found = _matches(value, words) if isinstance(value, str) else []
+    if len(found) != 1:
+        raise GMMError(
+            f"{name} cannot be {value!r}. The supported values are {listed(map(repr, words))}."
+        )
+    return found[0]
+
+
+def _scalar(value: object) -> object:
+    return value.item() if isinstance(value, np.ndarray | np.generic) and value.size == 1 else value
+
+
+def flag(name: str, value: object) -> bool:
+    """Return a logical option, which may be 0 or 1."""
+    value = _scalar(value)
+    if not isinstance(value, numbers.Real) or value not in (0, 1):
+        raise GMMError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
+
+
+def whole(name: str, value: object, least: float = 1, identifier: str | None = None) -> int:
+    """Return a whole number, which may come as a float, as every number does in MATLAB."""
+    value = _scalar(value)
+    if isinstance(value, int | float) and not isinstance(value, bool):  # noqa: SIM102
+        if math.isfinite(value) and value == int(value) and value >= least:
+            return int(value)
+    bound = f" of at least {least}" if math.isfinite(least) else ""
+    raise GMMError(f"{name} must be a whole number{bound}, not {value!r}.", identifier)
+
+
+def real(
+    name: str, value: object, low: float = 0.0, high: float = math.inf, *, strict: bool = False
+) -> float:
+    """Return a finite number in a range, whose ends are excluded if `strict`."""
+    value = _scalar(value)
+    if isinstance(value, int | float) and math.isfinite(value):  # noqa: SIM102
+        if (low < value < high) if strict else (low <= value <= high):
+            return float(value)
+    if math.isfinite(high):
+        span = f"{'strictly ' if strict else ''}between {low:g} and {high:g}"
+    else:
+        span = f"above {low:g}" if strict else f"of at least {low:g}"
+    raise GMMError(f"{name} must be a finite number {span}, not {value!r}.")

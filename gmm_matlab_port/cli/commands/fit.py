@@ -1,0 +1,154 @@
+"""The command `fit`."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ...errors import GMMError, counted
+from ...files.formats.model import mat_path, write_model
+from ...files.paths import decoding, kind_of
+from ...plots.plotclusters import plotclusters
+from ...plots.plothistogram import plothistogram
+from ...plots.plotpairs import plotpairs
+from ...tasks.fitgmauto import fitgmauto
+from ...toolbox.fitgmdist import fitgmdist
+from ...toolbox.gmdistribution import gmdistribution
+from ...toolbox.random.rng import rng
+from ...toolbox.statset import statset
+from ..console import AsJson, model_json, model_text
+from ..sources import (
+    DataFile,
+    Reader,
+    Selection,
+    one_column,
+    parse_numbers,
+    reads_data,
+    select,
+)
+from ..targets import PlotOutput, check_figure, drafts, save_figure
+
+_MOST_VALUES_READ_WHOLE = 1 << 25
+
+
+@reads_data
+def fit(
+    reader: Reader,
+    data: DataFile,
+    k: Annotated[
+        str | None, typer.Option("-k", help="Components, as 3 or 2-6. Default: chosen.")
+    ] = None,
+    covariance: Annotated[str | None, typer.Option(help="full, diagonal or spherical.")] = None,
+    shared: Annotated[bool | None, typer.Option(help="One covariance for all components.")] = None,
+    criterion: Annotated[
+        str | None, typer.Option(help="BIC (the default), AIC, ICL or CV.")
+    ] = None,
+    weights: Annotated[str | None, typer.Option(help="A column of frequencies.")] = None,
+    regularize: Annotated[float, typer.Option(help="Add this to every variance.")] = 0.0,
+    seed: Annotated[int, typer.Option(help="With --matlab, as in rng(seed).")] = 0,
+    matlab: Annotated[bool, typer.Option("--matlab", help="Follow fitgmdist's rules.")] = False,
+    replicates: Annotated[int | None, typer.Option(help="With --matlab: Replicates.")] = None,
+    max_iter: Annotated[int | None, typer.Option(help="With --matlab: MaxIter.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Save as .mat.")] = None,
+    plot: PlotOutput = None,
+    as_json: AsJson = False,
+    scheduler: Annotated[str | None, typer.Option(help="The address of a Dask cluster.")] = None,
+) -> None:
+    """Find the best mixture for a data file, and print it.
+
+    \b
+    Examples:
+      gmm-port fit faithful.csv
+      gmm-port fit survey.xlsx --columns height,weight -k 3 -o model.mat --plot fit.png
+      gmm-port fit data.mat -k 2 --matlab --seed 1 --json
+    """
+    sizes = None if k is None else parse_numbers(k, "-k")
+    if matlab and (sizes is None or len(sizes) > 1 or criterion or weights):
+        raise GMMError("--matlab needs one -k, and has no --criterion or --weights.")
+    if not matlab and (replicates is not None or max_iter is not None):
+        raise GMMError("--replicates and --max-iter belong to --matlab. The search needs neither.")
+    if output and output.suffix.lower() not in ("", ".mat"):
+        raise GMMError(
+            f"fit writes a model, so {output.name} must end in .mat. For labelled rows, go on with "
+            f"'gmm-port cluster model.mat {data.name} -o {output.name}'."
+        )
+    check_figure(plot)
+    with (
+        drafts([output and mat_path(output), plot], [data]) as (model_draft, plot_draft),
+        _cluster(scheduler),
+    ):
+        chosen, frequencies = _read(reader, data, weights, is_remote=scheduler is not None)
+        options: dict[str, Any] = {"RegularizationValue": regularize}
+        if sizes and matlab:
+            rng(seed)
+            options |= {"CovarianceType": covariance or "full", "SharedCovariance": bool(shared)}
+            options |= {"Replicates": 1 if replicates is None else replicates}
+            gm = fitgmdist(
+                chosen.named_values, sizes[0], Options=statset(MaxIter=max_iter), **options
+            )
+        else:
+            options |= {"CovarianceType": covariance, "SharedCovariance": shared, "Seed": seed}
+            options |= {"Criterion": criterion or "BIC", "Weights": frequencies}
+            gm = fitgmauto(chosen.named_values, sizes, **options)
+        gm = gmdistribution.wrap(gm.mixture, chosen.table.names_at(chosen.places), gm.statistics)
+        if model_draft:
+            write_model(model_draft, gm)
+        if plot_draft:
+            save_figure(_figure(gm, chosen.values), plot_draft)
+        print(model_json(gm) if as_json else model_text(gm))
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[None]:
+    if address is None:
+        yield
+        return
+    if find_spec("distributed") is None:
+        raise GMMError("--scheduler needs Dask. Install it: pip install 'dask[array,distributed]'")
+    from distributed import Client
+
+    try:
+        client = Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise GMMError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        yield
+
+
+def _read(
+    reader: Reader, path: Path, weights: str | None, is_remote: bool
+) -> tuple[Selection, Any]:
+    """Return the measurements, as a Dask array where they are remote or large, and the weights."""
+    is_lazy = False
+    if kind_of(path) == "parquet" and find_spec("dask"):
+        from ...files.formats import parquet
+
+        with decoding(path):
+            is_lazy = is_remote or math.prod(parquet.shape_of(path)) > _MOST_VALUES_READ_WHOLE
+    table = reader.table(path, glance=is_lazy)
+    weight_places = [one_column(weights, table, "--weights")] if weights else []
+    places = reader.places(table, without=weight_places)
+    values, frequencies = table.values(places), table.values(weight_places) if weights else None
+    if is_lazy:
+        values = parquet.lazy_columns(path, places)
+        frequencies = parquet.lazy_columns(path, weight_places).compute() if weights else None
+    elif is_remote:
+        import dask.array
+
+        values = dask.array.from_array(values, chunks=("auto", -1))
+    return select(table, places, values), frequencies
+
+
+def _figure(gm: gmdistribution, values: Any) -> Any:
+    import matplotlib.pyplot as plt
+
+    if gm.NumVariables > 2:
+        return plotpairs(gm, values)[0, 0].figure
+    figure, ax = plt.subplots(layout="constrained")
+    (plotclusters if gm.NumVariables == 2 else plothistogram)(gm, values, ax=ax)
+    ax.set_title(f"{counted(gm.NumComponents, 'component')} ({gm.mixture.model})")
+    return figure

@@ -1,0 +1,39 @@
+"""The command `validate`."""
+
+from typing import Annotated
+
+import typer
+
+from ...files.formats.mat import read_model
+from ...tasks.validate.validate import validate as validate_model
+from ..sources import DataFile, ModelFile, ModelVariable, Reader, reads_data
+from ..targets import PlotOutput, check_figure, drafts, save_figure
+
+
+@reads_data
+def validate(
+    reader: Reader,
+    model: ModelFile,
+    data: DataFile,
+    held_out: Annotated[
+        bool | None, typer.Option(help="The fit never saw these rows. Default: detected.")
+    ] = None,
+    plot: PlotOutput = None,
+    seed: Annotated[int, typer.Option(help="Of the simulations.")] = 0,
+    model_variable: ModelVariable = None,
+) -> None:
+    """Judge whether generated data is like the real data. The status is 1 if it is not.
+
+    \b
+    Example:
+      gmm-port validate model.mat faithful.csv --plot check.png
+    """
+    check_figure(plot)
+    with drafts([plot], [model, data]) as [draft]:
+        gm = read_model(model, model_variable)
+        report = validate_model(gm, reader.read_for(gm, data).values, HeldOut=held_out, Seed=seed)
+        if draft:
+            save_figure(report.plot(), draft)
+        print(report)
+    if not report.passed:
+        raise typer.Exit(1)

@@ -1,0 +1,57 @@
+"""The command `verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...errors import GMMError, counted, listed
+from ..console import note
+from ..targets import drafts
+
+
+def verify(
+    matlab_dir: Annotated[
+        Path | None, typer.Option(help="Your own copy of the .m files. Default: this project's.")
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(help="Instead, write a script for real MATLAB to this folder.")
+    ] = None,
+    timeout: Annotated[float, typer.Option(min=1, help="The time limit, in seconds.")] = 300,
+) -> None:
+    """Run the .m files under Octave beside the port. The status is 1 if they disagree.
+
+    \b
+    Examples:
+      gmm-port verify
+      gmm-port verify --matlab-dir ~/coursework/em
+      gmm-port verify --export for_matlab
+    """
+    from ...octave import comparison, program, rules, session
+
+    if export is not None:
+        if matlab_dir is not None:
+            raise GMMError("--export makes no use of --matlab-dir. Give one of them.")
+        export.mkdir(parents=True, exist_ok=True)
+        with drafts([export / rules.SCRIPT_NAME], []) as [draft]:
+            draft.write_text(rules.script(), encoding="ascii")
+        note(f"In MATLAB, change to that folder and run {Path(rules.SCRIPT_NAME).stem}.")
+        return
+
+    present, failed = program.functions_in(matlab_dir), []
+    with session.octave_session(timeout) as octave:
+        copy = program.Program(octave, matlab_dir)
+        print(f"{'Function':17}{'Largest difference':>18}{'Tolerance':>11}  Result")
+        for function in program.FUNCTIONS:
+            if function not in present:
+                print(f"{function:17}{'':29}  not in the folder")
+                continue
+            verdict = comparison.compare(copy, function)
+            what, size, tolerance = verdict.worst
+            result = verdict.note or "agrees" if verdict.agrees else f"MISMATCH in {what}"
+            print(f"{function:17}{size:18.1e}{tolerance:11.0e}  {result}", flush=True)
+            failed += [] if verdict.agrees else [function]
+    if failed:
+        print(f"The two languages disagree in {listed(failed)}.")
+        raise typer.Exit(1)
+    print(f"The two languages agree in the {counted(len(present), 'function')} compared.")

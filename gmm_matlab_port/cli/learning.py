@@ -1,0 +1,40 @@
+"""For commands that take either a model or data to learn one from."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import GMMError, counted
+from ..files.formats.mat import models_in, read_model
+from ..files.paths import kind_of
+from ..tasks.fitgmauto import fitgmauto
+from ..toolbox.gmdistribution import gmdistribution
+from .console import note
+from .sources import Reader, Selection
+
+Source = Annotated[Path, typer.Argument(help="A model file, or a data file to learn from.")]
+OtherData = Annotated[
+    Path | None, typer.Argument(help="The rows to treat. Default: the first file.")
+]
+
+
+def model_and_rows(
+    reader: Reader, source: Path, data: Path | None, variable: str | None
+) -> tuple[gmdistribution, Selection, Selection | None]:
+    """Return the model, the rows to treat, and those that it was learnt from if they are others."""
+    if (
+        kind_of(source) == "mat"
+        and not (data is None and reader.options.Variable)
+        and models_in(source)
+    ):
+        if data is None:
+            raise GMMError(f"{source.name} is a model. Name the data file after it.")
+        gm = read_model(source, variable)
+        return gm, reader.read_for(gm, data), None
+    training = reader.read(source)
+    gm = fitgmauto(training.named_values)
+    note(f"Learnt {counted(gm.NumComponents, 'component')} ({gm.mixture.model}).")
+    if data is None or (data.exists() and data.samefile(source)):
+        return gm, training, None
+    return gm, reader.read_for(gm, data), training

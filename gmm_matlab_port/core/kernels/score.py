@@ -1,0 +1,72 @@
+"""The E step with results for each row."""
+
+import numpy as np
+from numba import types
+
+from ..arrays import Floats, Ints
+from .e_step import (
+    block_rows,
+    fill_block,
+    new_block,
+    scratch,
+    squared_distances,
+    strips_for,
+    to_posteriors,
+)
+from .jit import MATRIX, ROWS, STACK, VECTOR, helper, kernel
+from .simd import LANES, at, broadcast, if_less, load, store
+
+SCORES = (types.float64[::1], types.int64[::1], types.float64[:, ::1], types.float64[:, ::1])
+
+
+@helper
+def _write_rows(values: Floats, start: int, count: int, out: Floats) -> None:
+    if len(out):
+        for row in range(count):
+            for c in range(len(values)):
+                out[start + row, c] = at(values, (c, row))
+
+
+@kernel(types.void(ROWS, MATRIX, STACK, VECTOR, *SCORES))
+def score_rows(
+    rows: Floats,
+    means: Floats,
+    whiteners: Floats,
+    log_peaks: Floats,
+    log_densities: Floats,
+    labels: Ints,
+    posteriors: Floats,
+    distances: Floats,
+) -> None:
+    """Write the fields of `Scores` for complete rows. Outputs with no rows are skipped."""
+    n, d = rows.shape
+    k = len(log_peaks)
+    size = block_rows(n, k)
+    block = new_block(size, d)
+    values = scratch(k, size)
+    centred = scratch(d, LANES)
+    per_row = scratch(3, size)
+    ones, block_log_densities, block_labels = per_row[0], per_row[1], per_row[2]
+    for row in range(size):
+        ones[row] = 1.0
+    for start in range(0, n, size):
+        count = min(size, n - start)
+        strips = strips_for(count)
+        fill_block(rows, start, count, block)
+        squared_distances(block, strips, means, whiteners, centred, values)
+        _write_rows(values, start, count, distances)
+        to_posteriors(values, strips, log_peaks, ones, 0.0, block_log_densities)
+        _write_rows(values, start, count, posteriors)
+        for row in range(0, count, LANES):
+            top = label = broadcast(0.0)
+            for c in range(k):
+                posterior = load(values, (c, row))
+                label = if_less(top, posterior, float(c), label)
+                top = if_less(top, posterior, posterior, top)
+            store(block_labels, (row,), label)
+            # A row whose every distance overflowed has no posterior, and density zero.
+            log_density = if_less(0.0, top, load(block_log_densities, (row,)), -np.inf)
+            store(block_log_densities, (row,), log_density)
+        for row in range(count):
+            log_densities[start + row] = block_log_densities[row]
+            labels[start + row] = int(block_labels[row])

@@ -1,0 +1,159 @@
+"""Splitting a component and merging two: the ways out of a local optimum."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...errors import CollapseError
+from ..arrays import Floats, Ints
+from ..conditioning import fill_with_means
+from ..data import IncompleteRows, Rows
+from ..em import log_likelihood_of
+from ..mixture import Mixture, as_matrices, in_form
+from ..scores import score
+from ..squarem import run_squarem
+from .problem import Problem
+
+_LEAST_POSTERIOR = 0.01
+_TRIAL_ITERATIONS, _REFINING_ITERATIONS = 4, 13
+_MOST_MERGES = 8
+# The halves of a split lie this many standard deviations to either side of their parent.
+_OFFSET = 0.8
+# How much closer than usual some rows must lie to be tried as a component of their own.
+_CLUMP = 0.02
+
+
+class Move(NamedTuple):
+    """Components to take out of a mixture, and those to put in their place."""
+
+    gain: float
+    """The estimated change of the log-likelihood."""
+    old: tuple[int, ...]
+    weights: Floats
+    means: Floats
+    covariances: Floats
+
+
+def apply(problem: Problem, mixture: Mixture, moves: Sequence[Move]) -> Mixture:
+    """Return the mixture after moves that touch different components."""
+    keep = np.ones(mixture.n_components, bool)
+    keep[[c for move in moves for c in move.old]] = False
+    weights = np.concatenate([mixture.weights[keep], *(move.weights for move in moves)])
+    means = np.concatenate([mixture.means[keep], *(move.means for move in moves)])
+    covariances = np.concatenate([mixture.covariances[keep], *(move.covariances for move in moves)])
+    return problem.step_for(mixture.model).nearest(weights, means, covariances)
+
+
+def splits(problem: Problem, mixture: Mixture) -> list[Move]:
+    """Return the best split of each component, best first, by EM on that component's rows."""
+    values, weights = problem.sample.values, problem.sample.weights
+    posteriors = score(mixture, values, posteriors=True).posteriors
+    if isinstance(problem.sample, IncompleteRows):
+        values = fill_with_means(mixture, values)
+    found = []
+    for c in range(mixture.n_components):
+        members = np.flatnonzero(posteriors[:, c] > _LEAST_POSTERIOR)
+        rows = Rows(values[members], weights[members] * posteriors[members, c])
+        if (
+            len(members) > 1
+            and rows.total_weight >= 2 * mixture.model.least_rows(rows.n_columns) - 0.5
+        ):
+            with contextlib.suppress(CollapseError):
+                found.append(_best_split(problem, rows, mixture, c))
+    return sorted(found, key=lambda move: -move.gain)
+
+
+def _best_split(problem: Problem, rows: Rows, mixture: Mixture, c: int) -> Move:
+    parent = mixture.select(np.array([c]))
+    least = parent.model.least_rows(rows.n_columns) / rows.total_weight
+    trials, step = [], problem.step_for(mixture.model)
+    for start in _pairs(parent, rows, problem.deviations):
+        with contextlib.suppress(CollapseError):
+            trials.append(run_squarem(rows, start, step, 0.0, limit=_TRIAL_ITERATIONS))
+    for trial in sorted(trials, key=lambda fit: -fit.log_likelihood):
+        with contextlib.suppress(CollapseError):
+            fit = run_squarem(rows, trial.mixture, step, 0.1, limit=_REFINING_ITERATIONS)
+            halves = fit.mixture
+            if halves.weights.min() >= 0.9 * least:
+                gain = fit.log_likelihood - log_likelihood_of(rows, parent)
+                shares = halves.weights * mixture.weights[c]
+                return Move(gain, (c,), shares, halves.means, halves.covariances)
+    raise CollapseError("Every split of this component collapses.")
+
+
+def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]:
+    """Yield two-component starts, one for each way in which a component can hide two."""
+    mean, matrix, model = parent.means[0], parent.matrices[0], parent.model
+    factor, whitener = np.linalg.cholesky(matrix), as_matrices(parent.whiteners)[0]
+    z = (rows.values - mean) @ whitener.T
+    radii = np.einsum("ij,ij->i", z, z)
+
+    def pair(
+        weights: Sequence[float], means: Sequence[Floats], matrices: Sequence[Floats]
+    ) -> Mixture:
+        # The first M step restores what the model asks beyond the stored shape.
+        return Mixture.of(weights, means, in_form(np.array(matrices), model), model)
+
+    # Side by side: along the longest axis, and along that of least kurtosis, which is where two
+    # equal groups show even if the component is narrow there.
+    longest = np.linalg.eigh(matrix / deviations / deviations[:, None])[1][:, -1]
+    flattest = np.linalg.eigh(np.einsum("n,ni,nj->ij", rows.weights * radii, z, z))[1][:, 0]
+    for direction in (whitener @ (longest * deviations), flattest)[: len(mean)]:
+        shift = _OFFSET * factor @ direction / np.linalg.norm(direction)
+        yield pair([0.5, 0.5], [mean - shift, mean + shift], [matrix - np.outer(shift, shift)] * 2)
+    # A small group at the edge.
+    share = min(0.3, 3 * len(mean) / rows.total_weight)
+    outermost = rows.values[(radii * np.minimum(rows.weights, 1.0)).argmax()]
+    yield pair([1 - share, share], [mean, outermost], [matrix, matrix])
+    if not model.own_parameters(len(mean)):
+        return
+    # One inside the other.
+    yield pair([0.5, 0.5], [mean, mean], [0.3 * matrix, 1.7 * matrix])
+    # A clump so tight that its rows are neighbours when sorted along an axis.
+    order, span = np.argsort(z[:, 0]), model.least_rows(len(mean)) + 2
+    if len(order) > 4 * span:
+        paths = np.convolve(
+            np.linalg.norm(np.diff(z[order], axis=0), axis=1), np.ones(span), "valid"
+        )
+        if 0 < (shortest := paths.min()) < _CLUMP * np.median(paths):
+            centre = rows.values[order[paths.argmin()]]
+            yield pair([1 - share, share], [mean, centre], [matrix, shortest**2 * matrix])
+
+
+def merges(problem: Problem, mixture: Mixture) -> list[Move]:
+    """Return the least harmful merges, best first. Each keeps the pair's mean and covariance."""
+    pairs = np.column_stack(np.triu_indices(mixture.n_components, 1))
+    if len(pairs) > _MOST_MERGES:
+        batches = np.array_split(pairs, mixture.n_components)
+        costs = np.concatenate([_merging_costs(mixture, batch) for batch in batches if len(batch)])
+        pairs = pairs[np.argsort(costs, kind="stable")[:_MOST_MERGES]]
+    before, found = log_likelihood_of(problem.sample, mixture), []
+    for pair in pairs:
+        move = Move(0.0, tuple(pair), *_merged(mixture, pair[None]))
+        with contextlib.suppress(CollapseError):
+            after = log_likelihood_of(problem.sample, apply(problem, mixture, [move]))
+            found.append(move._replace(gain=after - before))
+    return sorted(found, key=lambda move: -move.gain)
+
+
+def _merged(mixture: Mixture, pairs: Ints) -> tuple[Floats, Floats, Floats]:
+    weights = mixture.weights[pairs].sum(axis=1)
+    shares = mixture.weights[pairs] / weights[:, None]
+    gaps = np.diff(mixture.means[pairs], axis=1)
+    means = mixture.means[pairs[:, 0]] + shares[:, 1:] * gaps[:, 0]
+    between = gaps * gaps if mixture.covariances.shape[1] == 1 else gaps.mT * gaps
+    within = np.einsum("pc,pcij->pij", shares, mixture.covariances[pairs])
+    return weights, means, within + shares.prod(axis=1)[:, None, None] * between
+
+
+def _merging_costs(mixture: Mixture, pairs: Ints) -> Floats:
+    """Return the likelihood lost per row if every row belonged to one component for certain."""
+    weights, _, covariances = _merged(mixture, pairs)
+    if covariances.shape[1] == 1:
+        log_volumes = np.log(2 * np.pi * covariances[:, 0]).sum(axis=1)
+    else:
+        log_volumes = np.linalg.slogdet(2 * np.pi * covariances)[1]
+    apart = (mixture.weights * mixture.log_peaks)[pairs].sum(axis=1)
+    return apart - weights * (np.log(weights) - log_volumes / 2)

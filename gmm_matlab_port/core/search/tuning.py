@@ -1,0 +1,42 @@
+"""The search's tuned constants, each with its reason."""
+
+# Tolerances, in log-likelihood per row.
+ROUGH = 1e-4
+"""Enough to tell a promising start from a poor one."""
+FINE = 1e-6
+"""Enough to rank candidates."""
+FINAL = 1e-10
+"""For the winner, so that its printed digits are those of the maximum."""
+FINAL_ON_MANY_ROWS = 1e-8
+"""Each sweep is costly there, and this is far inside the parameters' standard errors."""
+FINAL_WINDOW = 3
+"""Cycles that must together gain less than a final tolerance. One may just be a failed leap."""
+LEAST_PROGRESS = 0.02
+"""A smaller gain in log-likelihood is the same optimum again."""
+
+# Choosing k.
+PATIENCE = 3
+"""The criterion has clearly turned after so many sizes without a new best."""
+LOOKAHEAD_FACTORS = (2, 4)
+"""Many small clusters can look like noise until most have a component, so also look far ahead."""
+MARGIN = 10.0
+"""A rough fit this close to the best, in the criterion, may overtake it with more work."""
+LEAST_MEAN_ROWS = 3
+"""With fewer rows to a component, a shared covariance shrinks to the distance between neighbours
+and wins on any data. Sizes that the caller names are exempt."""
+
+# Split and merge.
+EXCHANGES, GROWING_DETOURS, SHRINKING_DETOURS = 6, 12, 3
+"""Moves of each kind to try before giving up. Later ones, in order of promise, rarely gain."""
+OPTIMISM = 10
+"""EM adds to what a split gains and takes from what a merge loses, by up to this factor."""
+RESCUES = 30
+"""Random starts for a candidate whose k-means starts all collapse, as they do on outliers."""
+
+# Many rows.
+SAMPLE_ROWS = 20_000
+"""The search runs on a sample of this size, which shows all but rare clusters."""
+WORST_ROWS = 2_000
+"""The rows that a fit explains worst join the sample, so that rare clusters show too."""
+FINALISTS = 3
+"""Candidates that are refined on all rows, because the sample may rank close ones wrongly."""

@@ -1,0 +1,65 @@
+"""The package's errors and warnings."""
+
+import sys
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+_PACKAGE = str(Path(__file__).parent)
+
+
+class _Identified(Exception):
+    def __init__(self, message: str, identifier: str | None = None) -> None:
+        super().__init__(message)
+        self.identifier = identifier
+
+
+class GMMError(_Identified, ValueError):
+    """The input has no answer. The message names the cause and the remedy.
+
+    Attributes
+    ----------
+    identifier : str or None
+        MATLAB's identifier for the same error, where it has one.
+    """
+
+
+class GMMWarning(_Identified, UserWarning):
+    """A result was returned, but there is something to know about it.
+
+    Attributes
+    ----------
+    identifier : str or None
+        MATLAB's identifier for the same warning, where it has one.
+    """
+
+
+class CollapseError(GMMError):
+    """A component lost its rows or its spread. Each interface adds its own remedy."""
+
+
+def warn(message: str, identifier: str | None = None) -> None:
+    """Issue a `GMMWarning` that points at the caller's own line."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(GMMWarning(message, identifier), stacklevel=level)
+
+
+def listed(items: Iterable[object], conjunction: str = "and", most: int = 12) -> str:
+    """Join items as a sentence does: ``1, 2 and 3``."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most} more"]
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)
+
+
+def counted(number: float, noun: str) -> str:
+    """Return ``1 row`` or ``2 rows``."""
+    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
+
+
+def named_columns(columns: Iterable[int], names: tuple[str, ...] | None = None) -> str:
+    """Return ``columns 1 and 3``, counting from 1, or the columns' names where there are any."""
+    words = [repr(names[j]) if names else j + 1 for j in columns]
+    return f"column{'s' if words[1:] else ''} {listed(words)}"

@@ -1,0 +1,1 @@
+"""Finding the table among a file's cells: numbers, header, rows and columns."""

@@ -1,0 +1,98 @@
+"""The models and tables in a .mat file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...arguments.arrays import is_pandas, shape_text
+from ...errors import GMMError, listed
+from ...toolbox.gmdistribution import gmdistribution
+from ..load import load
+from ..table import Table, table_of_arrow, table_of_matrix
+from .model import model_of
+
+
+def _walk(value: Any, name: str) -> Iterator[tuple[str, Any]]:
+    """Yield a variable and all that it holds, under the names that MATLAB would use."""
+    yield name, value
+    if isinstance(value, dict):
+        for field, item in value.items():
+            yield from _walk(item, f"{name}.{field}")
+    elif isinstance(value, np.ndarray) and value.dtype.kind == "O":
+        for place, item in enumerate(value.ravel(order="F"), 1):
+            yield from _walk(item, f"{name}{{{place}}}")
+
+
+def _contents(path: Path) -> dict[str, Any]:
+    return dict(pair for name, value in load(path).items() for pair in _walk(value, name))
+
+
+def _only(found: dict[str, Any], wanted: str | None, what: str, path: Path, option: str) -> str:
+    if wanted in found or (wanted is None and len(found) == 1):
+        return wanted or next(iter(found))
+    if not found:
+        raise GMMError(f"{path.name} holds no {what}.")
+    shapes = {
+        n: f" ({shape_text(v.shape)})" if hasattr(v, "shape") else "" for n, v in found.items()
+    }
+    problem = f"has no {what} {wanted!r}" if wanted else f"holds more than one {what}"
+    names = listed((name + shape for name, shape in shapes.items()), "or")
+    raise GMMError(f"{path.name} {problem}. Choose {names} with {option}.")
+
+
+def models_in(path: Path) -> dict[str, gmdistribution]:
+    """Return a file's models by name, counting a plain struct with mu and Sigma as one."""
+    found = {}
+    for name, value in _contents(path).items():
+        if isinstance(value, gmdistribution):
+            found[name] = value
+        elif isinstance(value, dict) and {"mu", "Sigma"} <= value.keys():
+            found[name] = model_of(value, path.name)
+    return found
+
+
+def read_model(path: Path, variable: str | None = None) -> gmdistribution:
+    """Return a file's only model, or the one named."""
+    is_mat = path.suffix.lower() in ("", ".mat")
+    if not (found := models_in(path) if is_mat else {}):
+        raise GMMError(
+            f"{path.name} holds no model. The model comes first, before any data, and is a .mat "
+            "file such as 'gmm-port fit DATA -o model.mat' writes."
+        )
+    return found[_only(found, variable, "model", path, "--model-variable")]
+
+
+def read_mat_table(path: Path, variable: str | None) -> Table:
+    """Return a file's only matrix or table, or the one named."""
+    contents = _contents(path)
+    found = {
+        name: value
+        for name, value in contents.items()
+        if is_pandas(value) or (isinstance(value, np.ndarray) and value.dtype.kind in "iufc")
+    }
+    if not found and any(isinstance(value, gmdistribution) for value in contents.values()):
+        raise GMMError(
+            f"{path.name} holds a model, and no matrix or table. Where a command takes both, the "
+            "model comes first."
+        )
+    arrays = {name: value for name, value in found.items() if value.size > 1}
+    matrices = {name: value for name, value in arrays.items() if min(value.shape) > 1}
+    # Beside one matrix, vectors and scalars are taken for its labels and settings.
+    choices = found if variable else matrices if len(matrices) == 1 else arrays
+    name = _only(choices, variable, "matrix or table", path, "Variable (--variable)")
+    source, value = f"{path.name} ({name})", found[name]
+    if is_pandas(value):
+        import pyarrow as pa
+
+        frame = value.astype({c: str for c, dtype in value.dtypes.items() if dtype == np.object_})
+        table = table_of_arrow(source, pa.Table.from_pandas(frame))
+    else:
+        # This is how the commands write a table of numbers.
+        names = np.ravel(contents.get("VariableNames", ())) if name == "X" else ()
+        table = table_of_matrix(source, value, [n for n in names if isinstance(n, str)])
+    if variable is None and len(arrays) > 1:
+        others = listed(other for other in arrays if other != name)
+        table.notes.append(f"Read {name}, and not {others}; Variable (--variable) chooses another.")
+    return table

@@ -1,0 +1,65 @@
+"""The reference program's shapes, checked and converted to and from the engine's."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..arguments.arrays import data_from, doubles_from, shape_text, vector_from
+from ..arguments.axis_order import covariance_stack
+from ..core.arrays import Floats, Numbers
+from ..core.data import has_missing
+from ..core.mixture import Mixture
+from ..errors import CollapseError, GMMError
+
+Parameters: TypeAlias = tuple[Floats, Floats, Floats]
+"""W (k,), M (d, k) and V (d, d, k)."""
+
+REMEDY = "Try another start, fewer components, or fitgmauto."
+
+
+def complete_rows(X: Any) -> Numbers:
+    """Return (n, d) data with every value known."""
+    values = np.asarray(data_from(X))
+    if has_missing(values):
+        raise GMMError("X contains NaN. Remove those rows, or use fitgmauto, which can use them.")
+    return values
+
+
+def matrix_of_shape(value: Any, name: str, shape: tuple[int, int], meaning: str) -> Floats:
+    """Return a matrix of this shape. A 1-D array will do for a single row or column."""
+    matrix = doubles_from(value, name)
+    if matrix.ndim < 2 and 1 in shape and matrix.size == max(shape):
+        return matrix.reshape(shape)
+    if matrix.shape != shape:
+        hint = " Transpose it." if matrix.shape == shape[::-1] else ""
+        raise GMMError(
+            f"{name} is {shape_text(matrix.shape)}, but must be {shape_text(shape)}: "
+            f"{meaning}.{hint}"
+        )
+    return matrix
+
+
+def full_covariances(V: Any, name: str, k: int, d: int) -> Floats:
+    """Return (k, d, d) covariances from MATLAB's d-by-d-by-k."""
+    array = doubles_from(V, name)
+    stack = covariance_stack(array, k, d, name)
+    if stack.shape != (k, d, d):
+        raise GMMError(f"{name} is {shape_text(array.shape)}, but must be {d}-by-{d}-by-{k}.")
+    return stack
+
+
+def to_mixture(W: Any, M: Any, V: Any, k: int, d: int) -> Mixture:
+    """Return the mixture. W is taken as it is, without rescaling, as in the original."""
+    weights = vector_from(W, "W", k)
+    if weights.min() < 0 or not weights.any():
+        raise GMMError("The shares W must be non-negative, and not all zero.")
+    means = matrix_of_shape(M, "M", (d, k), "d-by-k, with one mean in each column")
+    try:
+        return Mixture.of(weights, np.moveaxis(means, 1, 0), full_covariances(V, "V", k, d))
+    except CollapseError as error:
+        raise GMMError(f"{error} Each page of V must be a covariance of full rank.") from None
+
+
+def to_parameters(weights: Floats, means: Floats, covariances: Floats) -> Parameters:
+    """Return W, M and V from arrays with the component axis first."""
+    return weights.copy(), np.moveaxis(means, 0, -1).copy(), np.moveaxis(covariances, 0, -1).copy()

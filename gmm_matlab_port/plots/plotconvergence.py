@@ -1,0 +1,42 @@
+"""`plotconvergence`: the log-likelihood at each iteration."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..errors import GMMError
+from ..toolbox.gmdistribution import gmdistribution, model_from
+from .canvas import current_axes, label_axes, whole_ticks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def plotconvergence(gm: gmdistribution, *, ax: "Axes | None" = None) -> "Axes":
+    """Draw the log-likelihood at each iteration of the run that produced a model.
+
+    Parameters
+    ----------
+    gm : gmdistribution
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    See Also
+    --------
+    plotcriterion
+
+    Examples
+    --------
+    >>> ax = plotconvergence(fitgmdist(np.vstack([randn(50, 2), randn(50, 2) + 4]), 2))
+    """
+    trace = model_from(gm).LogLikelihoodTrace
+    if trace is None:
+        raise GMMError("This model has no record of a fit. Pass one from fitgmdist or fitgmauto.")
+    ax = current_axes(ax)
+    ax.plot(np.arange(1, len(trace) + 1), trace, ".-")
+    label_axes(ax, "iteration", "log-likelihood")
+    whole_ticks(ax)
+    return ax

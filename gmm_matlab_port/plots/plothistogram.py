@@ -1,0 +1,48 @@
+"""`plothistogram`: a model over one column of its data."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..arguments.columns import column_indices, names_of
+from ..errors import GMMError
+from ..toolbox.gmdistribution import gmdistribution
+from .canvas import current_axes, label_axes
+from .layers import add_legend, axis_name, draw_histogram, shown_points
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def plothistogram(
+    gm: gmdistribution, X: Any, column: Any = 1, *, ax: "Axes | None" = None
+) -> "Axes":
+    """Draw one column's histogram under the components and their sum.
+
+    Parameters
+    ----------
+    gm : gmdistribution
+    X : (n, d) or (n,) array_like or DataFrame
+    column : name or number from 1, default 1
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    See Also
+    --------
+    plotclusters, ksdensity
+
+    Examples
+    --------
+    >>> gm = gmdistribution([[0], [4]], 1)
+    >>> ax = plothistogram(gm, gm.random(300))
+    """
+    points = shown_points(gm, X)
+    chosen = column_indices(column, gm.NumVariables, gm.VariableNames or names_of(X))
+    if len(chosen) != 1:
+        raise GMMError("plothistogram shows one column. For several, use plotpairs.")
+    ax = current_axes(ax)
+    draw_histogram(ax, gm.mixture.marginal(chosen), points[:, chosen[0]])
+    label_axes(ax, axis_name(gm, X, chosen[0]), "density")
+    add_legend(ax, gm)
+    return ax

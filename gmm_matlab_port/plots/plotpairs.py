@@ -1,0 +1,72 @@
+"""`plotpairs`: a model over every pair of columns."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..arguments.columns import column_indices, names_of
+from ..errors import GMMError
+from ..toolbox.gmdistribution import gmdistribution
+from .canvas import literal_text
+from .layers import axis_name, draw_histogram, draw_pair, point_colours, shown_points
+
+if TYPE_CHECKING:
+    pass
+
+
+_MOST_PAIRED = 6
+
+
+def plotpairs(gm: gmdistribution, X: Any, columns: Any = None, *, ax: Any = None) -> Any:
+    """Draw every pair of columns, with histograms on the diagonal.
+
+    Parameters
+    ----------
+    gm : gmdistribution
+    X : (n, d) array_like or DataFrame
+    columns : m names or numbers from 1, optional
+        By default the first six.
+    ax : (m, m) array of Axes, optional
+
+    Returns
+    -------
+    (m, m) ndarray of Axes
+
+    See Also
+    --------
+    plotclusters
+
+    Examples
+    --------
+    >>> gm = gmdistribution([[0, 0, 0], [3, 3, 3]], np.eye(3))
+    >>> plotpairs(gm, gm.random(200)).shape
+    (3, 3)
+    """
+    import matplotlib.pyplot as plt
+
+    points, d = shown_points(gm, X), gm.NumVariables
+    wanted = range(1, min(d, _MOST_PAIRED) + 1) if columns is None else columns
+    chosen = column_indices(wanted, d, gm.VariableNames or names_of(X))
+    m = len(chosen)
+    if ax is None:
+        size = (1 + 1.9 * m,) * 2
+        figure, ax = plt.subplots(
+            m, m, figsize=size, sharex="col", squeeze=False, layout="constrained"
+        )
+        if columns is None and d > m:
+            figure.suptitle(f"The first {m} of {d} columns")
+    if np.shape(ax) != (m, m):
+        raise GMMError(f"ax must be a {m}-by-{m} array of axes, as plt.subplots({m}, {m}) gives.")
+    rgba = point_colours(gm.mixture, points)
+    for (row, place), cell in np.ndenumerate(ax):
+        pair = chosen[[place, row]]
+        if row == place:
+            draw_histogram(cell, gm.mixture.marginal(pair[:1]), points[:, pair[0]])
+            cell.set_yticks([])
+        else:
+            draw_pair(cell, gm.mixture.marginal(pair), points[:, pair], rgba, size=7)
+        if row == m - 1:
+            cell.set_xlabel(axis_name(gm, X, pair[0]), **literal_text())
+        if place == 0:
+            cell.set_ylabel(axis_name(gm, X, pair[1]), **literal_text())
+    return ax

@@ -1,0 +1,78 @@
+"""`kldiv`: how far one mixture is from another."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arguments.columns import column_indices
+from ..arguments.memory import require_memory
+from ..arguments.options import accepts_pairs, whole
+from ..core.scores import score
+from ..errors import GMMError, listed
+from ..toolbox.gmdistribution import gmdistribution, model_from
+from .arguments import private_generator
+
+
+class Divergence(NamedTuple):
+    """An estimate in nats, and its standard error."""
+
+    value: float
+    standard_error: float
+
+
+@accepts_pairs()
+def kldiv(
+    gm1: gmdistribution,
+    gm2: gmdistribution,
+    *pairs: Any,
+    NumSamples: int = 100_000,
+    Seed: int | None = None,
+) -> Divergence:
+    """Estimate the Kullback-Leibler divergence, the mean of log(p1 / p2) over draws from `gm1`.
+
+    Parameters
+    ----------
+    gm1, gm2 : gmdistribution
+        Over the same variables, which are matched by name if both have names.
+    *pairs
+        The options below, as 'Name', value.
+    NumSamples : int, default 100000
+    Seed : int, optional
+        By default a fixed private one.
+
+    Returns
+    -------
+    Divergence
+        The named tuple (value, standard_error).
+
+    See Also
+    --------
+    validate
+
+    References
+    ----------
+    Kullback and Leibler (1951). On information and sufficiency. Annals of Mathematical
+    Statistics 22.
+
+    Examples
+    --------
+    >>> value, error = kldiv(gmdistribution(0, 1), gmdistribution(1, 1))
+    >>> abs(value - 0.5) < 3 * error
+    True
+    """
+    first, second = model_from(gm1, "gm1").mixture, model_from(gm2, "gm2").mixture
+    n, d = whole("NumSamples", NumSamples, least=2), first.n_columns
+    if second.n_columns != d:
+        raise GMMError(
+            f"gm1 has {d} variables and gm2 has {second.n_columns}. They must have the same "
+            "columns; pick them with marginal."
+        )
+    if (names := gm1.VariableNames) and (others := gm2.VariableNames) and names != others:
+        if set(names) != set(others):
+            raise GMMError(f"gm1 is over {listed(names)}, but gm2 is over {listed(others)}.")
+        second = second.marginal(column_indices(names, d, others))
+    require_memory(n * (3 * d + 4), f"A sample of {n:,} rows")
+    rows, _ = first.sample(n, private_generator(Seed))
+    log_ratios = score(first, rows).log_densities - score(second, rows).log_densities
+    return Divergence(float(log_ratios.mean()), float(np.std(log_ratios, ddof=1) / math.sqrt(n)))

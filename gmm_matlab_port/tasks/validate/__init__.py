@@ -1,0 +1,1 @@
+"""`validate`, its measures and its report."""

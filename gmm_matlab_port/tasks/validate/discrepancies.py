@@ -1,0 +1,110 @@
+"""How far rows are from a model, in the ways that `validate` checks. None depends on units.
+
+Rows are compared with the model's exact values and not with a sample of it, which would double
+the noise. Every measure takes time linear in the rows.
+"""
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...core.data import Rows
+from ...core.mixture import Mixture, as_matrices
+from ...core.scores import score
+
+_PROJECTIONS, _FEATURES, _QUANTILES = 12, 48, 50
+_AXES, _WAVE = 2, 2.0
+_COPY_RADIUS = 0.1
+
+
+def moment_gaps(mixture: Mixture, rows: Floats) -> list[float]:
+    """Return the largest gaps in means, covariances and shares, in standard errors."""
+    n, (mean, covariance) = len(rows), mixture.moments()
+    means = np.abs(rows.mean(axis=0) - mean) / np.sqrt(covariance.diagonal() / n)
+
+    full = Mixture.of(mixture.weights, mixture.means, mixture.matrices)
+    sums, identity = Rows(rows).sweep(full), np.eye(mixture.n_columns)
+    excess = (
+        full.whiteners @ sums.second @ full.whiteners.mT - sums.counts[:, None, None] * identity
+    )
+    # The 1 keeps a component that expects less than a row from dominating.
+    expected = n * mixture.weights + 1
+    covariances = np.abs(excess) / np.sqrt(expected[:, None, None] * (1 + identity))
+    shares = np.abs(sums.counts - n * mixture.weights) / np.sqrt(
+        expected * (1 - mixture.weights) + 1
+    )
+    return [means.max(), covariances.max(), shares.max()]
+
+
+class ShapeProbes:
+    """Fixed random directions, so that the real rows and every simulation face the same test."""
+
+    def __init__(self, mixture: Mixture, generator: np.random.Generator) -> None:
+        d, (self._origin, covariance) = mixture.n_columns, mixture.moments()
+        self._units = np.sqrt(covariance.diagonal())
+        random = generator.standard_normal((d, _PROJECTIONS))
+        self._directions = np.hstack((np.eye(d), random)) / self._units[:, None]
+        # Gaussian kernels from the width of a component up to that of the data.
+        within = np.sqrt(mixture.weights @ mixture.variances)
+        blend = np.linspace(0, 1, _FEATURES) ** 2
+        widths = within[:, None] ** (1 - blend) * self._units[:, None] ** blend
+        self._frequencies = 1.5 * generator.standard_normal((d, _FEATURES)) / widths / np.sqrt(d)
+
+    def gaps(self, mixture: Mixture, rows: Floats) -> list[float]:
+        """Return the gaps in columns, random projections, component shapes and joint law."""
+        offsets, means, matrices = (
+            rows - self._origin,
+            mixture.means - self._origin,
+            mixture.matrices,
+        )
+
+        def along(directions: Floats) -> tuple[Floats, Floats, Floats]:
+            variances = (matrices @ directions * directions).sum(axis=1)
+            return directions.T @ offsets.T, means @ directions, variances
+
+        distances = _kolmogorov(mixture.weights, *along(self._directions))
+        d, joint = mixture.n_columns, _kernel_gap(mixture.weights, *along(self._frequencies))
+        return [distances[:d].max(), distances[d:].max(), self._bends(mixture, rows), joint]
+
+    def _bends(self, mixture: Mixture, rows: Floats) -> float:
+        """Return how far from normal a component is along its longest axes, in standard errors."""
+        posteriors = score(mixture, rows, posteriors=True).checked().posteriors
+        scaled = as_matrices(mixture.covariances) / self._units / self._units[:, None]
+        variances, axes = np.linalg.eigh(scaled)
+        lengths = np.sqrt(np.maximum(variances[:, None, -_AXES:], 1e-300))
+        waves = _WAVE * axes[:, :, -_AXES:] / lengths / self._units[:, None]
+        worst = 0.0
+        for mean, wave, shares in zip(mixture.means, waves, posteriors.T, strict=True):
+            angles = ((rows - mean) @ wave).astype(np.float32)
+            even, odd = shares @ (np.cos(angles) - np.exp(-(_WAVE**2) / 2)), shares @ np.sin(angles)
+            worst = max(worst, np.hypot(even, odd).max() / np.sqrt(shares.sum() + 1))
+        return worst
+
+
+def _kolmogorov(weights: Floats, values: Floats, means: Floats, variances: Floats) -> Floats:
+    """Return each direction's largest gap between the two cdfs, at evenly spaced ranks."""
+    from scipy.special import ndtr
+
+    n = values.shape[1]
+    ranks = np.linspace(0, n - 1, min(n, _QUANTILES)).astype(np.int64)
+    z = (np.sort(values)[:, ranks] - means[:, :, None]) / np.sqrt(variances)[:, :, None]
+    return np.abs(np.tensordot(weights, ndtr(z), 1) - (ranks + 0.5) / n).max(axis=1)
+
+
+def _kernel_gap(weights: Floats, angles: Floats, means: Floats, variances: Floats) -> float:
+    """Return the maximum mean discrepancy, by random Fourier features."""
+    turns = (angles - 2 * np.pi * np.rint(angles / (2 * np.pi))).astype(np.float32)
+    observed = np.cos(turns).mean(axis=1) + 1j * np.sin(turns).mean(axis=1)
+    return float(
+        np.sqrt(np.mean(np.abs(observed - weights @ np.exp(1j * means - variances / 2)) ** 2))
+    )
+
+
+def near_copies(originals: Floats, generated: Floats, units: Floats) -> int:
+    """Count generated rows ten times nearer to an original than any other original is."""
+    from scipy.spatial import KDTree
+
+    distinct = np.unique(originals, axis=0) / units
+    tree = KDTree(distinct)
+    distances, nearest = tree.query(generated / units)
+    spacings = tree.query(distinct[nearest], k=2)[0][:, 1]
+    return int((distances < _COPY_RADIUS * spacings).sum())

@@ -1,0 +1,104 @@
+"""What `validate` returns."""
+
+import html
+import textwrap
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...arguments.columns import Names
+from ...core.arrays import Floats
+from ...plots.comparison import compare_samples
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Check(NamedTuple):
+    """One measure of the gap between the rows and the model, and the most that chance explains."""
+
+    name: str
+    value: float
+    limit: float
+    unit: str
+    advice: str
+    """The likely cause of a failure, and the remedy."""
+
+    @property
+    def passed(self) -> bool:
+        """Whether the value is within the limit."""
+        return self.value <= self.limit
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ValidationReport:
+    """A verdict that prints as a table.
+
+    Attributes
+    ----------
+    checks : tuple of Check
+    familiar : dict of str to float
+        The figures of the usual checklist. They are information, and not part of the verdict.
+    notes : tuple of str
+    real, generated : (m, d) ndarray
+        The rows that were judged, and as many from the model.
+    """
+
+    checks: tuple[Check, ...]
+    familiar: dict[str, float]
+    notes: tuple[str, ...]
+    real: Floats
+    generated: Floats
+    names: Names
+
+    @property
+    def passed(self) -> bool:
+        """Whether every check passed."""
+        return all(check.passed for check in self.checks)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @property
+    def table(self) -> Any:
+        """The checks as a DataFrame."""
+        import pandas as pd
+
+        return (
+            pd.DataFrame(self.checks)
+            .assign(passed=[c.passed for c in self.checks])
+            .set_index("name")
+        )
+
+    def plot(self) -> "Figure":
+        """Draw the real rows beside generated ones, and the density of each column."""
+        return compare_samples(self.real, self.generated, self.names)
+
+    def __repr__(self) -> str:
+        verdict = (
+            "PASSED: generated data is like"
+            if self.passed
+            else "FAILED: generated data differs from"
+        )
+        lines = [
+            f"{verdict} these rows.",
+            "",
+            f"{'Check':20}{'Value':>9}{'Limit':>9}  {'Unit':17}Result",
+        ]
+        for check in self.checks:
+            result = "ok" if check.passed else "FAILED"
+            lines.append(
+                f"{check.name:20}{check.value:9.3f}{check.limit:9.3f}  {check.unit:17}{result}"
+            )
+        advice = [f"{check.name}: {check.advice}" for check in self.checks if not check.passed]
+        for paragraphs in (advice, self.notes):
+            if paragraphs:
+                lines += [
+                    "",
+                    *(textwrap.fill(text, 88, subsequent_indent="  ") for text in paragraphs),
+                ]
+        lines += ["", "Familiar figures, for information only:"]
+        lines += [f"  {name:46}{value:8.4f}" for name, value in self.familiar.items()]
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(repr(self))}</pre>"

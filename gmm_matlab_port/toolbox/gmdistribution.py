@@ -1,0 +1,255 @@
+"""`gmdistribution`: the model class."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arguments.axis_order import mixture_from, sigma_of
+from ..arguments.columns import Names, points_from
+from ..arguments.older_names import OLDER_NAMES
+from ..arguments.options import accepts_pairs, choice, flag, whole
+from ..arguments.outputs import output_count, outputs
+from ..core.arrays import Floats, frozen_copy
+from ..core.cdf import cumulative
+from ..core.covariance_models import FORMS, model_named
+from ..core.data import MissingPolicy
+from ..core.mixture import Mixture
+from ..errors import GMMError
+from . import display
+from .fit_statistics import FitStatistics
+from .random.mvnrnd import draw_mixture
+from .random.rng import stream_for
+from .row_results import RowResults
+
+_MISSING_POLICIES: dict[str, MissingPolicy] = {"nan": "drop", "integrate": "integrate"}
+
+
+def _statistic(name: str) -> Any:
+    return property(lambda gm: getattr(gm.statistics, name), doc=f"The fit's {name}, or None.")
+
+
+class gmdistribution:
+    """A Gaussian mixture distribution. It is immutable, and its arrays are read-only.
+
+    Parameters
+    ----------
+    mu : (k, d) array_like
+    Sigma : (d, d, k), (1, d, k), (d, d) or (1, d) array_like
+        Full or diagonal covariances: one for each component, or one that they share.
+    p : (k,) array_like, optional
+        Proportions, which are rescaled to sum to 1. Equal by default.
+    CovarianceType : {'full', 'diagonal', 'spherical'}, optional
+    SharedCovariance : bool, optional
+        Both follow from the shape of `Sigma`, and are needed only where that is ambiguous.
+    VariableNames : sequence of str, optional
+        With names, the columns of a DataFrame are matched by name.
+
+    Attributes
+    ----------
+    mu, Sigma, ComponentProportion : ndarray
+    NumComponents, NumVariables, CovarianceType, SharedCovariance, DistributionName, VariableNames
+    NegativeLogLikelihood, AIC, BIC, Converged, NumIterations, NumObservations
+    RegularizationValue, ProbabilityTolerance, LogLikelihoodTrace
+        These are None unless the model was fitted.
+    PComponents, NComponents, NDimensions, CovType, SharedCov, DistName, NlogL, Iters, RegV
+        MATLAB's older names.
+
+    See Also
+    --------
+    fitgmdist, fitgmauto, save
+
+    Examples
+    --------
+    >>> gm = gmdistribution([[1, 2], [-3, -5]], [1, 1])
+    >>> gm.pdf([[0, 0], [1, 2]]).round(4)
+    array([0.0065, 0.0796])
+    >>> gm.CovarianceType, gm.SharedCovariance
+    ('diagonal', True)
+    """
+
+    __slots__ = ("_mixture", "_names", "_statistics")
+
+    fit: ClassVar[Callable[..., "gmdistribution"]]
+    """`fitgmdist` under its former name. That function's module attaches it."""
+
+    @accepts_pairs()
+    def __init__(
+        self,
+        mu: ArrayLike,
+        Sigma: ArrayLike,
+        p: ArrayLike | None = None,
+        *pairs: Any,
+        CovarianceType: str | None = None,
+        SharedCovariance: bool | None = None,
+        VariableNames: Sequence[str] | None = None,
+    ) -> None:
+        p = None if p is None or np.size(p) == 0 else p
+        mixture = mixture_from(mu, Sigma, p)
+        form, shared = mixture.model.form, mixture.model.shared
+        if CovarianceType is not None:
+            form = choice("CovarianceType", CovarianceType, FORMS)
+        if SharedCovariance is not None:
+            shared = flag("SharedCovariance", SharedCovariance)
+        if (model := model_named(form, shared)) != mixture.model:
+            mixture = mixture_from(mu, Sigma, p, model)
+        names = None if VariableNames is None else tuple(map(str, VariableNames))
+        if names is not None and not len(names) == len(set(names)) == mixture.n_columns:
+            raise GMMError(f"VariableNames must be {mixture.n_columns} distinct name(s).")
+        self._mixture, self._statistics, self._names = mixture, FitStatistics(), names
+
+    @classmethod
+    def wrap(
+        cls, mixture: Mixture, names: Names = None, statistics: FitStatistics | None = None
+    ) -> Self:
+        """Return the model for one of the engine's mixtures."""
+        model = cls.__new__(cls)
+        model._mixture, model._statistics, model._names = (
+            mixture,
+            statistics or FitStatistics(),
+            names,
+        )
+        return model
+
+    @property
+    def mixture(self) -> Mixture:
+        """The engine's view of this model, with the component axis first."""
+        return self._mixture
+
+    @property
+    def statistics(self) -> FitStatistics:
+        """All the statistics of the fit."""
+        return self._statistics
+
+    @property
+    def mu(self) -> Floats:
+        """The means, (k, d)."""
+        return self._mixture.means
+
+    @property
+    def Sigma(self) -> Floats:
+        """The covariances: (d, d, k) or diagonal (1, d, k), and (d, d) or (1, d) if shared."""
+        return sigma_of(self._mixture)
+
+    @property
+    def ComponentProportion(self) -> Floats:
+        """The mixing proportions, (k,)."""
+        return self._mixture.weights
+
+    @property
+    def NumComponents(self) -> int:
+        """The number of components, k."""
+        return self._mixture.n_components
+
+    @property
+    def NumVariables(self) -> int:
+        """The number of dimensions, d."""
+        return self._mixture.n_columns
+
+    @property
+    def CovarianceType(self) -> str:
+        """'full', 'diagonal' or 'spherical'."""
+        return self._mixture.model.form
+
+    @property
+    def SharedCovariance(self) -> bool:
+        """Whether all components have one covariance."""
+        return self._mixture.model.shared
+
+    @property
+    def DistributionName(self) -> str:
+        """'gaussian mixture distribution'."""
+        return "gaussian mixture distribution"
+
+    @property
+    def VariableNames(self) -> Names:
+        """The columns' names, or None."""
+        return self._names
+
+    @property
+    def LogLikelihoodTrace(self) -> Floats | None:
+        """The log-likelihood at each iteration of the fit, or None."""
+        trace = self._statistics.LogLikelihoodTrace
+        return None if trace is None else frozen_copy(trace)
+
+    NegativeLogLikelihood = _statistic("NegativeLogLikelihood")
+    NumIterations = _statistic("NumIterations")
+    NumObservations = _statistic("NumObservations")
+    RegularizationValue = _statistic("RegularizationValue")
+    ProbabilityTolerance = _statistic("ProbabilityTolerance")
+    Converged = _statistic("Converged")
+    AIC = _statistic("AIC")
+    BIC = _statistic("BIC")
+
+    def _results(
+        self, X: Any, *, posteriors: bool = False, distances: bool = False, missing: str = "nan"
+    ) -> RowResults:
+        points = points_from(X, self.NumVariables, self._names)
+        policy = _MISSING_POLICIES[choice("Missing", missing, _MISSING_POLICIES)]
+        return RowResults.of(self._mixture, points, posteriors, distances, policy)
+
+    @accepts_pairs()
+    def cluster(self, X: Any, *pairs: Any, Missing: str = "nan", nargout: int = 1) -> Any:
+        """Assign each row to its most probable component. See the function `cluster`."""
+        count = output_count(nargout, 5)
+        found = self._results(X, posteriors=count >= 3, distances=count >= 5, missing=Missing)
+        loss = found.loss() if count >= 2 else None
+        rest = found.posteriors, found.log_densities, found.distances
+        return outputs(count, found.labels(), loss, *rest)
+
+    def posterior(self, X: Any, *, nargout: int = 1) -> Any:
+        """Return each component's probability for each row. See the function `posterior`."""
+        count = output_count(nargout, 2)
+        found = self._results(X, posteriors=True)
+        return outputs(count, found.posteriors, found.loss() if count == 2 else None)
+
+    def mahal(self, X: Any) -> Floats:
+        """Return squared Mahalanobis distances, (n, k). See the function `mahal`."""
+        return self._results(X, distances=True).distances
+
+    def pdf(self, X: Any) -> Floats:
+        """Return the density at each row, (n,). See the function `pdf`."""
+        return np.exp(self._results(X).log_densities)
+
+    def cdf(self, X: Any) -> Floats:
+        """Return the cumulative probability at each row, (n,). See the function `cdf`."""
+        points = np.asarray(points_from(X, self.NumVariables, self._names), np.float64)
+        values, complete = np.full(len(points), np.nan), ~np.isnan(points).any(axis=1)
+        values[complete] = cumulative(self._mixture, points[complete])
+        return values
+
+    @accepts_pairs()
+    def random(self, n: int = 1, *pairs: Any, Seed: int | None = None, nargout: int = 1) -> Any:
+        """Draw n rows, (n, d). See the function `random`."""
+        count, n = output_count(nargout, 2), whole("n", n, least=0)
+        rows, labels = draw_mixture(stream_for(Seed), self._mixture, n)
+        return outputs(count, rows, labels + 1)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in OLDER_NAMES:
+            raise AttributeError(f"A gmdistribution has no property {name!r}.", name=name, obj=self)
+        return getattr(self, OLDER_NAMES[name])
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return *self._mixture[:4], self._statistics, self._names
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        *parameters, self._statistics, self._names = state
+        self._mixture = Mixture.of(*parameters)
+
+    def __repr__(self) -> str:
+        return display.as_text(self._mixture)
+
+    def _repr_html_(self) -> str:
+        return display.as_html(self._mixture, self._names)
+
+
+def model_from(gm: object, name: str = "gm") -> gmdistribution:
+    """Return a model, or say what is needed in its place."""
+    if not isinstance(gm, gmdistribution):
+        raise GMMError(
+            f"{name} must be a gmdistribution, not {type(gm).__name__}. The model comes first; "
+            "get one from fitgmauto, fitgmdist or load."
+        )
+    return gm

@@ -1,0 +1,75 @@
+"""`kstest2`: the two-sample Kolmogorov-Smirnov test."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arguments.arrays import vector_from
+from ..arguments.options import accepts_pairs, choice, real
+from ..arguments.outputs import outputs
+from ..core.arrays import Floats
+from ..errors import GMMError
+
+
+def _sorted_sample(x: ArrayLike, name: str) -> Floats:
+    values = vector_from(x, name, finite=False)
+    if np.isnan(values).all():
+        raise GMMError(f"{name} has no values. Each sample needs at least one.")
+    return np.sort(values[~np.isnan(values)])
+
+
+@accepts_pairs()
+def kstest2(
+    x1: ArrayLike,
+    x2: ArrayLike,
+    *pairs: Any,
+    Alpha: float = 0.05,
+    Tail: str = "unequal",
+    nargout: int = 1,
+) -> Any:
+    """Test whether two samples have one distribution, by Kolmogorov and Smirnov.
+
+    The p-value is MATLAB's asymptotic one, which differs from SciPy's default.
+
+    Parameters
+    ----------
+    x1, x2 : (n1,) and (n2,) array_like
+        NaN is ignored.
+    *pairs
+        The options below, as 'Name', value.
+    Alpha : float, default 0.05
+    Tail : {'unequal', 'larger', 'smaller'}
+        'larger' tests whether the cdf of `x1` lies above that of `x2`.
+    nargout : int, default 1
+
+    Returns
+    -------
+    h : bool
+        Whether the hypothesis of one distribution is rejected.
+    p : float
+    ks2stat : float
+
+    See Also
+    --------
+    validate
+
+    Examples
+    --------
+    >>> h, p, statistic = kstest2([1, 2, 3, 4], [3.5, 5, 6, 7], nargout=3)
+    >>> h, round(p, 4), statistic
+    (False, 0.1075, 0.75)
+    """
+    from scipy.special import kolmogorov
+
+    alpha = real("Alpha", Alpha, 0, 1, strict=True)
+    tail = choice("Tail", Tail, ("unequal", "larger", "smaller"))
+    first, second = _sorted_sample(x1, "x1"), _sorted_sample(x2, "x2")
+    steps = np.concatenate((first, second))
+    gaps = np.subtract(*(np.searchsorted(x, steps, "right") / len(x) for x in (first, second)))
+    statistic = float({"unequal": np.abs(gaps), "larger": gaps, "smaller": -gaps}[tail].max()) + 0.0
+    root = math.sqrt(len(first) * len(second) / len(steps))
+    scaled = (root + 0.12 + 0.11 / root) * statistic
+    p = float(kolmogorov(scaled)) if tail == "unequal" else math.exp(-2 * scaled**2)
+    return outputs(nargout, p <= alpha, p, statistic)

@@ -1,0 +1,113 @@
+"""`mvnrnd`, and the rows of a mixture, in MATLAB's order of draws."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...arguments.arrays import doubles_from, shape_text
+from ...arguments.axis_order import covariance_stack
+from ...arguments.memory import require_memory
+from ...arguments.options import whole
+from ...core.arrays import EPSILON, Floats, Ints
+from ...core.mixture import Mixture
+from ...core.seeding import weighted_draw
+from ...errors import GMMError
+from .rng import RandStream
+
+
+def _draw_about_zero(stream: RandStream, covariance: Floats, n: int) -> Floats:
+    """Return n rows with a (d, d) or diagonal (1, d) covariance, drawn in MATLAB's order."""
+    if len(covariance) == 1:
+        if covariance.min() < 0:
+            raise GMMError("Sigma has a negative variance. Variances must be 0 or more.")
+        return _normal_block(stream, n, covariance.shape[1]) * np.sqrt(covariance)
+    factor = _square_root(covariance)
+    return _normal_block(stream, n, len(factor)) @ factor
+
+
+def draw_mixture(stream: RandStream, mixture: Mixture, n: int) -> tuple[Floats, Ints]:
+    """Return n rows and their components: first every component, then a block for each."""
+    require_memory(n * (3 * mixture.n_columns + 2), f"A sample of {n:,} rows")
+    rows = np.empty((n, mixture.n_columns))
+    with stream.lock:
+        labels = weighted_draw(mixture.weights, stream.uniforms(n))
+        for c, covariance in enumerate(mixture.covariances):
+            members = np.flatnonzero(labels == c)
+            rows[members] = _draw_about_zero(stream, covariance, len(members)) + mixture.means[c]
+    return rows, labels
+
+
+def _normal_block(stream: RandStream, n: int, d: int) -> Floats:
+    return stream.normals(n * d).reshape((n, d), order="F")
+
+
+def _square_root(covariance: Floats) -> Floats:
+    """Return T with T'T = Sigma: the upper Cholesky factor, or one row per non-zero eigenvalue."""
+    try:
+        return np.asarray(np.linalg.cholesky(covariance, upper=True))
+    except np.linalg.LinAlgError:
+        # On the correlation scale, so that a variable in small units is not taken for zero.
+        deviations = np.sqrt(np.abs(covariance.diagonal()))
+        units = np.where(deviations > 0, deviations, 1.0)
+        values, axes = np.linalg.eigh(covariance / units / units[:, None])
+    noise = 10 * len(values) * EPSILON * np.abs(values).max()
+    if values[0] < -noise:
+        raise GMMError(
+            "Sigma is not positive semi-definite, so it is no covariance. Check that the variances "
+            "are not negative and that no correlation exceeds 1."
+        )
+    return (axes * np.sqrt(np.abs(values))).T[values > noise] * deviations
+
+
+def dimension_of(sigma: Floats) -> int:
+    """Return the number of variables that a Sigma is for."""
+    return sigma.shape[1] if sigma.ndim > 1 else sigma.size
+
+
+def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
+    """Draw from a multivariate normal distribution.
+
+    Parameters
+    ----------
+    mu : (d,), (1, d), (d, 1) or (n, d) array_like
+        One mean, or one for each draw.
+    Sigma : (d, d), (1, d), (d, d, n) or (1, d, n) array_like
+        A covariance or a row of variances; one, or one for each draw.
+    n : int, optional
+        The number of draws: by default as many as there are means or covariances.
+
+    Returns
+    -------
+    (n, d) ndarray
+
+    See Also
+    --------
+    mvnpdf, random, rng
+
+    Examples
+    --------
+    >>> _ = rng(0)
+    >>> mvnrnd([1, 2], [[2, 0], [0, 0.5]], 2).round(4)
+    array([[1.7604, 0.4028],
+           [3.5935, 2.6096]])
+    """
+    means, sigma = np.atleast_2d(doubles_from(mu, "mu")), doubles_from(Sigma, "Sigma")
+    d = dimension_of(sigma)
+    if means.shape == (d, 1):
+        means = means.reshape(1, d)
+    if means.ndim != 2 or means.shape[1] != d:
+        raise GMMError(
+            f"mu is {shape_text(means.shape)}, but Sigma is for {d} variable(s). "
+            "Give mu one column for each variable."
+        )
+    pages = sigma.shape[2] if sigma.ndim == 3 else 1
+    count = max(len(means), pages) if n is None else whole("n", n, least=0)
+    if len(means) not in (1, count) or pages not in (1, count):
+        raise GMMError(
+            f"There are {len(means)} mean(s) and {pages} covariance(s) for {count} draw(s). "
+            "Give one of each, or one for each draw."
+        )
+    require_memory(3 * count * d, f"A sample of {count:,} rows")
+    stack, stream = covariance_stack(sigma, pages, d), RandStream.getGlobalStream()
+    with stream.lock:
+        blocks = [_draw_about_zero(stream, page, count if pages == 1 else 1) for page in stack]
+    return np.ascontiguousarray(np.concatenate(blocks) + means)

@@ -1,0 +1,70 @@
+"""The `Start` option of `fitgmdist`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..arguments.arrays import shape_text, vector_from
+from ..arguments.axis_order import mixture_from
+from ..arguments.columns import Names, column_indices
+from ..arguments.options import resolve, spellings
+from ..core.arrays import Floats, Numbers
+from ..core.data import Data
+from ..core.m_step import MStep
+from ..core.mixture import Mixture
+from ..core.out_of_core import open_data
+from ..core.seeding import plus_plus
+from ..core.starts import from_groups, from_means
+from ..errors import GMMError
+from .gmdistribution import gmdistribution
+from .random.permutations import distinct_sample
+from .random.rng import RandStream
+
+RANDOM_STARTS = ("plus", "randSample")
+_FIELDS = spellings(("mu", "Sigma", "ComponentProportion"))
+
+
+def random_start(method: str, data: Data, k: int, variances: Floats, step: MStep) -> Mixture:
+    """Draw k rows as means. Proportions are equal, and covariances are the columns' variances."""
+    stream = RandStream.getGlobalStream()
+    if method == "plus":
+        scales = 1 / np.sqrt(np.where(variances > 0, variances, np.inf))
+        means = plus_plus(data, stream.uniforms(k), scales)
+    else:
+        means, _ = data.take(distinct_sample(stream, data.n_rows, k))
+    return from_means(means, variances + step.ridge, step)
+
+
+def given_start(start: Any, values: Numbers, names: Names, k: int, step: MStep) -> Mixture:
+    """Return the start that parameters or labels describe."""
+    if isinstance(start, gmdistribution):
+        if names and start.VariableNames and set(names) == set(start.VariableNames):
+            columns = column_indices(names, len(names), start.VariableNames)
+            start = gmdistribution.wrap(start.mixture.marginal(columns))
+        start = {name: getattr(start, name) for name in ("mu", "Sigma", "ComponentProportion")}
+    if isinstance(start, Mapping):
+        return _from_parameters(start, (k, values.shape[1]), step)
+    labels = vector_from(start, "A Start of labels", len(values), finite=False)
+    if not np.isin(labels[~np.isnan(labels)], np.arange(1, k + 1)).all():
+        raise GMMError(
+            f"The labels in Start must be whole numbers from 1 to {k}. Add 1 to 0-based ones."
+        )
+    groups = (open_data(values, (labels == c).astype(float), "drop") for c in range(1, k + 1))
+    return from_groups(groups, step)
+
+
+def _from_parameters(start: Mapping[str, Any], shape: tuple[int, int], step: MStep) -> Mixture:
+    fields = resolve("Start", start.items(), _FIELDS)
+    if not {"mu", "Sigma"} <= fields.keys():
+        raise GMMError("A Start of parameters needs both 'mu' and 'Sigma'.")
+    mu = np.asarray(fields["mu"])
+    if mu.ndim < 2 and 1 in shape and mu.size == max(shape):
+        mu = mu.reshape(shape)
+    if mu.shape != shape:
+        raise GMMError(
+            f"The mu of Start is {shape_text(mu.shape)}, but must be {shape_text(shape)}: "
+            "one row for each component and one column for each variable."
+        )
+    mixture = mixture_from(mu, fields["Sigma"], fields.get("ComponentProportion"), step.model)
+    return Mixture.of(*mixture[:2], step.with_ridge(mixture.covariances), step.model)
