@@ -4,6 +4,7 @@ from .errors import GMMError, GMMWarning
 from .files.example_file import example_file
 from .files.load import load
 from .files.readmatrix import readmatrix
+from .files.readtable import readtable
 from .files.save import save
 from .mirror.demo import demo
 from .mirror.draw import draw
@@ -29,6 +30,7 @@ from .tasks.impute import impute
 from .tasks.isanomaly import isanomaly
 from .tasks.kldiv import kldiv
 from .tasks.marginal import marginal
+from .tasks.mergecomponents import mergecomponents
 from .tasks.validate.validate import validate
 from .toolbox.cdf import cdf
 from .toolbox.cluster import cluster
@@ -37,6 +39,7 @@ from .toolbox.evalclusters import evalclusters
 from .toolbox.fitgmdist import fitgmdist
 from .toolbox.gmdistribution import gmdistribution
 from .toolbox.gmm_gen import gmm_gen
+from .toolbox.icdf import icdf
 from .toolbox.kmeans import kmeans
 from .toolbox.ksdensity import ksdensity
 from .toolbox.kstest2 import kstest2
@@ -83,6 +86,7 @@ __all__ = [
     "gmdistribution",
     "gmm_gen",
     "gscatter",
+    "icdf",
     "impute",
     "isanomaly",
     "kldiv",
@@ -92,6 +96,7 @@ __all__ = [
     "load",
     "mahal",
     "marginal",
+    "mergecomponents",
     "mvnpdf",
     "mvnrnd",
     "normrnd",
@@ -110,6 +115,7 @@ __all__ = [
     "randperm",
     "randsample",
     "readmatrix",
+    "readtable",
     "rng",
     "save",
     "silhouette",

@@ -37,7 +37,7 @@ def numbers_text(values: Floats) -> str:
 def model_json(gm: gmdistribution) -> str:
     """Return one JSON object whose keys are the model's property names."""
     properties: dict[str, Any] = {name: getattr(gm, name) for name in _PROPERTIES}
-    properties |= asdict(gm.statistics)
+    properties |= {name: getattr(gm, name) for name in asdict(gm.statistics) if hasattr(gm, name)}
     del properties["LogLikelihoodTrace"]
     return json.dumps(properties, default=np.ndarray.tolist)
 

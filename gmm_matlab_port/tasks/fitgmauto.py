@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -128,8 +129,7 @@ def fitgmauto(
             f"The data does not support {outcome.fit.mixture.n_components} components. This is "
             "the last valid iteration. Use a smaller k."
         )
-    figures = FitStatistics.of(outcome.fit, outcome.total_weight, ridge, CUTOFF)
-    gm = gmdistribution.wrap(outcome.fit.mixture, names, figures)
+    gm = gmdistribution.wrap(outcome.fit.mixture, names, _statistics(outcome, criterion, ridge))
     return gm if count == 1 else (gm, _table(outcome, criterion))
 
 
@@ -138,6 +138,20 @@ def _models(types: str | Sequence[str] | None, shared: bool | None) -> list[Cova
     forms = {choice("CovarianceType", name, FORMS) for name in named} or set(FORMS)
     sharing = (False, True) if shared is None else (flag("SharedCovariance", shared),)
     return [model_named(form, share) for form in FORMS if form in forms for share in sharing]
+
+
+def _statistics(outcome: Outcome, criterion: Criterion, ridge: float) -> FitStatistics:
+    winner, *others = outcome.candidates
+    # With one component, several covariance models are the same fit.
+    rivals = (c for c in others if c.fit and c.score - winner.score > 1e-6)
+    rival = next(rivals, None)
+    return replace(
+        FitStatistics.of(outcome.fit, outcome.total_weight, ridge, CUTOFF),
+        Criterion=criterion,
+        RunnerUp=str(rival.spec) if rival else None,
+        RunnerUpGap=float(rival.score - winner.score) if rival else None,
+        ColumnResolutions=tuple(outcome.resolutions.tolist()),
+    ).with_columns(outcome.ranges)
 
 
 def _table(outcome: Outcome, criterion: Criterion) -> Any:

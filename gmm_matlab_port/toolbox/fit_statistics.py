@@ -1,8 +1,9 @@
-"""What a model records of its fit. Each field is a property of the model, and is saved with it."""
+"""What a model records of its fit. Every field is saved with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
+from ..core.columns import ColumnRanges
 from ..core.criteria import penalized
 from ..core.em import Fit
 
@@ -20,6 +21,26 @@ class FitStatistics:
     ProbabilityTolerance: float | None = None
     LogLikelihoodTrace: tuple[float, ...] | None = None
     NumObservations: float | None = None
+
+    # The rest is recorded by `fitgmauto` only.
+    OutlierRows: tuple[int, ...] | None = None
+    """The rows that were set aside, from 1. NumObservations does not count them."""
+    Criterion: str | None = None
+    RunnerUp: str | None = None
+    """The best other candidate, such as 'k = 4, full'."""
+    RunnerUpGap: float | None = None
+    """By how much its criterion is worse."""
+    ColumnKinds: tuple[str, ...] | None = None
+    """'binary', 'whole' or 'real'."""
+    ColumnMinima: tuple[float, ...] | None = None
+    ColumnMaxima: tuple[float, ...] | None = None
+    ColumnResolutions: tuple[float, ...] | None = None
+    """The steps behind the floor: no variance is below step^2 / 12."""
+
+    def with_columns(self, ranges: ColumnRanges) -> Self:
+        """Return these statistics with a record of what the columns can hold."""
+        minima, maxima = tuple(ranges.minima.tolist()), tuple(ranges.maxima.tolist())
+        return replace(self, ColumnKinds=ranges.kinds, ColumnMinima=minima, ColumnMaxima=maxima)
 
     @classmethod
     def of(cls, fit: Fit, n: float, ridge: float, cutoff: float) -> Self:

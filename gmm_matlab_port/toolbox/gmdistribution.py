@@ -11,7 +11,7 @@ from ..arguments.columns import Names, points_from
 from ..arguments.older_names import OLDER_NAMES
 from ..arguments.options import accepts_pairs, choice, flag, whole
 from ..arguments.outputs import output_count, outputs
-from ..core.arrays import Floats, frozen_copy
+from ..core.arrays import Floats, Ints, frozen_copy
 from ..core.cdf import cumulative
 from ..core.covariance_models import FORMS, model_named
 from ..core.data import MissingPolicy
@@ -50,6 +50,7 @@ class gmdistribution:
     ----------
     mu, Sigma, ComponentProportion : ndarray
     NumComponents, NumVariables, CovarianceType, SharedCovariance, DistributionName, VariableNames
+    CovarianceModel, OutlierRows
     NegativeLogLikelihood, AIC, BIC, Converged, NumIterations, NumObservations
     RegularizationValue, ProbabilityTolerance, LogLikelihoodTrace
         These are None unless the model was fitted.
@@ -156,6 +157,16 @@ class gmdistribution:
     def SharedCovariance(self) -> bool:
         """Whether all components have one covariance."""
         return self._mixture.model.shared
+
+    @property
+    def CovarianceModel(self) -> str:
+        """The code of the covariance model, such as 'VVV'. See `fitgmauto`."""
+        return self._mixture.model.code
+
+    @property
+    def OutlierRows(self) -> Ints:
+        """The rows that `fitgmauto` set aside, counted from 1."""
+        return np.array(self._statistics.OutlierRows or (), np.int64)
 
     @property
     def DistributionName(self) -> str:

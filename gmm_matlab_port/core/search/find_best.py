@@ -9,6 +9,7 @@ import numpy as np
 
 from ...errors import CollapseError, GMMError
 from ..arrays import Floats
+from ..columns import ColumnRanges, column_ranges
 from ..covariance_models import CovarianceModel
 from ..criteria import Criterion
 from ..em import Fit
@@ -27,6 +28,8 @@ class Outcome(NamedTuple):
     fit: Fit
     candidates: list[Candidate]
     total_weight: float
+    ranges: ColumnRanges
+    resolutions: Floats
 
 
 def find_best(
@@ -77,7 +80,13 @@ def find_best(
             advice = "Weights count as rows: scale them so that they sum to the number of rows."
         raise CollapseError(f"No valid fit was found. For {spec}: {note} {advice}")
     mixture = fit.mixture.select(np.lexsort(fit.mixture.means.T[::-1]))
-    return Outcome(fit._replace(mixture=mixture), candidates, data.total_weight)
+    return Outcome(
+        fit._replace(mixture=mixture),
+        candidates,
+        data.total_weight,
+        column_ranges(data),
+        problem.steps,
+    )
 
 
 def _variational(

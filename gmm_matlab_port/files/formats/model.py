@@ -9,7 +9,10 @@ from typing import Any, get_args
 import numpy as np
 
 from ...arguments.older_names import OLDER_NAMES
+from ...arguments.options import choice
+from ...core.covariance_models import MODELS
 from ...core.criteria import rows_implied_by
+from ...core.mixture import Mixture
 from ...errors import GMMError
 from ...toolbox.fit_statistics import FitStatistics
 from ...toolbox.gmdistribution import gmdistribution
@@ -43,6 +46,7 @@ def write_model(path: Path, gm: gmdistribution) -> None:
         "ComponentProportion": gm.ComponentProportion,
         "CovarianceType": gm.CovarianceType,
         "SharedCovariance": gm.SharedCovariance,
+        "CovarianceModel": gm.CovarianceModel,
         "VariableNames": np.array(gm.VariableNames or (), dtype=object),
         **statistics,
     }
@@ -51,9 +55,10 @@ def write_model(path: Path, gm: gmdistribution) -> None:
 
 def _stored(value: Any) -> Any:
     """Return a statistic as MATLAB holds it: logical, text or doubles, and empty for None."""
-    return (
-        value if isinstance(value, bool | str) else np.array(() if value is None else value, float)
-    )
+    if isinstance(value, bool | str):
+        return value
+    is_text = isinstance(value, tuple) and any(isinstance(item, str) for item in value)
+    return np.array(() if value is None else value, object if is_text else float)
 
 
 def _restored(value: Any, annotation: Any) -> Any:
@@ -90,14 +95,18 @@ def model_of(fields: Mapping[str, Any], source: str) -> gmdistribution:
             if "VariableNames" in given
             else None,
         )
+        model = MODELS[
+            choice("CovarianceModel", single("CovarianceModel") or gm.CovarianceModel, MODELS)
+        ]
+        mixture = Mixture.of(*gm.mixture[:3], model)
         statistics = FitStatistics(
             **{f.name: _restored(given[f.name], f.type) for f in _STATISTICS if f.name in given}
         )
         if statistics.NumObservations is None and statistics.AIC and statistics.BIC:
-            n = rows_implied_by(statistics.AIC, statistics.BIC, gm.mixture.parameter_count)
+            n = rows_implied_by(statistics.AIC, statistics.BIC, mixture.parameter_count)
             statistics = replace(statistics, NumObservations=n)
     except KeyError as error:
         raise GMMError(f"The model in {source} lacks its {error.args[0]}. Save it again.") from None
     except (ValueError, TypeError, AttributeError) as error:
         raise GMMError(f"The model in {source} cannot be used. {error}") from None
-    return gmdistribution.wrap(gm.mixture, gm.VariableNames, statistics)
+    return gmdistribution.wrap(mixture, gm.VariableNames, statistics)
