@@ -18,7 +18,7 @@ for _name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
 
 def main() -> None:
     """Run the parts that the command line names."""
-    from benchmarks import footprint, iteration, operations, quality
+    from benchmarks import footprint, iteration, operations, quality, task_quality
 
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -32,8 +32,8 @@ def main() -> None:
         "scale": footprint.scale,
         "search": lambda: quality.search(options.problems),
         "demo": quality.demo_seeds,
-        "impute": quality.imputation,
-        "validate": lambda: quality.validation(options.runs),
+        "impute": task_quality.imputation,
+        "validate": lambda: task_quality.validation(options.runs),
     }
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--sklearn-only", action="store_true", help="leave out the other peers")

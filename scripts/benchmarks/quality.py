@@ -1,23 +1,18 @@
-"""How good the answers are, over many seeded problems."""
+"""How good the search's answers are, over many seeded problems."""
 
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
-from sklearn import impute
-from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.mixture import GaussianMixture
-from threadpoolctl import threadpool_limits
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.core.arrays import Floats
 from gmm_matlab_port.mirror import demo
 
-from .problems import crowded_problem, hard_problem, touching_clusters
+from .problems import crowded_problem, hard_problem
 from .timing import header, row, timed
 
 _FULL: dict[str, Any] = {"CovarianceType": "full", "SharedCovariance": False}
@@ -97,68 +92,3 @@ def demo_seeds() -> None:
     for name, trial in trials.items():
         seconds, successes = np.sum([timed(partial(trial, X)) for X in samples], axis=0)
         row(name, int(successes), f"{seconds:.1f}")
-
-
-def imputation() -> None:
-    """Print the error of filled values, on 1,500 rows of 4 clusters with 20% missing."""
-    methods: dict[str, Callable[[Floats], Floats]] = {
-        "`impute` after `fitgmauto`": lambda X: gmm.impute(gmm.fitgmauto(X), X),
-        "`SimpleImputer`": impute.SimpleImputer().fit_transform,
-        "`KNNImputer`": impute.KNNImputer().fit_transform,
-        "`IterativeImputer`": impute.IterativeImputer(random_state=0).fit_transform,
-    }
-    dimensions = (3, 6, 10)
-    header(
-        "Root mean square error, mean of 5 data sets", *(f"d = {d}" for d in dimensions), "Seconds"
-    )
-    for name, method in methods.items():
-        errors, total = np.empty((len(dimensions), 5)), 0.0
-        for (place, seed), _ in np.ndenumerate(errors):
-            X = touching_clusters(dimensions[place], 4, seed).random(1500, Seed=seed)
-            gaps = np.random.default_rng(seed).random(X.shape) < 0.2
-            seconds, filled = timed(partial(method, np.where(gaps, np.nan, X)))
-            errors[place, seed], total = np.sqrt(np.mean((filled - X)[gaps] ** 2)), total + seconds
-        row(name, *(f"{error:.3f}" for error in errors.mean(axis=1)), f"{total:.1f}")
-
-
-_VALIDATION_CASES = ("correct", "correct, held-out rows", "too few components", "diagonal")
-
-
-def _validation_failures(d: int, seed: int) -> list[bool]:
-    """Judge four fits to 400 rows from three clusters, 8 apart, with correlations of 0.6."""
-    generator = np.random.default_rng([d, seed])
-    means = 8 / np.sqrt(2) * np.linalg.qr(generator.standard_normal((max(d, 3), 3)))[0].T[:, :d]
-    if d == 2:
-        angles = generator.uniform(0, 2 * np.pi) + 2 * np.pi / 3 * np.arange(3)
-        means = 8 / np.sqrt(3) * np.column_stack((np.cos(angles), np.sin(angles)))
-    signs = generator.choice([-1, 1], (3, d))
-    sigma = np.dstack([0.4 * np.eye(d) + 0.6 * np.outer(sign, sign) for sign in signs])
-    truth = gmm.gmdistribution(means, sigma, generator.uniform(1, 2, 3))
-    X, fresh = np.split(truth.random(800, Seed=seed), 2)
-    correct = gmm.fitgmauto(X, 3, **_FULL)
-    few, diagonal = (
-        gmm.fitgmauto(X, 2, **_FULL),
-        gmm.fitgmauto(X, 3, CovarianceType="diagonal", SharedCovariance=False),
-    )
-    pairs = ((correct, X), (correct, fresh), (few, X), (diagonal, X))
-    return [not gmm.validate(gm, rows).passed for gm, rows in pairs]
-
-
-def validation(runs: int) -> None:
-    """Print how often `validate` fails each kind of model, and how long it takes."""
-    header(f"Fails, of {runs:,} runs", *_VALIDATION_CASES)
-    with ProcessPoolExecutor(
-        mp_context=get_context("spawn"), initializer=threadpool_limits, initargs=(1,)
-    ) as pool:
-        for d in (2, 10):
-            failures = list(pool.map(partial(_validation_failures, d), range(runs), chunksize=10))
-            row(f"d = {d}", *(f"{rate:.1%}" for rate in np.mean(failures, axis=0)))
-    print()
-    header("Rows, at d = 10", "Seconds, the longest of 5")
-    truth = touching_clusters(10, 3, 0)
-    for n in (1_000, 100_000, 1_000_000):
-        samples = (truth.random(n, Seed=seed) for seed in range(5))
-        times = (
-            timed(partial(gmm.validate, gmm.fitgmdist(X, 3, Start=truth), X))[0] for X in samples
-        )
-        row(f"{n:,}", f"{max(times):.2f}")
