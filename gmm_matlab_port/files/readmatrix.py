@@ -9,9 +9,10 @@ from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats
-from ..errors import warn
+from ..errors import listed, warn
 from .paths import PathLike
 from .read import ReadOptions, read_table
+from .table import Table
 
 
 @accepts_pairs()
@@ -27,18 +28,19 @@ def readmatrix(
     Variable: str | None = None,
     nargout: int = 1,
 ) -> Any:
-    """Read the measurements in a CSV, TSV, text, xlsx, .npy, .mat or Parquet file.
+    """Read the table in a CSV, TSV, text, Excel, .npy, .mat or Parquet file as numbers.
 
-    The table is found among titles, comments and blank rows. A warning names every line that was
-    skipped and every column that was left out as text, dates or IDs. The options are needed only
-    where an error message asks for one.
+    As in MATLAB, every column keeps its place, and text is NaN. The table is found among titles,
+    comments and totals. A warning names the lines that were skipped, and the columns that look
+    like text, IDs or classes. Most options are needed only where an error message asks for one.
 
     Parameters
     ----------
     path : str or path
     *pairs
         Any of the options below, as 'Name', value.
-    Columns : names or numbers from 1, optional
+    Columns : 'auto', or names or numbers from 1, optional
+        'auto' gives the measurements alone, as the commands choose them. By default, all.
     Delimiter : str, optional
     DecimalSeparator : {'.', ','}, optional
     NumHeaderLines : int, optional
@@ -57,7 +59,7 @@ def readmatrix(
 
     See Also
     --------
-    load, example_file
+    readtable, load, example_file
 
     Examples
     --------
@@ -68,11 +70,25 @@ def readmatrix(
     count = output_count(nargout, 2)
     options = ReadOptions(Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable)
     table = read_table(Path(path).expanduser(), options)
-    places = table.choose(Columns)
+    is_auto = isinstance(Columns, str) and Columns.lower() == "auto" and Columns not in table.names
+    if Columns is None:
+        places, remark = list(range(len(table.columns))), _describe_suspects(table)
+    else:
+        places = table.choose(None if is_auto else Columns)
+        remark = table.describe_left_out(places) if is_auto else ""
     require_memory(table.n_rows * len(places), f"{table.source} as one array")
-    values = table.values(places)
+    values = table.values(places, text_as_nan=Columns is None)
     X: Floats = np.array(values, np.float64, copy=True if isinstance(values, np.memmap) else None)
-    left_out = table.describe_left_out(places) if Columns is None else ""
-    if remarks := " ".join([*table.notes, left_out]).strip():
+    if remarks := " ".join([*table.notes, remark]).strip():
         warn(f"{table.source}: {remarks}")
     return outputs(count, X, table.names_at(places))
+
+
+def _describe_suspects(table: Table) -> str:
+    suspects = [f"{column.name} ({column.left_out})" for column in table.columns if column.left_out]
+    if not suspects:
+        return ""
+    return (
+        f"Kept in place, with NaN for text, but probably not measured: {listed(suspects)}. "
+        "Columns='auto' gives the measurements alone."
+    )

@@ -107,12 +107,15 @@ class Table:
         """Return the names of these columns, if the file has names."""
         return tuple(self.columns[j].name for j in places) if self.has_names else None
 
-    def values(self, places: Sequence[int]) -> Numbers:
+    def values(self, places: Sequence[int], *, text_as_nan: bool = False) -> Numbers:
         """Return these columns as (n, d) numbers."""
-        chosen = []
+        chosen: list[Numbers] = []
         for column in (self.columns[j] for j in places):
             if column.fault:
                 raise GMMError(f"{self.source}, column {column.name!r}: {column.fault}")
+            if column.numbers is None and text_as_nan:
+                chosen.append(np.full(self.n_rows, np.nan))
+                continue
             if column.numbers is None:
                 raise GMMError(
                     f"{self.source}: column {column.name!r} holds no numbers ({column.left_out})."

@@ -34,7 +34,7 @@ def read(content, name="data.csv", **options):
     if content is not None:
         Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
     with warnings.catch_warnings(record=True, action="always", category=gmm.GMMWarning) as said:
-        X, names = gmm.readmatrix(name, nargout=2, **options)
+        X, names = gmm.readmatrix(name, nargout=2, **{"Columns": "auto", **options})
     return X, names, " ".join(str(w.message) for w in said if w.category is gmm.GMMWarning)
 
 
@@ -115,6 +115,13 @@ def test_doubles_come_back_bit_for_bit(rows):
     assert_array_equal(
         read("x,y\n" + "".join(f"{a!r},{b!r}\n" for a, b in rows), Columns=[1, 2])[0], rows
     )
+
+
+def test_every_column_keeps_its_place():
+    X, names, said = read("id,name,x,y\n" + lines("{i},p{i},{},{}"), Columns=None)
+    assert_array_equal(X, [[i, np.nan, *row] for i, row in enumerate(ROWS, 1)])
+    assert names == ("id", "name", *NAMES)
+    assert "id (" in said and "name (text" in said and "Columns='auto'" in said
 
 
 def test_missing_values():
