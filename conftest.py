@@ -1,3 +1,4 @@
+import importlib.util
 import os
 import sys
 
@@ -14,6 +15,11 @@ def pytest_addoption(parser):
         "--matlab-dir",
         help="run the Octave cross-checks on this copy of the reference program's .m files",
     )
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("needs_matio") and not importlib.util.find_spec("matio"):
+        pytest.skip("needs mat-io")
 
 
 @pytest.fixture(autouse=True)

@@ -1,28 +1,34 @@
-"""`load`: the variables of a .mat file, v5 to v7.3."""
+"""`load`: the variables of a .mat file, or the matrix in a text file."""
 
-import warnings
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .formats.model import is_model_struct, mat_path, model_of
-from .paths import PathLike, decoding, kind_of
+from ..errors import GMMError
+from .formats.mat_file import mat_path, read_variables
+from .formats.mat_values import plain
+from .paths import PathLike, kind_of
 
 
-def load(path: PathLike) -> dict[str, Any]:
+def load(path: PathLike, *names: str) -> Any:
     """Read the variables of a .mat file. Nothing in it is ever unpickled or run.
 
     Parameters
     ----------
     path : str or path
-        '.mat' is added if it has no ending.
+        '.mat' is added if it has no ending. A file with another ending is read as the text that
+        MATLAB's ``save -ascii`` writes.
+    *names : str
+        The variables to read, by default all. A ``*`` stands for any letters. As in MATLAB,
+        '-ascii' says that the file is text, whatever its ending.
 
     Returns
     -------
-    dict
-        Models, whether saved here or by MATLAB, are `gmdistribution`s, also inside cells and
-        structs. Matrices keep their shape and class, text is `str`, a struct is a dict, a cell is
-        an array of objects, and a table is a DataFrame.
+    dict, or an array for a text file
+        A scalar is a number, a vector is 1-D, and a matrix keeps its shape and class. Text is a
+        `str`, a row or column of cells is a list, a struct or an object is a dict, and a table is a
+        DataFrame. Models are `gmdistribution`s, and a generator's settings go back into `rng`.
 
     See Also
     --------
@@ -30,38 +36,38 @@ def load(path: PathLike) -> dict[str, Any]:
 
     Examples
     --------
-    >>> save("model.mat", gmdistribution([[0], [4]], 1))
-    >>> load("model.mat")["gm"].mu
-    array([[0.],
-           [4.]])
+    >>> save("work.mat", gm=gmdistribution([[0], [4]], 1), labels=np.array([[1], [2], [2]]))
+    >>> load("work.mat")["gm"].NumComponents
+    2
+    >>> load("work.mat", "labels")
+    {'labels': array([1, 2, 2])}
     """
-    import matio
+    for name in names:
+        if not isinstance(name, str) or (name.startswith("-") and name not in ("-ascii", "-mat")):
+            raise GMMError(f"load takes names, as in load(path, 'a', 'b'), and not {name!r}.")
+    file, chosen = Path(path).expanduser(), [name for name in names if not name.startswith("-")]
+    if file.suffix:
+        is_text = file.suffix.lower() != ".mat"
+    else:
+        is_text = file.is_file() and not mat_path(file).exists()
+    if "-mat" in names or not (is_text or "-ascii" in names):
+        return plain(read_variables(mat_path(file), chosen))
+    if chosen:
+        raise GMMError(f"{file.name} is read as text, which has no variables. Leave the names out.")
+    return plain(_read_ascii(file))
 
-    file = mat_path(path)
-    kind_of(file)
-    with decoding(file), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="matio")  # It has no class of its own for models.
-        variables = matio.load_from_mat(str(file))
-    return {n: _convert(v, file.name) for n, v in variables.items() if not n.startswith("__")}
 
-
-def _convert(value: Any, source: str) -> Any:
-    if getattr(value, "classname", None) == "gmdistribution" and hasattr(value, "properties"):
-        return model_of({n: _convert(v, source) for n, v in value.properties.items()}, source)
-    if not isinstance(value, np.ndarray):
-        return value
-    if value.dtype.kind == "U" and value.size <= 1:
-        return "".join(value.flat)
-    if value.dtype.kind != "O" and not value.dtype.names:
-        return value
-    converted = np.empty(value.shape, object)
-    for index, item in np.ndenumerate(value):
-        if not value.dtype.names:
-            converted[index] = _convert(item, source)
-            continue
-        fields = {name: _convert(item[name], source) for name in value.dtype.names}
-        is_object = getattr(value, "classname", None) == "gmdistribution"
-        converted[index] = (
-            model_of(fields, source) if is_object or is_model_struct(fields) else fields
-        )
-    return converted.item() if value.dtype.names and value.size == 1 else converted
+def _read_ascii(path: Path) -> Any:
+    """Read numbers that blanks or commas separate, with comments after %."""
+    is_misnamed = path.suffix.lower() == ".mat" and path.is_file()
+    if not is_misnamed and kind_of(path) != "text":
+        raise GMMError(f"load reads .mat files and text. Read {path.name} with readmatrix.")
+    lines = path.read_text("utf-8-sig", errors="replace").splitlines()
+    rows = [row for line in lines if (row := line.partition("%")[0].strip())]
+    try:
+        return np.loadtxt(rows, delimiter="," if "," in rows[0] else None, comments=None, ndmin=2)
+    except (ValueError, IndexError):
+        raise GMMError(
+            f"{path.name} is not rows of numbers of equal length. Read it with readmatrix, which "
+            "understands headers, text and missing values."
+        ) from None

@@ -1,20 +1,33 @@
-"""`save`: writing a .mat file."""
+"""`save`: writing variables to a .mat file."""
 
-from ..toolbox.gmdistribution import gmdistribution, model_from
-from .formats.model import mat_path, write_model
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from ..arguments.options import flag
+from ..errors import GMMError, listed
+from ..toolbox.gmdistribution import gmdistribution
+from .formats.mat_file import mat_path, write_variables
 from .paths import PathLike, atomically
 
+_FORMS = "Write save(path, a=a, b=b), save(path, {'a': a, 'b': b}) or save(path, gm)."
 
-def save(path: PathLike, gm: gmdistribution) -> None:
-    """Write a model to a .mat file, as the struct `gm`. The file is replaced whole or not at all.
 
-    In MATLAB or Octave, ``gmdistribution(gm.mu, gm.Sigma, gm.ComponentProportion)`` rebuilds it.
+def save(path: PathLike, *contents: Any, Append: bool = False, **variables: Any) -> None:
+    """Write variables to a .mat file of version 7. The file is replaced whole or not at all.
 
     Parameters
     ----------
     path : str or path
         '.mat' is added if it has no ending.
-    gm : gmdistribution
+    *contents : dict or gmdistribution
+        Variables by name, or a model, which gets the name `gm`.
+    Append : bool, default False
+        Keep the other variables that the file has. MATLAB's '-append' works too.
+    **variables
+        Numbers, arrays, text, models, what `rng` returns, DataFrames, and lists and dicts of them.
+        A 1-D array becomes a column, a list of numbers a row, any other list a cell, and a dict or
+        a model a struct.
 
     See Also
     --------
@@ -22,10 +35,42 @@ def save(path: PathLike, gm: gmdistribution) -> None:
 
     Examples
     --------
-    >>> save("model.mat", gmdistribution([[1, 2], [-3, -5]], [1, 1]))
-    >>> load("model.mat")["gm"].NumComponents
-    2
+    >>> gm = gmdistribution([[1, 2], [-3, -5]], [1, 1])
+    >>> save("model.mat", gm)
+    >>> save("model.mat", X=random(gm, 100), note="two clusters", Append=True)
+    >>> list(load("model.mat"))
+    ['gm', 'X', 'note']
     """
-    gm = model_from(gm, "The second argument of save(path, gm)")
-    with atomically(mat_path(path)) as draft:
-        write_model(draft, gm)
+    if not isinstance(path, str | os.PathLike):
+        raise GMMError(f"The file's name comes first, and not the {type(path).__name__}. {_FORMS}")
+    # Taken for a variable, append=True would wipe the file that it was meant to keep.
+    Append = variables.pop("append", Append)
+    items, groups = iter(contents), []
+    for item in items:
+        if isinstance(item, gmdistribution | Mapping):
+            groups.append(item if isinstance(item, Mapping) else {"gm": item})
+        elif not isinstance(item, str):
+            raise GMMError(f"save needs a name for the {type(item).__name__}. {_FORMS}")
+        elif item.lower() in ("-append", "append"):
+            Append = item.startswith("-") or next(items, True)
+        elif item.lower() not in ("-mat", "-v7"):
+            raise GMMError(_advice_on(item))
+    chosen: dict[str, Any] = {}
+    for group in (*groups, variables):
+        if twice := chosen.keys() & group.keys():
+            raise GMMError(f"save got {listed(sorted(twice))} twice. Give each its own name.")
+        chosen |= group
+    if not chosen:
+        raise GMMError(f"save cannot see your variables, so name those to save. {_FORMS}")
+    file = mat_path(path)
+    kept_from = file if flag("Append", Append) and file.is_file() else None
+    with atomically(file) as draft:
+        write_variables(draft, chosen, kept_from=kept_from)
+
+
+def _advice_on(word: str) -> str:
+    if word.lower() == "-ascii":
+        return "save does not write '-ascii' text. Use np.savetxt(path, X), which load reads."
+    if word.lower().startswith(("-v", "-nocompression")):
+        return f"save always writes version 7, so leave {word!r} out."
+    return f"save cannot look up {word!r} among your variables. {_FORMS}"

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from ...errors import GMMError, counted
-from ...files.formats.model import mat_path, write_model
+from ...files.formats.mat_file import mat_path, write_model
 from ...files.paths import decoding, kind_of
 from ...plots.plotclusters import plotclusters
 from ...plots.plothistogram import plothistogram

@@ -1,5 +1,6 @@
 """The models and tables in a .mat file."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,8 @@ import numpy as np
 from ...arguments.arrays import is_pandas, shape_text
 from ...errors import GMMError, listed
 from ...toolbox.gmdistribution import gmdistribution
-from ..load import load
 from ..table import Table, table_of_arrow, table_of_matrix
+from .mat_file import mat_path, read_variables
 from .model import model_of
 
 
@@ -23,10 +24,16 @@ def _walk(value: Any, name: str) -> Iterator[tuple[str, Any]]:
     elif isinstance(value, np.ndarray) and value.dtype.kind == "O":
         for place, item in enumerate(value.ravel(order="F"), 1):
             yield from _walk(item, f"{name}{{{place}}}")
+    elif isinstance(value, np.ndarray) and value.dtype.names:
+        for place, record in enumerate(value.ravel(order="F"), 1):
+            yield from _walk({f: record[f] for f in value.dtype.names}, f"{name}({place})")
 
 
-def _contents(path: Path) -> dict[str, Any]:
-    return dict(pair for name, value in load(path).items() for pair in _walk(value, name))
+def _contents(path: Path, wanted: str | None = None) -> dict[str, Any]:
+    """Return all that a file holds, or only the variable in which `wanted` lies."""
+    names = re.findall(r"^\w+", wanted or "")
+    variables = read_variables(mat_path(path), [*names, "VariableNames*"] if names else [])
+    return dict(pair for name, value in variables.items() for pair in _walk(value, name))
 
 
 def _only(found: dict[str, Any], wanted: str | None, what: str, path: Path, option: str) -> str:
@@ -42,10 +49,10 @@ def _only(found: dict[str, Any], wanted: str | None, what: str, path: Path, opti
     raise GMMError(f"{path.name} {problem}. Choose {names} with {option}.")
 
 
-def models_in(path: Path) -> dict[str, gmdistribution]:
+def models_in(path: Path, variable: str | None = None) -> dict[str, gmdistribution]:
     """Return a file's models by name, counting a plain struct with mu and Sigma as one."""
     found = {}
-    for name, value in _contents(path).items():
+    for name, value in _contents(path, variable).items():
         if isinstance(value, gmdistribution):
             found[name] = value
         elif isinstance(value, dict) and {"mu", "Sigma"} <= value.keys():
@@ -56,7 +63,7 @@ def models_in(path: Path) -> dict[str, gmdistribution]:
 def read_model(path: Path, variable: str | None = None) -> gmdistribution:
     """Return a file's only model, or the one named."""
     is_mat = path.suffix.lower() in ("", ".mat")
-    if not (found := models_in(path) if is_mat else {}):
+    if not (found := models_in(path, variable) if is_mat else {}):
         raise GMMError(
             f"{path.name} holds no model. The model comes first, before any data, and is a .mat "
             "file such as 'gmm-port fit DATA -o model.mat' writes."
@@ -66,7 +73,7 @@ def read_model(path: Path, variable: str | None = None) -> gmdistribution:
 
 def read_mat_table(path: Path, variable: str | None) -> Table:
     """Return a file's only matrix or table, or the one named."""
-    contents = _contents(path)
+    contents = _contents(path, variable)
     found = {
         name: value
         for name, value in contents.items()
@@ -84,10 +91,7 @@ def read_mat_table(path: Path, variable: str | None) -> Table:
     name = _only(choices, variable, "matrix or table", path, "Variable (--variable)")
     source, value = f"{path.name} ({name})", found[name]
     if is_pandas(value):
-        import pyarrow as pa
-
-        frame = value.astype({c: str for c, dtype in value.dtypes.items() if dtype == np.object_})
-        table = table_of_arrow(source, pa.Table.from_pandas(frame))
+        table = table_of_arrow(source, _arrow_table(value))
     else:
         # This is how the commands write a table of numbers.
         names = np.ravel(contents.get("VariableNames", ())) if name == "X" else ()
@@ -96,3 +100,19 @@ def read_mat_table(path: Path, variable: str | None) -> Table:
         others = listed(other for other in arrays if other != name)
         table.notes.append(f"Read {name}, and not {others}; Variable (--variable) chooses another.")
     return table
+
+
+def _arrow_table(frame: Any) -> Any:
+    """Return a table's columns, and after them the names or times of its rows."""
+    import pandas as pd
+    import pyarrow as pa
+
+    def convert(cells: Any) -> Any:
+        if cells.dtype == object:  # A column of cells may hold anything.
+            return pa.array(cells.map(str, na_action="ignore"), pa.string(), from_pandas=True)
+        return pa.array(cells)
+
+    columns = dict(frame.items())
+    if not isinstance(frame.index, pd.RangeIndex):
+        columns[frame.index.name or "Row"] = frame.index
+    return pa.table({name: convert(cells) for name, cells in columns.items()})

@@ -2,8 +2,6 @@
 
 import dataclasses
 from collections.abc import Mapping
-from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
@@ -16,53 +14,30 @@ from ...core.mixture import Mixture
 from ...errors import GMMError
 from ...toolbox.fit_statistics import FitStatistics
 from ...toolbox.gmdistribution import gmdistribution
-from ..paths import PathLike
 
 FORMAT = "gmm_matlab_port"
 FORMAT_VERSION = 2
 _STATISTICS = dataclasses.fields(FitStatistics)
 
 
-def mat_path(path: PathLike) -> Path:
-    """Return the path of a .mat file, adding the ending as MATLAB does."""
-    file = Path(path).expanduser()
-    if file.suffix.lower() not in ("", ".mat"):
-        raise GMMError(
-            f"{file.name} must end in .mat, the format of models. For data, see readmatrix."
-        )
-    return file if file.suffix else file.with_suffix(".mat")
-
-
-def write_model(path: Path, gm: gmdistribution) -> None:
-    """Write the file itself."""
-    import matio
-
-    statistics = {name: _stored(value) for name, value in asdict(gm.statistics).items()}
-    struct = {
+def struct_of(gm: gmdistribution) -> dict[str, Any]:
+    """Return the fields of a model's struct. Its vectors are rows, as in MATLAB's own object."""
+    return {
         "Format": FORMAT,
-        "FormatVersion": float(FORMAT_VERSION),
+        "FormatVersion": FORMAT_VERSION,
         "mu": gm.mu,
         "Sigma": gm.Sigma,
-        "ComponentProportion": gm.ComponentProportion,
+        "ComponentProportion": gm.ComponentProportion[None],
         "CovarianceType": gm.CovarianceType,
         "SharedCovariance": gm.SharedCovariance,
         "CovarianceModel": gm.CovarianceModel,
-        "VariableNames": np.array(gm.VariableNames or (), dtype=object),
-        **statistics,
+        "VariableNames": gm.VariableNames or (),
+        **{field.name: getattr(gm.statistics, field.name) for field in _STATISTICS},
     }
-    matio.save_to_mat(str(path), {"gm": struct}, version="v7", oned_as="row")
-
-
-def _stored(value: Any) -> Any:
-    """Return a statistic as MATLAB holds it: logical, text or doubles, and empty for None."""
-    if isinstance(value, bool | str):
-        return value
-    is_text = isinstance(value, tuple) and any(isinstance(item, str) for item in value)
-    return np.array(() if value is None else value, object if is_text else float)
 
 
 def _restored(value: Any, annotation: Any) -> Any:
-    """Undo `_stored`, for a field with this type."""
+    """Return a saved statistic in the type that `FitStatistics` declares for it."""
     kind, items = get_args(annotation)[0], np.ravel(value).tolist()
     return tuple(map(get_args(kind)[0], items)) if get_args(kind) else kind(items[0])
 
@@ -72,12 +47,16 @@ def is_model_struct(fields: Mapping[str, Any]) -> bool:
     return isinstance(fields.get("Format"), str) and fields["Format"] == FORMAT
 
 
-def model_of(fields: Mapping[str, Any], source: str) -> gmdistribution:
+def model_of(fields: Mapping[str, Any], source: str = "the file") -> gmdistribution:
     """Return the model that a struct, or the properties of MATLAB's object, describe."""
-    given = {OLDER_NAMES.get(name, name): v for name, v in fields.items() if np.size(v)}
+    given = {
+        OLDER_NAMES.get(name, name): value
+        for name, value in fields.items()
+        if (value if isinstance(value, str) else np.size(value))
+    }
 
     def single(name: str) -> Any:
-        return np.ravel(given[name])[0].item() if name in given else None
+        return np.ravel(given[name]).item(0) if name in given else None
 
     try:
         if (version := single("FormatVersion") or 1) > FORMAT_VERSION:
@@ -98,13 +77,21 @@ def model_of(fields: Mapping[str, Any], source: str) -> gmdistribution:
         model = MODELS[
             choice("CovarianceModel", single("CovarianceModel") or gm.CovarianceModel, MODELS)
         ]
+        if (model.form, model.shared) != (gm.CovarianceType, gm.SharedCovariance):
+            raise GMMError(
+                f"Its CovarianceModel is {model.code}, but its Sigma is stored as for "
+                f"{gm.CovarianceModel}. If you changed Sigma, remove the field CovarianceModel."
+            )
         mixture = Mixture.of(*gm.mixture[:3], model)
         statistics = FitStatistics(
             **{f.name: _restored(given[f.name], f.type) for f in _STATISTICS if f.name in given}
         )
+        for name, value in vars(statistics).items():
+            if name.startswith("Column") and value and len(value) != gm.NumVariables:
+                raise GMMError(f"Its {name} must have one value for each column of mu, or none.")
         if statistics.NumObservations is None and statistics.AIC and statistics.BIC:
             n = rows_implied_by(statistics.AIC, statistics.BIC, mixture.parameter_count)
-            statistics = replace(statistics, NumObservations=n)
+            statistics = dataclasses.replace(statistics, NumObservations=n)
     except KeyError as error:
         raise GMMError(f"The model in {source} lacks its {error.args[0]}. Save it again.") from None
     except (ValueError, TypeError, AttributeError) as error:

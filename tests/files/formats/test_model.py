@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+import scipy.io
+from numpy.testing import assert_array_equal
+
+import gmm_matlab_port as gmm
+from gmm_matlab_port.core.covariance_models import MODELS
+from tests.helpers import ROOT, control, random_model
+
+TWO = {"mu": np.eye(2)}
+
+
+@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+@pytest.mark.parametrize(("k", "d"), [(1, 1), (1, 3), (3, 1), (3, 3)])
+def test_every_structure_comes_back_bit_for_bit(model, k, d):
+    gm = random_model(k, d, model, names=("温度 😀", "=é", "c")[:d])
+    gmm.save("model", gm)
+    again = gmm.load("model")["gm"]
+    assert (again.mixture.model, again.VariableNames, again.statistics) == (
+        model,
+        gm.VariableNames,
+        gm.statistics,
+    )
+    for name in ("mu", "Sigma", "ComponentProportion"):
+        assert_array_equal(getattr(again, name), getattr(gm, name), strict=True)
+
+
+def test_a_fits_figures_come_back():
+    gm = gmm.fitgmdist(control()[0], 2, RegularizationValue=0.5)
+    gmm.save("model.mat", gm)
+    again = gmm.load("model.mat")["gm"]
+    assert (repr(again.statistics), again.VariableNames) == (repr(gm.statistics), None)
+
+
+def test_format_version_1_still_opens():
+    gm = gmm.load(ROOT / "tests" / "fixtures" / "model_v1.mat")["gm"]
+    assert (gm.VariableNames, gm.CovarianceType, gm.SharedCovariance) == (
+        ("height", "体重"),
+        "diagonal",
+        False,
+    )
+    assert gm.mu.tolist() == [[1, 11], [102, 52]]
+    assert gm.Sigma.tolist() == [[[1.5, 4.5], [1.5, 4.5]]]
+    assert (gm.PComponents.tolist(), gm.RegV, gm.Converged, gm.Iters) == ([0.5, 0.5], 0.5, True, 2)
+    loss = 8 * np.log(2 * np.pi) + 4 * np.log(1.5 * 4.5) + 8 * np.log(2) + 4 / 1.5 + 16 / 4.5
+    assert (gm.NlogL, gm.AIC, gm.BIC) == pytest.approx(
+        (loss, 2 * loss + 18, 2 * loss + 9 * np.log(8))
+    )
+    assert gm.NumObservations == 8
+    assert (gm.ProbabilityTolerance, gm.LogLikelihoodTrace.tolist()) == (1e-8, [-gm.NlogL] * 2)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"FormatVersion": 3.0}, "format version 3.*Upgrade"),
+        ({"FormatVersion": 1.0, "mu": [[0.0]]}, "lacks its Sigma"),
+        ({"mu": [[0.0]], "Sigma": [[-1.0]]}, "not positive definite"),
+        (TWO | {"Sigma": np.ones((1, 2, 2)), "CovarianceModel": "VVV"}, "is VVV, but.*for VVI"),
+        (TWO | {"Sigma": np.dstack([np.eye(2)] * 2), "CovarianceModel": "VVI"}, "is VVI, but"),
+        (TWO | {"Sigma": np.dstack([np.eye(2)] * 2), "CovarianceModel": "EEE"}, "is EEE, but"),
+        (TWO | {"Sigma": [[1.0, 2.0]], "CovarianceModel": "EII"}, "is EII, but"),
+        (TWO | {"Sigma": np.eye(2), "CovarianceModel": "XYZ"}, "cannot be 'XYZ'"),
+        (TWO | {"Sigma": np.eye(2), "ColumnMinima": [0.0]}, "ColumnMinima must have one"),
+    ],
+)
+def test_a_newer_or_broken_model_is_refused(fields, cause):
+    scipy.io.savemat("model.mat", {"gm": {"Format": "gmm_matlab_port", **fields}})
+    with pytest.raises(gmm.GMMError, match=cause):
+        gmm.load("model.mat")
