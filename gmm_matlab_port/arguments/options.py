@@ -5,6 +5,7 @@ import functools
 import inspect
 import math
 import numbers
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ParamSpec, TypeVar
 
@@ -12,10 +13,12 @@ import numpy as np
 
 from ..errors import GMMError, listed
 from .older_names import OLDER_NAMES
+from .unpacking import unpacked_count
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _Word = TypeVar("_Word", bound=str)
+_NUMPY_VALUES = (np.ndarray, np.generic)
 
 
 def _matches(word: str, known: Mapping[str, _Word]) -> list[_Word]:
@@ -78,37 +81,63 @@ def in_pairs(owner: str, items: tuple[Any, ...]) -> list[tuple[Any, Any]]:
     return list(zip(items[::2], items[1::2], strict=True))
 
 
+def is_default(value: object) -> bool:
+    """Return whether this is MATLAB's ``[]``, which asks for an argument's default."""
+    if isinstance(value, np.ndarray):
+        return value.shape == (0, 0)
+    return isinstance(value, list) and not value
+
+
 def accepts_pairs(
     refused: Mapping[str, str] | None = None,
 ) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
-    """Let a function's keyword-only options also come as MATLAB's name-value pairs.
+    """Let a function be called as in MATLAB.
 
-    The function declares ``*pairs`` for its readers and for type checkers, and always finds it
-    empty. MATLAB's older names work too, and `refused` maps names to advice.
+    Its keyword-only options may also come as name-value pairs. The function declares ``*pairs``
+    for its readers and for type checkers, and always finds it empty. MATLAB's older names work
+    too, ``[]`` stands for a default, and `refused` maps names to advice.
+
+    If the function has the keyword `nargout` and the caller does not pass it, it is the number of
+    names into which the caller unpacks the result.
     """
 
     def decorate(function: Callable[_P, _R]) -> Callable[_P, _R]:
         parameters = inspect.signature(function).parameters.values()
         leading = [p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
         keywords = [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
+        defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
         known = spellings(name for name in keywords if name != "nargout")
         exact = {*keywords, *(p.name for p in leading)}
         required = sum(p.default is p.empty for p in leading)
+        has_outputs, owner = "nargout" in keywords, function.__qualname__.removesuffix(".__init__")
 
         @functools.wraps(function)
-        def call(*args: Any, **kwargs: Any) -> _R:
-            # An optional argument is left out if an odd number of items follows a string there.
+        def call(*args: Any, **kwargs: Any) -> Any:
             end = min(len(args), len(leading))
             for place in range(required, end):
+                # An optional argument is left out if an odd number of items follows a string there.
                 if isinstance(args[place], str) and (len(args) - place) % 2 == 0:
                     end = place
                     break
-            loose = [(name, kwargs.pop(name)) for name in list(kwargs) if name not in exact]
-            owner = function.__name__
-            options = resolve(owner, in_pairs(owner, args[end:]) + loose, known, refused)
-            if twice := options.keys() & kwargs.keys():
-                raise GMMError(f"{owner} got {listed(sorted(twice))} twice. Give it once.")
-            return function(*args[:end], **kwargs, **options)
+                if is_default(args[place]):
+                    args = (*args[:place], leading[place].default, *args[place + 1 :])
+            if end < len(args) or not exact.issuperset(kwargs):
+                loose = [(name, kwargs.pop(name)) for name in list(kwargs) if name not in exact]
+                options = resolve(owner, in_pairs(owner, args[end:]) + loose, known, refused)
+                if twice := options.keys() & kwargs.keys():
+                    raise GMMError(f"{owner} got {listed(sorted(twice))} twice. Give it once.")
+                args, kwargs = args[:end], kwargs | options
+            for name, value in kwargs.items():
+                if name in defaults and is_default(value):
+                    kwargs[name] = defaults[name]
+            if has_outputs and "nargout" not in kwargs:
+                # There is no calling frame at the start of a thread or in an exit handler.
+                caller = sys._getframe().f_back
+                if (count := caller and unpacked_count(caller, call)) is not None:
+                    kwargs["nargout"] = count
+                    result = function(*args, **kwargs)
+                    return (result,) if count == 1 else result
+            return function(*args, **kwargs)
 
         return call
 
@@ -127,11 +156,13 @@ def choice(name: str, value: object, allowed: Iterable[_Word]) -> _Word:
 
 
 def _scalar(value: object) -> object:
-    return value.item() if isinstance(value, np.ndarray | np.generic) and value.size == 1 else value
+    return value.item() if isinstance(value, _NUMPY_VALUES) and value.size == 1 else value
 
 
 def flag(name: str, value: object) -> bool:
     """Return a logical option, which may be 0 or 1."""
+    if isinstance(value, bool):
+        return value
     value = _scalar(value)
     if not isinstance(value, numbers.Real) or value not in (0, 1):
         raise GMMError(f"{name} must be True or False, not {value!r}.")
@@ -140,6 +171,8 @@ def flag(name: str, value: object) -> bool:
 
 def whole(name: str, value: object, least: float = 1, identifier: str | None = None) -> int:
     """Return a whole number, which may come as a float, as every number does in MATLAB."""
+    if type(value) is int and value >= least:
+        return value
     value = _scalar(value)
     if isinstance(value, int | float) and not isinstance(value, bool):  # noqa: SIM102
         if math.isfinite(value) and value == int(value) and value >= least:

@@ -10,7 +10,10 @@ def output_count(nargout: object, most: int) -> int:
     """Check `nargout`, before any work is done."""
     count = whole("nargout", nargout)
     if count > most:
-        raise GMMError(f"nargout is {count}, but this function has at most {most} output(s).")
+        raise GMMError(
+            f"Too many outputs: {count} were asked for, by unpacking or with nargout, but this "
+            f"function has at most {most}. To unpack the rows of its first output, pass nargout=1."
+        )
     return count
 
 

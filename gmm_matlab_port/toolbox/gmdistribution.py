@@ -209,6 +209,7 @@ class gmdistribution:
         rest = found.posteriors, found.log_densities, found.distances
         return outputs(count, found.labels(), loss, *rest)
 
+    @accepts_pairs()
     def posterior(self, X: Any, *, nargout: int = 1) -> Any:
         """Return each component's probability for each row. See the function `posterior`."""
         count = output_count(nargout, 2)

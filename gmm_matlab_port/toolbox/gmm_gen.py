@@ -3,16 +3,13 @@
 from typing import Any
 
 from ..arguments.arrays import data_from
-from ..arguments.options import whole
+from ..arguments.options import accepts_pairs, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.out_of_core import open_data
-from .fitgmdist import (
-    ID_PREFIX,
-    checked_variances,
-    fitgmdist,
-)
+from .fitgmdist import ID_PREFIX, checked_variances, fitgmdist
 
 
+@accepts_pairs()
 def gmm_gen(X: Any, K: int, N_gen: int, *, nargout: int = 1) -> Any:
     """Fit a mixture with a small ridge, and draw new rows from it.
 
@@ -40,7 +37,7 @@ def gmm_gen(X: Any, K: int, N_gen: int, *, nargout: int = 1) -> Any:
     Examples
     --------
     >>> _ = rng(0)
-    >>> X_gen, gm = gmm_gen(np.vstack([randn(50, 2), randn(50, 2) + 9]), 2, 500, nargout=2)
+    >>> X_gen, gm = gmm_gen(np.vstack([randn(50, 2), randn(50, 2) + 9]), 2, 500)
     >>> X_gen.shape, gm.RegularizationValue
     ((500, 2), 1e-06)
     """

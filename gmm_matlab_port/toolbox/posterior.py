@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from ..arguments.options import accepts_pairs
 from .gmdistribution import gmdistribution, model_from
 
 
+@accepts_pairs()
 def posterior(gm: gmdistribution, X: Any, *, nargout: int = 1) -> Any:
     """Return the probability of each component for each row.
 
