@@ -48,8 +48,9 @@ from .toolbox.mvnpdf import mvnpdf
 from .toolbox.pca import pca
 from .toolbox.pdf import pdf
 from .toolbox.posterior import posterior
+from .toolbox.random.mnrnd import mnrnd
 from .toolbox.random.mvnrnd import mvnrnd
-from .toolbox.random.rand import normrnd, rand, randi, randn
+from .toolbox.random.rand import exprnd, normrnd, rand, randi, randn, unifrnd
 from .toolbox.random.random import random
 from .toolbox.random.randperm import randperm
 from .toolbox.random.randsample import randsample
@@ -79,6 +80,7 @@ __all__ = [
     "draw",
     "evalclusters",
     "example_file",
+    "exprnd",
     "fcontour",
     "fitgmauto",
     "fitgmdist",
@@ -97,6 +99,7 @@ __all__ = [
     "mahal",
     "marginal",
     "mergecomponents",
+    "mnrnd",
     "mvnpdf",
     "mvnrnd",
     "normrnd",
@@ -120,5 +123,6 @@ __all__ = [
     "save",
     "silhouette",
     "statset",
+    "unifrnd",
     "validate",
 ]

@@ -21,7 +21,8 @@ def is_pandas(value: object, kind: str = "DataFrame") -> bool:
 
 def is_masked(value: Any) -> bool:
     """Return whether this is a masked array, or a Dask array of such blocks."""
-    return isinstance(value._meta if is_dask(value) else value, np.ma.MaskedArray)
+    masked = getattr(sys.modules.get("numpy.ma"), "MaskedArray", ())  # Slow to import.
+    return isinstance(value._meta if is_dask(value) else value, masked)
 
 
 def numbers_from(value: Any, name: str) -> Numbers:

@@ -1,44 +1,16 @@
-"""`rand`, `randn`, `randi` and `normrnd`. Arrays fill column by column, as in MATLAB."""
+"""Arrays of independent draws. They fill column by column, as in MATLAB."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arguments.arrays import doubles_from, shape_text
-from ...arguments.memory import require_memory
 from ...arguments.options import whole
-from ...core.arrays import Numbers
 from ...errors import GMMError
 from . import permutations
-from .rng import RandStream
-
-
-def split_stream(args: tuple[Any, ...]) -> tuple[RandStream, tuple[Any, ...]]:
-    """Return the stream that comes first, or else the global one, and the other arguments."""
-    if args and isinstance(args[0], RandStream):
-        return args[0], args[1:]
-    return RandStream.getGlobalStream(), args
-
-
-def _shape(sizes: tuple[Any, ...]) -> tuple[int, ...]:
-    for word in sizes:
-        if isinstance(word, str) and word != "double":
-            raise GMMError(
-                f"{word!r} is not supported: there is double precision only, and no legacy "
-                "generator. Seed with rng(seed)."
-            )
-    numbers = [size for item in sizes if not isinstance(item, str) for size in np.ravel(item)]
-    shape = tuple(max(0, whole("A size", size, least=-math.inf)) for size in numbers)
-    return shape * 2 if len(shape) == 1 else shape
-
-
-def _filled(draw: Callable[[int], Numbers], shape: tuple[int, ...]) -> Any:
-    require_memory(math.prod(shape), f"A random array {shape_text(shape)}" if shape else "")
-    values = draw(math.prod(shape))
-    return values.reshape(shape, order="F") if shape else values.item()
+from .rng import global_stream, split_stream
+from .sizes import filled, parameters_and_shape, shape_from
 
 
 def rand(*sizes: Any) -> Any:
@@ -47,7 +19,8 @@ def rand(*sizes: Any) -> Any:
     Parameters
     ----------
     *sizes : int or sequence of int
-        None for one number, n for n-by-n, or each dimension. A `RandStream` may come first.
+        None for one number, n for n-by-n, or each dimension. A tuple is a NumPy shape, so
+        ``rand((n,))`` is 1-D. A `RandStream` may come first.
 
     Returns
     -------
@@ -65,7 +38,7 @@ def rand(*sizes: Any) -> Any:
            [0.9058, 0.9134]])
     """
     stream, sizes = split_stream(sizes)
-    return _filled(stream.uniforms, _shape(sizes))
+    return filled(stream.uniforms, shape_from(sizes))
 
 
 def randn(*sizes: Any) -> Any:
@@ -96,7 +69,7 @@ def randn(*sizes: Any) -> Any:
     array([[ 0.5377,  1.8339, -2.2588]])
     """
     stream, sizes = split_stream(sizes)
-    return _filled(stream.normals, _shape(sizes))
+    return filled(stream.normals, shape_from(sizes))
 
 
 def randi(*args: Any) -> Any:
@@ -130,7 +103,9 @@ def randi(*args: Any) -> Any:
             "randi needs a range: high >= 1, or [low, high] with 0 <= high - low < 2^53."
         )
     low, span = ends[0], ends[1] - ends[0] + 1
-    return _filled(lambda n: low + permutations.integers_below(stream, span, n), _shape(args[1:]))
+    return filled(
+        lambda n: low + permutations.integers_below(stream, span, n), shape_from(args[1:])
+    )
 
 
 def normrnd(mu: ArrayLike, sigma: ArrayLike, *sizes: Any) -> Any:
@@ -157,14 +132,67 @@ def normrnd(mu: ArrayLike, sigma: ArrayLike, *sizes: Any) -> Any:
     >>> normrnd(10, 2, 1, 2).round(4)
     array([[11.0753, 13.6678]])
     """
-    means, deviations = doubles_from(mu, "mu"), doubles_from(sigma, "sigma")
-    if (deviations < 0).any():
+    (means, deviations), shape = parameters_and_shape(sizes, mu=mu, sigma=sigma)
+    if np.any(deviations < 0):
         raise GMMError("sigma is a standard deviation and cannot be negative.")
-    arrays = [array for array in (means, deviations) if array.size != 1]
-    shape = _shape(sizes) if sizes else (arrays or [means])[0].shape
-    # A 1-D parameter fits a row or a column; anything else must have the very shape.
-    if any(array.shape not in (shape, tuple(n for n in shape if n != 1)) for array in arrays):
-        raise GMMError("mu, sigma and the sizes must agree. Give scalars, or arrays of one shape.")
-    means, deviations = (a.reshape(shape if a.size != 1 else ()) for a in (means, deviations))
-    values = _filled(RandStream.getGlobalStream().normals, shape) * deviations + means
-    return values if shape else float(values)
+    return filled(global_stream().normals, shape) * deviations + means
+
+
+def unifrnd(a: ArrayLike, b: ArrayLike, *sizes: Any) -> Any:
+    """Draw uniform numbers between a and b.
+
+    Parameters
+    ----------
+    a, b : float or array_like
+        The lower and the upper end.
+    *sizes : int or sequence of int
+        As for `normrnd`.
+
+    Returns
+    -------
+    float or ndarray
+
+    See Also
+    --------
+    rand, normrnd
+
+    Examples
+    --------
+    >>> _ = rng(0)
+    >>> unifrnd(0, [1, 2, 3]).round(4)
+    array([0.8147, 1.8116, 0.381 ])
+    """
+    (low, high), shape = parameters_and_shape(sizes, a=a, b=b)
+    if np.any(low > high):
+        raise GMMError("The lower end a is above the upper end b. Swap them.")
+    return low + (high - low) * filled(global_stream().uniforms, shape)
+
+
+def exprnd(mu: ArrayLike, *sizes: Any) -> Any:
+    """Draw exponential numbers.
+
+    Parameters
+    ----------
+    mu : float or array_like
+        The mean, which is one over the rate.
+    *sizes : int or sequence of int
+        As for `normrnd`.
+
+    Returns
+    -------
+    float or ndarray
+
+    See Also
+    --------
+    rand, normrnd
+
+    Examples
+    --------
+    >>> _ = rng(0)
+    >>> exprnd(1, 1, 3).round(4)
+    array([[0.2049, 0.0989, 2.0637]])
+    """
+    (means,), shape = parameters_and_shape(sizes, mu=mu)
+    if np.any(means < 0):
+        raise GMMError("mu is the mean of positive numbers and cannot be negative.")
+    return -means * filled(lambda count: np.log(global_stream().uniforms(count)), shape)

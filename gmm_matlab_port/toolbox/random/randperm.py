@@ -7,7 +7,7 @@ from ...arguments.options import whole
 from ...core.arrays import Ints
 from ...errors import GMMError
 from . import permutations
-from .rand import split_stream
+from .rng import split_stream
 
 
 def randperm(*args: Any) -> Ints:

@@ -7,22 +7,21 @@ from numpy.typing import ArrayLike
 
 from ...arguments.arrays import flat, vector_from
 from ...arguments.memory import require_memory
-from ...arguments.options import flag, whole
-from ...core.arrays import Numbers
+from ...arguments.options import flag, is_default, whole
 from ...core.seeding import weighted_draw
 from ...errors import GMMError
 from . import permutations
-from .rand import split_stream
 from .randperm import require_enough
+from .rng import split_stream
 
 
-def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None) -> Numbers:
+def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None) -> Any:
     """Draw a sample: ``randsample(n or population, k, replacement, w)``.
 
     Parameters
     ----------
     *args
-        n, for the numbers 1..n, or a vector; then k. A `RandStream` may come first.
+        n, for the numbers 1..n, or a vector or a string; then k. A `RandStream` may come first.
     replacement : bool, default False
         May also be the third argument.
     w : (n,) array_like, optional
@@ -30,7 +29,7 @@ def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None
 
     Returns
     -------
-    (k,) ndarray
+    (k,) ndarray, or str for a string
 
     See Also
     --------
@@ -46,13 +45,15 @@ def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None
     if not 2 <= len(args) <= 4:
         raise GMMError("Call randsample(n or population, k), then optionally replacement and w.")
     source, k, replacement, w = args + (replacement, w)[len(args) - 2 :]
-    population = flat(np.asarray(source), "The population")
+    is_text = isinstance(source, str)
+    population = np.asarray(list(source) if is_text else source)
     # One number means 1..n as in MATLAB, but a Python list of one item is a population.
-    n = whole("n", source) if np.ndim(source) == 0 else len(population)
-    k, replacement = whole("k", k, least=0), flag("replacement", replacement)
+    n = len(flat(population, "The population")) if population.ndim else whole("n", source)
+    k = whole("k", k, least=0)
+    replacement = not is_default(replacement) and flag("replacement", replacement)
     require_memory(2 * k, f"A sample of {k:,} items")
     require_enough(n, min(k, 1) if replacement else k)
-    if w is not None:
+    if w is not None and not is_default(w):
         weights = vector_from(w, "w", n)
         if not replacement or weights.min() < 0 or not weights.any():
             raise GMMError("Weights need replacement=True, and must be non-negative, not all 0.")
@@ -61,4 +62,5 @@ def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None
         places = permutations.integers_below(stream, n, k)
     else:
         places = permutations.distinct_sample(stream, n, k)
-    return places + 1 if np.ndim(source) == 0 else population[places]
+    sample = population.reshape(-1)[places] if population.ndim else places + 1
+    return "".join(sample) if is_text else sample

@@ -1,7 +1,10 @@
 """`rng` and `RandStream`: MATLAB's default generator, and the global stream."""
 
+import os
 import secrets
+import sys
 import threading
+import weakref
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -10,12 +13,13 @@ from numpy.typing import NDArray
 
 from ...arguments.options import accepts_pairs, choice, whole
 from ...core.arrays import Floats
+from ...core.kernels.lazy import compiled
 from ...errors import GMMError
-from . import ziggurat
 
 _SEEDS = 2**32
 _SEED_ZERO = 5489
 _STATE_WORDS = 624
+_streams: "weakref.WeakSet[RandStream]" = weakref.WeakSet()
 
 
 def _check_generator(name: object) -> None:
@@ -60,8 +64,6 @@ class RandStream:
     """
 
     Type: ClassVar[str] = "mt19937ar"
-    _global: ClassVar["RandStream | None"] = None
-    _global_lock: ClassVar[threading.Lock] = threading.Lock()
 
     @accepts_pairs()
     def __init__(
@@ -74,33 +76,30 @@ class RandStream:
         _check_generator(generator)
         choice("NormalTransform", NormalTransform, ("Ziggurat",))
         self.lock = threading.RLock()
-        self._words = np.random.MT19937(0)
-        self._generator = np.random.Generator(self._words)
         self.reset(Seed)
+        _streams.add(self)
 
-    @classmethod
-    def getGlobalStream(cls) -> "RandStream":
-        """Return the stream that functions use by default. A fresh process starts at seed 0."""
-        with cls._global_lock:
-            if RandStream._global is None:
-                RandStream._global = RandStream()
-            return RandStream._global
+    @staticmethod
+    def getGlobalStream() -> "RandStream":
+        """Return the stream that functions use by default. See `rng` for where it starts."""
+        return global_stream()
 
-    @classmethod
-    def setGlobalStream(cls, stream: "RandStream") -> "RandStream":
+    @staticmethod
+    def setGlobalStream(stream: "RandStream") -> "RandStream":
         """Make `stream` the default, and return the one that was."""
         if not isinstance(stream, RandStream):
             raise GMMError(f"Expected a RandStream, not {stream!r}. To seed, call rng(seed).")
-        previous, RandStream._global = cls.getGlobalStream(), stream
+        previous, _global[_parent_process()] = global_stream(), stream
         return previous
 
     def reset(self, seed: int | str | None = None) -> None:
         """Go back to the start, of this seed if one is given."""
         with self.lock:
             self._seed: int = self._seed if seed is None else seed_from(seed)
-            # RandomState has the seeding of 2002, as MATLAB does; MT19937(seed) has another.
-            state: Any = np.random.RandomState(self._seed or _SEED_ZERO).get_state(legacy=False)
-            self._words.state = state
+            words = [word := self._seed or _SEED_ZERO]
+            for place in range(1, _STATE_WORDS):  # The twister's seeding of 2002.
+                words.append(word := (1812433253 * (word ^ word >> 30) + place) & 0xFFFFFFFF)
+            self._state = np.array([*words, _STATE_WORDS], np.uint32)
 
     @property
     def Seed(self) -> int:
@@ -111,31 +110,29 @@ class RandStream:
     def State(self) -> NDArray[np.uint32]:
         """The twister's 624 words and its place among them. Assign it to go back there."""
         with self.lock:
-            state = self._words.state["state"]
-        return np.append(state["key"], state["pos"]).astype(np.uint32)
+            return self._state.copy()
 
     @State.setter
     def State(self, state: NDArray[np.uint32]) -> None:
-        words = np.asarray(state, np.uint32).ravel()
+        words = np.asarray(state, np.uint32).flatten()
         if len(words) != _STATE_WORDS + 1 or words[-1] > _STATE_WORDS or not words[:-1].any():
             raise GMMError("That is not a twister's state. Pass one that rng() or .State returned.")
         with self.lock:
-            inner: Any = {"key": words[:-1], "pos": int(words[-1])}
-            self._words.state = {"bit_generator": "MT19937", "state": inner}
+            self._state = words
 
     def uniforms(self, count: int) -> Floats:
         """Return the next uniforms on (0, 1), as a 1-D array."""
+        values, fill = np.empty(count), compiled("twister").fill_uniforms
         with self.lock:
-            values = self._generator.random(count)
-            if values.all():
-                return values
-            values = values[values > 0]
-            return np.append(values, self.uniforms(count - len(values)))
+            fill(self._state, values)
+        return values
 
     def normals(self, count: int) -> Floats:
         """Return the next standard normals, as a 1-D array."""
+        values, fill = np.empty(count), compiled("ziggurat").fill_normals
         with self.lock:
-            return ziggurat.normals(self._words, count)
+            fill(self._state, values)
+        return values
 
     def __getstate__(self) -> tuple[int, NDArray[np.uint32]]:
         return self.Seed, self.State
@@ -161,6 +158,10 @@ def rng(
     seed: int | str | GeneratorSettings | None = None, generator: str = "twister"
 ) -> GeneratorSettings:
     """Seed, save or restore the global stream. NumPy's own state is never touched.
+
+    A program starts at seed 0, as MATLAB does. A worker process of multiprocessing, joblib or
+    Dask starts at a seed of its own, as in ``parfor``. For results that repeat, call `rng` in
+    each task, with a different seed in each.
 
     Parameters
     ----------
@@ -194,7 +195,7 @@ def rng(
     ):
         _check_generator(seed)
         seed = 0
-    stream = RandStream.getGlobalStream()
+    stream = global_stream()
     with stream.lock:
         before = GeneratorSettings("twister", stream.Seed, stream.State)
         if isinstance(seed, GeneratorSettings):
@@ -205,6 +206,55 @@ def rng(
     return before
 
 
+# By parent process. A spawned worker first runs the top of the main script, and has no parent yet.
+# It must draw the same data there as the program did, but must not go on with that stream.
+_global: dict[object, RandStream] = {}
+_is_forked = False
+
+
+def _parent_process() -> object:
+    # Without multiprocessing there is no parent, and importing it would slow every start.
+    parent_process = getattr(sys.modules.get("multiprocessing"), "parent_process", None)
+    return parent_process and parent_process()
+
+
+def _is_dask_worker() -> bool:
+    """Return whether this is a task of Dask, whose workers can also be programs of their own."""
+    try:
+        sys.modules["distributed"].get_worker()
+    except (KeyError, ValueError):
+        return False
+    return True
+
+
+def global_stream() -> RandStream:
+    """Return the default stream: from seed 0 in a program, and from a new seed in a worker."""
+    parent = _parent_process()
+    if parent in _global:
+        return _global[parent]
+    is_worker = parent is not None or _is_forked or _is_dask_worker()
+    return _global.setdefault(parent, RandStream(Seed="shuffle" if is_worker else 0))
+
+
+def _after_fork() -> None:
+    global _is_forked
+    _is_forked = True
+    _global.clear()
+    for stream in _streams:  # A thread that held a lock does not exist in the child.
+        stream.lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
 def stream_for(seed: int | None) -> RandStream:
     """Return a private stream with this seed, or the global one."""
-    return RandStream.getGlobalStream() if seed is None else RandStream(Seed=seed)
+    return global_stream() if seed is None else RandStream(Seed=seed)
+
+
+def split_stream(args: tuple[Any, ...]) -> tuple[RandStream, tuple[Any, ...]]:
+    """Return the stream that comes first, or else the global one, and the other arguments."""
+    if args and isinstance(args[0], RandStream):
+        return args[0], args[1:]
+    return global_stream(), args

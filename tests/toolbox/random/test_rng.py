@@ -51,6 +51,35 @@ def test_arrays_fill_by_column_and_one_size_is_square():
     assert isinstance(gmm.randi(5), int)
 
 
+def test_a_tuple_is_a_shape():
+    for shape in [(5,), (), (2, 3), (4, 1, 2)]:
+        assert np.shape(gmm.randn(shape)) == np.shape(gmm.randi(9, shape)) == shape
+        assert np.shape(gmm.rand(shape)) == np.shape(gmm.normrnd(0, 1, shape)) == shape
+    assert gmm.rand([3]).shape == (3, 3)
+
+
+def test_uniforms_and_states_are_those_of_numpys_twister():
+    gmm.rng(77)
+    peer = np.random.RandomState(77)
+    for count in (311, 1, 1, 5000):
+        assert_array_equal(gmm.rand((count,)), peer.random_sample(count))
+        assert gmm.rng().State.tolist() == [*peer.get_state()[1], peer.get_state()[2]]
+
+
+def test_multinomial_counts_for_each_shape_of_n_and_p():
+    assert gmm.mnrnd([5, 0, 7], [0.5, 0, 0.5]).sum(axis=1).tolist() == [5, 0, 7]
+    assert gmm.mnrnd(4, [[0, 1], [1, 0]]).tolist() == [[0, 4], [4, 0]]
+    assert gmm.mnrnd(4, [[0], [1]]).tolist() == [[0, 4]]
+    assert gmm.mnrnd(0, [0.5, 0.5], 2).tolist() == [[0, 0], [0, 0]]
+
+
+def test_a_sample_of_a_string_is_a_string():
+    w = [0.15, 0.35, 0.35, 0.15]
+    places = np.searchsorted(np.cumsum(w), np.random.RandomState(5489).random_sample(48))
+    assert gmm.randsample("ACGT", 48, True, w) == "".join("ACGT"[i] for i in places)
+    assert len(set(gmm.randsample(9, 9, [], []))) == 9
+
+
 def test_saving_and_restoring():
     gmm.rng(5)
     gmm.randn(7, 1)
@@ -132,6 +161,10 @@ def test_mvnrnd_with_a_singular_covariance_in_mixed_units():
         (lambda: gmm.randi([3, 1]), "range"),
         (lambda: gmm.randperm(3, 4), "cannot be drawn"),
         (lambda: gmm.randsample(3, 2, False, [1, 2, 3]), "replacement"),
+        (lambda: gmm.unifrnd(2, 1), "Swap"),
+        (lambda: gmm.exprnd(-1), "negative"),
+        (lambda: gmm.mnrnd(5, [0.5, 0.6]), "sum to 1"),
+        (lambda: gmm.mnrnd([5, 6], [0.5, 0.5], 3), "one for each draw"),
         (lambda: gmm.normrnd(0, -1), "negative"),
         (lambda: gmm.normrnd([0, 1], 1, 3, 3), "must agree"),
         (lambda: gmm.mvnrnd([0, 0], [[1, 2], [2, 1]]), "not positive semi-definite"),

@@ -1,0 +1,57 @@
+"""The size arguments of the functions that draw arrays."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ...arguments.arrays import doubles_from
+from ...arguments.memory import require_memory
+from ...arguments.options import whole
+from ...core.arrays import Numbers
+from ...errors import GMMError
+
+Shape = tuple[int, ...]
+
+
+def shape_from(sizes: tuple[Any, ...]) -> Shape:
+    """Return the shape that sizes describe. One size is a square, but a tuple is a shape."""
+    if not sizes:
+        return ()
+    lengths: list[int] = []
+    for item in sizes:
+        if not isinstance(item, str):
+            for size in (item,) if isinstance(item, int) else np.ravel(item):
+                lengths.append(max(0, whole("A size", size, -math.inf)))
+        elif item != "double":
+            raise GMMError(
+                f"{item!r} is not supported: there is double precision only, and no legacy "
+                "generator. Seed with rng(seed)."
+            )
+    is_square = len(lengths) == 1 and not isinstance(sizes[0], tuple)
+    return tuple(lengths * 2 if is_square else lengths)
+
+
+def filled(draw: Callable[[int], Numbers], shape: Shape) -> Any:
+    """Return draws in this shape, filled column by column, or one number for the empty shape."""
+    if not shape:
+        return draw(1).item()
+    count = math.prod(shape)
+    require_memory(count, "A random array of this size")
+    return draw(count).reshape(shape, order="F")
+
+
+def parameters_and_shape(sizes: tuple[Any, ...], **given: Any) -> tuple[list[Any], Shape]:
+    """Return a distribution's parameters, as numbers or in the result's shape, and that shape."""
+    parameters = [doubles_from(value, name) for name, value in given.items()]
+    arrays = [array for array in parameters if array.size != 1]
+    shape = shape_from(sizes) if sizes else (arrays or parameters)[0].shape
+    # A 1-D parameter fits a row or a column; anything else must have the very shape.
+    if any(array.shape not in (shape, tuple(n for n in shape if n != 1)) for array in arrays):
+        raise GMMError(
+            f"{', '.join(given)} and the sizes must agree. Give scalars, or arrays of one shape."
+        )
+    return [
+        array.item() if array.size == 1 else array.reshape(shape) for array in parameters
+    ], shape
