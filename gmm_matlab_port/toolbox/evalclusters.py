@@ -1,26 +1,33 @@
 """`evalclusters`: choosing the number of clusters."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import matrix_from
+from ..arguments.arrays import matrix_from, shape_text
 from ..arguments.labels import groups_from, one_based
+from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice, whole
-from ..core.arrays import Flags, Floats, Ints, Numbers
-from ..errors import GMMError, listed
-from . import cluster_indices
+from ..core.arrays import Flags, Floats, Ints, frozen_copy
+from ..errors import GMMError, counted, listed
+from .cluster_evaluation import ClusterEvaluation
+from .cluster_indices import calinski_harabasz, davies_bouldin, log_dispersion, silhouette_values
 from .fitgmdist import fitgmdist
-from .kmeans import kmeans
+from .kmeans import kmeans, normalised
 from .pca import pca
 from .random.rand import rand
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-_Clusterer = Callable[[Floats, int], Any]
+_Clusterer = Callable[[Floats, Ints], list[Ints]]
+"""Takes rows and numbers of clusters, and returns labels from 0 for each number in turn."""
+_METHODS = ("kmeans", "linkage", "gmdistribution")
+# The first of each is the default.
+_CHOICES = {
+    "Distance": ("sqEuclidean", "Euclidean", "cityblock", "cosine", "correlation"),
+    "ClusterPriors": ("empirical", "equal"),
+    "ReferenceDistribution": ("PCA", "uniform"),
+    "SearchMethod": ("globalMaxSE", "firstMaxSE"),
+}
 _OPTIONS_OF = {
     "CalinskiHarabasz": set(),
     "DaviesBouldin": set(),
@@ -28,32 +35,6 @@ _OPTIONS_OF = {
     "gap": {"Distance", "B", "ReferenceDistribution", "SearchMethod"},
 }
 _REPLICATES = 5
-
-
-@dataclass(frozen=True, eq=False)
-class ClusterEvaluation:
-    """What `evalclusters` returns. `LogW`, `ExpectedLogW`, `StdLogW` and `SE` belong to 'gap'."""
-
-    NumObservations: int
-    InspectedK: Ints
-    CriterionValues: Floats
-    OptimalK: int | None
-    CriterionName: str
-    OptimalY: Numbers | None = field(repr=False)
-    Missing: Flags = field(repr=False)
-    LogW: Floats | None = field(default=None, repr=False)
-    ExpectedLogW: Floats | None = field(default=None, repr=False)
-    StdLogW: Floats | None = field(default=None, repr=False)
-    SE: Floats | None = field(default=None, repr=False)
-
-    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Draw the criterion against the number of clusters, and return the axes."""
-        import matplotlib.pyplot as plt
-
-        ax = plt.gca() if ax is None else ax
-        ax.errorbar(self.InspectedK, self.CriterionValues, self.SE, fmt="o-")
-        ax.set(xlabel="clusters", ylabel=self.CriterionName, xticks=self.InspectedK)
-        return ax
 
 
 @accepts_pairs()
@@ -75,9 +56,10 @@ def evalclusters(
     ----------
     X : (n, d) array_like or DataFrame
         Rows with a NaN are left out.
-    clust : 'kmeans', 'gmdistribution', callable, or (n, m) array_like
-        The named methods run 5 replicates, and the mixture has a shared covariance. A callable
-        takes (X, k) and returns labels or (n, k) scores. An array holds m ready labellings.
+    clust : 'kmeans', 'gmdistribution', 'linkage', callable, or (n, m) array_like
+        The first two run 5 replicates, and the mixture has a shared covariance. 'linkage' is
+        Ward's, or the average one for a Distance that is not Euclidean. A callable takes (X, k)
+        and returns labels or (n, k) scores. An array holds m ready labellings.
     criterion : {'CalinskiHarabasz', 'DaviesBouldin', 'silhouette', 'gap'}
     *pairs
         Any of the options below, as 'Name', value.
@@ -95,7 +77,8 @@ def evalclusters(
     Returns
     -------
     ClusterEvaluation
-        With OptimalK, InspectedK (m,), CriterionValues (m,) and OptimalY (n,).
+        With OptimalK, InspectedK (m,), CriterionValues (m,) and OptimalY (n,), and MATLAB's
+        other properties.
 
     See Also
     --------
@@ -114,7 +97,7 @@ def evalclusters(
     3
     """
     name = choice("The criterion", criterion, _OPTIONS_OF)
-    extras = {
+    given = {
         "Distance": Distance,
         "ClusterPriors": ClusterPriors,
         "B": B,
@@ -122,106 +105,140 @@ def evalclusters(
         "SearchMethod": SearchMethod,
     }
     if idle := [
-        o for o, value in extras.items() if value is not None and o not in _OPTIONS_OF[name]
+        o for o, value in given.items() if value is not None and o not in _OPTIONS_OF[name]
     ]:
         raise GMMError(f"The criterion {name!r} makes no use of {listed(idle)}. Leave that out.")
-    distance = choice("Distance", Distance or "sqeuclidean", cluster_indices.DISTANCES)
-    priors = choice("ClusterPriors", ClusterPriors or "empirical", ("empirical", "equal"))
-    reference = choice("ReferenceDistribution", ReferenceDistribution or "PCA", ("PCA", "uniform"))
-    search = choice("SearchMethod", SearchMethod or "globalMaxSE", ("globalMaxSE", "firstMaxSE"))
-    rounds = whole("B", 100 if B is None else B)
-    everything = matrix_from(X)
-    missing = np.isnan(everything).sum(axis=1) > 0
+    options: dict[str, Any] = {
+        option: choice(option, given[option] or allowed[0], allowed)
+        for option, allowed in _CHOICES.items()
+    }
+    options["B"], distance = whole("B", 100 if B is None else B), options["Distance"].lower()
+    details = {option: options[option] for option in _OPTIONS_OF[name]}
+    everything = frozen_copy(matrix_from(X))
+    missing = np.asarray(np.isnan(everything).any(axis=1))
     values = everything[~missing]
 
     if isinstance(clust, str) or callable(clust):
         if KList is None or np.size(KList) == 0:
             raise GMMError("evalclusters needs KList, the numbers of clusters to try.")
         ks = np.unique([whole("Each entry of KList", k) for k in np.ravel(KList)])
-        clusterer = _clusterer(clust, distance)
-        labellings = [_codes(clusterer(values, int(k)), len(values)) for k in ks]
+        method = details["ClusteringFunction"] = (
+            clust if callable(clust) else choice("clust", clust, _METHODS)
+        )
+        clusterer = _clusterer(method, distance)
+        if name == "gap":
+            # MATLAB's order of draws: the references first, then the data from the largest k down.
+            details |= _references(values, ks, clusterer, distance, options)
+            labellings = clusterer(values, ks[::-1])[::-1]
+        else:
+            labellings = clusterer(values, ks)
+    elif name == "gap" or KList is not None:
+        raise GMMError("'gap' and KList need a clustering method, not ready labellings.")
     else:
-        if name == "gap" or KList is not None:
-            raise GMMError("'gap' and KList need a clustering method, not ready labellings.")
-        table = np.atleast_1d(clust)
-        if len(table) != len(everything):
-            raise GMMError(f"clust has {len(table)} rows, but X has {len(everything)}.")
-        columns = table[~missing].reshape(len(values), -1).T
-        labellings = [_codes(column, len(values)) for column in columns]
+        labellings = _ready_labellings(clust, missing)
         ks = np.array([codes.max() + 1 for codes in labellings])
 
-    gap: dict[str, Floats] = {}
     if name == "gap":
-        gap = _gap(values, labellings, ks, clusterer, distance, rounds, reference)
-        scores = gap["ExpectedLogW"] - gap["LogW"]
-        best = _first_within_error(scores, gap["SE"], search)
+        details["LogW"] = np.array([log_dispersion(values, c, distance) for c in labellings])
+        scores = details["ExpectedLogW"] - details["LogW"]
+        best = _first_within_error(scores, details["SE"], options["SearchMethod"])
     else:
-        scores = np.array([_index(name, values, codes, distance, priors) for codes in labellings])
+        if name == "silhouette":
+            scores, details["ClusterSilhouettes"] = _silhouettes(values, labellings, options)
+        else:
+            index = calinski_harabasz if name == "CalinskiHarabasz" else davies_bouldin
+            scores = np.array([index(values, codes) for codes in labellings])
         signed = -scores if name == "DaviesBouldin" else scores
         best = None if np.isnan(scores).all() else int(np.nanargmax(signed))
-    if best is None:
-        return ClusterEvaluation(len(values), ks, scores, None, name, None, missing)
-    labels = np.full(len(everything), -1)
-    labels[~missing] = labellings[best]
-    optimal = int(ks[best])
+    if best is not None:
+        labels = np.full(len(everything), -1)
+        labels[~missing] = labellings[best]
+        details["OptimalY"] = one_based(labels)
+    optimal = None if best is None else int(ks[best])
     return ClusterEvaluation(
-        len(values), ks, scores, optimal, name, one_based(labels), missing, **gap
+        len(values), ks, scores, optimal, name, Missing=missing, X=everything, **details
     )
 
 
-def _clusterer(clust: Any, distance: str) -> _Clusterer:
-    if callable(clust):
-        return clust
-    if choice("clust", clust, ("kmeans", "gmdistribution")) == "kmeans":
-        metric = "sqeuclidean" if distance == "euclidean" else distance
-        return lambda X, k: kmeans(X, k, Replicates=_REPLICATES, Distance=metric)
-    return lambda X, k: fitgmdist(X, k, SharedCovariance=True, Replicates=_REPLICATES).cluster(X)
+def _clusterer(method: Any, distance: str) -> _Clusterer:
+    if method == "linkage":
+        return lambda X, ks: _cut_tree(X, ks, distance)
+
+    def labels(X: Floats, k: int) -> Any:
+        if method == "kmeans":
+            metric = "sqeuclidean" if distance == "euclidean" else distance
+            return kmeans(X, k, Replicates=_REPLICATES, Distance=metric)
+        if method == "gmdistribution":
+            return fitgmdist(X, k, SharedCovariance=True, Replicates=_REPLICATES).cluster(X)
+        return method(X, k)
+
+    return lambda X, ks: [_codes(labels(X, int(k)), len(X)) for k in ks]
+
+
+def _cut_tree(values: Floats, ks: Ints, distance: str) -> list[Ints]:
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    n = len(values)
+    if n < max(ks.max(), 2):
+        raise GMMError(f"X has {counted(n, 'complete row')}, too few for this KList. Lower it.")
+    require_memory(n * n, f"'linkage' on {n:,} rows")
+    is_euclidean = distance.endswith("euclidean")
+    rows = normalised(values, distance)  # Refuses the rows that have no such distance.
+    tree = linkage(rows, "ward") if is_euclidean else linkage(rows, "average", distance)
+    tree[:, 2] = np.arange(n - 1)  # Cut by order, so that equal heights still give k clusters.
+    return [_codes(fcluster(tree, n - k - 0.5, "distance"), n) for k in ks]
+
+
+def _ready_labellings(clust: Any, missing: Flags) -> list[Ints]:
+    table = clust if hasattr(clust, "shape") else np.asarray(clust, object)
+    if np.ndim(table) not in (1, 2) or len(table) != len(missing):
+        raise GMMError(f"clust is {shape_text(table.shape)}, but X has {len(missing)} rows.")
+    by_place = getattr(table, "iloc", table)
+    columns = [table] if table.ndim == 1 else [by_place[:, j] for j in range(table.shape[1])]
+    return [_renumbered(groups_from(column, "clust").codes[~missing]) for column in columns]
 
 
 def _codes(labels: Any, n: int) -> Ints:
     # As in MATLAB, the first of several outputs counts.
-    labels = np.asarray(labels[0] if isinstance(labels, tuple) and np.ndim(labels[0]) else labels)
-    if labels.ndim == 2 and labels.shape[1] > 1 and len(labels) == n:
-        labels = labels.argmax(axis=1)
-    codes = groups_from(labels, "The clustering", n).codes
+    labels = labels[0] if isinstance(labels, tuple) and np.ndim(labels[0]) else labels
+    if np.ndim(labels) == 2 and np.shape(labels)[1] > 1 and len(labels) == n:
+        labels = np.asarray(labels).argmax(axis=1)
+    return _renumbered(groups_from(labels, "The clustering", n).codes)
+
+
+def _renumbered(codes: Ints) -> Ints:
+    """Return the codes without unused ones between them."""
     if codes.min() < 0:
         raise GMMError("The clustering leaves some complete rows without a label.")
-    return codes
+    return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
 
 
-def _index(name: str, values: Floats, codes: Ints, distance: str, priors: str) -> float:
-    if name == "CalinskiHarabasz":
-        return cluster_indices.calinski_harabasz(values, codes)
-    if name == "DaviesBouldin":
-        return cluster_indices.davies_bouldin(values, codes)
-    by_row = cluster_indices.silhouette_values(values, codes, distance)
-    weights = 1 / np.bincount(codes)[codes] if priors == "equal" else None
-    return float(np.average(by_row, weights=weights))
+def _silhouettes(
+    values: Floats, labellings: list[Ints], options: dict[str, Any]
+) -> tuple[Floats, list[Floats]]:
+    """Return each labelling's mean silhouette, and that of each of its clusters."""
+    scores, by_cluster = [], []
+    for codes in labellings:
+        by_row = silhouette_values(values, codes, options["Distance"].lower())
+        by_cluster.append(np.bincount(codes, by_row) / np.bincount(codes))
+        scores.append((by_cluster[-1] if options["ClusterPriors"] == "equal" else by_row).mean())
+    return np.array(scores), by_cluster
 
 
-def _gap(
-    values: Floats,
-    labellings: list[Ints],
-    ks: Ints,
-    clusterer: _Clusterer,
-    distance: str,
-    rounds: int,
-    reference: str,
+def _references(
+    values: Floats, ks: Ints, clusterer: _Clusterer, distance: str, options: dict[str, Any]
 ) -> dict[str, Floats]:
-    """Compare each dispersion with that of uniform data in the data's bounding box."""
-    axes = pca(values) if reference == "PCA" else np.eye(values.shape[1])
-    mean = values.mean(axis=0)
+    """Return the dispersions to expect of uniform data in the data's bounding box."""
+    is_rotated, rounds = options["ReferenceDistribution"] == "PCA", options["B"]
+    axes, mean = pca(values) if is_rotated else np.eye(values.shape[1]), values.mean(axis=0)
     rotated = (values - mean) @ axes
+    low, width = rotated.min(axis=0), np.ptp(rotated, axis=0)
     simulated = np.empty((rounds, len(ks)))
     for row in simulated:
-        box = rotated.min(axis=0) + np.ptp(rotated, axis=0) * rand(*rotated.shape)
-        uniform = box @ axes.T + mean
-        for place, k in enumerate(ks):
-            codes = _codes(clusterer(uniform, int(k)), len(uniform))
-            row[place] = cluster_indices.log_dispersion(uniform, codes, distance)
+        uniform = (low + width * rand(*rotated.shape)) @ axes.T + mean
+        row[:] = [log_dispersion(uniform, codes, distance) for codes in clusterer(uniform, ks)]
     spread = simulated.std(axis=0)
     return {
-        "LogW": np.array([cluster_indices.log_dispersion(values, c, distance) for c in labellings]),
         "ExpectedLogW": simulated.mean(axis=0),
         "StdLogW": spread,
         "SE": spread * np.sqrt(1 + 1 / rounds),

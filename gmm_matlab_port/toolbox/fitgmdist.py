@@ -22,6 +22,8 @@ from .statset import Settings, settings_from
 
 ID_PREFIX = "stats:gmdistribution:"
 _FORMS: tuple[Form, ...] = ("full", "diagonal")
+# Up to so many columns, MATLAB does not apply ProbabilityTolerance to diagonal covariances.
+_FEW_COLUMNS = 8
 _REFUSED = {
     **{name: f"Pass Options=statset({name}=...)." for name in ("MaxIter", "TolFun", "Display")},
     "Weights": "MATLAB's has none; fitgmauto takes Weights.",
@@ -60,7 +62,7 @@ def fitgmdist(
     CovarianceType : {'full', 'diagonal'}
     SharedCovariance : bool, default False
     RegularizationValue : float, default 0
-        Added to every variance.
+        Added to every variance, except those of a Start of parameters.
     Replicates : int, default 1
         Runs from fresh random starts, of which the most likely wins.
     Start : 'plus', 'randSample', (n,) labels from 1 to k, or dict
@@ -68,11 +70,13 @@ def fitgmdist(
     Options : from `statset`
         Display 'off', MaxIter 100 and TolFun 1e-6 by default.
     ProbabilityTolerance : float from 0 to 1e-6, default 1e-8
-        Smaller posteriors count as zero.
+        Smaller posteriors count as zero. With diagonal covariances it applies only if d > 8.
 
     Returns
     -------
     gmdistribution
+        If the fit stops at MaxIter, its NegativeLogLikelihood, AIC and BIC are those of the last
+        E step, one M step before its parameters, as in MATLAB.
 
     See Also
     --------
@@ -115,6 +119,7 @@ def fitgmdist(
     # MATLAB stops when the gain is less than TolFun times the size of the log-likelihood.
     step, rule = MStep(model, ridge, epsilon=data.epsilon), StoppingRule(limit, relative=tolerance)
     observe = _print_iteration if display == "iter" else None
+    applied = 0.0 if form == "diagonal" and data.n_columns <= _FEW_COLUMNS else cutoff
     fits: list[Fit] = []
     for replicate in range(1, replicates + 1):
         try:
@@ -122,10 +127,12 @@ def fitgmdist(
                 start = given_start(Start, values, names, k, step)
             else:
                 start = random_start(method, data, k, variances, step)
-            fit = run_em(data, start, step, rule, cutoff, observe)
+            fit = run_em(data, start, step, rule, applied, observe)
         except CollapseError as error:
             _report_collapse(error, replicate, replicates, survivors=len(fits))
         else:
+            # At MaxIter, MATLAB keeps the last M step, but reports the likelihood before it.
+            fit = fit._replace(log_likelihood=fit.trace[-1])
             _report_end(fit, replicate, replicates, display)
             fits.append(fit)
     best = max(fits, key=lambda fit: fit.log_likelihood)

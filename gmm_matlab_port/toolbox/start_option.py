@@ -26,14 +26,13 @@ _FIELDS = spellings(("mu", "Sigma", "ComponentProportion"))
 
 
 def random_start(method: str, data: Data, k: int, variances: Floats, step: MStep) -> Mixture:
-    """Draw k rows as means. Proportions are equal, and covariances are the columns' variances."""
-    stream = RandStream.getGlobalStream()
+    """Draw k rows as means, with equal proportions, and the columns' variances plus the ridge."""
+    stream, variances = RandStream.getGlobalStream(), variances + step.ridge
     if method == "plus":
-        scales = 1 / np.sqrt(np.where(variances > 0, variances, np.inf))
-        means = plus_plus(data, stream.uniforms(k), scales)
+        means = plus_plus(data, stream.uniforms(k), 1 / np.sqrt(variances))
     else:
         means, _ = data.take(distinct_sample(stream, data.n_rows, k))
-    return from_means(means, variances + step.ridge, step)
+    return from_means(means, variances, step)
 
 
 def given_start(start: Any, values: Numbers, names: Names, k: int, step: MStep) -> Mixture:
@@ -66,5 +65,4 @@ def _from_parameters(start: Mapping[str, Any], shape: tuple[int, int], step: MSt
             f"The mu of Start is {shape_text(mu.shape)}, but must be {shape_text(shape)}: "
             "one row for each component and one column for each variable."
         )
-    mixture = mixture_from(mu, fields["Sigma"], fields.get("ComponentProportion"), step.model)
-    return Mixture.of(*mixture[:2], step.with_ridge(mixture.covariances), step.model)
+    return mixture_from(mu, fields["Sigma"], fields.get("ComponentProportion"), step.model)

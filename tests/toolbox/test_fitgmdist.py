@@ -38,6 +38,7 @@ def test_agrees_with_scikit_learn(name, model):
     ours = {"full": found.mixture.matrices, "tied": found.Sigma, "diag": found.mixture.variances}
     assert_allclose(found.mu, peer.means_, rtol=0, atol=1e-9)
     assert_allclose(ours[name], peer.covariances_, rtol=0, atol=1e-9)
+    found = fixed_steps(X, start, 21, ProbabilityTolerance=0)  # Its last E step follows step 20.
     assert_allclose([found.AIC, found.BIC], [peer.aic(X), peer.bic(X)], rtol=1e-12)
 
 
@@ -78,10 +79,41 @@ def test_likelihood_rises_and_belongs_to_the_returned_model(model, seed, k):
     assert_array_equal(data, X)
 
 
-def test_at_the_limit_the_likelihood_is_that_of_the_last_m_step():
-    gm = fixed_steps(X, random_model(3, 3, seed=1), steps=2)
+def test_at_the_limit_the_likelihood_is_that_of_the_last_e_step():
+    before, gm = (fixed_steps(X, random_model(3, 3, seed=1), steps) for steps in (1, 2))
     assert (gm.Converged, gm.NumIterations) == (False, 2)
-    assert -gm.NlogL == pytest.approx(scipy_log_density(gm.mixture, X).sum(), rel=1e-12)
+    assert -gm.NlogL == pytest.approx(scipy_log_density(before.mixture, X).sum(), rel=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_plus_start_divides_by_the_variance_plus_the_ridge(seed):
+    data, ridge = X * [1, 0.1, 0.01], 0.05
+    scales = data.var(axis=0, ddof=1) + ridge
+    first, *others = np.random.RandomState(seed + 1).random_sample(3)
+    means = [data[int(first * len(data))]]
+    for uniform in others:
+        weights = np.min([((data - mean) ** 2 / scales).sum(axis=1) for mean in means], axis=0)
+        means.append(data[(weights.cumsum() / weights.sum() > uniform).argmax()])
+    start = gmm.gmdistribution(means, np.diag(scales))
+    gmm.rng(seed + 1)
+    gm = gmm.fitgmdist(data, 3, RegularizationValue=ridge, Options={"TolFun": 1})
+    assert gm.LogLikelihoodTrace[0] == pytest.approx(scipy_log_density(start.mixture, data).sum())
+
+
+def test_the_ridge_is_not_added_to_a_start_of_parameters():
+    start = random_model(3, 3, seed=1)
+    gm = fixed_steps(X, start, steps=1, RegularizationValue=0.5)
+    assert -gm.NlogL == pytest.approx(scipy_log_density(start.mixture, X).sum(), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("model", "d", "applies"), [(MODELS[0], 2, True), (MODELS[2], 8, False), (MODELS[2], 9, True)]
+)
+def test_the_probability_tolerance_spares_diagonals_of_up_to_eight_columns(model, d, applies):
+    start = random_model(3, d, model, spread=2)
+    data = start.random(500, Seed=0)
+    fits = [fixed_steps(data, start, 1, ProbabilityTolerance=cutoff) for cutoff in (0, 1e-6)]
+    assert (fits[0].mu != fits[1].mu).any() == applies
 
 
 def test_replicates_draw_in_turn_and_the_best_wins():

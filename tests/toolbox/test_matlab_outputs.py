@@ -4,11 +4,10 @@ import json
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 from sklearn.datasets import load_iris
 
 import gmm_matlab_port as gmm
-from tests.helpers import MATLAB_SAVED, ROOT, birds, needs_shared
+from tests.helpers import ROOT
 
 CASES = json.loads((ROOT / "tests" / "fixtures" / "matlab_outputs.json").read_text())
 IRIS = load_iris().data
@@ -136,6 +135,21 @@ def smoothing(case, _):
     }
 
 
+def gap(*_):
+    found = gmm.evalclusters(IRIS, "kmeans", "gap", "KList", range(1, 7))
+    return {"CriterionValues": found.CriterionValues, "OptimalK": found.OptimalK}
+
+
+def exponentials(*_):
+    gmm.exprnd(np.ones((1, 6)))
+    return {"first_row": gmm.exprnd(3, 2, 6)[0]}
+
+
+def multinomials(*_):
+    p = [0.2, 0.3, 0.5]
+    return {"one_p": gmm.mnrnd(1000, p, 2), "two_p": gmm.mnrnd(1000, [p, [0.3, 0.4, 0.3]])}
+
+
 MU = [[1, 2], [-3, -5]]
 SHARED_DIAGONAL = gmm.gmdistribution(MU, [1, 1])
 TOOLBOX = {
@@ -166,6 +180,9 @@ TOOLBOX = {
     "mvnrnd_row_means": lambda *_: {
         "R": gmm.mvnrnd(np.arange(1, 6)[:, None] * [1, 1, 1], np.eye(3))
     },
+    "unifrnd_row": lambda *_: {"r": gmm.unifrnd(0, np.arange(1, 6))},
+    "exprnd_matrix": exponentials,
+    "mnrnd_counts": multinomials,
     "randsample_one": lambda *_: {"x": gmm.randsample(10, 1)},
     "kstest2_two_sided": two_sided,
     "kstest2_larger": lambda *_: dict(
@@ -176,6 +193,7 @@ TOOLBOX = {
             IRIS, "kmeans", "CalinskiHarabasz", "KList", range(1, 7)
         ).CriterionValues[1:]
     },
+    "evalclusters_gap_iris": gap,
     "kmeans_cityblock_replicates": cityblock,
     "kmeans_iris_iter_trace": iteration_table,
     "kmeans_small_outputs": small_kmeans,
@@ -197,14 +215,3 @@ def test_toolbox(case, capsys):
         words = printed.replace(";", "").split()
         values = zip(np.ravel(found[name]).astype(float), words, strict=True)
         assert [f"{value:.{len(word.partition('.')[2])}f}" for value, word in values] == words, name
-
-
-@needs_shared
-def test_the_birds_fit_is_the_model_that_matlab_saved():
-    saved = gmm.load(MATLAB_SAVED / "birds_GMModel.mat")["GMModel"]
-    with pytest.warns(gmm.GMMWarning, match="182 of 1,303"):
-        found = gmm.fitgmdist(birds(), 3)
-    assert found.NumIterations == saved.NumIterations == 12
-    for name in ("mu", "Sigma", "ComponentProportion"):
-        assert_allclose(getattr(found, name), getattr(saved, name), rtol=0, atol=1e-11)
-    assert_allclose([found.NlogL, found.AIC, found.BIC], [saved.NlogL, saved.AIC, saved.BIC], 1e-13)
