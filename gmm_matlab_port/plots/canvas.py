@@ -18,10 +18,15 @@ _CHINESE_FONTS = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "WenQuan
 
 
 def current_axes(ax: "Axes | None") -> "Axes":
-    """Return `ax`, or else the current axes, as MATLAB does under ``hold on``."""
+    """Return `ax`, or else the current axes, as MATLAB does under ``hold on``.
+
+    A flat plot does not belong in 3-D axes, so after a surface it gets a new figure.
+    """
     import matplotlib.pyplot as plt
 
-    return plt.gca() if ax is None else ax
+    if ax is not None:
+        return ax
+    return plt.figure().add_subplot() if plt.gca().name == "3d" else plt.gca()
 
 
 def has_screen() -> bool:
