@@ -1,82 +1,144 @@
 """Conditioning on known coordinates: regression, imputation and conditional draws in one."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Flags, Floats
-from .data import patterns
+from . import kernels
+from .arrays import Floats, Ints
+from .data import order_by_pattern
 from .mixture import Mixture, in_form
-from .scores import score
+from .scores import Scores
+from .threads import for_each
+
+# Bounds the arrays of one `_Regression`, so that they stay in cache.
+_MOST_VALUES = 1 << 18
 
 
 class _Regression(NamedTuple):
-    """Each component's Gaussian over m unknown columns, given p known ones."""
+    """Each component's Gaussian over the missing entries of r rows, which miss m values each.
 
-    known_means: Floats
-    unknown_means: Floats
-    slopes: Floats
-    """(k, p, m)"""
-    factors: Floats
-    """(k, m, m), lower Cholesky factors of the conditional covariances."""
+    Attributes
+    ----------
+    rows : (r, 1)
+    columns : (r, m)
+        With `rows`, the index of the missing entries.
+    posteriors : (r, k)
+    means : (r, k, m)
+    roots : (r, k, m, m), or no rows if they were not asked for
+        Lower Cholesky factors of the covariances.
+    """
 
-    def means(self, c: int, known: Floats) -> Floats:
-        return self.unknown_means[c] + (known - self.known_means[c]) @ self.slopes[c]
+    rows: Ints
+    columns: Ints
+    posteriors: Floats
+    means: Floats
+    roots: Floats
+
+    def mean(self) -> Floats:
+        """Return the (r, m) means over all the components."""
+        return np.einsum("rk,rkm->rm", self.posteriors, self.means)
+
+    def covariance_roots(self) -> Floats:
+        """Return (r, m, any) matrices A, such that A A' is the covariance over all components."""
+        between = (self.means - self.mean()[:, None])[..., None]
+        parts = np.concatenate((self.roots, between), axis=3)
+        parts *= np.sqrt(self.posteriors)[:, :, None, None]
+        return parts.swapaxes(1, 2).reshape(*self.columns.shape, -1)
 
 
-def _regress(mixture: Mixture, missing: Flags) -> _Regression:
-    # With the known columns first, the blocks of one Cholesky factor hold the whole answer,
-    # and the conditional covariance is positive definite by construction.
-    order, p = np.argsort(missing, kind="stable"), int((~missing).sum())
-    factors: Any = np.linalg.cholesky(mixture.matrices[:, order][:, :, order])
-    slopes = np.linalg.solve(factors[:, :p, :p].mT, factors[:, p:, :p].mT)
-    means = mixture.means
-    return _Regression(means[:, ~missing], means[:, missing], slopes, factors[:, p:, p:])
+def _regress(
+    mixture: Mixture, values: Floats, use: Callable[[_Regression], None], with_roots: bool
+) -> None:
+    """Hand `use` the regression of every incomplete row, in parts, on any thread."""
+    missing, (k, d) = np.isnan(values), mixture.means.shape
+    order = order_by_pattern(missing)
+    bounds = np.bincount(missing.sum(axis=1)).cumsum().tolist()
+    parts = []
+    for m, (start, stop) in enumerate(pairwise(bounds), 1):
+        size = max(1, _MOST_VALUES // (d + k * m * (m + 1 if with_roots else 1)))
+        parts += [order[first : min(first + size, stop)] for first in range(start, stop, size)]
+    scores = Scores.allocate(len(values), k, False, False)
+    scores.log_densities[:] = 0.0
+
+    def regress_part(rows: Ints) -> None:
+        r, columns = len(rows), (np.flatnonzero(missing[rows]) % d).reshape(len(rows), -1)
+        m, found = columns.shape[1], Scores.allocate(r, k, True, False)
+        means, roots = np.empty((r, k, m)), np.zeros((r * with_roots, k, m, m))
+        parameters = mixture.means, mixture.whiteners, mixture.log_peaks
+        kernels.score_patterns(values.take(rows, axis=0), *parameters, *found, means, roots)
+        scores.log_densities[rows] = found.log_densities
+        if found.log_densities.min() > -np.inf:
+            use(_Regression(rows[:, None], columns, found.posteriors, means, roots))
+
+    if values.size < _MOST_VALUES:  # Too little work to wake a thread for.
+        for rows in parts:
+            regress_part(rows)
+    else:
+        for_each(regress_part, parts)
+    scores.checked()
 
 
 def condition(mixture: Mixture, row: Floats) -> Mixture:
     """Return the mixture over the entries of a (d,) row that are NaN."""
-    missing = np.isnan(row)
-    regression = _regress(mixture, missing)
-    weights = score(mixture, row[None], posteriors=True).checked().posteriors[0]
-    means = [regression.means(c, row[~missing]) for c in range(mixture.n_components)]
-    covariances = in_form(regression.factors @ regression.factors.mT, mixture.model)
-    return Mixture.of(weights, means, covariances, mixture.model)
+    found: list[_Regression] = []
+    _regress(mixture, row[None], found.append, with_roots=True)
+    _, _, [weights], [means], [roots] = found[0]
+    return Mixture.of(weights, means, in_form(roots @ roots.mT, mixture.model), mixture.model)
 
 
 def fill_with_means(mixture: Mixture, values: Floats) -> Floats:
-    """Return a copy of (n, d) rows with each gap at its conditional mean."""
-    return _fill(mixture, values, score(mixture, values, posteriors=True).checked().posteriors)
+    """Return a copy of (n, d) rows with each missing value at its conditional mean."""
+    filled = values.copy()
+
+    def fill(part: _Regression) -> None:
+        filled[part.rows, part.columns] = part.mean()
+
+    _regress(mixture, values, fill, with_roots=False)
+    return filled
 
 
 def fill_with_draws(mixture: Mixture, values: Floats, uniforms: Floats, normals: Floats) -> Floats:
-    """Return a copy with the gaps drawn, from one uniform per row and one normal per gap."""
-    posteriors = score(mixture, values, posteriors=True).checked().posteriors
-    edges = posteriors.cumsum(axis=1)
-    chosen = (uniforms[:, None] * edges[:, -1:] >= edges).sum(axis=1)
-    noise = np.zeros_like(values)
-    noise[np.isnan(values)] = normals
-    return _fill(mixture, values, np.eye(mixture.n_components)[chosen], noise)
+    """Return a filled copy, from one uniform for each row and one normal for each missing value."""
+    filled = values.copy()
+    filled[np.isnan(values)] = normals
+
+    def fill(part: _Regression) -> None:
+        edges, entries = part.posteriors.cumsum(axis=1), (part.rows, part.columns)
+        chosen = np.arange(len(edges)), (uniforms[part.rows] * edges[:, -1:] >= edges).sum(axis=1)
+        noise = np.einsum("rij,rj->ri", part.roots[chosen], filled[entries])
+        filled[entries] = part.means[chosen] + noise
+
+    _regress(mixture, values, fill, with_roots=True)
+    return filled
 
 
 def completed(mixture: Mixture, values: Floats, generator: np.random.Generator) -> Floats:
-    """Return a copy with the gaps drawn from a generator."""
+    """Return a copy with the missing values drawn from a generator."""
     normals = generator.standard_normal(np.isnan(values).sum())
     return fill_with_draws(mixture, values, generator.random(len(values)), normals)
 
 
-def _fill(mixture: Mixture, values: Floats, shares: Floats, noise: Floats | None = None) -> Floats:
-    filled = values.copy()
-    for missing, rows in patterns(np.isnan(values)):
-        if not missing.any():
-            continue
-        regression = _regress(mixture, missing)
-        known, gaps = values[rows][:, ~missing], (rows[:, None], np.flatnonzero(missing))
-        total = np.zeros((len(rows), missing.sum()))
-        for c in np.flatnonzero(shares[rows].any(axis=0)):
-            guess = regression.means(int(c), known)
-            if noise is not None:
-                guess += noise[gaps] @ regression.factors[c].T
-            total += shares[rows, c, None] * guess
-        filled[gaps] = total
-    return filled
+def conditional_deviations(mixture: Mixture, values: Floats) -> Floats:
+    """Return (n, d) standard deviations given each row's known values, which have zero."""
+    deviations = np.zeros(values.shape)
+
+    def fill(part: _Regression) -> None:
+        deviations[part.rows, part.columns] = np.linalg.norm(part.covariance_roots(), axis=2)
+
+    _regress(mixture, values, fill, with_roots=True)
+    return deviations
+
+
+def conditional_covariances(mixture: Mixture, values: Floats) -> Floats:
+    """Return (n, d, d) covariances given each row's known values, which have zeros."""
+    covariances = np.zeros((*values.shape, values.shape[1]))
+
+    def fill(part: _Regression) -> None:
+        roots, columns = part.covariance_roots(), part.columns
+        covariances[part.rows[:, None], columns[:, :, None], columns[:, None]] = roots @ roots.mT
+
+    _regress(mixture, values, fill, with_roots=True)
+    return covariances

@@ -2,9 +2,8 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import reduce
-from itertools import pairwise
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -76,9 +75,13 @@ class Rows(Data):
     def _work_per_row(self, mixture: Mixture) -> float:
         return work_per_row(mixture)
 
+    @staticmethod
+    def _kernel() -> Callable[..., float]:
+        return kernels.sweep_rows
+
     def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
         sums = Sums.zero(centres, mixture)
-        sums.log_likelihood = kernels.sweep_rows(
+        sums.log_likelihood = self._kernel()(
             as_doubles(self.values[part]),
             self.weights[part],
             mixture.means,
@@ -106,30 +109,19 @@ class IncompleteRows(Rows):
     """Rows whose NaN entries are integrated out. They are held sorted by what is missing."""
 
     def __init__(self, values: Numbers, weights: Floats | None = None) -> None:
-        order, self._bounds = group_by_pattern(np.isnan(values))
-        super().__init__(values[order], None if weights is None else weights[order])
+        missing = np.isnan(values)
+        order = order_by_pattern(missing)
+        ordered = np.ascontiguousarray(values[order], np.float64)
+        super().__init__(ordered, None if weights is None else weights[order])
+        self.epsilon = epsilon_of(values.dtype)
+        self._mean_missing = np.count_nonzero(missing) / max(self.n_rows, 1)
 
     def _work_per_row(self, mixture: Mixture) -> float:
-        per_pattern = work_per_row(mixture) * (8 * self.n_columns + 50)
-        return work_per_row(mixture) + per_pattern * len(self._bounds) / max(self.n_rows, 1)
+        return work_per_row(mixture, self._mean_missing)
 
-    def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
-        inner = self._bounds[(self._bounds > part.start) & (self._bounds < part.stop)]
-        sums = Sums.zero(centres, mixture)
-        sums.log_likelihood = kernels.sweep_patterns(
-            np.ascontiguousarray(self.values[part], np.float64),
-            self.weights[part],
-            np.concatenate(([part.start], inner, [part.stop])) - part.start,
-            mixture.weights,
-            mixture.means,
-            mixture.covariances,
-            centres,
-            cutoff,
-            sums.counts,
-            sums.first,
-            sums.second,
-        )
-        return sums
+    @staticmethod
+    def _kernel() -> Callable[..., float]:
+        return kernels.sweep_patterns
 
 
 def as_rows(
@@ -161,20 +153,21 @@ def has_missing(values: Numbers) -> bool:
     return bool(np.isnan(values).any())
 
 
-def group_by_pattern(missing: Flags) -> tuple[Ints, Ints]:
-    """Return an order of the rows that puts equal patterns together, and the groups' bounds."""
-    packed = np.packbits(missing, axis=1)
-    order = np.lexsort(packed.T)
-    changes = np.flatnonzero((packed[order[1:]] != packed[order[:-1]]).any(axis=1)) + 1
-    return order, np.concatenate(([0], changes, [len(order)]))
+def order_by_pattern(missing: Flags) -> Ints:
+    """Return an order of the rows by their number of missing values, and then by pattern."""
+    packed = np.packbits(missing, axis=1, bitorder="little")
+    counts = np.bitwise_count(packed).sum(axis=1, dtype=np.min_scalar_type(missing.shape[1]))
+    return np.lexsort((*packed.T, counts))
 
 
-def patterns(missing: Flags) -> Iterator[tuple[Flags, Ints]]:
-    """Yield each pattern of missing values with the rows that have it."""
-    if len(missing):
-        order, bounds = group_by_pattern(missing)
-        for start, stop in pairwise(bounds):
-            yield missing[order[start]], order[start:stop]
+def distinct_patterns(missing: Flags) -> tuple[Flags, Ints]:
+    """Return the distinct patterns of missing values, and the number of each row's pattern."""
+    order = order_by_pattern(missing)
+    ordered, is_first = missing[order], np.ones(len(order), bool)
+    is_first[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    numbers = np.empty(len(order), np.int64)
+    numbers[order] = is_first.cumsum() - 1
+    return ordered[is_first], numbers
 
 
 def as_doubles(values: Numbers) -> Floats:
@@ -183,7 +176,7 @@ def as_doubles(values: Numbers) -> Floats:
     return doubles if doubles.flags.aligned else doubles.copy()
 
 
-def work_per_row(mixture: Mixture) -> float:
-    """Return the rough cost of sweeping one row, in multiply-adds."""
+def work_per_row(mixture: Mixture, missing: float = 0.0) -> float:
+    """Return the rough cost of sweeping a row with so many missing values, in multiply-adds."""
     k, depth, d = mixture.covariances.shape
-    return k * ((depth + 3) * d + 40)
+    return k * ((depth + 3 + (depth > 1) * missing * (missing + 8)) * d + 40)

@@ -7,9 +7,14 @@ import numpy as np
 from ..errors import GMMError
 from . import kernels
 from .arrays import Flags, Floats, Ints, Numbers
-from .data import MissingPolicy, as_doubles, group_by_pattern, has_missing, work_per_row
+from .data import MissingPolicy, as_doubles, has_missing, order_by_pattern, work_per_row
 from .mixture import Mixture
 from .threads import chunks, for_each
+
+# Fewer patterns would leave most of the kernel's lanes idle.
+_LEAST_PATTERNS = 3
+# So many whitened values stay in cache while every pattern reads them.
+_MOST_WHITENED = 1 << 15
 
 
 class Scores(NamedTuple):
@@ -86,14 +91,39 @@ def _score_incomplete(mixture: Mixture, rows: Floats, missing: MissingPolicy, ou
         out.labels[:] = mixture.weights.argmax()
         out.posteriors[:] = mixture.weights
         out.distances[:] = 0.0
-    if len(usable) == 0:
-        return
-    order, bounds = group_by_pattern(unknown[usable])
-    places = usable[order]
     wanted = len(out.posteriors) > 0, len(out.distances) > 0
-    found = Scores.allocate(len(places), mixture.n_components, *wanted)
-    parameters = mixture.weights, mixture.means, mixture.covariances
-    kernels.score_patterns(np.ascontiguousarray(rows[places]), bounds, *parameters, *found)
+    found = Scores.allocate(len(usable), mixture.n_components, *wanted)
+    parameters = mixture.means, mixture.whiteners, mixture.log_peaks
+    if missing == "drop":
+        kernels.score_rows(rows[usable], *parameters, *found)
+    else:
+        usable = usable[order_by_pattern(unknown[usable])]
+        nothing = np.empty((0, 0, 0)), np.empty((0, 0, 0, 0))
+        kernels.score_patterns(np.ascontiguousarray(rows[usable]), *parameters, *found, *nothing)
     for target, values in zip(out, found, strict=True):
         if len(target):
-            target[places] = values
+            target[usable] = values
+
+
+def score_marginals(mixture: Mixture, values: Floats, patterns: Flags) -> Floats:
+    """Return (q, n) log densities: of n complete rows, without the columns that q patterns mark.
+
+    The error is rounding at the size of a row's squared distances on all the columns. That suits
+    rows that the mixture describes; `score` suits any.
+    """
+    (k, depth, d), holes = mixture.covariances.shape, np.where(patterns, np.nan, 0.0)
+    found = np.empty((len(patterns), len(values)))
+    if len(patterns) < _LEAST_PATTERNS:
+        for out, pattern in zip(found, patterns, strict=True):
+            known = np.flatnonzero(~pattern)
+            out[:] = score(mixture.marginal(known), values[:, known]).log_densities
+        return found
+    step = 4 * max(16, _MOST_WHITENED // (4 * k * d))
+    for start in range(0, len(values), step):
+        rows = values[start : start + step]
+        offsets = rows[np.arange(len(rows) + -len(rows) % 4) % len(rows)] - mixture.means[:, None]
+        whitened = offsets * mixture.whiteners if depth == 1 else offsets @ mixture.whiteners.mT
+        out = np.empty((len(patterns), len(rows)))
+        kernels.score_marginals(holes, whitened, mixture.whiteners, mixture.log_peaks, out)
+        found[:, start : start + step] = out
+    return found

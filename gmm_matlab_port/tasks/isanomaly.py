@@ -9,7 +9,7 @@ from ..arguments.options import accepts_pairs, flag, real
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import EPSILON, Floats, Ints
 from ..core.conditioning import completed
-from ..core.data import Rows, as_rows, patterns
+from ..core.data import Rows, as_rows, distinct_patterns
 from ..core.grids import grid_steps
 from ..core.mixture import Mixture
 from ..core.scores import score
@@ -98,7 +98,9 @@ def isanomaly(
         normal = [(mixture, mixture.sample(draws, generator)[0])]
 
     scores, thresholds = -score(mixture, rows).log_densities, np.full(len(rows), np.nan)
-    for missing, members in patterns(np.isnan(rows)):
+    patterns, numbers = distinct_patterns(np.isnan(rows))
+    for number, missing in enumerate(patterns):
+        members = numbers == number
         if missing.all():
             scores[members] = np.nan
         else:

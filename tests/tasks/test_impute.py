@@ -56,7 +56,7 @@ def test_draws_have_the_conditional_distribution_and_obey_seeds():
 
 
 def test_a_dataframe_keeps_its_index_and_other_columns():
-    gm = gmm.gmdistribution([0, 0], [[1, 0.5], [0.5, 1]], VariableNames=["a", "b"])
+    gm = gmm.gmdistribution([0, 0], [[1, 0.5], [0.5, 1.25]], VariableNames=["a", "b"])
     frame = pd.DataFrame(
         {"b": pd.array([None, 4], "Int64"), "note": ["x", None], "a": [3, 1]}, ["p", "p"]
     )

@@ -12,6 +12,7 @@ _MODULES = {
     "score_rows": "score",
     "sweep_patterns": "missing_sweep",
     "score_patterns": "missing_score",
+    "score_marginals": "missing_marginals",
     "estimate": "m_step",
     "factorize": "m_step",
     "first_collapsed": "m_step",

@@ -1,37 +1,89 @@
-"""Scores of rows with missing values: each pattern is scored under its own marginal."""
+"""Results for each row with missing values: its scores, and its regression on what is known."""
 
+import math
+
+import numpy as np
 from numba import types
 
 from ..arrays import Floats, Ints
-from .jit import MATRIX, STACK, VECTOR, frozen, kernel
-from .missing import known_columns, marginal, pick_columns
-from .score import SCORES, score_rows
+from .e_step import scratch, strips_for, to_posteriors
+from .jit import MATRIX, STACK, VECTOR, helper, kernel
+from .missing import Block, block_for, invert_factors, read_block, regress
+from .score import SCORES
+from .simd import LANES, at
 
 
-@kernel(types.void(MATRIX, frozen(1, dtype=types.int64), VECTOR, MATRIX, STACK, *SCORES))
+@helper
+def _write_regressions(
+    block: Block,
+    count: int,
+    means: Floats,
+    whiteners: Floats,
+    c: int,
+    fills: Floats,
+    roots: Floats,
+) -> None:
+    """Write one component's results, in ascending order of the missing columns."""
+    m, factors, is_diagonal = fills.shape[2], block.factors, whiteners.shape[1] == 1
+    for row in range(count):
+        strip, lane = row // LANES, row % LANES
+        leader = block.leaders[strip]
+        if len(roots) and row == leader * LANES and not is_diagonal:
+            invert_factors(block, c, strip)
+        for b in range(m):
+            j, place = block.places[strip, b, lane], m - 1 - b
+            fills[row, c, place] = means[c, j] + block.shifts[c, strip, b, lane]
+            if len(roots) and is_diagonal:
+                roots[row, c, place, place] = 1.0 / whiteners[c, 0, j]
+            elif len(roots):
+                deviation = math.sqrt(factors[c, leader, b, b, lane])
+                roots[row, c, place, place] = deviation
+                for a in range(b):
+                    roots[row, c, m - 1 - a, place] = deviation * factors[c, leader, a, b, lane]
+
+
+_REGRESSIONS = types.float64[:, :, ::1], types.float64[:, :, :, ::1]
+
+
+@kernel(types.void(MATRIX, MATRIX, STACK, VECTOR, *SCORES, *_REGRESSIONS))
 def score_patterns(
     rows: Floats,
-    bounds: Ints,
-    weights: Floats,
     means: Floats,
-    covariances: Floats,
+    whiteners: Floats,
+    log_peaks: Floats,
     log_densities: Floats,
     labels: Ints,
     posteriors: Floats,
     distances: Floats,
+    fills: Floats,
+    roots: Floats,
 ) -> None:
-    """Do as `score_rows` does, for rows that miss the same columns between successive `bounds`."""
-    for pattern in range(len(bounds) - 1):
-        start, stop = bounds[pattern], bounds[pattern + 1]
-        known = known_columns(rows, start)
-        whiteners, log_peaks = marginal(weights, covariances, known)
-        score_rows(
-            pick_columns(rows, start, stop, known),
-            pick_columns(means, 0, len(means), known),
-            whiteners,
-            log_peaks,
-            log_densities[start:stop],
-            labels[start:stop],
-            posteriors[start:stop],
-            distances[start:stop],
-        )
+    """Do as `score_rows` does, for rows in which NaN marks a missing value.
+
+    If every row misses m values, `fills` (n, k, m) can take the conditional means, and the zeroed
+    `roots` (n, k, m, m) the lower Cholesky factors of the conditional covariances. Outputs with no
+    rows are skipped.
+    """
+    n, k = len(rows), len(means)
+    block = block_for(rows, whiteners)
+    shares, size = block.energies, block.energies.shape[1]
+    ones, block_log_densities = np.ones(size), scratch(1, size)[0]
+    for start in range(0, n, size):
+        count = min(size, n - start)
+        read_block(rows, start, count, block)
+        regress(block, strips_for(count), means, whiteners)
+        to_posteriors(shares, strips_for(count), log_peaks, ones, 0.0, block_log_densities)
+        for row in range(count):
+            top, label = 0.0, 0
+            for c in range(k):
+                share = at(shares, (c, row))
+                label, top = (c, share) if top < share else (label, top)
+                if len(posteriors):
+                    posteriors[start + row, c] = share
+                if len(distances):
+                    distances[start + row, c] = at(block.distances, (c, row))
+            labels[start + row] = label
+            # A row whose every distance overflowed has no posterior, and density zero.
+            log_densities[start + row] = block_log_densities[row] if top > 0.0 else -math.inf
+        for c in range(k if len(fills) else 0):
+            _write_regressions(block, count, means, whiteners, c, fills[start:], roots[start:])

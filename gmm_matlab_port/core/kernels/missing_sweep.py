@@ -1,157 +1,137 @@
 """The sweep over rows with missing values, which integrates the missing entries out exactly.
 
-Given the known part of a row, the whole row is Gaussian with a mean that is affine in that part.
-So each pattern takes an ordinary sweep of its known columns under the marginal mixture,
-and an affine map lifts those sums to all columns.
+For each component, the rows are filled with their conditional means and summed like complete
+ones. The conditional covariances are then added to the second moments.
 """
 
 import numpy as np
 from numba import types
 
-from ..arrays import Floats, Ints
-from .jit import MATRIX, OUTPUTS, STACK, VECTOR, frozen, helper, kernel
-from .missing import known_columns, marginal, pick_columns
-from .sweep import sweep_rows
+from ..arrays import Floats
+from .e_step import scratch, strips_for, to_posteriors
+from .jit import MATRIX, OUTPUTS, STACK, VECTOR, helper, kernel
+from .missing import Block, block_for, invert_factors, read_block, regress
+from .moments import BATCH_ROWS, add_by_rows, add_by_strips
+from .simd import LANES, at, broadcast, load, store, sum_lanes
+
+_FEW_COLUMNS = 6
 
 
 @helper
-def _add_lifted_diagonal(
-    row: Floats,
-    count: float,
-    known_first: Floats,
-    known_second: Floats,
-    offset: Floats,
-    covariance: Floats,
-    first: Floats,
-    second: Floats,
-) -> None:
-    place = 0
-    for j in range(len(row)):
-        if np.isnan(row[j]):
-            first[j] += count * offset[j]
-            second[0, j] += count * (covariance[0, j] + offset[j] * offset[j])
-        else:
-            first[j] += known_first[place]
-            second[0, j] += known_second[0, place]
-            place += 1
+def _fill(block: Block, strips: int, means: Floats, c: int, padded_rows: Floats) -> None:
+    """Put a component's conditional means into the padded rows, or else into the strips."""
+    d = means.shape[1]
+    for strip in range(strips):
+        for lane in range(LANES):
+            row = strip * LANES + lane
+            if len(padded_rows) and not at(block.energies, (c, row)) > 0.0:
+                continue
+            for a in range(block.sizes[strip]):
+                j = at(block.places, (strip, a, lane))
+                if 0 <= j < d:
+                    value = at(means, (c, j)) + at(block.shifts, (c, strip, a, lane))
+                    if len(padded_rows):
+                        padded_rows[row, j] = value
+                    else:
+                        block.values[strip, j, lane] = value
 
 
 @helper
-def _add_lifted_full(
-    row: Floats,
-    known: Ints,
-    count: float,
-    known_first: Floats,
-    known_second: Floats,
-    offset: Floats,
-    covariance: Floats,
-    whitener: Floats,
-    first: Floats,
-    second: Floats,
-    work: Floats,
-) -> None:
-    """Add the lower triangle. With y the known part, E[x - centre | y] = slope y + intercept."""
-    d, p = len(row), len(known)
-    slope, whitened, cross, spare = work[0], work[1], work[2], work[3]
-    intercept, lifted = spare[0], spare[1]
-    place = 0
-    for i in range(d):
-        if np.isnan(row[i]):
-            for a in range(p):
-                slope[i, a] = cross[i, a] = 0.0
-            for a in range(p):
-                total = 0.0
-                for b in range(a + 1):
-                    total += whitener[a, b] * covariance[i, known[b]]
-                whitened[i, a] = total
-                for b in range(a + 1):
-                    slope[i, b] += total * whitener[a, b]
-            intercept[i], lifted[i] = offset[i], 0.0
-            for a in range(p):
-                intercept[i] -= slope[i, a] * offset[known[a]]
-                lifted[i] += slope[i, a] * known_first[a]
-                for b in range(p):
-                    cross[i, b] += slope[i, a] * known_second[a, b]
+def _add_covariances(block: Block, strips: int, whiteners: Floats, c: int, second: Floats) -> None:
+    """Add the rows' conditional covariances, times their posteriors, to the lower triangle."""
+    factors, places, work, d = block.factors, block.places, block.residuals, whiteners.shape[2]
+    shares = broadcast(0.0)
+    for strip in range(strips - 1, -1, -1):
+        shares += load(block.energies, (c, strip * LANES))
+        if block.leaders[strip] != strip or sum_lanes(shares) == 0.0:
+            continue
+        size = block.sizes[strip]
+        if whiteners.shape[1] == 1:
+            store(work, (0,), shares)
+            for a in range(size):
+                for lane in range(LANES):
+                    j = at(places, (strip, a, lane))
+                    if 0 <= j < d:
+                        second[c, 0, j] += at(work, (0, lane)) / at(whiteners, (c, 0, j)) ** 2
         else:
-            intercept[i], lifted[i] = 0.0, known_first[place]
-            for b in range(p):
-                cross[i, b] = known_second[place, b]
-            place += 1
-        first[i] += lifted[i] + count * intercept[i]
-        place_j = 0
-        for j in range(i + 1):
-            total = lifted[i] * intercept[j] + intercept[i] * (lifted[j] + count * intercept[j])
-            if np.isnan(row[j]):
-                for a in range(p):
-                    total += cross[i, a] * slope[j, a]
-                if np.isnan(row[i]):
-                    conditional = covariance[i, j]
-                    for a in range(p):
-                        conditional -= whitened[i, a] * whitened[j, a]
-                    total += count * conditional
-            else:
-                total += cross[i, place_j]
-                place_j += 1
-            second[i, j] += total
+            invert_factors(block, c, strip)
+            for b in range(size):
+                for a in range(b + 1):
+                    total = load(factors, (c, strip, b, b))
+                    if a < b:
+                        total *= load(factors, (c, strip, a, b))
+                    for e in range(b + 1, size):
+                        term = load(factors, (c, strip, a, e)) * load(factors, (c, strip, e, e))
+                        total += term * load(factors, (c, strip, b, e))
+                    store(work, (0,), shares * total)
+                    for lane in range(LANES):
+                        i, j = at(places, (strip, a, lane)), at(places, (strip, b, lane))
+                        if 0 <= j < d and i >= 0:
+                            second[c, i, j] += at(work, (0, lane))
+        shares = broadcast(0.0)
 
 
-_BOUNDS, _FLOAT = frozen(1, dtype=types.int64), types.float64
-
-
-@kernel(_FLOAT(MATRIX, VECTOR, _BOUNDS, VECTOR, MATRIX, STACK, MATRIX, _FLOAT, *OUTPUTS))
+@kernel(types.float64(MATRIX, VECTOR, MATRIX, STACK, VECTOR, MATRIX, types.float64, *OUTPUTS))
 def sweep_patterns(
     rows: Floats,
-    row_weights: Floats,
-    bounds: Ints,
     weights: Floats,
     means: Floats,
-    covariances: Floats,
+    whiteners: Floats,
+    log_peaks: Floats,
     centres: Floats,
     cutoff: float,
     counts: Floats,
-    first: Floats,
-    second: Floats,
+    first_out: Floats,
+    second_out: Floats,
 ) -> float:
-    """Do as `sweep_rows` does, for rows that miss the same columns between successive `bounds`."""
-    k, depth, d = covariances.shape
-    log_likelihood = 0.0
-    work, offsets = np.empty((4, depth, d)), np.empty((k, d))
+    """Do as `sweep_rows` does, for rows in which NaN marks a missing value."""
+    n, d = rows.shape
+    k, depth, _ = whiteners.shape
+    block = block_for(rows, whiteners)
+    posteriors, wide = block.energies, d > _FEW_COLUMNS
+    size, width = posteriors.shape[1], strips_for(d) * LANES if wide else d
+    row_weights, log_densities = scratch(1, size)[0], scratch(1, size)[0]
+    padded_rows, members = scratch(size if wide else 0, width), np.empty(size, np.int64)
+    buffers = members, scratch(BATCH_ROWS, width + LANES), scratch(BATCH_ROWS, width + LANES)
+    padded_centres, first = scratch(k, width), scratch(k, width)
+    height = 1 if depth == 1 else width
+    second = scratch(k * height, width).reshape((k, height, width))
     for c in range(k):
         for j in range(d):
-            offsets[c, j] = means[c, j] - centres[c, j]
-    for pattern in range(len(bounds) - 1):
-        start, stop = bounds[pattern], bounds[pattern + 1]
-        known = known_columns(rows, start)
-        whiteners, log_peaks = marginal(weights, covariances, known)
-        known_counts, known_first = np.zeros(k), np.zeros((k, len(known)))
-        known_second = np.zeros(whiteners.shape)
-        log_likelihood += sweep_rows(
-            pick_columns(rows, start, stop, known),
-            row_weights[start:stop],
-            pick_columns(means, 0, k, known),
-            whiteners,
-            log_peaks,
-            pick_columns(centres, 0, k, known),
-            cutoff,
-            known_counts,
-            known_first,
-            known_second,
-        )
+            padded_centres[c, j] = centres[c, j]
+
+    log_likelihood = broadcast(0.0)
+    for start in range(0, n, size):
+        count = min(size, n - start)
+        strips = strips_for(count)
+        read_block(rows, start, count, block)
+        for row in range(size):
+            row_weights[row] = (
+                0.0 if row >= count else weights[start + row] if len(weights) else 1.0
+            )
+        regress(block, strips, means, whiteners)
+        to_posteriors(posteriors, strips, log_peaks, row_weights, cutoff, log_densities)
+        for row in range(0, count, LANES):
+            log_likelihood += load(row_weights, (row,)) * load(log_densities, (row,))
+        if cutoff > 1.0:  # No posterior counts, so there are no moments.
+            continue
+        for row in range(count if wide else 0):
+            for j in range(d):
+                padded_rows[row, j] = at(rows, (start + row, j))
         for c in range(k):
-            count = known_counts[c]
-            counts[c] += count
-            if count > 0.0 and depth == 1:
-                _add_lifted_diagonal(
-                    rows[start], count, known_first[c], known_second[c], offsets[c],
-                    covariances[c], first[c], second[c],
-                )  # fmt: skip
-            elif count > 0.0:
-                _add_lifted_full(
-                    rows[start], known, count, known_first[c], known_second[c], offsets[c],
-                    covariances[c], whiteners[c], first[c], second[c], work,
-                )  # fmt: skip
+            _fill(block, strips, means, c, padded_rows)
+            own = slice(c, c + 1)
+            shares, centre = posteriors[own], padded_centres[own]
+            sums = counts[own], first[own], second[own]
+            if wide:
+                add_by_rows(padded_rows, count, d, shares, centre, *(sums + buffers))
+            else:
+                add_by_strips(block.values, strips, shares, centre, *sums)
+            _add_covariances(block, strips, whiteners, c, second)
+
     for c in range(k):
-        for i in range(1, depth):
-            for j in range(i):
-                second[c, j, i] = second[c, i, j]
-    return log_likelihood
+        for j in range(d):
+            first_out[c, j] = first[c, j]
+            for i in range(depth):
+                second_out[c, i, j] = second[c, i, j] if j <= i or depth == 1 else second[c, j, i]
+    return sum_lanes(log_likelihood)
