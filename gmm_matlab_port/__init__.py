@@ -26,7 +26,6 @@ from .plots.plotpairs import plotpairs
 from .tasks.augment import augment
 from .tasks.condition import condition
 from .tasks.fitgmauto import fitgmauto
-from .tasks.generate import generate
 from .tasks.impute import impute
 from .tasks.isanomaly import isanomaly
 from .tasks.kldiv import kldiv
@@ -86,7 +85,6 @@ __all__ = [
     "fitgmauto",
     "fitgmdist",
     "fsurf",
-    "generate",
     "gmdistribution",
     "gmm_gen",
     "gscatter",

@@ -1,6 +1,7 @@
 """Install what the checks need, and run ruff, mypy, import-linter and pytest.
 
-Any options go to pytest, such as ``--matlab-dir DIR``.
+With ``--lowest``, run only pytest, on the lowest versions that pyproject.toml allows. That needs
+Python 3.11. Other options go to pytest, such as ``--matlab-dir DIR``.
 """
 
 import os
@@ -8,7 +9,7 @@ import shutil
 import subprocess
 import sys
 
-from environment import PROGRAMS, ROOT, prepare
+from environment import ROOT, prepare
 
 _DEBIAN_PACKAGES = ["octave", "octave-statistics", "gnuplot-nox", "fonts-freefont-otf"]
 _HOW_TO_INSTALL = f"""\
@@ -28,15 +29,12 @@ def has_octave() -> bool:
 
 def install_octave() -> None:
     """Install it where apt is at hand and needs no password."""
-    if not shutil.which("apt-get") or (os.geteuid() and not shutil.which("sudo")):
+    is_root = sys.platform != "win32" and os.geteuid() == 0
+    if not shutil.which("apt-get") or not (is_root or shutil.which("sudo")):
         return
     print("Installing Octave.", file=sys.stderr)
-    apt = ["sudo", "-n"] * bool(os.geteuid()) + [
-        "env",
-        "DEBIAN_FRONTEND=noninteractive",
-        "apt-get",
-        "-qq",
-    ]
+    sudo = [] if is_root else ["sudo", "-n"]
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     subprocess.run([*apt, "update"])
     subprocess.run(
         [*apt, "install", "-y", "--no-install-recommends", *_DEBIAN_PACKAGES],
@@ -46,23 +44,28 @@ def install_octave() -> None:
 
 def main() -> int:
     """Run every check, also after one has failed, and return the status."""
-    prepare("dev")
+    options = [option for option in sys.argv[1:] if option != "--lowest"]
+    lowest = "--lowest" in sys.argv
+    if lowest and sys.version_info[:2] != (3, 11):
+        sys.exit("The lowest versions include Python's: run this with Python 3.11.")
+    programs = prepare("test" if lowest else "dev", lowest=lowest).parent
     if not has_octave():
         install_octave()
     failed = []
     if not has_octave():
         print(_HOW_TO_INSTALL, file=sys.stderr)
         failed.append("Octave is missing")
-    checks = (
+    linters = (
         ["ruff", "check"],
         ["ruff", "format", "--check", "--quiet"],
         ["mypy"],
+        ["mypy", "--platform", "win32", "--cache-dir", ".mypy_cache/win32"],
         ["lint-imports"],
-        ["pytest", "-q", "-n", "2", "--dist", "loadfile", *sys.argv[1:]],
     )
-    for program, *arguments in checks:
+    tests = ["pytest", "-q", "-n", "2", "--dist", "loadfile", *options]
+    for program, *arguments in [tests] if lowest else [*linters, tests]:
         print("==", program, *arguments, flush=True)
-        status = subprocess.run([PROGRAMS / program, *arguments], cwd=ROOT).returncode
+        status = subprocess.run([programs / program, *arguments], cwd=ROOT).returncode
         failed += [program] if status else []
     if failed:
         print(f"Failed: {', '.join(failed)}.", file=sys.stderr)

@@ -4,6 +4,7 @@ A datetime counts from 1970 in UTC. Its imaginary part, if it has one, holds the
 real part has no room for.
 """
 
+import datetime
 from collections.abc import Mapping
 from typing import Any
 
@@ -38,6 +39,13 @@ def date_properties(dates: Any, zone: str) -> dict[str, Any]:
     data = whole + fraction
     rest = np.nan_to_num(whole - data + fraction)
     return {"data": data + 1j * rest if rest.any() else data, "tz": zone, "fmt": ""}
+
+
+def zone_name(zone: datetime.tzinfo) -> str:
+    """Return a time zone as MATLAB writes it: 'Europe/Paris', '+05:30', or else 'UTC'."""
+    if offset := zone.utcoffset(None):
+        return str(datetime.timezone(offset)).removeprefix("UTC")
+    return getattr(zone, "key", None) or getattr(zone, "zone", None) or "UTC"  # zoneinfo or pytz.
 
 
 def duration_properties(durations: Any) -> dict[str, Any]:

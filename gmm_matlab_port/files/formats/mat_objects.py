@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arguments.arrays import is_pandas
 from ...errors import GMMError
-from .mat_dates import date_properties, dates_of, duration_properties
+from .mat_dates import date_properties, dates_of, duration_properties, zone_name
 from .mat_values import (
     CharRows,
     cell_of,
@@ -45,10 +45,9 @@ def require_matio(subject: str, remedy: str) -> None:
 
 def names_in(path: Path) -> list[str]:
     """Return the names of the variables in a v7.3 file."""
-    import h5py
+    import matio
 
-    with h5py.File(path, "r") as file:
-        return [name for name in file if not name.startswith("#")]
+    return list(matio.whosmat(str(path)))
 
 
 def read_objects(path: Path, names: Sequence[str]) -> dict[str, Any]:
@@ -200,8 +199,7 @@ def _column(name: str, cells: Any) -> Any:
         return get_column_data(cells.cat.rename_categories(str))
     if isinstance(cells.dtype, pd.DatetimeTZDtype):
         in_utc = cells.dt.tz_convert(None).to_numpy()[:, None]
-        zone = str(cells.dt.tz)  # MATLAB writes UTC+01:00 as +01:00.
-        return MatlabOpaque(date_properties(in_utc, zone.removeprefix("UTC") or zone), "datetime")
+        return MatlabOpaque(date_properties(in_utc, zone_name(cells.dt.tz)), "datetime")
     if pd.api.types.infer_dtype(cells) == "string":
         return get_column_data(cells.astype("string"))
     if cells.dtype.kind in "biu" and cells.hasnans:  # In MATLAB only NaN marks a missing number.

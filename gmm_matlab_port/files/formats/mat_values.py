@@ -32,6 +32,10 @@ class CharRows(np.ndarray[Any, Any]):
     """A char matrix, with one str for each row. Any other array of str is saved as a cell."""
 
 
+class FunctionText(str):
+    """The code of a function handle, which is all of it that can be read."""
+
+
 def is_sparse(value: Any) -> bool:
     """Return whether a value is a sparse matrix, without importing SciPy."""
     sparse = sys.modules.get("scipy.sparse")
@@ -86,9 +90,9 @@ def restored(fields: dict[str, Any], classname: str = "") -> Any:
     return fields
 
 
-def function_text(stored: str) -> str:
+def function_text(stored: str) -> FunctionText:
     """Return a function handle's code, without the number that MATLAB puts before it."""
-    return re.sub(r"^sf%\d+", "", stored)
+    return FunctionText(re.sub(r"^sf%\d+", "", stored))
 
 
 def plain(value: Any) -> Any:

@@ -25,8 +25,9 @@ def test_every_structure_comes_back_bit_for_bit(model, k, d):
         assert_array_equal(getattr(again, name), getattr(gm, name), strict=True)
 
 
-def test_a_fits_figures_come_back():
-    gm = gmm.fitgmdist(control()[0], 2, RegularizationValue=0.5)
+def test_a_fits_statistics_come_back():
+    X, labels = control()
+    gm = gmm.fitgmdist(X, 2, RegularizationValue=0.5, Start=labels)
     gmm.save("model.mat", gm)
     again = gmm.load("model.mat")["gm"]
     assert (repr(again.statistics), again.VariableNames) == (repr(gm.statistics), None)
