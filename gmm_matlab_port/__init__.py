@@ -26,6 +26,7 @@ from .plots.plotpairs import plotpairs
 from .tasks.augment import augment
 from .tasks.condition import condition
 from .tasks.fitgmauto import fitgmauto
+from .tasks.generate import generate
 from .tasks.impute import impute
 from .tasks.isanomaly import isanomaly
 from .tasks.kldiv import kldiv
@@ -85,6 +86,7 @@ __all__ = [
     "fitgmauto",
     "fitgmdist",
     "fsurf",
+    "generate",
     "gmdistribution",
     "gmm_gen",
     "gscatter",

@@ -7,9 +7,11 @@ import numpy as np
 from ..arguments.arrays import is_pandas, matrix_from
 from ..arguments.columns import Names, names_of
 from ..arguments.labels import groups_from
-from ..arguments.options import accepts_pairs, real
+from ..arguments.options import accepts_pairs, flag, real
 from ..core.arrays import EPSILON, Flags, Floats, Ints
+from ..core.columns import ColumnRanges, column_ranges
 from ..core.covariance_models import FORMS
+from ..core.data import Rows
 from ..core.dependence import dependent_columns, judged_columns
 from ..core.grids import grid_steps
 from ..errors import GMMError, counted, listed, named_columns, warn
@@ -18,10 +20,12 @@ from ..toolbox.random.mvnrnd import draw_mixture
 from ..toolbox.random.rng import RandStream, stream_for
 from .arguments import require_exact
 from .fitgmauto import fitgmauto
+from .possible_rows import bounds, make_possible, possible_values
 
 # In a small class k is bounded, since tiny components would hand back blurred copies of its rows.
 _ROWS_PER_COMPONENT = 10
 _SMALL_CLASS = 100
+_REDRAWS = 50
 
 
 class Augmented(NamedTuple):
@@ -59,9 +63,31 @@ class _ClassModel(NamedTuple):
     constants: Floats
     relations: list[_Relation]
 
-    def draw(self, n: int, stream: RandStream) -> Floats:
+    def draw(self, n: int, stream: RandStream, ranges: ColumnRanges | None) -> Floats:
+        """Return n rows: possible ones, if the columns' ranges are given."""
+        rows = self._draw_once(n, stream, ranges)
+        if ranges is None or not self.relations:
+            return rows
+        # To move a derived value into its range would break its relation, so draw the row again.
+        derived = [relation.column for relation in self.relations]
+        lows, highs = np.transpose([bounds(ranges, column) for column in derived])
+        for _ in range(_REDRAWS):
+            outside = ((rows[:, derived] < lows) | (rows[:, derived] > highs)).any(axis=1)
+            if not outside.any():
+                break
+            rows[outside] = self._draw_once(int(outside.sum()), stream, ranges)
+        for column in derived:
+            rows[:, column] = possible_values(rows[:, column], ranges, column)
+        return rows
+
+    def _draw_once(self, n: int, stream: RandStream, ranges: ColumnRanges | None) -> Floats:
+        draws, components = draw_mixture(stream, self.gm.mixture, n)
+        if ranges is not None:
+            kinds = tuple(ranges.kinds[j] for j in self.free)
+            own = ColumnRanges(ranges.minima[self.free], ranges.maxima[self.free], kinds)
+            make_possible(draws, components, self.gm.mixture, own)
         rows = np.tile(self.constants, (n, 1))
-        rows[:, self.free] = draw_mixture(stream, self.gm.mixture, n)[0]
+        rows[:, self.free] = draws
         for column, sources, centre, slopes in reversed(self.relations):
             rows[:, column] = centre[-1] + (rows[:, sources] - centre[:-1]) @ slopes
         return rows
@@ -69,23 +95,26 @@ class _ClassModel(NamedTuple):
 
 @accepts_pairs()
 def augment(
-    X: Any, y: Any, *pairs: Any, MaxRatio: float = 3.0, Seed: int | None = None
+    X: Any, y: Any, *pairs: Any, MaxRatio: float = 3.0, Raw: bool = False, Seed: int | None = None
 ) -> Augmented:
     """Balance classes with rows drawn from a mixture fitted to each smaller class.
 
-    A column that is constant within a class, or a linear function of others, stays so. Augment
-    the training rows only: synthetic rows in a test set flatter the classifier.
+    The new rows are possible rows, as those of `generate` are, and a DataFrame keeps its types. A
+    column that is constant within a class, or a linear function of others, stays so. Augment the
+    training rows only: synthetic rows in a test set flatter the classifier.
 
     Parameters
     ----------
     X : (n, d) array_like or DataFrame
-        May have gaps; synthetic rows have none.
+        May have missing values; synthetic rows have none.
     y : (n,) array_like or Series
         The class of each row.
     *pairs
         The options below, as 'Name', value.
     MaxRatio : float, default 3
         Add at most so many times a class's own rows. A warning says if that stops short.
+    Raw : bool, default False
+        Add the draws as they are: real numbers without bounds.
     Seed : int, optional
         By default the rows are drawn from MATLAB's stream.
 
@@ -96,7 +125,7 @@ def augment(
 
     See Also
     --------
-    random, validate
+    generate, validate
 
     Examples
     --------
@@ -105,7 +134,7 @@ def augment(
     >>> X_all.shape, int(synthetic.sum())
     ((120, 2), 40)
     """
-    values, stream = matrix_from(X), stream_for(Seed)
+    values, stream, is_raw = matrix_from(X), stream_for(Seed), flag("Raw", Raw)
     require_exact(X)
     ratio = np.inf if MaxRatio == np.inf else real("MaxRatio", MaxRatio, strict=True)
     codes, levels = groups_from(y, "y", len(values))
@@ -115,7 +144,9 @@ def augment(
     additions = np.minimum(sizes.max() - sizes, ratio * sizes).astype(np.int64)
     needy = np.flatnonzero(additions)
     models = [_fit_class(values[codes == c], labels[c], names_of(X)) for c in needy]
-    blocks = [model.draw(additions[c], stream) for model, c in zip(models, needy, strict=True)]
+    ranges = None if is_raw else column_ranges(Rows(values))
+    counts = additions[needy].tolist()
+    blocks = [model.draw(n, stream, ranges) for model, n in zip(models, counts, strict=True)]
 
     totals = sizes + additions
     if short := [f"{labels[c]} has {totals[c]}" for c in np.flatnonzero(totals < sizes.max())]:
@@ -127,7 +158,7 @@ def augment(
     examples = np.unique(codes, return_index=True)[1]
     sources = np.append(np.arange(len(values)), np.repeat(examples, additions))
     synthetic = np.arange(len(rows)) >= len(values)
-    return Augmented(_rows_like(X, rows), _labels_like(y, sources), synthetic)
+    return Augmented(_rows_like(X, rows, is_raw), _labels_like(y, sources), synthetic)
 
 
 def _fit_class(rows: Floats, label: str, names: Names) -> _ClassModel:
@@ -167,12 +198,18 @@ def _longer_index(index: Any, n: int) -> Any:
     return index.append(pd.Index([f"synthetic {i}" for i in extra], name=index.name))
 
 
-def _rows_like(X: Any, rows: Floats) -> Any:
-    if is_pandas(X):
-        return type(X)(rows, _longer_index(X.index, len(rows)), X.columns)
+def _rows_like(X: Any, rows: Floats, is_raw: bool) -> Any:
+    """Return all the rows in the container of X, and in its types unless they are raw."""
+    if not (is_pandas(X) or is_pandas(X, "Series")):
+        return rows
+    import pandas as pd
+
+    index = _longer_index(X.index, len(rows))
     if is_pandas(X, "Series"):
-        return type(X)(rows[:, 0], _longer_index(X.index, len(rows)), name=X.name)
-    return rows
+        return pd.Series(rows[:, 0], index, name=X.name).astype(float if is_raw else X.dtype)
+    table = pd.DataFrame(rows, index)
+    typed = table if is_raw else table.astype(dict(enumerate(X.infer_objects().dtypes)))
+    return typed.set_axis(X.columns, axis=1)
 
 
 def _labels_like(y: Any, sources: Ints) -> Any:

@@ -6,36 +6,51 @@ import numpy as np
 
 from ..arguments.arrays import is_pandas
 from ..arguments.columns import names_of
+from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice
+from ..arguments.outputs import output_count, outputs
 from ..core import conditioning
 from ..core.arrays import Floats
 from ..toolbox.gmdistribution import gmdistribution
-from ..toolbox.random.rng import stream_for
+from ..toolbox.random.rng import RandStream, stream_for
 from .arguments import require_exact, rows_for
 
 
 @accepts_pairs()
 def impute(
-    gm: gmdistribution, X: Any, *pairs: Any, Method: str = "mean", Seed: int | None = None
+    gm: gmdistribution,
+    X: Any,
+    *pairs: Any,
+    Method: str = "mean",
+    Seed: int | None = None,
+    nargout: int = 1,
 ) -> Any:
-    """Fill the gaps in rows. Known values come back bit for bit.
+    """Fill the missing values in rows. Known values come back bit for bit.
+
+    With the inputs known and the outputs NaN, this is Gaussian mixture regression.
 
     Parameters
     ----------
     gm : gmdistribution
     X : (n, d) array_like or DataFrame
-        NaN marks a gap.
+        NaN marks a missing value.
     *pairs
         The options below, as 'Name', value.
     Method : {'mean', 'sample'}
         The conditional mean has the least error. Draws keep the spread of the data.
     Seed : int, optional
         For 'sample'. By default it draws from MATLAB's stream.
+    nargout : int, default 1
 
     Returns
     -------
-    ndarray or DataFrame
+    filled : ndarray or DataFrame
         Shaped like `X`. A DataFrame keeps its index and all its columns.
+    sd : ndarray or DataFrame
+        Each value's standard deviation given the row's known values, which have 0. It counts the
+        spread within and between the components. A DataFrame has the model's columns only.
+    C : (d, d, n) ndarray
+        Each row's covariance given its known values, in the order of the model's columns.
 
     See Also
     --------
@@ -51,38 +66,77 @@ def impute(
     >>> impute(gmdistribution([0, 0], [[1, 0.5], [0.5, 1]]), [[2, np.nan], [3, 4]])
     array([[2., 1.],
            [3., 4.]])
+    >>> filled, sd = impute(gmdistribution([0, 0], [[1, 0.6], [0.6, 1]]), [2, np.nan], nargout=2)
+    >>> sd.round(6)
+    array([0. , 0.8])
     """
-    rows, stream = rows_for(gm, X), stream_for(Seed)
+    count, rows, stream = output_count(nargout, 3), rows_for(gm, X), stream_for(Seed)
+    if count == 3:
+        require_memory(rows.size * rows.shape[1], f"A covariance for each of {len(rows):,} rows")
     if choice("Method", Method, ("mean", "sample")) == "mean":
-        return _in_place_of(X, gm, rows, conditioning.fill_with_means(gm.mixture, rows))
+        filled = conditioning.fill_with_means(gm.mixture, rows)
+    else:
+        filled = _drawn(gm, rows, stream)
+    results = [_in_place_of(X, gm, rows, filled)]
+    if count >= 2:
+        results.append(_labelled(X, gm, conditioning.conditional_deviations(gm.mixture, rows)))
+    if count == 3:
+        results.append(np.moveaxis(conditioning.conditional_covariances(gm.mixture, rows), 0, 2))
+    return outputs(count, *results)
+
+
+def _drawn(gm: gmdistribution, rows: Floats, stream: RandStream) -> Floats:
     missing = np.isnan(rows)
-    has_gap, uniforms = missing.any(axis=1), np.zeros(len(rows))
+    is_incomplete, uniforms = missing.any(axis=1), np.zeros(len(rows))
     with stream.lock:
-        uniforms[has_gap] = stream.uniforms(int(has_gap.sum()))
+        uniforms[is_incomplete] = stream.uniforms(int(is_incomplete.sum()))
         normals = stream.normals(int(missing.sum()))
-    return _in_place_of(
-        X, gm, rows, conditioning.fill_with_draws(gm.mixture, rows, uniforms, normals)
-    )
+    return conditioning.fill_with_draws(gm.mixture, rows, uniforms, normals)
+
+
+def _places(gm: gmdistribution, X: Any) -> list[int] | None:
+    """Return where a DataFrame has the model's columns, if it has them by name."""
+    wanted, offered = gm.VariableNames, names_of(X)
+    if wanted and offered and set(wanted) <= set(offered):
+        return [offered.index(name) for name in wanted]
+    return None
+
+
+def _point_places(gm: gmdistribution, X: Any, rows: Floats) -> list[int] | None:
+    """Return the same for a Series that is one point."""
+    return _places(gm, X.to_frame().T) if len(rows) == 1 else None
 
 
 def _in_place_of(X: Any, gm: gmdistribution, rows: Floats, filled: Floats) -> Any:
     """Return a copy of X, of its kind, with the filled values."""
     if is_pandas(X, "Series"):
-        labels = gm.VariableNames or ()
-        by_name = bool(labels) and set(labels) <= set(X.index)
-        return (
-            X.fillna(dict(zip(labels, filled[0], strict=True))) if by_name else _series(X, filled)
-        )
+        places = _point_places(gm, X, rows)
+        if places is None:
+            return _series(X, filled)
+        return X.fillna(dict(zip(X.index[places], filled[0], strict=True)))
     if not is_pandas(X):
         require_exact(X)
         dtype = X.dtype if isinstance(X, np.ndarray) and X.dtype.kind == "f" else np.float64
-        return filled.reshape(np.shape(X)).astype(dtype, copy=False)
-    by_name = bool(gm.VariableNames and names_of(X))
-    places = X.columns.get_indexer(gm.VariableNames) if by_name else range(X.shape[1])
-    result = X.copy()
+        return _shaped_like(X, filled).astype(dtype, copy=False)
+    columns, result = _places(gm, X) or range(X.shape[1]), X.copy()
     for j in np.flatnonzero(np.isnan(rows).any(axis=0)):
-        result.isetitem(places[j], _series(X.iloc[:, places[j]], filled[:, j]).array)
+        result.isetitem(columns[j], _series(X.iloc[:, columns[j]], filled[:, j]).array)
     return result
+
+
+def _labelled(X: Any, gm: gmdistribution, values: Floats) -> Any:
+    """Return one number for each value that the model describes, in the order and labels of X."""
+    if not (is_pandas(X) or is_pandas(X, "Series")):
+        return _shaped_like(X, values)
+    places = _places(gm, X) if is_pandas(X) else _point_places(gm, X, values)
+    if places is not None:
+        X, values = X.take(sorted(places), axis=X.ndim - 1), values[:, np.argsort(places)]
+    return type(X)(values.reshape(X.shape), *X.axes)
+
+
+def _shaped_like(X: Any, values: Floats) -> Floats:
+    """Return a vector for a vector. A table of another kind gives the model's columns."""
+    return values if names_of(X) else values.reshape(np.shape(X))
 
 
 def _series(like: Any, values: Floats) -> Any:

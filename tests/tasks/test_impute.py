@@ -111,3 +111,23 @@ def test_whole_numbers_that_would_be_altered_are_refused():
     X = pd.DataFrame({"t": pd.array([2**53 + 1, None], "Int64")})
     with pytest.raises(gmm.GMMError, match="timestamps"):
         gmm.impute(random_model(1, 1), X)
+
+
+def test_regression_gives_the_total_variance_at_each_input():
+    # Midway between two components, the output is an even mixture of N(0, 0.64) and N(6, 0.64).
+    gm = gmm.gmdistribution([[-5, -3], [5, 9]], [[1, 0.6], [0.6, 1]])
+    filled, sd, C = gmm.impute(gm, [[0, np.nan], [-50, np.nan], [1, 2], [np.nan, np.nan]])
+    assert_allclose(filled[:2, 1], [3, -30])
+    assert_allclose(sd**2, [[0, 0.64 + 9], [0, 0.64], [0, 0], [26, 37]])
+    assert C.shape == (2, 2, 4)
+    assert_allclose(C[:, :, 3], [[26, 30.6], [30.6, 37]])
+    assert_allclose(np.diagonal(C), sd**2)
+
+
+def test_standard_deviations_have_the_labels_of_the_table():
+    gm = gmm.gmdistribution([0, 0], [[1, 0.6], [0.6, 1]], VariableNames=["a", "b"])
+    frame = pd.DataFrame({"b": [np.nan, 4], "note": ["x", None], "a": [3, 1]}, ["p", "q"])
+    expected = pd.DataFrame({"b": [0.8, 0], "a": [0.0, 0]}, ["p", "q"])
+    pd.testing.assert_frame_equal(gmm.impute(gm, frame, nargout=2)[1], expected)
+    point = pd.Series({"b": np.nan, "a": 3.0})
+    assert gmm.impute(gm, point, nargout=2)[1].to_dict() == pytest.approx({"b": 0.8, "a": 0})
