@@ -19,6 +19,17 @@ def is_pandas(value: object, kind: str = "DataFrame") -> bool:
     return pandas is not None and isinstance(value, getattr(pandas, kind))
 
 
+def is_arrow(value: object) -> bool:
+    """Return whether this is a table or a column of Arrow, or of a library built on it."""
+    protocols = ("__arrow_c_stream__", "__arrow_c_array__")
+    return hasattr(value, "to_pandas") and any(hasattr(value, name) for name in protocols)
+
+
+def as_pandas(value: Any) -> Any:
+    """Return Arrow data as a DataFrame or a Series, and anything else as it is."""
+    return value.to_pandas() if is_arrow(value) else value
+
+
 def is_masked(value: Any) -> bool:
     """Return whether this is a masked array, or a Dask array of such blocks."""
     masked = getattr(sys.modules.get("numpy.ma"), "MaskedArray", ())  # Slow to import.
@@ -27,6 +38,9 @@ def is_masked(value: Any) -> bool:
 
 def numbers_from(value: Any, name: str) -> Numbers:
     """Return real numbers in their own type. Masked and NA entries become NaN."""
+    if type(value) is np.ndarray and value.dtype.kind in "biuf":
+        return value
+    value = as_pandas(value)
     if is_pandas(value) or is_pandas(value, "Series"):
         return _numbers_from_pandas(value, name)
     if is_masked(value) and is_dask(value):
@@ -97,7 +111,8 @@ def data_from(X: Any, name: str = "X", *, allow_empty: bool = False) -> Numbers:
     if array.ndim > 2:
         raise GMMError(
             f"{name} is {shape_text(array.shape)}, but must have one row for each observation and "
-            f"one column for each variable. For an image, pass {name}.reshape(-1, channels)."
+            f"one column for each variable. For an image, pass {name}.reshape(-1, channels, "
+            "order='F'), which keeps MATLAB's order of the pixels."
         )
     if array.size == 0 and not allow_empty:
         raise GMMError(f"{name} is empty: it has no rows or no columns. Check how it was read.")

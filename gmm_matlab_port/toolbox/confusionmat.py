@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments.arrays import flat
-from ..arguments.labels import groups_from
+from ..arguments.labels import categorical_from, groups_from, is_empty
 from ..arguments.options import accepts_pairs
 from ..arguments.outputs import outputs
 from ..errors import GMMError
@@ -25,7 +25,8 @@ def confusionmat(
     *pairs
         The option below, as 'Name', value.
     Order : (m,) array_like, optional
-        By default numbers ascend, and text is in order of first appearance.
+        By default numbers ascend, text is in order of first appearance, and categories keep
+        their order, also those that do not occur.
     nargout : int, default 1
 
     Returns
@@ -44,19 +45,31 @@ def confusionmat(
     array([[1, 1],
            [0, 2]])
     """
-    known, predicted = flat(np.asarray(group), "group"), flat(np.asarray(grouphat), "grouphat")
-    n = len(known)
-    if len(predicted) != n:
-        raise GMMError(f"group has {n} labels and grouphat {len(predicted)}. They must pair up.")
-    if (known.dtype.kind in "biuf") != (predicted.dtype.kind in "biuf"):
+    known, predicted = groups_from(group, "group"), groups_from(grouphat, "grouphat")
+    if len(known.codes) != len(predicted.codes):
+        raise GMMError(
+            f"group has {len(known.codes)} labels and grouphat {len(predicted.codes)}. "
+            "They must pair up."
+        )
+    present = [levels for _, levels in (known, predicted) if len(levels)]
+    are_numbers = {levels.dtype.kind in "biuf" for levels in present}
+    if len(are_numbers) > 1:
         raise GMMError("One labelling is numbers and the other is text. Convert one of them.")
-    codes, levels = groups_from(np.concatenate((known, predicted)), "The labels")
-    if Order is not None:
-        order = flat(np.asarray(Order), "Order")
-        places = {level: place for place, level in enumerate(order.tolist())}
-        if len(places) < len(order) or not places.keys() >= set(levels.tolist()):
-            raise GMMError("Order must name every label that occurs, each of them once.")
-        codes, levels = np.array([*map(places.get, levels.tolist()), -1])[codes], order
-    rows, columns, m = codes[:n], codes[n:], len(levels)
-    cells = (rows * m + columns)[(rows >= 0) & (columns >= 0)]
-    return outputs(nargout, np.bincount(cells, minlength=m * m).reshape(m, m), levels)
+    occurring = [level for levels in present for level in levels.tolist()]
+    if Order is None:
+        declared = [c.categories for c in map(categorical_from, (group, grouphat)) if c is not None]
+        categories = [label for index in declared for label in index if not is_empty(label)]
+        others = sorted(occurring) if are_numbers == {True} else occurring
+        order = list(dict.fromkeys(categories + others))
+    else:
+        order = flat(np.array(Order, object), "Order").tolist()
+    places, m = {level: place for place, level in enumerate(order)}, len(order)
+    if len(places) < m or not places.keys() >= set(occurring):
+        raise GMMError("Order must name every label that occurs, each of them once.")
+    # Missing labels are counted in one more row and column, which are then cut off.
+    rows, columns = (
+        np.array([*map(places.get, levels.tolist()), m])[codes]
+        for codes, levels in (known, predicted)
+    )
+    counts = np.bincount(rows * (m + 1) + columns, minlength=(m + 1) ** 2).reshape(m + 1, m + 1)
+    return outputs(nargout, counts[:m, :m].copy(), np.array(order))
