@@ -15,6 +15,8 @@ from .mirror.init_kmeans import Init_Kmeans
 from .mirror.init_random import Init_Random
 from .mirror.init_random2 import Init_Random2
 from .mirror.maximization import Maximization
+from .plots.ezcontour import ezcontour
+from .plots.ezsurf import ezsurf
 from .plots.fcontour import fcontour
 from .plots.fsurf import fsurf
 from .plots.gscatter import gscatter
@@ -82,6 +84,8 @@ __all__ = [
     "evalclusters",
     "example_file",
     "exprnd",
+    "ezcontour",
+    "ezsurf",
     "fcontour",
     "fitgmauto",
     "fitgmdist",

@@ -11,7 +11,7 @@ _PACKAGE = str(Path(__file__).parent)
 class _Identified(Exception):
     def __init__(self, message: str, identifier: str | None = None) -> None:
         super().__init__(message)
-        self.identifier = identifier
+        self.message, self.identifier = message, identifier
 
 
 class GMMError(_Identified, ValueError):
@@ -19,6 +19,7 @@ class GMMError(_Identified, ValueError):
 
     Attributes
     ----------
+    message : str
     identifier : str or None
         MATLAB's identifier for the same error, where it has one.
     """
@@ -29,6 +30,7 @@ class GMMWarning(_Identified, UserWarning):
 
     Attributes
     ----------
+    message : str
     identifier : str or None
         MATLAB's identifier for the same warning, where it has one.
     """

@@ -41,8 +41,8 @@ def covariance_stack(Sigma: Floats, count: int, d: int, name: str = "Sigma") -> 
         c, i, j = np.argwhere(lopsided)[0]
         raise GMMError(
             f"Covariance {c + 1} of {name} is not symmetric: entry ({i + 1},{j + 1}) is "
-            f"{stack[c, i, j]:g} and entry ({j + 1},{i + 1}) is {stack[c, j, i]:g}. Correct it, "
-            "and check that the component axis is the last one."
+            f"{stack[c, i, j]} and entry ({j + 1},{i + 1}) is {stack[c, j, i]}. If that is "
+            "rounding, pass (S + S.T) / 2. If not, check that the component axis is the last one."
         )
     return (stack + stack.mT) / 2
 
@@ -67,7 +67,9 @@ def mixture_from(
     """Return the mixture that MATLAB's arrays describe; by default, Sigma's shape sets its form."""
     means, sigma = doubles_from(mu, "mu"), doubles_from(Sigma, name)
     if means.ndim < 2:
-        is_univariate = sigma.size == 1 or sigma.shape[:2] == (1, 1)
+        # Three plain vectors are the means, variances and proportions of one variable.
+        are_vectors = sigma.ndim < 2 and np.size(p) == means.size
+        is_univariate = are_vectors or sigma.size == 1 or sigma.shape[:2] == (1, 1)
         means = means.reshape((-1, 1) if is_univariate else (1, -1))
     if means.ndim != 2 or means.size == 0:
         raise GMMError(f"mu is {shape_text(means.shape)}, but must have one row per component.")

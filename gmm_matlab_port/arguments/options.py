@@ -88,14 +88,36 @@ def is_default(value: object) -> bool:
     return isinstance(value, list) and not value
 
 
+def without_fixed(owner: str, options: dict[str, Any], fixed: Mapping[str, Any]) -> dict[str, Any]:
+    """Check and drop the options that are supported only at MATLAB's default, given in `fixed`."""
+    for name in options.keys() & fixed.keys():
+        value, default = options[name], fixed[name]
+        if isinstance(value, str):
+            is_usual = isinstance(default, str) and bool(_matches(value, {default: default}))
+        else:
+            is_usual = (
+                value is None or not np.size(value) or not np.any(np.asarray(value) != default)
+            )
+        if not is_usual:
+            raise GMMError(
+                f"{owner} supports {name} only at MATLAB's default, "
+                f"{[] if default is None else default!r}. Leave it out."
+            )
+    return {name: value for name, value in options.items() if name not in fixed}
+
+
 def accepts_pairs(
     refused: Mapping[str, str] | None = None,
+    *,
+    fixed: Mapping[str, object] | None = None,
+    first: Callable[[Any], object] | None = None,
 ) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
     """Let a function be called as in MATLAB.
 
     Its keyword-only options may also come as name-value pairs. The function declares ``*pairs``
     for its readers and for type checkers, and always finds it empty. MATLAB's older names work
-    too, ``[]`` stands for a default, and `refused` maps names to advice.
+    too, and ``[]`` stands for a default. `refused` maps names to advice, `fixed` is as for
+    `without_fixed`, and `first` checks the first argument before any options are read.
 
     If the function has the keyword `nargout` and the caller does not pass it, it is the number of
     names into which the caller unpacks the result.
@@ -106,7 +128,7 @@ def accepts_pairs(
         leading = [p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
         keywords = [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
         defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
-        known = spellings(name for name in keywords if name != "nargout")
+        known = spellings(name for name in (*keywords, *(fixed or ())) if name != "nargout")
         exact = {*keywords, *(p.name for p in leading)}
         required = sum(p.default is p.empty for p in leading)
         has_outputs, owner = "nargout" in keywords, function.__qualname__.removesuffix(".__init__")
@@ -122,11 +144,13 @@ def accepts_pairs(
                 if is_default(args[place]):
                     args = (*args[:place], leading[place].default, *args[place + 1 :])
             if end < len(args) or not exact.issuperset(kwargs):
+                if first and args:
+                    first(args[0])
                 loose = [(name, kwargs.pop(name)) for name in list(kwargs) if name not in exact]
                 options = resolve(owner, in_pairs(owner, args[end:]) + loose, known, refused)
                 if twice := options.keys() & kwargs.keys():
                     raise GMMError(f"{owner} got {listed(sorted(twice))} twice. Give it once.")
-                args, kwargs = args[:end], kwargs | options
+                args, kwargs = args[:end], kwargs | without_fixed(owner, options, fixed or {})
             for name, value in kwargs.items():
                 if name in defaults and is_default(value):
                     kwargs[name] = defaults[name]

@@ -67,8 +67,9 @@ def demo(
 
     Parameters
     ----------
-    start : {'random2', 'random', 'kmeans'} or (W, M, V), optional
+    start : {'random2', 'random1', 'kmeans'} or (W, M, V), optional
         By default 'random2', or 'kmeans' for your own `X` and wherever k is not 3 or d not 2.
+        'random' is 'random1'.
     n, means, covariances, shares : optional
         The arguments of `Generate_Sample`: int, (k, d), (d, d, k) and (k,).
     threshold : float, default 1e-6
@@ -134,12 +135,12 @@ def initialise(start: str | Parameters, X: Numbers, k: int) -> Parameters:
     """Return the W, M and V that `start` names."""
     if not isinstance(start, str):
         return start
-    name = choice("start", start, STARTS)
+    name = choice("start", start, (*STARTS, "random1"))  # The legend of `draw` says 'random1'.
     if name == "kmeans":
         return Init_Kmeans(X, k)
     if (k, X.shape[1]) != (3, 2):
         raise GMMError(f"The start {name!r} is for 3 components in 2 dimensions. Use 'kmeans'.")
-    return Init_Random() if name == "random" else Init_Random2()
+    return Init_Random2() if name == "random2" else Init_Random()
 
 
 def iterate(X: Numbers, k: int, start: Parameters, threshold: float = THRESHOLD) -> Run:

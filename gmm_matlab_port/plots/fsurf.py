@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..arguments.options import accepts_pairs
 from ..errors import GMMError
+from .leading_axes import accepts_leading_axes
 from .surfaces import Surface, height_grid, name_axes
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ def _current_3d_axes() -> "Axes":
     return plt.gcf().add_subplot(place, projection="3d")
 
 
+@accepts_leading_axes
 @accepts_pairs()
 def fsurf(
     f: Surface, interval: Any = None, *pairs: Any, MeshDensity: int = 81, ax: Any = None
@@ -34,7 +36,7 @@ def fsurf(
         As for `fcontour`.
     ax : Axes3D, optional
         By default the current ones. If those are flat, 3-D ones take their place where they are
-        empty, and a new figure opens where they are not.
+        empty, and a new figure opens where they are not. May also be the first argument.
 
     Returns
     -------

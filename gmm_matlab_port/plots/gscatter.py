@@ -8,17 +8,38 @@ from numpy.typing import ArrayLike
 
 from ..arguments.arrays import vector_from
 from ..arguments.labels import groups_from
-from ..arguments.options import choice
+from ..arguments.options import choice, is_default
+from ..errors import GMMError
 from .canvas import colours, current_axes, label_axes, literal_text
+from .leading_axes import accepts_leading_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+# Where Matplotlib draws another shape for MATLAB's letter.
+_MARKERS: dict[str, Any] = {"*": (8, 2, 0), "d": "D", "p": "*", "h": (6, 1, 0)}
 
+
+def _palette(clr: Any, count: int) -> Any:
+    from matplotlib.colors import to_rgba_array
+
+    if clr is None or len(clr) == 0:
+        return colours(count)
+    are_letters = isinstance(clr, str) and set(clr) <= set("rgbcmykw")
+    try:
+        return to_rgba_array(list(clr) if are_letters else clr)
+    except ValueError:
+        raise GMMError(
+            f"clr cannot be {clr!r}. Give letters as in 'rb', names as in ['red', 'blue'], or rows "
+            "of RGB values from 0 to 1."
+        ) from None
+
+
+@accepts_leading_axes
 def gscatter(
     x: ArrayLike,
     y: ArrayLike,
-    g: ArrayLike,
+    g: Any = None,
     clr: Any = None,
     sym: Sequence[str] | None = None,
     siz: Any = None,
@@ -33,12 +54,15 @@ def gscatter(
     Parameters
     ----------
     x, y, g : (n,) array_like
-        Coordinates and groups. A point without a group is left out.
+        Coordinates and groups. A point whose label is missing is left out. Without `g`, all
+        points are one group, and there is no legend.
     clr, sym, siz : optional
-        Colours ('rgb', or rows of RGB), markers ('+ox') and sizes. Each repeats as needed.
+        Colours (letters as in 'rb', names, or rows of RGB), markers ('+ox') and sizes. Each
+        repeats as needed.
     doleg : {'on', 'off'}
     xnam, ynam : str
     ax : Axes, optional
+        May also be the first argument.
 
     Returns
     -------
@@ -53,12 +77,21 @@ def gscatter(
     >>> len(gscatter([1, 2, 3], [1, 4, 9], ["a", "b", "a"], "rb", "+o").lines)
     2
     """
+    from matplotlib.markers import MarkerStyle
+
     across = vector_from(x, "x", finite=False)
     up = vector_from(y, "y", len(across), finite=False)
-    codes, levels = groups_from(g, "g", len(across))
-    with_legend = choice("doleg", doleg, ("on", "off")) == "on"
-    palette = colours(len(levels)) if clr is None or len(clr) == 0 else clr
-    markers, sizes = sym or ".", np.ravel(6 if siz is None or np.size(siz) == 0 else siz)
+    has_groups = not (g is None or is_default(g))
+    codes, levels = groups_from(g if has_groups else np.ones(len(across)), "g", len(across))
+    with_legend = choice("doleg", doleg or "on", ("on", "off")) == "on" and has_groups
+    palette, sizes = (
+        _palette(clr, len(levels)),
+        np.ravel(6 if siz is None or not np.size(siz) else siz),
+    )
+    markers = ["."] if sym is None or len(sym) == 0 else sym
+    for marker in markers:
+        if marker not in MarkerStyle.markers:
+            raise GMMError(f"{marker!r} in sym is no marker. Give one letter each, as in '+ox'.")
     ax, lines = current_axes(ax), []
     for c, level in enumerate(levels):
         marker = markers[c % len(markers)]
@@ -67,7 +100,7 @@ def gscatter(
             up[codes == c],
             linestyle="none",
             color=palette[c % len(palette)],
-            marker=marker,
+            marker=_MARKERS.get(marker, marker),
             markersize=sizes[c % len(sizes)],
             fillstyle="full" if marker == "." else "none",
             label=f"{level:g}" if isinstance(level, float) else str(level),

@@ -1,4 +1,4 @@
-"""The grid of heights under `fcontour` and `fsurf`."""
+"""The grid of heights under the contour and surface plots."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -36,6 +36,17 @@ def height_grid(f: Surface, interval: Any, density: int) -> tuple[Floats, Floats
     points = np.column_stack((x.ravel(), y.ravel()))
     heights = f.pdf(points) if isinstance(f, gmdistribution) else [f(*point) for point in points]
     return x, y, np.reshape(heights, x.shape)
+
+
+def easy_arguments(given: tuple[Any, ...]) -> tuple[Floats, Any]:
+    """Return the interval and the mesh density from the arguments of `ezcontour` and `ezsurf`."""
+    if words := [item for item in given if isinstance(item, str)]:
+        raise GMMError(f"{words[0]!r} is not supported here. Give an interval and a mesh size.")
+    density = 60
+    if given and np.size(given[-1]) == 1:
+        density, given = given[-1], given[:-1]
+    ends = [end for item in given for end in vector_from(item, "The interval")]
+    return np.array(ends or [-2 * np.pi, 2 * np.pi]), density
 
 
 def name_axes(ax: "Axes", f: Surface) -> None:

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from ..arguments.options import accepts_pairs
 from ..core.arrays import Floats
 from .gmdistribution import gmdistribution, model_from
 
 
+@accepts_pairs(first=model_from)
 def cdf(gm: gmdistribution, X: Any) -> Floats:
     """Return the probability that every variable is at most the row's value.
 

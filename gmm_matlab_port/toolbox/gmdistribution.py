@@ -37,7 +37,8 @@ class gmdistribution:
     ----------
     mu : (k, d) array_like
     Sigma : (d, d, k), (1, d, k), (d, d) or (1, d) array_like
-        Full or diagonal covariances: one for each component, or one that they share.
+        Full or diagonal covariances: one for each component, or one that they share. In one
+        dimension these are variances, and `mu`, `Sigma` and `p` may be three vectors of length k.
     p : (k,) array_like, optional
         Proportions, which are rescaled to sum to 1. Equal by default.
     CovarianceType : {'full', 'diagonal', 'spherical'}, optional
@@ -259,6 +260,11 @@ class gmdistribution:
 
 def model_from(gm: object, name: str = "gm") -> gmdistribution:
     """Return a model, or say what is needed in its place."""
+    if isinstance(gm, str):
+        raise GMMError(
+            f"{name} must be a gmdistribution, not the text {gm!r}. For a distribution by name, "
+            "use scipy.stats, as in scipy.stats.norm.pdf(x, mu, sigma). For a file, use load."
+        )
     if not isinstance(gm, gmdistribution):
         raise GMMError(
             f"{name} must be a gmdistribution, not {type(gm).__name__}. The model comes first; "

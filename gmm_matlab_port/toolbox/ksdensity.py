@@ -88,7 +88,7 @@ def _default_bandwidths(sample: Floats) -> Floats:
     return np.where(spreads > 0, spreads * (4 / ((d + 2) * n)) ** (1 / (d + 4)), 1.0)
 
 
-@accepts_pairs()
+@accepts_pairs(fixed={"BoundaryCorrection": "log", "Censoring": False, "Weights": None})
 def ksdensity(
     x: Any,
     pts: Any = None,

@@ -10,8 +10,16 @@ from ..arguments.outputs import outputs
 from ..core.arrays import EPSILON
 from ..errors import GMMError
 
+_FIXED = {
+    "Algorithm": "svd",
+    "Economy": True,
+    "Rows": "complete",
+    "Weights": 1,
+    "VariableWeights": 1,
+}
 
-@accepts_pairs()
+
+@accepts_pairs(fixed=_FIXED)
 def pca(
     X: Any, *pairs: Any, NumComponents: int | None = None, Centered: bool = True, nargout: int = 1
 ) -> Any:

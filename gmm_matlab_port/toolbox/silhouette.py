@@ -6,14 +6,12 @@ import numpy as np
 
 from ..arguments.arrays import matrix_from
 from ..arguments.labels import groups_from
-from ..arguments.options import choice
+from ..arguments.options import accepts_pairs, choice
 from ..core.arrays import Floats
-from .cluster_indices import (
-    DISTANCES,
-    silhouette_values,
-)
+from .cluster_indices import DISTANCES, silhouette_values
 
 
+@accepts_pairs()
 def silhouette(X: Any, clust: Any, Distance: str = "sqEuclidean") -> Floats:
     """Return how much nearer each row is to its own cluster than to the next, from -1 to 1.
 

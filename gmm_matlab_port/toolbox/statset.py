@@ -4,14 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..arguments.options import choice, in_pairs, real, resolve, whole
+import numpy as np
+
+from ..arguments.options import choice, in_pairs, real, resolve, spellings, whole, without_fixed
 from ..errors import GMMError
 
-_FIELDS = {name: name for name in ("Display", "MaxIter", "TolFun")}
-_REFUSED = dict.fromkeys(
-    ("UseParallel", "UseSubstreams", "Streams"),
-    "Leave it out: fits use all cores anyway, and draw from the global stream.",
-)
+_FIELDS = ("Display", "MaxIter", "TolFun")
+# Fits use all cores anyway. In MATLAB, these would also change the draws.
+_FIXED = {"UseParallel": False, "UseSubstreams": False, "Streams": None}
+_KNOWN = spellings((*_FIELDS, *_FIXED))
+_FUNCTIONS = ("gmdistribution", "fitgmdist", "kmeans")
+_DEFAULTS: dict[str, Any] = {"Display": "off", "MaxIter": 100, "TolFun": 1e-6}
 
 
 @dataclass(slots=True)
@@ -29,7 +32,8 @@ def statset(*pairs: Any, **options: Any) -> Settings:
     Parameters
     ----------
     *pairs
-        'Name', value pairs. Earlier settings to build on may come first.
+        'Name', value pairs. Settings to build on may come first: in ``statset(old, new)``, what
+        is set in `new` replaces what is in `old`.
     **options
         Display ('off', 'final' or 'iter'), MaxIter and TolFun.
 
@@ -47,15 +51,17 @@ def statset(*pairs: Any, **options: Any) -> Settings:
     >>> statset("Display", "final", MaxIter=500)
     Settings(Display='final', MaxIter=500, TolFun=None)
     """
-    earlier: Mapping[str, Any] = {}
-    if pairs and isinstance(pairs[0], Settings):
-        earlier, pairs = {name: getattr(pairs[0], name) for name in _FIELDS}, pairs[1:]
-    elif pairs and isinstance(pairs[0], Mapping):
+    given: list[tuple[Any, Any]] = []
+    if len(pairs) == 1 and isinstance(pairs[0], str) and pairs[0].lower() in _FUNCTIONS:
+        pairs = (_DEFAULTS,)
+    while pairs and isinstance(pairs[0], Settings | Mapping):
         earlier, pairs = pairs[0], pairs[1:]
-    elif len(pairs) == 1 and pairs[0] in ("gmdistribution", "fitgmdist", "kmeans"):
-        earlier, pairs = {"Display": "off", "MaxIter": 100, "TolFun": 1e-6}, ()
-    given = [*earlier.items(), *in_pairs("statset", pairs), *options.items()]
-    display, limit, tolerance = map(resolve("statset", given, _FIELDS, _REFUSED).get, _FIELDS)
+        if isinstance(earlier, Settings):
+            earlier = {name: getattr(earlier, name) for name in _FIELDS}
+        given += [(name, value) for name, value in earlier.items() if _is_set(value)]
+    given += [*in_pairs("statset", pairs), *options.items()]
+    chosen = without_fixed("statset", resolve("statset", given, _KNOWN), _FIXED)
+    display, limit, tolerance = (v if _is_set(v) else None for v in map(chosen.get, _FIELDS))
     return Settings(
         None if display is None else choice("Display", display, ("off", "final", "iter")),
         None if limit is None else whole("MaxIter", limit),
@@ -63,10 +69,14 @@ def statset(*pairs: Any, **options: Any) -> Settings:
     )
 
 
+def _is_set(value: Any) -> bool:
+    return isinstance(value, int | float | str) or (value is not None and np.size(value) > 0)
+
+
 def settings_from(options: object) -> tuple[str, int, float]:
     """Return Display, MaxIter and TolFun, with MATLAB's defaults filled in."""
     if not isinstance(options, Settings | Mapping | None):
         raise GMMError(f"Options must come from statset, or be a dict, not {options!r}.")
     chosen = Settings() if options is None else statset(options)
-    tolerance = 1e-6 if chosen.TolFun is None else chosen.TolFun
-    return chosen.Display or "off", chosen.MaxIter or 100, tolerance
+    tolerance = _DEFAULTS["TolFun"] if chosen.TolFun is None else chosen.TolFun
+    return chosen.Display or _DEFAULTS["Display"], chosen.MaxIter or _DEFAULTS["MaxIter"], tolerance

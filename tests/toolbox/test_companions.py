@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
-from sklearn import decomposition, metrics
+from sklearn import cluster, decomposition, metrics
 
 import gmm_matlab_port as gmm
 from tests.helpers import random_model
@@ -113,9 +113,29 @@ def test_evalclusters(criterion, peer, method):
     )
 
 
+@pytest.mark.parametrize(
+    ("distance", "peer"),
+    [("sqEuclidean", {}), ("cityblock", {"linkage": "average", "metric": "cityblock"})],
+)
+def test_evalclusters_by_linkage_and_its_properties(distance, peer):
+    found = gmm.evalclusters(X, "linkage", "silhouette", KList=[1, 4], Distance=distance)
+    expected = cluster.AgglomerativeClustering(4, **peer).fit_predict(X)
+    assert metrics.adjusted_rand_score(found.OptimalY, expected) == 1
+    by_row = metrics.silhouette_samples(X, expected, metric=distance.lower())
+    by_row[np.bincount(expected)[expected] == 1] = 1  # MATLAB's value for a row alone.
+    means = [by_row[found.OptimalY == label].mean() for label in range(1, 5)]
+    assert_allclose(found.ClusterSilhouettes[1], means)
+    assert (found.ClusteringFunction, found.Distance, found.B) == ("linkage", distance, None)
+    assert_array_equal(found.X, X)
+    assert (found.compact().X, found.compact().OptimalK) == (None, 4)
+    with pytest.raises(gmm.GMMError, match="addK is not supported"):
+        found.addK([5])
+
+
 def test_gap():
     found = gmm.evalclusters(BLOBS, "kmeans", "gap", KList=range(1, 6), B=8)
     assert found.OptimalK == 3
+    assert (found.B, found.ReferenceDistribution, found.SearchMethod) == (8, "PCA", "globalMaxSE")
     assert found.LogW[0] == pytest.approx(np.log(BLOBS.var(axis=0).sum() * len(BLOBS)))
     with pytest.raises(gmm.GMMError, match="makes no use of B"):
         gmm.evalclusters(BLOBS, "kmeans", "silhouette", KList=[2], B=8)

@@ -200,7 +200,7 @@ def test_warnings_carry_them_too_and_point_at_the_caller():
         (("CovarianceType", "spherical"), "supported values"),
         (("SharedCovariance", "false"), "True or False"),
         (("ProbabilityTolerance", 0.1), "between 0 and 1e-06"),
-        (("Options", {"UseParallel": True}), "no option 'UseParallel'"),
+        (("Options", {"UseParallel": True}), "UseParallel only at"),
         (("Start", np.zeros(500)), "from 1 to 2"),
         (("Start", np.ones(500), "Replicates", 2), "all be alike"),
         (("Start", {"mu": np.zeros((2, 3)), "Sigma": np.eye(3)}), "call for 3-by-3-by-2"),

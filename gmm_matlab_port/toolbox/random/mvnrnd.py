@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from ...arguments.arrays import doubles_from, shape_text
 from ...arguments.axis_order import covariance_stack
 from ...arguments.memory import require_memory
-from ...arguments.options import whole
+from ...arguments.options import accepts_pairs, whole
 from ...core.arrays import EPSILON, Floats, Ints
 from ...core.mixture import Mixture
 from ...core.seeding import weighted_draw
@@ -63,6 +63,7 @@ def dimension_of(sigma: Floats) -> int:
     return sigma.shape[1] if sigma.ndim > 1 else sigma.size
 
 
+@accepts_pairs()
 def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
     """Draw from a multivariate normal distribution.
 

@@ -6,7 +6,7 @@ from ...arguments.options import accepts_pairs
 from ..gmdistribution import gmdistribution, model_from
 
 
-@accepts_pairs()
+@accepts_pairs(first=model_from)
 def random(
     gm: gmdistribution, n: int = 1, *pairs: Any, Seed: int | None = None, nargout: int = 1
 ) -> Any:
