@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments.arrays import is_pandas, matrix_from
+from ..arguments.arrays import as_pandas, is_pandas, matrix_from
 from ..arguments.columns import Names, names_of
 from ..arguments.labels import groups_from
 from ..arguments.options import accepts_pairs, flag, real
@@ -134,6 +134,7 @@ def augment(
     >>> X_all.shape, int(synthetic.sum())
     ((120, 2), 40)
     """
+    X, y = as_pandas(X), as_pandas(y)
     values, stream, is_raw = matrix_from(X), stream_for(Seed), flag("Raw", Raw)
     require_exact(X)
     ratio = np.inf if MaxRatio == np.inf else real("MaxRatio", MaxRatio, strict=True)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import is_pandas
-from ..arguments.columns import names_of
+from ..arguments.arrays import as_pandas, is_pandas
+from ..arguments.columns import column_places
 from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice
 from ..arguments.outputs import output_count, outputs
@@ -70,6 +70,7 @@ def impute(
     >>> sd.round(6)
     array([0. , 0.8])
     """
+    X = as_pandas(X)
     count, rows, stream = output_count(nargout, 3), rows_for(gm, X), stream_for(Seed)
     if count == 3:
         require_memory(rows.size * rows.shape[1], f"A covariance for each of {len(rows):,} rows")
@@ -94,31 +95,18 @@ def _drawn(gm: gmdistribution, rows: Floats, stream: RandStream) -> Floats:
     return conditioning.fill_with_draws(gm.mixture, rows, uniforms, normals)
 
 
-def _places(gm: gmdistribution, X: Any) -> list[int] | None:
-    """Return where a DataFrame has the model's columns, if it has them by name."""
-    wanted, offered = gm.VariableNames, names_of(X)
-    if wanted and offered and set(wanted) <= set(offered):
-        return [offered.index(name) for name in wanted]
-    return None
-
-
-def _point_places(gm: gmdistribution, X: Any, rows: Floats) -> list[int] | None:
-    """Return the same for a Series that is one point."""
-    return _places(gm, X.to_frame().T) if len(rows) == 1 else None
-
-
 def _in_place_of(X: Any, gm: gmdistribution, rows: Floats, filled: Floats) -> Any:
     """Return a copy of X, of its kind, with the filled values."""
     if is_pandas(X, "Series"):
-        places = _point_places(gm, X, rows)
+        places = column_places(X, gm.VariableNames)
         if places is None:
             return _series(X, filled)
         return X.fillna(dict(zip(X.index[places], filled[0], strict=True)))
     if not is_pandas(X):
         require_exact(X)
         dtype = X.dtype if isinstance(X, np.ndarray) and X.dtype.kind == "f" else np.float64
-        return _shaped_like(X, filled).astype(dtype, copy=False)
-    columns, result = _places(gm, X) or range(X.shape[1]), X.copy()
+        return filled.reshape(np.shape(X)).astype(dtype, copy=False)
+    columns, result = column_places(X, gm.VariableNames) or range(X.shape[1]), X.copy()
     for j in np.flatnonzero(np.isnan(rows).any(axis=0)):
         result.isetitem(columns[j], _series(X.iloc[:, columns[j]], filled[:, j]).array)
     return result
@@ -127,16 +115,10 @@ def _in_place_of(X: Any, gm: gmdistribution, rows: Floats, filled: Floats) -> An
 def _labelled(X: Any, gm: gmdistribution, values: Floats) -> Any:
     """Return one number for each value that the model describes, in the order and labels of X."""
     if not (is_pandas(X) or is_pandas(X, "Series")):
-        return _shaped_like(X, values)
-    places = _places(gm, X) if is_pandas(X) else _point_places(gm, X, values)
-    if places is not None:
+        return values.reshape(np.shape(X))
+    if (places := column_places(X, gm.VariableNames)) is not None:
         X, values = X.take(sorted(places), axis=X.ndim - 1), values[:, np.argsort(places)]
     return type(X)(values.reshape(X.shape), *X.axes)
-
-
-def _shaped_like(X: Any, values: Floats) -> Floats:
-    """Return a vector for a vector. A table of another kind gives the model's columns."""
-    return values if names_of(X) else values.reshape(np.shape(X))
 
 
 def _series(like: Any, values: Floats) -> Any:

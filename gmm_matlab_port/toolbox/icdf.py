@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments.arrays import doubles_from
+from ..arguments.options import accepts_pairs
 from ..errors import GMMError
 from .gmdistribution import gmdistribution, model_from
 
 
+@accepts_pairs(first=model_from)
 def icdf(gm: gmdistribution, p: ArrayLike) -> Any:
     """Return the values below which a mixture of one variable has the probabilities `p`.
 

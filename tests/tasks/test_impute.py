@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -131,3 +132,10 @@ def test_standard_deviations_have_the_labels_of_the_table():
     pd.testing.assert_frame_equal(gmm.impute(gm, frame, nargout=2)[1], expected)
     point = pd.Series({"b": np.nan, "a": 3.0})
     assert gmm.impute(gm, point, nargout=2)[1].to_dict() == pytest.approx({"b": 0.8, "a": 0})
+
+
+def test_labels_that_are_not_text_and_arrow_tables():
+    gm = gmm.gmdistribution([0, 0], [[1, 0.5], [0.5, 1.25]], VariableNames=[2019, 2020])
+    frame = pd.DataFrame({2020: [np.nan], 2019: [3.0]})
+    assert gmm.impute(gm, frame).to_dict("list") == {2020: [1.5], 2019: [3]}
+    assert gmm.impute(gm, pa.table({"2020": [np.nan], "2019": [3.0]})).iloc[0, 0] == 1.5

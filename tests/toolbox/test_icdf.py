@@ -31,3 +31,8 @@ def test_ends_nan_and_scalars():
 def test_refusals(d, p, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         gmm.icdf(random_model(2, d), p)
+
+
+def test_a_named_distribution_is_sent_to_scipy():
+    with pytest.raises(gmm.GMMError, match="scipy"):
+        gmm.icdf("Normal", 0.5, 0, 1)
