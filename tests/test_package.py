@@ -7,8 +7,10 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
+import grimp
 import pytest
 
 import gmm_matlab_port as gmm
@@ -42,6 +44,28 @@ def test_importing_loads_nothing_heavy_and_fitting_only_numba():
     assert loaded_by("from gmm_matlab_port import *; import gmm_matlab_port.cli") == set()
     gmm.fitgmdist(gmm.randn(50, 2), 2)  # Fills the cache.
     assert loaded_by("from gmm_matlab_port import *; fitgmdist(randn(50, 2), 2)") == {"numba"}
+
+
+def test_the_demo_and_models_need_only_what_has_wheels_everywhere():
+    code = (
+        "import sys; sys.modules.update(matio=None, h5py=None, pyarrow=None)\n"
+        "from gmm_matlab_port import *; from gmm_matlab_port.cli import main\n"
+        "save('a', fitgmdist(randn(50, 2), 1)); print(load('a')['gm']); main(['demo'])"
+    )
+    printed = python("-c", code).stdout
+    assert "with 1 components" in printed and "count = 135" in printed
+
+
+def test_what_is_imported_is_declared_with_a_lowest_version_and_nothing_else_is():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    requirements = [*project["dependencies"], *extras["sklearn"], *extras["dask"], *extras["octave"]]
+    declared = {re.match(r"([\w-]+)(\[.*\])?>=\d", line)[1] for line in requirements}
+    graph = grimp.build_graph("gmm_matlab_port", include_external_packages=True, cache_dir=None)
+    modules = {name for name in graph.modules if not name.startswith("gmm_matlab_port")}
+    packages = {"matio": "mat-io", "sklearn": "scikit-learn", "distributed": "dask"}
+    imported = {packages.get(m, m.replace("_", "-")) for m in modules - sys.stdlib_module_names}
+    assert imported == declared
 
 
 def test_a_star_import_leaves_the_builtin_exception_alone():

@@ -59,7 +59,8 @@ def test_octave_reads_it_all_and_what_it_saves_comes_back(needs_octave):
     script = (
         "load a.mat; printf('%s|', gm.VariableNames{:}, c{1}, class(c{3}), class(e),"
         "mat2str(size(gm.Sigma)), mat2str(c{2}), mat2str(X(end, :)), mat2str(full(S + L)));"
-        "models = [gm gm]; save -v7 b.mat; save -v6 c.mat; X = X(1:2, :); save -ascii d.txt X"
+        "models = [gm gm]; rows = char('é', 'abc');"
+        "save -v7 b.mat; save -v6 c.mat; X = X(1:2, :); save -ascii d.txt X"
     )
     Path("script.m").write_text(script)
     done = subprocess.run(
@@ -70,7 +71,7 @@ def test_octave_reads_it_all_and_what_it_saves_comes_back(needs_octave):
         *("[2 2 3]", "2+1i", "[199998 199999]", "[0 2;4 0]", ""),
     ]
     for found in (gmm.load("b.mat"), gmm.load("c.mat")):
-        assert found["c"] == ["é😀", 2 + 1j, {}]
+        assert (found["c"], found["rows"]) == (["é😀", 2 + 1j, {}], ["é", "abc"])
         assert [gm.VariableNames for gm in found["models"]] == [MODEL.VariableNames] * 2
         assert_array_equal(found["X"], large)
         assert_array_equal(found["S"].toarray(), sparse.toarray())
@@ -102,6 +103,7 @@ def test_a_generators_state_goes_back_into_rng():
         (("a.csv", MODEL), "must end in .mat"),
         (("a.mat", {"_x": 1}), "a variable named '_x'"),
         (("a.mat", {"s": {"Iris-setosa": 1}}), "field of s named 'Iris-setosa'"),
+        (("a.mat", {"s": np.zeros(2, [("a b", float)])}), "field of s named 'a b'"),
         (("a.mat", {"s": {"f": [1, print]}}), r"s.f\[1\] is a builtin"),
         (("a.mat", {"x": [2**53 + 1, 0.5]}), "would lose digits"),
         (("a.mat", {"x": 10**400}), "would lose digits"),
@@ -158,3 +160,13 @@ def test_tables_and_dates():
     assert_array_equal(found["days"], days)
     with pytest.raises(gmm.GMMError, match="T cannot be added"):
         gmm.save("a.mat", T=table, Append=True)
+
+
+@pytest.mark.needs_matio
+def test_a_tables_index_is_kept():
+    table, day = pd.DataFrame({"x": [1.0, 2.0, 3.0]}), pd.Timestamp(2020, 1, 2)
+    timed = table.set_axis(pd.date_range(day, periods=3, name="Time"))
+    gmm.save("a.mat", whole=table, part=table[1:], timed=timed, day=day)
+    found = gmm.load("a.mat")
+    assert found["whole"].equals(table) and found["part"].x.to_dict() == {"1": 2, "2": 3}
+    assert found["timed"].Time[0] == found["day"] == day

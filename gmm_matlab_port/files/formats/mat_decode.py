@@ -21,6 +21,14 @@ from .mat_values import CharRows, cell_of, function_text, struct_value
 
 _TYPE_OF_CLASS = {number: dtype for dtype, (number, _) in NUMBERS.items()}
 _TYPE_OF_ELEMENT = {number: dtype for dtype, (_, number) in NUMBERS.items()}
+_ENCODINGS = {
+    NUMBERS[np.dtype(np.int8)][1]: ("latin-1", 1),
+    NUMBERS[np.dtype(np.uint8)][1]: ("latin-1", 1),
+    NUMBERS[np.dtype(np.uint16)][1]: ("utf-16", 2),
+    Element.UTF8: ("utf-8", 1),
+    Element.UTF16: ("utf-16", 2),
+    Element.UTF32: ("utf-32", 4),
+}
 _NAME_IS_WITHIN = 4096
 
 
@@ -162,31 +170,17 @@ class _Cursor:
 
     def _text(self, shape: tuple[int, ...]) -> Any:
         kind, data = self.element()
-        ending = "le" if self._order == "<" else "be"
-        codecs: dict[int, str] = {
-            Element.UTF8: "utf-8",
-            Element.UTF16: f"utf-16-{ending}",
-            Element.UTF32: f"utf-32-{ending}",
-        }
-        if kind in codecs:
-            text = str(data, codecs[kind], "surrogatepass")
-        else:
-            text = "".join(map(chr, self._as_numbers(kind, data).tolist()))
+        codec, width = _ENCODINGS[kind]
+        if width > 1:
+            codec += "-le" if self._order == "<" else "-be"
         if len(shape) == 2 and (shape[0] == 1 or shape == (0, 0)):
-            return text if kind in codecs else _paired(text)
-        # The shape counts characters if SciPy wrote it, and else what the encoding is made of.
-        if len(text) == math.prod(shape):
-            units, codec = (
-                np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4"),
-                "utf-32-le",
-            )
-        else:
-            units, codec = np.frombuffer(data, "V1" if kind == Element.UTF8 else "V2"), codecs[kind]
-        lines = np.moveaxis(units.reshape(shape, order="F"), 1, -1)
-        rows = [
-            lines[i].tobytes().decode(codec, "surrogatepass") for i in np.ndindex(lines.shape[:-1])
-        ]
-        return np.array(list(map(_paired, rows)), str).reshape(lines.shape[:-1]).view(CharRows)
+            return str(data, codec, "surrogatepass")
+        if len(data) != width * math.prod(shape):  # SciPy's shape counts characters, not bytes.
+            data, codec, width = memoryview(str(data, codec).encode("utf-32-le")), "utf-32-le", 4
+        units = np.moveaxis(np.frombuffer(data, f"V{width}").reshape(shape, order="F"), 1, -1)
+        places = np.ndindex(units.shape[:-1])
+        rows = [units[place].tobytes().decode(codec, "surrogatepass") for place in places]
+        return np.array(rows, str).reshape(units.shape[:-1]).view(CharRows)
 
     def _sparse(self, flags: int, shape: tuple[int, ...]) -> Any:
         from scipy.sparse import csc_array
@@ -200,8 +194,3 @@ class _Cursor:
         matrix = csc_array((values, rows[:count], starts), shape)
         matrix.check_format(full_check=True)
         return matrix
-
-
-def _paired(text: str) -> str:
-    """Join the two halves in which UTF-16 holds a character beyond U+FFFF."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")

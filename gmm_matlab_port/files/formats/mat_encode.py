@@ -15,8 +15,8 @@ Chunks = list[bytes | memoryview]
 """Bytes in pieces, so that a large array is not copied to join them."""
 
 _LARGEST_VARIABLE = 2**31 - 1
-# Compression adds a checksum. On many real numbers it saves little, and takes 30 times as long.
-_LARGEST_COMPRESSED = 2**20
+# Compression adds a checksum. On a large matrix it saves little, and takes 20 times as long.
+_LARGEST_COMPRESSED = 2**16
 _INT8, _INT32, _UINT32 = (NUMBERS[np.dtype(kind)][1] for kind in (np.int8, np.int32, np.uint32))
 
 

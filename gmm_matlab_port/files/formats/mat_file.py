@@ -94,6 +94,8 @@ def _read_version_7(path: Path, names: Sequence[str]) -> dict[str, Any]:
                 variables[name] = elements.value(name)
             except HoldsObject:
                 objects.append(name)
+            except GMMError as error:
+                raise GMMError(f"{path.name}, variable {name}: {error}") from None
     if objects:
         mat_objects.require_matio(
             f"{path.name} has MATLAB objects in {listed(objects)}, and reading those",

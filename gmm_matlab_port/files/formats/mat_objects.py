@@ -152,7 +152,8 @@ def write_objects(path: Path, variables: Mapping[str, Any]) -> None:
     """Write a file of stored values that hold objects."""
     import matio
 
-    matio.save_to_mat(str(path), _with_objects(dict(variables)), version="v7", oned_as="row")
+    with warnings.catch_warnings(action="ignore"):  # It warns when it widens a number's class.
+        matio.save_to_mat(str(path), _with_objects(dict(variables)), version="v7", oned_as="row")
 
 
 def _with_objects(value: Any) -> Any:
@@ -173,15 +174,18 @@ def _with_objects(value: Any) -> Any:
 
 
 def _table_object(frame: Any) -> Any:
-    """Return a MATLAB table. Text in the index names its rows, and any other index is a column."""
+    """Return a MATLAB table. An index of times, or one with a name, becomes a column."""
     import pandas as pd
     from matio.utils.converters.mattables import table_to_mat
     from matio.utils.matclass import MatlabOpaque
 
     index = frame.index
-    if index.inferred_type != "string" or index.name or not index.is_unique:
-        is_numbering = index.inferred_type in ("integer", "empty") and not index.name
-        frame = frame.reset_index(drop=is_numbering, allow_duplicates=True)
+    if index.name is None and index.equals(pd.RangeIndex(len(index))):
+        frame = frame.reset_index(drop=True)
+    elif index.name is None and index.is_unique and index.inferred_type in ("string", "integer"):
+        frame = frame.set_axis(index.map(str))  # These become the names of the rows.
+    else:
+        frame = frame.reset_index(allow_duplicates=True)
     names = pd.Index([str(name) for name in frame.columns])
     if not names.is_unique or "" in names:
         raise GMMError("Each column of a MATLAB table needs a name of its own. Rename them.")

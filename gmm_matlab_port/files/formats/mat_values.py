@@ -10,6 +10,7 @@
 """
 
 import dataclasses
+import datetime
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -97,6 +98,8 @@ def function_text(stored: str) -> FunctionText:
 
 def plain(value: Any) -> Any:
     """Return a stored value as a Python script expects it."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, dict):
         return {name: plain(item) for name, item in value.items()}
     is_categorical = is_pandas(value, "Categorical")
@@ -126,14 +129,18 @@ def plain(value: Any) -> Any:
 
 def stored_fields(fields: Mapping[Any, Any], owner: str = "") -> dict[str, Any]:
     """Return a file's variables, or the fields of the struct `owner`, as they are stored."""
-    for name in fields:
+    _check_names(fields, owner)
+    prefix = owner and f"{owner}."
+    return {name: _stored(value, prefix + name) for name, value in fields.items()}
+
+
+def _check_names(names: Iterable[Any], owner: str) -> None:
+    for name in names:
         if not isinstance(name, str) or not _NAME.fullmatch(name):
             raise GMMError(
                 f"MATLAB cannot have {f'a field of {owner}' if owner else 'a variable'} named "
                 f"{name!r}. Use a letter, then up to 62 ASCII letters, digits or underscores."
             )
-    prefix = owner and f"{owner}."
-    return {name: _stored(value, prefix + name) for name, value in fields.items()}
 
 
 def _stored(value: Any, name: str) -> Any:
@@ -141,6 +148,8 @@ def _stored(value: Any, name: str) -> Any:
         value = struct_of(value)
     elif isinstance(value, GeneratorSettings):
         value = {"Type": value.Type, "Seed": np.uint32(value.Seed), "State": value.State}
+    elif isinstance(value, datetime.date) and not getattr(value, "tzinfo", None):
+        value = np.datetime64(value.isoformat())
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if isinstance(value, Mapping):
@@ -160,7 +169,7 @@ def _stored(value: Any, name: str) -> Any:
     if hasattr(value, "__array__"):
         return stored_array(value, name)
     raise GMMError(
-        f"{name} is a {type(value).__name__}, which a .mat file cannot hold. Save numbers, arrays, "
+        f"{name} is a {type(value).__name__}, which cannot be saved. Save numbers, arrays, "
         "text, models or DataFrames, or lists and dicts of them."
     )
 
@@ -200,6 +209,7 @@ def stored_array(value: Any, name: str) -> Any:
     if array.ndim < 2:
         array = array.reshape(-1, 1) if array.size else array.reshape(0, 0)
     if array.dtype.kind in "OUT" or array.dtype.names is not None:
+        _check_names(array.dtype.names or (), name)
         return each_cell(lambda item: _stored(item, f"an item of {name}"), array)
     kind = np.dtype(np.float32) if array.dtype == np.float16 else array.dtype.newbyteorder("=")
     if kind.kind not in "biufcmM" or array.real.itemsize > 8:

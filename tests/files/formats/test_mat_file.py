@@ -48,9 +48,8 @@ def assert_same(ours, theirs):
 
 @pytest.mark.skipif(not SCIPYS_FILES.is_dir(), reason="this SciPy has no test data")
 def test_files_from_matlab_4_to_8_in_both_byte_orders():
-    files = [
-        f for f in SCIPYS_FILES.glob("test*_[4-8]*.mat") if f.name[:8] not in "testfunc testhdf5"
-    ]
+    objects = ("testfunc", "testhdf5", "testmatlabstring")
+    files = [f for f in SCIPYS_FILES.glob("test*_[4-8]*.mat") if not f.name.startswith(objects)]
     assert len(files) > 70
     for file in files:
         theirs, ours = scipy.io.loadmat(file), read_variables(file)

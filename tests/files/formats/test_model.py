@@ -67,5 +67,5 @@ def test_format_version_1_still_opens():
 )
 def test_a_newer_or_broken_model_is_refused(fields, cause):
     scipy.io.savemat("model.mat", {"gm": {"Format": "gmm_matlab_port", **fields}})
-    with pytest.raises(gmm.GMMError, match=cause):
+    with pytest.raises(gmm.GMMError, match=f"model.mat, variable gm: .*{cause}"):
         gmm.load("model.mat")
