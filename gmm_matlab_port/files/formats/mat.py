@@ -40,7 +40,7 @@ def _only(found: dict[str, Any], wanted: str | None, what: str, path: Path, opti
     if wanted in found or (wanted is None and len(found) == 1):
         return wanted or next(iter(found))
     if not found:
-        raise GMMError(f"{path.name} holds no {what}.")
+        raise GMMError(f"{path.name} holds no {what}{f' {wanted!r}' if wanted else ''}.")
     shapes = {
         n: f" ({shape_text(v.shape)})" if hasattr(v, "shape") else "" for n, v in found.items()
     }
@@ -63,7 +63,8 @@ def models_in(path: Path, variable: str | None = None) -> dict[str, gmdistributi
 def read_model(path: Path, variable: str | None = None) -> gmdistribution:
     """Return a file's only model, or the one named."""
     is_mat = path.suffix.lower() in ("", ".mat")
-    if not (found := models_in(path, variable) if is_mat else {}):
+    found = models_in(path, variable) if is_mat else {}
+    if not found and not (is_mat and variable):
         raise GMMError(
             f"{path.name} holds no model. The model comes first, before any data, and is a .mat "
             "file such as 'gmm-port fit DATA -o model.mat' writes."
@@ -79,7 +80,7 @@ def read_mat_table(path: Path, variable: str | None) -> Table:
         for name, value in contents.items()
         if is_pandas(value) or (isinstance(value, np.ndarray) and value.dtype.kind in "iufc")
     }
-    if not found and any(isinstance(value, gmdistribution) for value in contents.values()):
+    if not (found or variable) and any(isinstance(v, gmdistribution) for v in contents.values()):
         raise GMMError(
             f"{path.name} holds a model, and no matrix or table. Where a command takes both, the "
             "model comes first."
