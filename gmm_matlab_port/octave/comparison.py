@@ -18,10 +18,11 @@ from ..mirror.init_kmeans import Init_Kmeans
 from ..mirror.init_random import Init_Random
 from ..mirror.init_random2 import Init_Random2
 from ..mirror.maximization import Maximization
-from ..toolbox.kmeans import kmeans
-from ..toolbox.random.rng import RandStream, rng
+from ..toolbox.random.rng import rng
+from .bridge import OctaveError
+from .channel import OctaveEndedError
+from .child import TimeLimitError
 from .program import Program
-from .session import OctaveError, TimeLimitError
 
 LIKELIHOOD_TOLERANCE, PARAMETER_TOLERANCE = 1e-8, 1e-9
 SEEDS = (0, 1, 2)
@@ -95,35 +96,24 @@ def _random_mixture(d: int, k: int) -> tuple[Floats, Parameters]:
     return X, (generator.dirichlet(np.full(k, 5.0)), M, V)
 
 
-def _sample(seed: int, *arguments: Any) -> tuple[Floats, dict[str, Any]]:
-    """Return Python's sample, and the normals from which Octave is to make the same."""
+def _sample(seed: int, *arguments: Any) -> Floats:
     rng(seed)
-    X = Generate_Sample(*arguments, plot=False)
-    return X, {"normals": RandStream(Seed=seed).normals(X.size)}
-
-
-def _kmeans_start(X: Floats, k: int) -> tuple[Parameters, dict[str, Any]]:
-    """Return Python's start, and the clusters that it came from."""
-    state = rng()
-    labels, centres = kmeans(X, k, nargout=2)
-    rng(state)
-    return Init_Kmeans(X, k), {"labels": labels.astype(np.float64), "centres": centres}
+    return Generate_Sample(*arguments, plot=False)
 
 
 def _generate_sample(program: Program) -> Iterator[Difference]:
     _, (_, M, V) = _random_mixture(2, 4)
     for seed, arguments in enumerate((_DEMO_SAMPLE, (M.T, V, 80, (0.5, 0.25, 0.125, 0.125)))):
-        X, supplies = _sample(seed, *arguments)
-        [theirs] = program.call("Generate_Sample", 1, *arguments, **supplies).outputs
-        yield _differ(f"X (seed {seed})", X, theirs)
+        [theirs] = program.call("Generate_Sample", 1, *arguments, seed=seed).outputs
+        yield _differ(f"X (seed {seed})", _sample(seed, *arguments), theirs)
 
 
 def _init_kmeans(program: Program) -> Iterator[Difference]:
     for seed in SEEDS:
-        X, _ = _sample(seed, *_DEMO_SAMPLE)
-        ours, supplies = _kmeans_start(X, 3)
-        theirs = program.call("Init_Kmeans", 3, X, 3, **supplies).outputs
-        yield from _parameter_differences(f"seed {seed}", ours, theirs)
+        X = _sample(seed, *_DEMO_SAMPLE)
+        theirs = program.call("Init_Kmeans", 3, X, 3, seed=seed).outputs
+        rng(seed)
+        yield from _parameter_differences(f"seed {seed}", Init_Kmeans(X, 3), theirs)
 
 
 def _own_random_start(program: Program) -> Parameters:
@@ -166,7 +156,8 @@ def _maximization(program: Program) -> Iterator[Difference]:
 def _draw(program: Program) -> Iterator[Difference]:
     import matplotlib.pyplot as plt
 
-    arguments: tuple[Any, ...] = (*(-100.0 / np.arange(1, n) for n in (7, 5, 9)), 6, 5, 9)
+    counts = (6, 5, 9)
+    arguments: tuple[Any, ...] = (*(-100.0 / np.arange(1, count) for count in counts), *counts)
     theirs, ax = program.call("draw", 0, *arguments), draw(*arguments)
     assert ax is not None
     plt.close(ax.figure)  # type: ignore[arg-type]
@@ -184,11 +175,10 @@ def _draw(program: Program) -> Iterator[Difference]:
 def _demo(program: Program) -> Iterator[Difference]:
     fixed = {"Init_Random": _own_random_start(program), "Init_Random2": Init_Random2()}
     for seed in SEEDS:
-        X, normals = _sample(seed, *_DEMO_SAMPLE)
-        from_kmeans, clusters = _kmeans_start(X, 3)
-        for name, start in {"Init_Kmeans": from_kmeans, **fixed}.items():
+        X = _sample(seed, *_DEMO_SAMPLE)
+        for name, start in {"Init_Kmeans": Init_Kmeans(X, 3), **fixed}.items():
             case, ours = f"seed {seed}, {name}", demo.iterate(X, 3, start)
-            theirs = program.call("demo", 2, start=name, **normals, **clusters)
+            theirs = program.call("demo", 2, seed=seed, start=name)
             L, count = theirs.outputs
             yield _differ(f"count ({case})", ours.passes_plus_one, count, 0)
             # A copy may set aside more room for L than it fills.
@@ -214,7 +204,7 @@ def compare(program: Program, function: str) -> Verdict:
     state = rng()
     try:
         differences = list(_COMPARISONS[function](program))
-    except TimeLimitError:
+    except (TimeLimitError, OctaveEndedError):
         raise
     except GMMError as error:
         side = "Octave" if isinstance(error, OctaveError) else "Python"

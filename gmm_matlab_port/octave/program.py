@@ -1,13 +1,19 @@
-"""A copy of the reference program under Octave, with Python's random draws and no graphics."""
+"""A copy of the reference program under Octave, which reports what it draws and estimates."""
 
+import io
 import shutil
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Floats
-from ..errors import GMMError, listed
+from ..errors import GMMError, GMMWarning, listed
+from .child import DEFAULT_SECONDS
 from .session import Octave
 
 FUNCTIONS = (
@@ -20,23 +26,16 @@ FUNCTIONS = (
     "draw",
     "demo",
 )
-_HARNESS, _STAND_INS = (Path(__file__).with_name(name) for name in ("harness", "stand_ins"))
-_ABSORBED = (
-    "figure clf close hold xlabel ylabel zlabel title grid axis box subplot drawnow pause clc "
-    "scatter plot3 text xlim ylim gca gcf saveas print ishghandle have_window_system set"
-)
-_ABSORBER = """function varargout = {name}(varargin)
-varargout = num2cell(true(1, nargout));
-end
-"""
 # These take the place of the program's own files while its demo runs.
 _CHOSEN_START = """function [W, M, V] = {name}(varargin)
-start = port_store('start');
-if strcmp(start, 'Init_Kmeans')
-    [W, M, V] = own_Init_Kmeans(port_store('X'), 3);
-    W = W(1:3);
-else
-    [W, M, V] = feval(['own_', start]);
+switch port_store('start')
+    case 'Init_Kmeans'
+        [W, M, V] = own_Init_Kmeans(port_store('X'), 3);
+        W = W(1:3);
+    case 'Init_Random'
+        [W, M, V] = own_Init_Random();
+    otherwise
+        [W, M, V] = own_Init_Random2();
 end
 end
 """
@@ -84,12 +83,33 @@ class Result(NamedTuple):
     parameters: list[Floats]
 
 
-def _items(cell: Any) -> list[Any]:
-    return list(cell.flat) if np.size(cell) else []
+def _lines_of(arguments: list[Any]) -> Iterator[Line]:
+    """Yield the lines of ``plot(x, y, style, x, y, style, ..., 'Name', value)``."""
+    while arguments and isinstance(arguments[0], np.ndarray):
+        y = arguments.pop(0).ravel()
+        x = np.arange(1.0, len(y) + 1)
+        if arguments and isinstance(arguments[0], np.ndarray):
+            x, y = y, arguments.pop(0).ravel()
+        is_style = arguments and isinstance(arguments[0], str) and len(arguments[0]) <= 4
+        yield Line(x, y, arguments.pop(0) if is_style else "")
+
+
+def _copy_program(source: Path, home: Path) -> None:
+    """Fill home/plain with the files of `source` over this project's, and home/demo to match."""
+    plain, for_demo = home / "plain", home / "demo"
+    (plain / "private").mkdir(parents=True)
+    for folder in (reference_folder(), source):
+        for path in (*folder.glob("*.m"), *folder.glob("private/*.m")):
+            name = next((f"{f}.m" for f in FUNCTIONS if f.lower() == path.stem.lower()), path.name)
+            shutil.copyfile(path, plain / path.parent.relative_to(folder) / name)
+    shutil.copytree(plain, for_demo)
+    for name, text in _RECORDERS.items():
+        (for_demo / f"{name}.m").replace(for_demo / f"own_{name}.m")
+        (for_demo / f"{name}.m").write_text(text)
 
 
 class Program:
-    """The .m files of a folder. Those that it lacks are taken from this project.
+    """The .m files of a folder, ready to call. `opened` makes one.
 
     Attributes
     ----------
@@ -97,38 +117,37 @@ class Program:
         Whether these are this project's own files.
     """
 
-    def __init__(self, octave: Octave, source: Path | None = None) -> None:
-        self.is_reference, source = source is None, source or reference_folder()
-        self._octave = octave
-        home = octave.folder / f"program{len(list(octave.folder.glob('program*')))}"
-        self._plain, self._for_demo = home / "plain", home / "demo"
-        shutil.copytree(reference_folder(), self._plain, copy_function=shutil.copyfile)
-        for folder in (self._plain, self._plain / "private"):
-            folder.chmod(0o700)  # The installation may be read-only, and copytree copies that.
-        for path in (*source.glob("*.m"), *source.glob("private/*.m")):
-            name = next((f"{f}.m" for f in FUNCTIONS if f.lower() == path.stem.lower()), path.name)
-            shutil.copyfile(path, self._plain / path.parent.relative_to(source) / name)
-        for path in _STAND_INS.glob("*.m"):
-            shutil.copyfile(path, self._plain / path.name)
-        for name in _ABSORBED.split():
-            (self._plain / f"{name}.m").write_text(_ABSORBER.format(name=name))
-        shutil.copytree(self._plain, self._for_demo)
-        for name, text in _RECORDERS.items():
-            (self._for_demo / f"{name}.m").replace(self._for_demo / f"own_{name}.m")
-            (self._for_demo / f"{name}.m").write_text(text)
-        octave.call("addpath", _HARNESS.as_posix(), nout=0)
+    def __init__(self, octave: Octave, home: Path, is_reference: bool) -> None:
+        self._octave, self._home, self.is_reference = octave, home, is_reference
+        self._drawn: list[tuple[Any, ...]] = []
+        octave.bridge.services["drawn"] = lambda *call: self._drawn.append(call)
+        octave.bridge.call("port_store", 0, "figures", "record")
 
-    def call(self, name: str, count: int, *args: Any, **supplies: Any) -> Result:
-        """Call a function for `count` outputs. `supplies` is what the stand-ins hand out."""
-        folder = self._for_demo if name == "demo" else self._plain
-        arguments = tuple(np.array(arg, np.float64, ndmin=2) for arg in args)
-        request = (folder.as_posix(), name, float(count), arguments, {"none": 0.0, **supplies})
-        outputs, lines, legend, parameters = map(
-            _items, self._octave.call("port_call", *request, nout=4)
-        )
+    def call(self, name: str, count: int, *args: Any, seed: int = 0, start: str = "") -> Result:
+        """Call a function for `count` outputs. `start` names the one that `demo` is to use."""
+        octave, arguments = self._octave, [np.array(arg, np.float64, ndmin=2) for arg in args]
+        self._drawn.clear()
+        with (
+            redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore", category=GMMWarning),
+        ):
+            octave.call("cd", str(self._home / ("demo" if name == "demo" else "plain")), nargout=0)
+            octave.call("port_store", "start", start)
+            octave.call("port_store", "parameters", [])
+            outputs = octave.call_stored(name, count, arguments, seed)
+            [parameters] = octave.call_stored("port_store", 1, ["parameters"])
+        calls = [(function, list(rest)) for function, *rest in self._drawn]
+        lines = [line for function, rest in calls if function == "plot" for line in _lines_of(rest)]
+        legend = [w for f, rest in calls if f == "legend" for item in rest for w in np.ravel(item)]
         return Result(
-            [np.atleast_2d(output) for output in outputs],
-            [Line(np.ravel(x), np.ravel(y), style) for x, y, style in map(_items, lines)],
-            legend,
-            [np.atleast_2d(parameter) for parameter in parameters],
+            outputs, lines, [w for w in legend if isinstance(w, str)], list(parameters.flat)
         )
+
+
+@contextmanager
+def opened(source: Path | None = None, seconds: float = DEFAULT_SECONDS) -> Iterator[Program]:
+    """Yield the program in a folder. The files that it lacks are taken from this project."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        _copy_program(source or reference_folder(), Path(name))
+        with Octave(name, seconds) as octave:
+            yield Program(octave, Path(name), source is None)

@@ -5,12 +5,12 @@ from pathlib import Path
 import psutil
 import pytest
 
+from gmm_matlab_port.octave.channel import find_octave
 from gmm_matlab_port.octave.program import reference_folder
-from gmm_matlab_port.octave.session import find_octave
 
 pytestmark = pytest.mark.usefixtures("needs_octave")
 
-# Files with the original's quirks: W is k-by-k, and figures always open.
+# Files with the original's quirks: W is k-by-k, all of L is plotted, and figures always open.
 QUIRKY = {
     "Init_Kmeans": """function [W, M, V] = Init_Kmeans(X, k)
 [idx, C] = kmeans(X, k); W = zeros(k); M = C';
@@ -18,6 +18,10 @@ for j = 1:k, W(j) = mean(idx == j); V(:, :, j) = cov(X(idx == j, :)); end
 """,
     "Init_Random": """function [W, M, V] = Init_Random()
 W = [0.2 0.3 0.5]; M = [3 9 16; 3 16 9]; V = repmat(5 * eye(2), [1 1 3]);
+""",
+    "draw": """function draw(L1, L2, L3, count1, count2, count3)
+figure; plot(1:count1 - 1, L1, 'r--*'); hold on
+plot(1:count2 - 1, L2, 'b--o', 1:count3 - 1, L3, 'g--+'); legend('kmeans', 'random1', 'random2');
 """,
     "Generate_Sample": """function X = Generate_Sample(mean, covariance, n, partion)
 X = []; figure(1); hold on
@@ -50,8 +54,8 @@ def test_a_partial_copy_with_the_originals_quirks_agrees(run):
     folder(**QUIRKY, demo=reference("demo").replace("k = 3;", "clear all; close all; clc; k = 3;"))
     before = octaves()
     out = run("verify --matlab-dir mine").out
-    assert out.count("not in the folder") == 4 and "both sides use it" in out
-    assert "agree in the 4 functions" in out
+    assert out.count("not in the folder") == 3 and "both sides use it" in out
+    assert "agree in the 5 functions" in out
     assert octaves() == before
 
 

@@ -11,6 +11,8 @@ NAMES = (
     "augment",
     "anomalies",
     "impute",
+    "run",
+    "compare",
     "verify",
 )
 """In the order of the help."""

@@ -8,6 +8,7 @@ import typer
 from ...errors import GMMError, counted, listed
 from ..console import note
 from ..targets import drafts
+from .run import Timeout
 
 
 def verify(
@@ -17,9 +18,9 @@ def verify(
     export: Annotated[
         Path | None, typer.Option(help="Instead, write a script for real MATLAB to this folder.")
     ] = None,
-    timeout: Annotated[float, typer.Option(min=1, help="The time limit, in seconds.")] = 300,
+    timeout: Timeout = 300,
 ) -> None:
-    """Run the .m files under Octave beside the port. The status is 1 if they disagree.
+    """Run the demo's .m files under Octave beside the port. The status is 1 if they disagree.
 
     \b
     Examples:
@@ -27,7 +28,8 @@ def verify(
       gmm-port verify --matlab-dir ~/coursework/em
       gmm-port verify --export for_matlab
     """
-    from ...octave import comparison, program, rules, session
+    from ...octave import comparison, program, rules
+    from ...octave.child import exiting_on_signals
 
     if export is not None:
         if matlab_dir is not None:
@@ -39,8 +41,7 @@ def verify(
         return
 
     present, failed = program.functions_in(matlab_dir), []
-    with session.octave_session(timeout) as octave:
-        copy = program.Program(octave, matlab_dir)
+    with exiting_on_signals(), program.opened(matlab_dir, timeout) as copy:
         print(f"{'Function':17}{'Largest difference':>18}{'Tolerance':>11}  Result")
         for function in program.FUNCTIONS:
             if function not in present:

@@ -1,21 +1,23 @@
-function [outputs, lines, words, parameters] = port_call(folder, name, count, args, supplies)
-%PORT_CALL Call one of the program's functions with the stand-ins in FOLDER in force.
-%   SUPPLIES is what the stand-ins hand out. The outputs after the first are what they saw.
+function varargout = port_call(name, varargin)
+%PORT_CALL Have Python perform a call. Its text, warnings and error become Octave's own.
 
-home = cd(folder);
-unwind_protect
-    clear('-functions');
-    for [value, field] = supplies
-        port_store(field, value);
+heading = sprintf('call %d %s\n%s', nargout, name, port_stack(dbstack(1)));
+[kind, varargout] = port_exchange(heading, varargin);
+if kind == 'e'
+    events = varargout{1};
+    varargout(1) = [];
+    for event = events
+        [kind, identifier, text] = event{1}{:};
+        switch kind
+            case 'text'
+                fputs(stdout, text);
+            case 'warning'
+                warning(identifier, '%s', text);
+            case 'error'
+                error(identifier, '%s', text);
+            case 'builtin'
+                [varargout{1:nargout}] = builtin(name, varargin{:});
+        end
     end
-    cellfun(@(field) port_store(field, {}), {'lines', 'legend', 'parameters'}, 'UniformOutput', false);
-    outputs = cell(1, count);
-    [outputs{:}] = feval(name, args{:});
-    outputs = outputs(1:count);
-    lines = port_store('lines');
-    words = port_store('legend');
-    parameters = port_store('parameters');
-unwind_protect_cleanup
-    cd(home);
-end_unwind_protect
+end
 end

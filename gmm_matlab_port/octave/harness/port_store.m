@@ -1,8 +1,8 @@
 function value = port_store(name, value)
-%PORT_STORE Keep or fetch a value, locked so that a "clear all" in the program cannot reach it.
+%PORT_STORE Keep or fetch a value, locked so that a "clear all" in a script cannot reach it.
 
 mlock();
-persistent store
+persistent store = struct('handles', {{}}, 'adapted', {{}}, 'variables', struct(), 'figures', 'none');
 if nargin > 1
     store.(name) = value;
 end

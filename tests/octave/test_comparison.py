@@ -1,21 +1,14 @@
 import subprocess
 from pathlib import Path
 
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port.octave.channel import find_octave
 from gmm_matlab_port.octave.comparison import compare
-from gmm_matlab_port.octave.program import FUNCTIONS, Program, functions_in, reference_folder
-from gmm_matlab_port.octave.session import find_octave, octave_session
+from gmm_matlab_port.octave.program import FUNCTIONS, functions_in, opened, reference_folder
 from tests.helpers import MODELS, random_model
-
-
-@pytest.fixture(scope="module")
-def octave(needs_octave):
-    with octave_session(900) as session:
-        yield session
 
 
 @pytest.fixture(scope="module")
@@ -25,8 +18,9 @@ def source(pytestconfig):
 
 
 @pytest.fixture(scope="module")
-def program(octave, source):
-    return Program(octave, source)
+def program(needs_octave, source):
+    with opened(source) as copy:
+        yield copy
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
@@ -49,11 +43,12 @@ def test_both_languages_agree(program, source, function):
         ("demo", "threshold = 1e-6", "threshold = 1e-5", "count"),
     ],
 )
-def test_an_altered_file_is_caught(octave, function, old, new, caught):
+def test_an_altered_file_is_caught(needs_octave, function, old, new, caught):
     text = (reference_folder() / f"{function}.m").read_text()
     assert old in text
     Path(f"{function}.m").write_text(text.replace(old, new))
-    verdict = compare(Program(octave, Path.cwd()), function)
+    with opened(Path.cwd()) as copy:
+        verdict = compare(copy, function)
     assert not verdict.agrees
     assert verdict.worst.what.startswith(caught)
 
@@ -73,17 +68,21 @@ def test_the_files_run_on_octaves_own_draws_and_graphics(needs_octave):
     assert "all is well" in done.stdout, done.stderr
 
 
-@pytest.mark.parametrize("model", MODELS, ids=str)
-@pytest.mark.parametrize(("k", "d"), [(1, 1), (1, 3), (3, 1), (2, 3), (3, 3)])
-def test_a_saved_model_has_the_same_pdf_and_posterior_in_octave(octave, model, k, d):
-    gm = random_model(k, d, model)
-    X = gm.random(6)
-    gmm.save("model.mat", gm)
-    (octave.folder / "evaluate.m").write_text(
-        "function [p, P] = evaluate(file, X)\npkg load statistics; load(file);\n"
-        "g = gmdistribution(gm.mu, gm.Sigma, gm.ComponentProportion);\n"
-        "p = pdf(g, X); P = posterior(g, X);\n"
-    )
-    density, posterior = octave.call("evaluate", Path("model.mat").resolve().as_posix(), X, nout=2)
-    assert_allclose(np.ravel(density), gm.pdf(X), rtol=1e-11)
-    assert_allclose(posterior, gm.posterior(X), atol=1e-12)
+def test_a_saved_model_has_the_same_pdf_and_posterior_in_octaves_own_package(needs_octave):
+    sizes = [(1, 1), (1, 3), (3, 1), (2, 3), (3, 3)]
+    models = [random_model(k, d, model) for k, d in sizes for model in MODELS]
+    samples = [gm.random(6) for gm in models]
+    gmm.save("given.mat", models=models, samples=samples)
+    script = """
+        pkg load statistics; load given.mat;
+        for j = 1:numel(models)
+            g = gmdistribution(models{j}.mu, models{j}.Sigma, models{j}.ComponentProportion);
+            results{j} = [pdf(g, samples{j}), posterior(g, samples{j})];
+        end
+        save -v7 found.mat results
+    """
+    command = [find_octave(), "--quiet", "--no-history", "--eval", script]
+    subprocess.run(command, capture_output=True, timeout=120, check=True)
+    for gm, X, found in zip(models, samples, gmm.load("found.mat")["results"], strict=True):
+        assert_allclose(found[:, 0], gm.pdf(X), rtol=1e-11)
+        assert_allclose(found[:, 1:], gm.posterior(X), atol=1e-12)

@@ -1,0 +1,5 @@
+function numbers = double(handle)
+%DOUBLE Octave's own handles.
+
+numbers = handle.numbers;
+end

@@ -1,0 +1,18 @@
+function handle = subsasgn(handle, steps, value)
+%SUBSASGN Store handles in an array, or set a property.
+
+last = find(strcmp({steps.type}, '.'), 1, 'last');
+if isempty(last)
+    handle = port_handle(subsasgn(double(handle), steps, double(value)));
+elseif strcmp(port_store('figures'), 'draw')
+    try
+        owner = subsref(handle, steps(1:last - 1));
+        if last < numel(steps)
+            value = subsasgn(subsref(owner, steps(last)), steps(last + 1:end), value);
+        end
+        port_draw('set', 'h', owner, steps(last).subs, value);
+    catch
+        port_caught('plot');
+    end
+end
+end

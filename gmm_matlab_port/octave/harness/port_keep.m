@@ -1,0 +1,9 @@
+function port_keep(workspace)
+%PORT_KEEP Store the variables of the 'caller' or the 'base' workspace.
+
+variables = struct();
+for name = setdiff(evalin(workspace, 'who()'), {'ans'})(:)'
+    variables.(name{1}) = evalin(workspace, name{1});
+end
+port_store('variables', variables);
+end

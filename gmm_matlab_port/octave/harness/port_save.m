@@ -1,0 +1,34 @@
+function port_save(variables, varargin)
+%PORT_SAVE Do MATLAB's save, given all of the caller's VARIABLES as a struct.
+
+is_flag = strncmp(varargin, '-', 1);
+flags = lower(varargin(is_flag));
+words = [varargin(~is_flag), repmat({'matlab.mat'}, 1, all(is_flag))];
+if ismember('-struct', flags)
+    variables = variables.(words{2});
+    words(2) = [];
+end
+names = fieldnames(variables)';
+chosen = repmat(names, 1, isscalar(words));
+for word = words(2:end)
+    pattern = word{1};
+    if ~ismember('-regexp', flags)
+        pattern = ['^', strrep(pattern, '*', '.*'), '$'];
+    end
+    found = names(~cellfun('isempty', regexp(names, pattern, 'once')));
+    if isempty(found)
+        error('MATLAB:save:variableNotFound', 'Variable ''%s'' not found.', word{1});
+    end
+    chosen = [chosen, found];
+end
+kept = struct();
+for name = chosen
+    kept.(name{1}) = variables.(name{1});
+end
+if ismember('-ascii', flags)
+    flags = intersect(flags, {'-ascii', '-double', '-tabs', '-append'});
+    builtin('save', flags{:}, words{1}, '-struct', 'kept');
+else
+    port_call('save', port_absolute(words(1)){1}, kept, ismember('-append', flags));
+end
+end

@@ -1,0 +1,149 @@
+"""MATLAB's source text as statements of tokens. It knows just enough syntax to adapt a file."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+OPENERS = frozenset(
+    {"if", "for", "parfor", "while", "switch", "try", "function", "spmd", "do", "unwind_protect"}
+)
+CLOSERS = frozenset(
+    {"end", "until", "end_try_catch", "end_unwind_protect"}
+    | {f"end{word}" for word in ("if", "for", "parfor", "while", "switch", "function")}
+)
+_ALONE = (CLOSERS - {"until"}) | {"else", "try", "otherwise", "do", "unwind_protect", "return"}
+KEYWORDS = OPENERS | CLOSERS | _ALONE | {"elseif", "case", "catch", "global", "persistent"}
+
+_CHAR, _STRING = r"'(?:[^'\n]|'')*'", r'"(?:[^"\n]|"")*"'
+_TOKEN = re.compile(
+    rf"""(?P<space>[ \t]+|\.\.\..*\n?) | (?P<comment>[%\#].*) | (?P<word>[A-Za-z_]\w*)
+    | (?P<number>(?:\d+(?:\.(?![*/\\^']|\.\.)\d*)?|\.\d+)(?:[eEdD][+-]?\d+)?\w*)
+    | (?P<char>{_CHAR}) | (?P<string>{_STRING}) | (?P<operator>[=~!<>]=|\.'|.|\n)""",
+    re.VERBOSE | re.ASCII,
+)
+# The rest of a statement such as ``hold on`` or ``save -ascii 'my file.txt'``.
+_COMMAND = re.compile(
+    rf"""[ \t]+(?=[\w'"]|-\w|\.\.?/|\.\.(?!\.)|[/~]\w)
+    (?:{_CHAR}|{_STRING}|\.\.\..*\n|\([^\n()]*\)|[^,;%\n])+""",
+    re.VERBOSE,
+)
+_BLOCK_MARK = re.compile(r"\s*[%#]([{}])\s*")
+
+
+@dataclass
+class Token:
+    """A piece of text, with the space before it and the innermost bracket that it is in."""
+
+    kind: str
+    text: str
+    before: str = ""
+    bracket: str = ""
+
+
+@dataclass
+class Statement:
+    """The tokens of one statement, the line of its first one, and the text that ends it."""
+
+    line: int
+    tokens: list[Token] = field(default_factory=list)
+    ending: str = ""
+
+    @property
+    def first(self) -> str:
+        """The first token's text, or nothing for an empty statement."""
+        return self.tokens[0].text if self.tokens else ""
+
+    def __str__(self) -> str:
+        return "".join(token.before + token.text for token in self.tokens) + self.ending
+
+
+def _without_block_comments(text: str) -> Iterator[str]:
+    depth = 0
+    for line in text.split("\n"):
+        mark = _BLOCK_MARK.fullmatch(line)
+        depth += bool(mark and mark[1] == "{")
+        yield "%" if depth else line
+        depth -= bool(depth and mark and mark[1] == "}")
+
+
+def _is_transpose(previous: Token | None, space: str, bracket: str) -> bool:
+    if previous is None or (previous.text in KEYWORDS and not previous.bracket):
+        return False
+    is_value = previous.kind != "operator" or previous.text in (")", "]", "}", "'", ".'")
+    return is_value and not (space and bracket in ("[", "{"))
+
+
+def statements_of(source: str) -> list[Statement]:
+    """Split a file's text. Joined again, the statements keep every line, without the comments."""
+    text = "\n".join(_without_block_comments(source)) + "\n"
+    statements, brackets = [Statement(1)], [""]
+    place, line, space = 0, 1, ""
+
+    def finish(ending: str) -> None:
+        statements[-1].ending = ending
+        statements.append(Statement(line))
+
+    while match := _TOKEN.match(text, place):
+        kind, piece, tokens = str(match.lastgroup), match[0], statements[-1].tokens
+        previous = tokens[-1] if tokens else None
+        if kind == "char" and _is_transpose(previous, space, brackets[-1]):
+            kind, piece = "operator", "'"
+        place, line = place + len(piece), line + piece.count("\n")
+        if kind == "comment":  # In brackets, Octave and MATLAB pass over a line of comment.
+            space += "%" if brackets[-1] else ""
+            continue
+        if kind == "space":
+            space += "...\n" if piece.startswith(".") else piece
+            continue
+        if not brackets[-1] and piece in ",;\n":
+            finish(space + piece)
+            space = ""
+            continue
+        is_field = previous is not None and previous.text == "." and not space
+        is_keyword = piece in KEYWORDS and not brackets[-1] and not is_field
+        if tokens and (is_keyword or tokens[0].text in _ALONE):
+            finish(" ")
+            tokens = statements[-1].tokens
+        if kind == "operator" and piece in ")]}" and brackets[-1]:
+            brackets.pop()
+        tokens.append(
+            Token("field" if is_field and kind == "word" else kind, piece, space, brackets[-1])
+        )
+        space = ""
+        if kind == "operator" and piece in "([{":
+            brackets.append(piece)
+        is_name = len(tokens) == 1 and kind == "word" and not is_keyword
+        if is_name and (command := _COMMAND.match(text, place)):
+            tokens.append(Token("command", command[0]))
+            place, line = command.end(), line + command[0].count("\n")
+    return statements
+
+
+def arguments_at(tokens: list[Token], place: int) -> list[list[Token]]:
+    """Return the arguments of the name at this place, if a parenthesis follows it."""
+    if [token.text for token in tokens[place + 1 : place + 2]] != ["("]:
+        return []
+    arguments: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens[place + 2 :]:
+        if token.kind == "operator":
+            depth += (token.text in "([{") - (token.text in ")]}")
+        if depth < 0:
+            break
+        if token.text == "," and depth == 0:
+            arguments.append([])
+        else:
+            arguments[-1].append(token)
+    return arguments
+
+
+def split_assignment(statement: Statement) -> tuple[list[Token], list[Token]]:
+    """Return what stands left and right of the equals sign. Without one, all is on the right."""
+    tokens = statement.tokens
+    signs = [place for place, t in enumerate(tokens) if t.text == "=" and not t.bracket]
+    return (tokens[: signs[0]], tokens[signs[0] + 1 :]) if signs else ([], tokens)
+
+
+def quoted(text: str) -> str:
+    """Return a literal for a row of characters."""
+    return "'" + text.replace("'", "''") + "'"
