@@ -12,8 +12,10 @@ import typer
 
 from .. import __version__
 from ..errors import GMMError
+from ..files.paths import missing_package
 from . import commands
 from .console import note
+from .exits import BAD_INPUT, unwinding_on_sigterm, with_checked_output
 
 _EXAMPLES = """\b
 Examples:
@@ -23,7 +25,6 @@ Examples:
   gmm-port generate model.mat -n 500 -o new.csv
   gmm-port validate model.mat faithful.csv
 """
-_BAD_INPUT = 2
 
 app = typer.Typer(
     epilog=_EXAMPLES,
@@ -34,7 +35,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _name in commands.NAMES:
-    app.command()(getattr(import_module(f"{commands.__name__}.{_name}"), _name))
+    _command = getattr(import_module(f"{commands.__name__}.{_name}"), _name)
+    app.command()(with_checked_output(_command))
 
 
 def _print_version(wanted: bool) -> None:
@@ -68,11 +70,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     log.setLevel(logging.INFO)
     log.addHandler(announcer)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), unwinding_on_sigterm():
             warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
             app(arguments, prog_name="gmm-port")
     except (GMMError, OSError, MemoryError) as error:
         note(f"Error: {str(error) or 'There is not enough memory for that.'}")
-        sys.exit(_BAD_INPUT)
+        sys.exit(BAD_INPUT)
+    except ModuleNotFoundError as error:
+        note(f"Error: {missing_package(error)}")
+        sys.exit(BAD_INPUT)
     finally:
         log.removeHandler(announcer)

@@ -1,4 +1,4 @@
-"""What the commands print."""
+"""Notes for the user, and a model as JSON or in MATLAB's display."""
 
 import json
 import sys
@@ -29,7 +29,7 @@ def note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def numbers_text(values: Floats) -> str:
+def _numbers_text(values: Floats) -> str:
     """Return numbers in columns, with five significant digits."""
     return "".join(f"{value:12.5g}" for value in values)
 
@@ -42,7 +42,7 @@ def model_json(gm: gmdistribution) -> str:
     return json.dumps(properties, default=np.ndarray.tolist)
 
 
-def model_text(gm: gmdistribution, *, covariances: bool = False) -> str:
+def matlab_text(gm: gmdistribution, *, covariances: bool = False) -> str:
     """Return MATLAB's display, and then what it leaves out."""
     mixture, lines = gm.mixture, [str(gm)]
     if gm.VariableNames:
@@ -51,10 +51,10 @@ def model_text(gm: gmdistribution, *, covariances: bool = False) -> str:
     for c in range(1 if gm.SharedCovariance else gm.NumComponents):
         owner = "all components" if gm.SharedCovariance else f"component {c + 1}"
         if covariances:
-            lines += [f"Sigma of {owner}:", *map(numbers_text, mixture.covariances[c])]
+            lines += [f"Sigma of {owner}:", *map(_numbers_text, mixture.covariances[c])]
         else:
             lines.append(
-                f"Standard deviations of {owner}:{numbers_text(np.sqrt(mixture.variances[c]))}"
+                f"Standard deviations of {owner}:{_numbers_text(np.sqrt(mixture.variances[c]))}"
             )
     if None not in (gm.NegativeLogLikelihood, gm.AIC, gm.BIC):
         outcome = "" if gm.Converged else " (not converged)"
@@ -62,4 +62,7 @@ def model_text(gm: gmdistribution, *, covariances: bool = False) -> str:
     return "\n".join(lines)
 
 
+Raw = Annotated[
+    bool, typer.Option("--raw", help="The model's own draws: not rounded, and not kept in range.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the model's properties as JSON.")]

@@ -33,7 +33,8 @@ def model_and_rows(
         gm = read_model(source, variable)
         return gm, reader.read_for(gm, data), None
     training = reader.read(source)
-    gm = fitgmauto(training.named_values)
+    with training.advising_transpose():
+        gm = fitgmauto(training.named_values)
     note(f"Learnt {counted(gm.NumComponents, 'component')} ({gm.mixture.model}).")
     if data is None or (data.exists() and data.samefile(source)):
         return gm, training, None

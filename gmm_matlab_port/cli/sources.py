@@ -2,9 +2,10 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import numpy as np
 import typer
@@ -12,19 +13,25 @@ import typer
 from ..arguments.columns import require_columns
 from ..core.arrays import Numbers
 from ..errors import GMMError, counted, listed
+from ..files.detect.columns import CLASSES
 from ..files.read import ReadOptions, read_table
 from ..files.table import Table
 from ..toolbox.gmdistribution import gmdistribution
 from .console import note
 
+if TYPE_CHECKING:
+    from ..files.output import Output
+
 DataFile = Annotated[
-    Path, typer.Argument(metavar="DATA", help="CSV, TSV, text, xlsx, .npy, .mat or Parquet.")
+    Path, typer.Argument(metavar="DATA", help="CSV, TSV, text, Excel, .npy, .mat or Parquet.")
 ]
 ModelFile = Annotated[
     Path, typer.Argument(metavar="MODEL", help="A .mat file, from fit or MATLAB.")
 ]
 ModelVariable = Annotated[str | None, typer.Option(help="Which model, if the file has several.")]
 
+_TRANSPOSE = "If each observation is a column of the file, add --transpose."
+_MOST_NAMED = 30
 _READING_OPTIONS: dict[str, tuple[Any, str]] = {
     "columns": (str, "Names or numbers from 1, such as 'height,weight' or '2-5'."),
     "exclude": (str, "Columns to leave out, given as for --columns."),
@@ -34,6 +41,10 @@ _READING_OPTIONS: dict[str, tuple[Any, str]] = {
     "encoding": (str, "Of a text file, such as cp1252."),
     "sheet": (str, "Of a workbook, by name or number."),
     "variable": (str, "Of a .mat file."),
+}
+_READING_FLAGS = {
+    "keep_summaries": "Take totals and statistics for data too.",
+    "transpose": "The file has one column for each observation.",
 }
 
 
@@ -53,6 +64,23 @@ class Selection(NamedTuple):
         import pandas as pd
 
         return pd.DataFrame(self.values, columns=list(names), copy=False)
+
+    @property
+    def output(self) -> "Output":
+        """The table as it was read, for a command to add its results to."""
+        from ..files.output import Output
+
+        return Output.of(self.table, self.places)
+
+    @contextmanager
+    def advising_transpose(self) -> Iterator[None]:
+        """Name the option to use, if a table with more columns than rows cannot be fitted."""
+        try:
+            yield
+        except GMMError as error:
+            if self.table.n_rows >= len(self.places):
+                raise
+            raise GMMError(f"{error} {_TRANSPOSE}") from error
 
 
 class Reader(NamedTuple):
@@ -92,10 +120,15 @@ class Reader(NamedTuple):
                 require_columns(names, table.names, table.source, remedy)
                 return select(table, table.choose(names))
         places = self.places(table)
+        if len(places) != gm.NumVariables and self.columns is self.exclude is None:
+            # The model may have been fitted to a column that looks like classes.
+            wider = [j for j, c in enumerate(table.columns) if c.left_out in ("", CLASSES)]
+            places = wider if len(wider) == gm.NumVariables else places
         if len(places) != gm.NumVariables:
+            remedy = _TRANSPOSE if table.n_rows == gm.NumVariables else "Choose with --columns."
             raise GMMError(
                 f"The model has {counted(gm.NumVariables, 'variable')}, but {table.source} has "
-                f"{counted(len(places), 'column')} of measurements. Choose them with --columns."
+                f"{counted(len(places), 'column')} of measurements. {remedy}"
             )
         return select(table, places)
 
@@ -103,16 +136,27 @@ class Reader(NamedTuple):
 def select(table: Table, places: list[int], values: Any = None) -> Selection:
     """Take these columns, or `values` in their place, and say what was read."""
     values = table.values(places) if values is None else values
-    used = listed((table.names[j] for j in places), most=30)
+    if table.has_names:
+        used = listed(map(table.label, places), most=_MOST_NAMED)
+    else:  # Their ranges are all that the user can know them by.
+        used = listed((_with_range(table, j) for j in places[: _MOST_NAMED // 2]), most=_MOST_NAMED)
+        used += f", and {more:,} more" if (more := len(places[_MOST_NAMED // 2 :])) else ""
     note(f"Read {counted(len(values), 'row')} from {table.source}. Columns used: {used}.")
-    remarks = [table.describe_left_out(places), *table.notes]
-    if table.layout.blank_lines:
-        remarks.append(f"Skipped {table.layout.blank_lines}: blank, and left so in outputs.")
-    if type(values) is np.ndarray and (gaps := int(np.isnan(values).any(axis=1).sum())):
-        remarks.append(f"Values are missing in {counted(gaps, 'row')}.")
-    for remark in filter(None, remarks):
+    if others := table.others(places):
+        note(f"Left out: {others}. --columns chooses others.")
+    for remark in table.notes:
         note(remark)
+    if table.layout.blank_lines:
+        note(f"Skipped {table.layout.blank_lines}: blank, and left so in outputs.")
+    if type(values) is np.ndarray and (incomplete := int(np.isnan(values).any(axis=1).sum())):
+        note(f"Values are missing in {counted(incomplete, 'row')}.")
     return Selection(table, places, values)
+
+
+def _with_range(table: Table, place: int) -> str:
+    numbers = np.asarray(table.columns[place].numbers)[table.layout.rows]
+    low, high = (float(f.reduce(numbers)) for f in (np.fmin, np.fmax))
+    return f"{place + 1} ({low:.6g} to {high:.6g})"
 
 
 def parse_numbers(text: str, what: str) -> list[int]:
@@ -151,13 +195,21 @@ def reads_data(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_reader(**arguments: Any) -> None:
         columns, exclude, *options = (arguments.pop(name) for name in _READING_OPTIONS)
+        keep, transpose = (arguments.pop(name) for name in _READING_FLAGS)
+        options += ["keep" if keep else "skip", transpose]
         command(Reader(columns, exclude, ReadOptions(*options)), **arguments)
 
     parameters = list(inspect.signature(command).parameters.values())[1:]
-    for name, (kind, text) in _READING_OPTIONS.items():
-        annotation = Annotated[kind | None, typer.Option(help=text)]  # type: ignore[valid-type]
+
+    def add(name: str, default: Any, kind: Any, text: str) -> None:
+        annotation = Annotated[kind, typer.Option(f"--{name.replace('_', '-')}", help=text)]
         keyword = inspect.Parameter.KEYWORD_ONLY
-        parameters.append(inspect.Parameter(name, keyword, default=None, annotation=annotation))
+        parameters.append(inspect.Parameter(name, keyword, default=default, annotation=annotation))
+
+    for name, (kind, text) in _READING_OPTIONS.items():
+        add(name, None, kind | None, text)
+    for name, text in _READING_FLAGS.items():
+        add(name, False, bool, text)
     with_reader.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     with_reader.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return with_reader

@@ -1,18 +1,20 @@
-"""The files that commands write: never an input, and whole or not at all."""
+"""The files that commands write: never an input or a user's .mat, and whole or not at all."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..errors import GMMError, listed
-from ..files.detect.columns import RESULT
+from ..files.formats.mat_file import written_by_command
 from ..files.paths import atomically
-from ..files.table import Layout, Table
 from .console import note
+
+if TYPE_CHECKING:
+    from ..files.output import Output
 
 TableOutput = Annotated[
     Path | None,
@@ -23,22 +25,14 @@ TableOutput = Annotated[
     ),
 ]
 PlotOutput = Annotated[Path | None, typer.Option(help="Write a figure: .png, .pdf or .svg.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace a .mat file that no command wrote.")]
 _FIGURE_ENDINGS = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 
 
-class Output(dict[str, Any]):
-    """Columns to write, by name. Those of an input bring its layout with them."""
-
-    layout = Layout()
-
-    def __ior__(self, columns: Any) -> Self:  # type: ignore[override,misc]
-        self.update(columns)
-        self.layout = columns.layout if isinstance(columns, Output) else self.layout
-        return self
-
-
 @contextmanager
-def drafts(targets: Sequence[Path | None], inputs: Sequence[Path | None]) -> Iterator[list[Any]]:
+def drafts(
+    targets: Sequence[Path | None], inputs: Sequence[Path | None], force: bool = False
+) -> Iterator[list[Any]]:
     """Yield a path to write for each target. All take their places only if the block succeeds."""
     wanted = [target for target in targets if target]
     for target in wanted:
@@ -48,6 +42,12 @@ def drafts(targets: Sequence[Path | None], inputs: Sequence[Path | None]) -> Ite
                 raise GMMError(
                     f"{target} is an input, and is never overwritten. Choose another name."
                 )
+        is_mat = target.suffix.lower() == ".mat" and target.is_file() and target.stat().st_size
+        if is_mat and not force and not written_by_command(target):
+            raise GMMError(
+                f"{target} was written or changed by another program, and its variables would be "
+                "lost. Choose another name, or replace it with --force."
+            )
     with ExitStack() as stack:
         yield [target and stack.enter_context(atomically(target)) for target in targets]
     if wanted:
@@ -55,40 +55,31 @@ def drafts(targets: Sequence[Path | None], inputs: Sequence[Path | None]) -> Ite
 
 
 @contextmanager
-def table_output(target: Path | None, inputs: Sequence[Path | None]) -> Iterator[Output]:
-    """Yield a dict to fill with columns, which then go to the file or to standard output."""
+def table_output(
+    target: Path | None, inputs: Sequence[Path | None], force: bool
+) -> Iterator[Callable[["Output"], None]]:
+    """Check the target, and yield the function that writes to it or to standard output."""
     from ..files import write
+
+    def to_standard_output(output: "Output") -> None:
+        sys.stdout.flush()
+        write.write_delimited(sys.stdout.buffer, output)
 
     if target:
         write.check_ending(target)
-    columns = Output()
-    with drafts([target], inputs) as [draft]:
-        yield columns
-        if draft:
-            write.write_table(draft, columns, columns.layout)
-        else:
-            sys.stdout.flush()
-            write.write_delimited(sys.stdout.buffer, columns, columns.layout)
+    with drafts([target], inputs, force) as [draft]:
+        yield (lambda output: write.write_table(draft, output)) if draft else to_standard_output
 
 
-def columns_of(table: Table, added: Mapping[str, Any]) -> Output:
-    """Return all of a table's columns and then new ones, renamed if their names are taken."""
-    columns = Output(
-        (c.name, c.numbers if c.left_out in ("", RESULT) and not c.fault else c.cells)
-        for c in table.columns
-    )
-    columns.layout = table.layout
-    for name, values in added.items():
-        while name in columns:
-            name += "_new"
-        columns[name] = values
-    return columns
-
-
-def check_figure(path: Path | None) -> None:
-    """Refuse a figure's name that says no format."""
-    if path and path.suffix.lower() not in _FIGURE_ENDINGS:
+def prepare_figure(path: Path | None) -> None:
+    """Refuse a figure's name that says no format, and draw without a window system."""
+    if path is None:
+        return
+    if path.suffix.lower() not in _FIGURE_ENDINGS:
         raise GMMError(f"{path.name} must end in {listed(_FIGURE_ENDINGS, 'or')}.")
+    import matplotlib
+
+    matplotlib.use("agg")
 
 
 def save_figure(figure: Any, path: Path) -> None:

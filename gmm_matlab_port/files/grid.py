@@ -1,8 +1,13 @@
 """The cells of a text file or a sheet, before anything is known of their meaning."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
 
-from ..core.arrays import Ints
+import numpy as np
+import pyarrow.compute as pc
+
+from ..core.arrays import Flags, Floats, Ints
+from ..errors import listed
 
 
 class Grid(NamedTuple):
@@ -10,32 +15,74 @@ class Grid(NamedTuple):
 
     Attributes
     ----------
-    columns : list of chunked Arrow string arrays
-        A blank cell is null.
-    widths : (n,) or None
-        How many cells each line of a text file really has.
+    cells : Arrow array of d * n strings
+        One column after another, so that a wide table is as quick as a long one. A blank is null.
+    shape : (d, n)
+        Every array that describes the cells has this shape.
+    noun : str
+        What the user would call a row.
     delimiter : str or None
         A space stands for any run of blanks.
+    widths : (n,) or None
+        How many cells each line of a text file really has.
     ends_abruptly : bool
         Whether the last line has no line end.
     blanks_are_rows : bool
         Whether a blank row is a row of empty cells, such as ',,', and not mere spacing.
-    originals : list of lists, optional
-        A sheet's typed values, column by column, so that dates stay dates in outputs.
+    originals, stored : (d, n) or None
+        A sheet's cells in their own types, and those that it stores as numbers.
     """
 
     source: str
-    columns: list[Any]
-    widths: Ints | None = None
+    cells: Any
+    shape: tuple[int, int]
+    noun: str
     delimiter: str | None = None
+    widths: Ints | None = None
     ends_abruptly: bool = False
     blanks_are_rows: bool = True
-    originals: list[list[Any]] | None = None
+    originals: Any = None
+    stored: Floats | None = None
+
+    def column(self, j: int) -> Any:
+        """Return the cells of one column."""
+        return self.cells.slice(j * self.shape[1], self.shape[1])
 
     def row(self, i: int) -> list[str]:
         """Return the trimmed text of one row."""
-        return [(column[int(i)].as_py() or "").strip() for column in self.columns]
+        cells = self.cells.take(np.arange(i, len(self.cells), self.shape[1]))
+        return [(cell or "").strip() for cell in cells.to_pylist()]
 
-    def place(self, i: int) -> str:
-        """Return what the user would call this row."""
-        return f"{'row' if self.widths is None else 'line'} {i + 1}"
+    def matching(self, pattern: str, among: Flags) -> Flags:
+        """Return which of some cells match. `among` may end after the first columns."""
+        found = np.zeros(among.shape, bool)
+        if among.any():
+            found[among] = matches(self.cells[: among.size].filter(among.ravel()), pattern)
+        return found
+
+    def place(self, *rows: int) -> str:
+        """Return what the user would call these rows, such as 'lines 1 and 2'."""
+        numbers: Iterable[int] = (row + 1 for row in rows)
+        return f"{self.noun}{'s' if rows[1:] else ''} {listed(numbers, most=8)}"
+
+    def transposed(self) -> Self:
+        """Return the grid with its columns as rows."""
+        d, n = self.shape
+        return self._replace(
+            cells=self.cells.take(np.arange(d * n).reshape(d, n).T.ravel()),
+            shape=(n, d),
+            noun="column",
+            widths=None,
+            originals=None if self.originals is None else self.originals.T,
+            stored=None if self.stored is None else self.stored.T,
+        )
+
+
+def flags(condition: Any) -> Flags:
+    """Return an Arrow condition as NumPy flags, False for a blank cell."""
+    return np.asarray(pc.fill_null(condition, False), bool)
+
+
+def matches(cells: Any, pattern: str) -> Flags:
+    """Return which cells hold a regular expression."""
+    return flags(pc.match_substring_regex(cells, pattern))

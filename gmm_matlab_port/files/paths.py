@@ -10,25 +10,22 @@ from typing import Literal
 from ..errors import GMMError
 
 PathLike = str | os.PathLike[str]
-Kind = Literal["text", "xlsx", "mat", "npy", "parquet"]
+Kind = Literal["text", "Excel", "mat", "npy", "parquet"]
 
 _KINDS: dict[str, Kind] = {
-    ".xlsx": "xlsx",
-    ".xlsm": "xlsx",
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "Excel"),
     ".mat": "mat",
     ".npy": "npy",
     ".parquet": "parquet",
     ".pq": "parquet",
 }
 _SIGNATURES = {
-    b"PK\x03\x04": "xlsx",
-    b"MATLAB 5.0 MAT-file": "mat",
-    b"MATLAB 7.3 MAT-file": "mat",
-    b"\x93NUMPY": "npy",
-    b"PAR1": "parquet",
+    b"PK\x03\x04": ".xlsx",
+    b"\xd0\xcf\x11\xe0": ".xls",
+    b"\x93NUMPY": ".npy",
+    b"PAR1": ".parquet",
 }
 _UNSUPPORTED = {
-    b"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook. Save it as .xlsx or CSV",
     b"# Created by Octave": "in Octave's own text format. Save it again with save('-v7', ...)",
     b"Octave-1-": "in Octave's own binary format. Save it again with save('-v7', ...)",
     b"\x1f\x8b": "compressed. Unpack it first",
@@ -37,7 +34,7 @@ _UNSUPPORTED = {
     b"\xff\xd8\xff": "an image, not a table",
 }
 GIGABYTE = 10**9
-SIZE_LIMITS: dict[Kind, int] = {"text": GIGABYTE, "xlsx": GIGABYTE // 10, "mat": 4 * GIGABYTE}
+SIZE_LIMITS: dict[Kind, int] = {"text": GIGABYTE, "Excel": GIGABYTE // 10, "mat": 4 * GIGABYTE}
 
 
 def kind_of(path: Path) -> Kind:
@@ -61,13 +58,26 @@ def kind_of(path: Path) -> Kind:
     for signature, verdict in _UNSUPPORTED.items():
         if start.startswith(signature):
             raise GMMError(f"{path.name} is {verdict}.")
-    found = next((k for signature, k in _SIGNATURES.items() if start.startswith(signature)), "text")
-    if found != kind:
+    found = next((ending for mark, ending in _SIGNATURES.items() if start.startswith(mark)), "")
+    # Version 4 has no signature, but its first number is small. A text may begin with the word.
+    if (kind == "mat" and (0 in start[:4] or start.startswith(b"MATLAB"))) or b"MAT-file" in start:
+        found = ".mat"
+    if found == ".xls" and path.suffix.lower() in (".xlsx", ".xlsm"):
+        raise GMMError(
+            f"{path.name} is protected by a password, or is an old workbook. Save it without a "
+            "password, or give it the ending .xls."
+        )
+    if _KINDS.get(found, "text") != kind or (found == ".xlsx" and path.suffix.lower() == ".xls"):
         remedy = "If it is text, give it the ending .csv or .txt"
-        if found != "text":
-            remedy = f"It looks like .{found}: give it that ending"
+        remedy = f"It looks like {found}: give it that ending" if found else remedy
         raise GMMError(f"{path.name} is not the {kind} file that its name promises. {remedy}.")
     return kind
+
+
+def missing_package(error: ModuleNotFoundError) -> str:
+    """Return how to get a package that is not installed, as pyarrow is not on some machines."""
+    name = str(error.name).partition(".")[0].replace("_", "-")
+    return f"This needs the package {name}. Install it with: python -m pip install {name}"
 
 
 @contextmanager
@@ -77,6 +87,8 @@ def decoding(path: Path) -> Iterator[None]:
         yield
     except (GMMError, MemoryError):
         raise
+    except ModuleNotFoundError as error:
+        raise GMMError(missing_package(error)) from error
     except Exception as error:
         raise GMMError(
             f"{path.name} cannot be read: it is truncated, damaged or of an unsupported kind "
@@ -90,6 +102,11 @@ def atomically(path: Path) -> Iterator[Path]:
     if not path.parent.is_dir() or path.is_dir():
         raise GMMError(f"{path} cannot be written. Name a file in a folder that exists.")
     target = path.resolve()
+    # The folder's permission would be enough to replace the file, and root may write anywhere.
+    if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+        raise GMMError(f"{path} is write-protected. Choose another name, or make it writable.")
+    if target.exists() and not target.is_file():
+        raise GMMError(f"{path} is a device or a pipe. Name an ordinary file.")
     draft = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
     try:
         yield draft

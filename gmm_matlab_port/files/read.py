@@ -1,11 +1,11 @@
-"""The one reader under `readmatrix` and every command."""
+"""The one reader under `readmatrix`, `readtable` and every command."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arguments.options import choice, whole
+from ..arguments.options import choice, flag, whole
 from ..errors import GMMError, listed
 from .formats.mat import read_mat_table
 from .paths import Kind, decoding, kind_of
@@ -31,11 +31,13 @@ class ReadOptions(NamedTuple):
     Encoding: str | None = None
     Sheet: str | int | None = None
     Variable: str | None = None
+    Summaries: str = "skip"
+    Transpose: bool = False
 
 
 _OPTIONS_OF: dict[Kind, tuple[str, ...]] = {
     "text": ("Delimiter", "DecimalSeparator", "NumHeaderLines", "Encoding"),
-    "xlsx": ("DecimalSeparator", "NumHeaderLines", "Sheet"),
+    "Excel": ("DecimalSeparator", "NumHeaderLines", "Sheet"),
     "mat": ("Variable",),
     "npy": (),
     "parquet": (),
@@ -45,21 +47,29 @@ _OPTIONS_OF: dict[Kind, tuple[str, ...]] = {
 def read_table(path: Path, options: ReadOptions, *, glance: bool = False) -> Table:
     """Read a file of any supported kind. With `glance`, Parquet yields its first rows only."""
     kind = kind_of(path)
-    given = (name for name, value in options._asdict().items() if value is not None)
-    if idle := [name for name in given if name not in _OPTIONS_OF[kind]]:
+    given = {name for names in _OPTIONS_OF.values() for name in names} - set(_OPTIONS_OF[kind])
+    if idle := sorted(name for name in given if getattr(options, name) is not None):
         raise GMMError(
             f"{listed(idle)} has no meaning for the {kind} file {path.name}. Leave it out."
         )
+    transpose = flag("Transpose", options.Transpose)
     with decoding(path):
-        if kind == "mat":
-            return read_mat_table(path, options.Variable)
         if kind == "npy":
-            return table_of_matrix(path.name, np.load(path, mmap_mode="r", allow_pickle=False))
-        if kind == "parquet":
+            matrix = np.load(path, mmap_mode="r", allow_pickle=False)
+            return table_of_matrix(path.name, matrix.T if transpose else matrix)
+        if kind == "mat":
+            table = read_mat_table(path, options.Variable)
+        elif kind == "parquet":
             from .formats.parquet import read_parquet
 
-            return read_parquet(path, glance)
-        return _read_cells(path, kind, options)
+            table = read_parquet(path, glance)
+        else:
+            return _read_cells(path, kind, options)
+    if not transpose:
+        return table
+    turned = table_of_matrix(table.source, table.values(range(len(table.columns))).T)
+    turned.notes += table.notes
+    return turned
 
 
 def _read_cells(path: Path, kind: Kind, options: ReadOptions) -> Table:
@@ -68,23 +78,20 @@ def _read_cells(path: Path, kind: Kind, options: ReadOptions) -> Table:
     decimal, lines = options.DecimalSeparator, options.NumHeaderLines
     decimal = None if decimal is None else choice("DecimalSeparator", decimal, ".,")
     lines = None if lines is None else whole("NumHeaderLines", lines, least=0)
-    if kind == "xlsx":
-        from .formats.excel import read_workbook
-
-        grid, notes = read_workbook(path, options.Sheet)
-        table = find_table(grid, lines, decimal).table
-        table.notes[:0] = notes
-        return table
-
-    from .formats.long_text import read_in_bulk
-    from .formats.text import decode, grid_of
-
+    keep = choice("Summaries", options.Summaries, ("skip", "keep")) == "keep"
     delimiter = _DELIMITER_NAMES.get(options.Delimiter or "", options.Delimiter)
     if delimiter is not None and (len(delimiter) != 1 or not delimiter.isascii()):
         raise GMMError(
             f"Delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}."
         )
-    if regular := read_in_bulk(path, delimiter, decimal, lines, options.Encoding):
-        return regular
-    text, _ = decode(path, path.read_bytes(), options.Encoding)
-    return find_table(grid_of(path, text, delimiter), lines, decimal).table
+    if kind == "Excel":
+        from .formats.excel import read_workbook
+
+        grid, notes = read_workbook(path, options.Sheet)
+    else:
+        from .formats.text import read_text
+
+        grid, notes = read_text(path, delimiter, options.Encoding)
+    table = find_table(grid.transposed() if options.Transpose else grid, lines, decimal, keep)
+    table.notes[:0] = notes
+    return table

@@ -9,10 +9,9 @@ from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats
-from ..errors import listed, warn
+from ..errors import warn
 from .paths import PathLike
 from .read import ReadOptions, read_table
-from .table import Table
 
 
 @accepts_pairs()
@@ -26,6 +25,8 @@ def readmatrix(
     Encoding: str | None = None,
     Sheet: str | int | None = None,
     Variable: str | None = None,
+    Summaries: str = "skip",
+    Transpose: bool = False,
     nargout: int = 1,
 ) -> Any:
     """Read the table in a CSV, TSV, text, Excel, .npy, .mat or Parquet file as numbers.
@@ -49,6 +50,10 @@ def readmatrix(
     Sheet : str or int, optional
     Variable : str, optional
         Which variable of a .mat file.
+    Summaries : {'skip', 'keep'}
+        What to do with rows that are totals or statistics of other rows.
+    Transpose : bool, default False
+        Whether the file has one column for each observation.
     nargout : int, default 1
 
     Returns
@@ -68,27 +73,25 @@ def readmatrix(
     ((272, 2), ('eruptions', 'waiting'))
     """
     count = output_count(nargout, 2)
-    options = ReadOptions(Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable)
-    table = read_table(Path(path).expanduser(), options)
-    is_auto = isinstance(Columns, str) and Columns.lower() == "auto" and Columns not in table.names
+    options = ReadOptions(
+        Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable, Summaries, Transpose
+    )
+    table, remark = read_table(Path(path).expanduser(), options), ""
     if Columns is None:
-        places, remark = list(range(len(table.columns))), _describe_suspects(table)
+        places = list(range(len(table.columns)))
+        if others := table.others([j for j in places if not table.columns[j].left_out]):
+            remark = (
+                f"Kept in place, with NaN for text, but probably not measured: {others}. "
+                "Columns='auto' gives the measurements alone."
+            )
+    elif isinstance(Columns, str) and Columns.lower() == "auto":
+        places = table.choose()
+        remark = f"Left out: {others}." if (others := table.others(places)) else ""
     else:
-        places = table.choose(None if is_auto else Columns)
-        remark = table.describe_left_out(places) if is_auto else ""
+        places = table.choose(Columns)
     require_memory(table.n_rows * len(places), f"{table.source} as one array")
     values = table.values(places, text_as_nan=Columns is None)
     X: Floats = np.array(values, np.float64, copy=True if isinstance(values, np.memmap) else None)
     if remarks := " ".join([*table.notes, remark]).strip():
         warn(f"{table.source}: {remarks}")
     return outputs(count, X, table.names_at(places))
-
-
-def _describe_suspects(table: Table) -> str:
-    suspects = [f"{column.name} ({column.left_out})" for column in table.columns if column.left_out]
-    if not suspects:
-        return ""
-    return (
-        f"Kept in place, with NaN for text, but probably not measured: {listed(suspects)}. "
-        "Columns='auto' gives the measurements alone."
-    )

@@ -8,26 +8,33 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arguments.columns import Names, column_indices
-from ..core.arrays import Numbers
+from ..core.arrays import Ints, Numbers
 from ..errors import GMMError, listed
-from .detect.columns import RESULT, result_places, why_not_measured
+from .detect.columns import EMPTY, LOGICAL, RESULT, result_places, why_not_measured
+
+_SAMPLE_ROWS = 5_000
 
 
 @dataclass
 class Column:
-    """One column.
+    """One column, with every row that outputs keep.
 
     Attributes
     ----------
     name : str
-        Empty if the file gives none.
+        In a `Table` it is unique, and never empty.
     cells : Arrow or NumPy array
-        What outputs repeat.
-    numbers : (n,) ndarray or None
+        As the file has them. A sheet's are Python objects.
+    numbers : ndarray or None
+        NaN where a cell holds no number.
     left_out : str
         Why it is no measurement; empty if it is one.
     fault : str
         Why it cannot be used, which matters only if it is.
+    mark : str or None
+        The decimal mark, if the cells are the characters of a text file.
+    heading : str or None
+        The name as the file has it.
     """
 
     name: str
@@ -35,6 +42,8 @@ class Column:
     numbers: Numbers | None = None
     left_out: str = ""
     fault: str = ""
+    mark: str | None = None
+    heading: str | None = None
 
 
 class Layout(NamedTuple):
@@ -42,37 +51,32 @@ class Layout(NamedTuple):
 
     delimiter: str | None = None
     decimal: str = "."
-    blank_rows: Sequence[int] = ()
-    """For each blank row among the data, the number of rows of data above it."""
+    rows: Ints | slice = slice(None)
+    """Where the data is among the cells. The other rows are blank, or summaries."""
     blank_lines: str = ""
-    """What the user would call them."""
+    """What the user would call the blank ones."""
+    metadata: Any = None
+    """Of a Parquet file."""
 
 
 @dataclass
 class Table:
     """The columns of a file, and notes on what else it held.
 
-    Where the columns at `matrix_places` already lie in one array, `matrix` spares a copy of them.
+    Where all the columns already lie in one array, `matrix` spares a copy of them.
     """
 
     source: str
     columns: list[Column]
     notes: list[str] = field(default_factory=list)
     matrix: Numbers | None = None
-    matrix_places: Sequence[int] = ()
     layout: Layout = field(default_factory=Layout)
 
     def __post_init__(self) -> None:
         if not self.columns or self.n_rows == 0:
             raise GMMError(f"{self.source} has no rows of numbers.")
         self.has_names = any(column.name for column in self.columns)
-        for column in (self.columns[j] for j in result_places(self.names)):
-            column.left_out = column.left_out if column.numbers is None else RESULT
-        numeric = [(c, c.numbers) for c in self.columns if c.numbers is not None]
-        for column, numbers in numeric if len(numeric) > 1 else ():
-            column.left_out = column.left_out or why_not_measured(
-                column.name, numbers, column is self.columns[0], self.has_names
-            )
+        self._judge_columns()
         seen: Counter[str] = Counter()
         for place, column in enumerate(self.columns, 1):
             name = stem = column.name or f"Var{place}"
@@ -81,15 +85,43 @@ class Table:
                 name = f"{stem}_{seen[stem]}"
             seen[name], column.name = 1, name
 
+    def _judge_columns(self) -> None:
+        for j in result_places(self.names):
+            self.columns[j].left_out = self.columns[j].left_out or RESULT
+        n, rows = self.n_rows, self.layout.rows
+        if n > _SAMPLE_ROWS:
+            chosen = np.sort(np.random.default_rng(0).choice(n, _SAMPLE_ROWS, replace=False))
+            rows = chosen if isinstance(rows, slice) else rows[chosen]
+        numeric = [(c, c.numbers) for c in self.columns if c.numbers is not None and not c.left_out]
+        if not numeric:
+            return
+        sample = np.array([numbers[rows] for _, numbers in numeric], np.float64)
+        for j in np.flatnonzero(np.isnan(sample).all(axis=1)).tolist():
+            numeric[j][0].left_out = EMPTY if np.isnan(numeric[j][1]).all() else ""
+        filled = [j for j, (column, _) in enumerate(numeric) if not column.left_out]
+        columns = [numeric[j][0] for j in filled]
+        first = next((column for column in self.columns if column.left_out != EMPTY), None)
+        names = [column.name for column in columns]
+        reasons = why_not_measured(names, sample[filled], bool(columns) and columns[0] is first)
+        for column, reason in zip(columns, reasons, strict=True):
+            column.left_out = reason
+
     @property
     def n_rows(self) -> int:
-        """The number of rows."""
-        return len(self.columns[0].cells)
+        """The number of rows of data."""
+        rows = self.layout.rows
+        return len(self.columns[0].cells if isinstance(rows, slice) else rows)
 
     @property
     def names(self) -> list[str]:
         """Every column's name, with Var1, Var2 and so on where the file has none."""
         return [column.name for column in self.columns]
+
+    def label(self, place: int) -> str:
+        """Return what the user would call a column: its name, or else its number."""
+        column = self.columns[place]
+        is_named = self.has_names and column.heading != ""
+        return column.name if is_named else f"column {place + 1}"
 
     def choose(self, columns: Any = None) -> list[int]:
         """Return the places of columns given by name or number from 1, or of the measurements."""
@@ -98,7 +130,7 @@ class Table:
         places = [j for j, column in enumerate(self.columns) if not column.left_out]
         if not places:
             raise GMMError(
-                f"{self.source} has no column of measurements. {self.describe_left_out([])} "
+                f"{self.source} has no column of measurements. Left out: {self.others([])}. "
                 "Choose columns with Columns (--columns)."
             )
         return places
@@ -108,31 +140,32 @@ class Table:
         return tuple(self.columns[j].name for j in places) if self.has_names else None
 
     def values(self, places: Sequence[int], *, text_as_nan: bool = False) -> Numbers:
-        """Return these columns as (n, d) numbers."""
-        chosen: list[Numbers] = []
-        for column in (self.columns[j] for j in places):
-            if column.fault:
-                raise GMMError(f"{self.source}, column {column.name!r}: {column.fault}")
-            if column.numbers is None and text_as_nan:
-                chosen.append(np.full(self.n_rows, np.nan))
-                continue
-            if column.numbers is None:
-                raise GMMError(
-                    f"{self.source}: column {column.name!r} holds no numbers ({column.left_out})."
-                )
-            chosen.append(column.numbers)
-        if self.matrix is not None and list(places) == list(self.matrix_places):
+        """Return the data in these columns as (n, d) numbers."""
+        if self.matrix is not None and list(places) == list(range(len(self.columns))):
             return self.matrix
-        return np.moveaxis(np.array(chosen), 0, 1)
+        chosen = []
+        for j, column in ((j, self.columns[j]) for j in places):
+            numbers = column.numbers
+            if text_as_nan and column.left_out:
+                numbers = np.full(len(column.cells), np.nan) if numbers is None else numbers
+            elif numbers is None or column.fault:
+                name = f"column {column.name!r}" if self.has_names else self.label(j)
+                fault = column.fault or f"it holds no numbers ({column.left_out})."
+                raise GMMError(f"{self.source}, {name}: {fault}")
+            chosen.append(numbers[self.layout.rows])
+        return np.array(chosen).T
 
-    def describe_left_out(self, places: Sequence[int]) -> str:
-        """Return a sentence on the other columns, or nothing if there are none."""
-        others = [
-            f"{column.name} ({column.left_out or 'not chosen'})"
-            for j, column in enumerate(self.columns)
-            if j not in places
-        ]
-        return f"Left out: {listed(others, most=len(others))}." if others else ""
+    def others(self, places: Sequence[int]) -> str:
+        """Return a list of the other columns, each with what it holds."""
+        chosen = set(places)
+        return listed(
+            (
+                f"{self.label(j)} ({column.left_out or 'not chosen'})"
+                for j, column in enumerate(self.columns)
+                if j not in chosen and (column.left_out != EMPTY or column.heading != "")
+            ),
+            most=30,
+        )
 
 
 def table_of_matrix(source: str, matrix: Numbers, names: Sequence[str] = ()) -> Table:
@@ -142,11 +175,11 @@ def table_of_matrix(source: str, matrix: Numbers, names: Sequence[str] = ()) -> 
             f"{source} holds {matrix.dtype} values in the shape {matrix.shape}, but must be a "
             "matrix of real numbers with one row for each observation."
         )
-    if matrix.ndim < 2 or len(matrix) == 1:
+    if matrix.ndim < 2 or (len(matrix) == 1 and len(names) != matrix.size):
         matrix = matrix.reshape(-1, 1)
     names = names if len(names) == matrix.shape[1] else [""] * matrix.shape[1]
-    columns = [Column(name, values, values) for name, values in zip(names, matrix.T, strict=True)]
-    return Table(source, columns, [], matrix, range(len(columns)))
+    columns = [Column(n, v, v) for n, v in zip(names, np.asarray(matrix).T, strict=True)]
+    return Table(source, columns, matrix=matrix)
 
 
 def table_of_arrow(source: str, frame: Any) -> Table:
@@ -155,11 +188,14 @@ def table_of_arrow(source: str, frame: Any) -> Table:
 
     columns = []
     for name, cells in zip(frame.column_names, frame.columns, strict=True):
-        if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
-            columns.append(Column(name, cells, cells.to_numpy()))
-        elif pa.types.is_decimal(cells.type):
-            columns.append(Column(name, cells, cells.cast(pa.float64()).to_numpy()))
+        column, kind = Column(name, cells), cells.type
+        if pa.types.is_integer(kind) or pa.types.is_floating(kind):
+            column.numbers = cells.to_numpy()
+        elif pa.types.is_decimal(kind):  # Through text, which gives the nearest double.
+            column.numbers = cells.cast(pa.string()).cast(pa.float64()).to_numpy()
+        elif pa.types.is_boolean(kind):
+            column.numbers, column.left_out = cells.cast(pa.float64()).to_numpy(), LOGICAL
         else:
-            kind = "dates" if pa.types.is_temporal(cells.type) else "not numbers"
-            columns.append(Column(name, cells, left_out=kind))
-    return Table(source, columns)
+            column.left_out = "dates" if pa.types.is_temporal(kind) else "not numbers"
+        columns.append(column)
+    return Table(source, columns, layout=Layout(metadata=frame.schema.metadata))

@@ -41,8 +41,8 @@ def test_a_newcomers_first_session(run):
     run("example")
     out, err = run("fit faithful.csv -o geyser.mat --plot fit.png")[1:]
     assert "272 rows" in err and "eruptions and waiting" in err
-    assert out.startswith("Gaussian mixture distribution with 3 components") and "-1126.316" in out
-    assert "Sigma of all components" in run("show geyser.mat").out
+    assert out.startswith("Gaussian mixture with 3 components") and "-1126.316" in out
+    assert "Sigma of all components" in run("show geyser.mat --matlab").out
     run("generate geyser.mat -n 500 -o new.csv")
     assert gmm.readmatrix("new.csv").shape == (500, 2)
     assert run("validate geyser.mat faithful.csv --plot check.png").out.startswith("PASSED")
@@ -75,7 +75,7 @@ def test_cluster_matches_by_name_and_keeps_every_row_and_column(run):
     assert list(found) == [*TABLE, "Cluster", "Probability", "Posterior1", "Posterior2"]
     assert_array_equal(found.Cluster, np.where(TABLE.index == 3, np.nan, LABELS))
     assert found[["id", "y"]].equals(gappy[["id", "y"]])
-    assert found.note[:6].tolist() == ["'=1+1", "+49 30", "'@home", *NOTES[3:]]
+    assert found.note[:6].tolist() == NOTES
 
 
 def test_text_stays_text_and_dates_stay_dates_in_a_workbook(run):
@@ -92,7 +92,7 @@ def test_text_stays_text_and_dates_stay_dates_in_a_workbook(run):
 
 @pytest.mark.parametrize("ending", ["csv", "tsv", "xlsx", "mat", "npy", "parquet"])
 def test_generate_writes_what_readmatrix_reads(run, ending):
-    run(f"generate model.mat -n 20 --seed 3 -o new.{ending}")
+    run(f"generate model.mat -n 20 --seed 3 --raw -o new.{ending}")
     gmm.rng(3)
     assert_array_equal(gmm.readmatrix(f"new.{ending}"), gmm.load("model.mat")["gm"].random(20))
 
@@ -136,6 +136,54 @@ def test_impute(run, source):
     assert found.y[:5].abs().max() < 0.5
 
 
+@pytest.mark.parametrize("rules", ["", "--matlab"])
+def test_synthetic_rows_are_possible_rows(run, rules):
+    generator = np.random.default_rng(0)
+    table = TABLE[["x"]].assign(visits=generator.poisson(1, 300), smokes=TABLE.y > 0)
+    table.to_parquet("in.parquet")
+    run(f"fit in.parquet -k 1 --columns 1-3 -o new.mat {rules}")
+    run("generate new.mat --seed 1 -o new.parquet")
+    new = pd.read_parquet("new.parquet")
+    assert new.visits.dtype == np.int64 and new.visits.min() == 0 and set(new.smokes) == {0, 1}
+    assert parsed(run("generate new.mat --seed 1 --raw").out).visits.min() < 0
+
+
+def test_augment_draws_codes_and_logicals_in_their_types(run):
+    table = TABLE[["x"]].assign(grade=TABLE.index % 3 + 1, smokes=TABLE.y > 0, kind=LABELS)
+    table[:220].to_parquet("in.parquet")
+    run("augment in.parquet --label kind --seed 1 -o out.parquet")
+    new = pd.read_parquet("out.parquet").query("Synthetic")
+    assert new.dtypes[:4].equals(table.dtypes) and {1, 2, 3} <= set(new.grade)
+
+
+def test_cluster_merges_components_that_overlap(run):
+    gmm.save("three.mat", gmm.gmdistribution([[0, -0.5], [0, 0.5], [14, 0]], [1, 1]))
+    _, out, err = run("cluster three.mat data.csv --columns x,y --merge --posteriors")
+    assert_array_equal(parsed(out).Cluster, LABELS)
+    assert_allclose(parsed(out).Probability, 1)
+    assert "1 and 2; 3" in err and "Posterior3" not in out
+    assert set(
+        parsed(run("cluster three.mat data.csv --columns x,y --clusters 1").out).Cluster
+    ) == {1}
+
+
+@pytest.mark.parametrize("name", ["wide.npy", "wide.mat", "wide.txt"])
+def test_transpose(run, name):
+    {"npy": np.save, "mat": lambda path, X: gmm.save(path, X=X), "txt": np.savetxt}[name[-3:]](
+        name, X.T
+    )
+    assert "--transpose" in run(f"fit {name} -k 2 --matlab", status=2).err
+    assert "--transpose" in run(f"cluster model.mat {name}", status=2).err
+    assert_array_equal(parsed(run(f"cluster model.mat {name} --transpose").out).Cluster, LABELS)
+
+
+def test_without_a_header_columns_are_known_by_number_and_range(run):
+    np.savetxt("bare.txt", np.c_[faithful(), np.arange(272) % 3], "%g")
+    _, out, err = run("fit bare.txt -k 1")
+    assert "1 (1.6 to 5.1) and 2 (43 to 96)" in err and "column 3 (classes)" in err
+    assert "column 2" in out
+
+
 @needs_shared
 def test_matlabs_own_model_file(run):
     np.save("birds.npy", birds())
@@ -169,7 +217,7 @@ def test_parquet_whole_lazily_and_on_a_cluster(run, monkeypatch):
         ("fit data.csv -k 0 -o new.mat --plot new.png", "whole number"),
         ("fit data.csv -k 2.5", "whole numbers"),
         ("fit data.csv --columns 0", "Count from 1"),
-        ("fit data.csv --columns note", "holds no numbers"),
+        ("fit data.csv --columns note", "is not a number"),
         ("fit data.csv --matlab", "needs one -k"),
         ("fit data.csv -o new.csv", "gmm-port cluster model.mat data.csv -o new.csv"),
         ("cluster data.csv model.mat", "model comes first"),

@@ -1,6 +1,7 @@
 import datetime
 import decimal
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -64,7 +65,7 @@ def test_every_kind_of_cell_goes_to_every_format(run, source, ending):
 
 def test_dates_in_csv_have_no_idle_zeros(run):
     TABLE.assign(day=DAY, moment=DAY.replace(hour=8)).to_excel("in.xlsx", index=False)
-    assert '"2024-01-01","2024-01-01 08:00:00"' in run("cluster model.mat in.xlsx").out
+    assert ",2024-01-01,2024-01-01 08:00:00," in run("cluster model.mat in.xlsx").out
 
 
 @pytest.mark.parametrize("command", ["impute", "cluster model.mat", "anomalies model.mat"])
@@ -86,8 +87,8 @@ def test_text_survives_csv_exactly(run, copies):
     texts = ["+49 170 123", "=1+1", "'=1+1", "''@a", "-a", "'tis", "-1,5", "+cmd|x"] * 34 * copies
     pd.concat([TABLE] * copies).assign(**{"=note": texts}).to_parquet("in.parquet", index=False)
     run("cluster model.mat in.parquet -o out.csv")
-    assert cells_of("out.csv")["=note"].to_pylist() == texts
-    assert not any(text in Path("out.csv").read_text() for text in ('"=', '"+c', "'+49"))
+    assert gmm.readtable("out.csv")["=note"].tolist() == texts
+    assert not any(text in Path("out.csv").read_text() for text in (",=", ",+c", "'+49"))
 
 
 @pytest.mark.parametrize(
@@ -110,6 +111,46 @@ def test_earlier_results_are_not_fitted(run, ending):
     _, out, err = run(f"fit c.{ending} -k 1 --json")
     assert json.loads(out)["VariableNames"] == ["x", "y"]
     assert "Probability_new (an earlier result)" in err
+
+
+def test_summaries_keep_their_places_and_get_no_results(run):
+    Path("in.csv").write_text("name,x,y\na,1.8,54\nb,4.50,85\nc,4.1,NA\nTotal,10.4,139\n")
+    lines = run("cluster model.mat in.csv").out.splitlines()
+    assert lines[2].startswith("b,4.50,85,2,") and lines[4] == "Total,10.4,139,,"
+    assert run("cluster model.mat in.csv --keep-summaries").out.splitlines()[4][-1] != ","
+
+
+def test_headings_and_their_absence_survive(run):
+    Path("in.csv").write_text(",x,y,n,n\n0,1.80,,a,b\n")
+    assert re.fullmatch(r",x,y,n,n\n0,1.80,5[\d.]+,a,b\n", run("impute model.mat in.csv").out)
+    Path("bare.csv").write_text("1.80,54.0\n4.5,85.5\n")
+    assert run("impute model.mat bare.csv").out == "1.80,54.0\n4.5,85.5\n"
+
+
+def test_a_parquet_folder_keeps_its_order_and_its_partitions(run):
+    for part in range(12):
+        folder = Path("in.parquet", f"site={part // 6:03}", f"year={2020 + part // 6}")
+        folder.mkdir(parents=True, exist_ok=True)
+        TABLE[20 * part : 20 * part + 20].to_parquet(folder / f"part.{part}.parquet", index=False)
+    run("cluster model.mat in.parquet -o out.parquet")
+    found = pd.read_parquet("out.parquet")
+    assert_array_equal(found[["x", "y"]], X[:240])
+    assert found.site.tolist() == ["000"] * 120 + ["001"] * 120 and found.year[239] == 2021
+
+
+@pytest.mark.parametrize("cells", [[2**53 + 1] * 272, [DAY] * 272, ["0071"] * 272])
+def test_npy_refuses_by_name_what_it_would_change(run, cells):
+    TABLE.assign(other=cells).to_parquet("in.parquet")
+    assert "other would be lost" in run("cluster model.mat in.parquet -o a.npy", status=2).err
+
+
+def test_a_sheets_columns_are_counted(run):
+    parquet.write_table(
+        pa.table({"x": [2.0], "y": [55.0]} | {f"c{j}": ["a"] for j in range(16_381)}), "in.parquet"
+    )
+    assert (
+        "16,384 columns, not 16,385" in run("cluster model.mat in.parquet -o a.xlsx", status=2).err
+    )
 
 
 def test_exclude(run):

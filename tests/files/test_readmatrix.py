@@ -1,5 +1,7 @@
 import datetime
+import re
 import warnings
+import zipfile
 from pathlib import Path
 
 import matio
@@ -14,7 +16,6 @@ from numpy.testing import assert_array_equal
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.files import paths
-from gmm_matlab_port.files.formats import long_text
 from tests.helpers import faithful, quick
 
 ROWS = [[1234.5, -2.25], [3.125, 40.0], [0.5, 6.75], [77.0, -8.5], [9.25, 1.5], [2.5, 3.0]]
@@ -76,7 +77,7 @@ FORMS = {
     "footer": (CLEAN + "\nSource: own work\n", NAMES, "line 9"),
     "total": ("name,x,y\n" + lines("p{i},{},{}") + "Total,1326.875,40.5\n", NAMES, "line 8"),
     "header again": (CLEAN.replace("0.5,", "x,y\n0.5,"), NAMES, "line 4"),
-    "pandas": (",x,y\n" + lines("{i},{},{}"), NAMES, "Var1 (row numbers)"),
+    "pandas": (",x,y\n" + lines("{i},{},{}"), NAMES, "column 1 (row numbers)"),
     "pandas without names": ("0,1\n" + BODY, ("0", "1"), "line 1 were taken for"),
     "pandas with an index and no names": (",0,1\n" + lines("{i},{},{}"), ("0", "1"), "row numbers"),
     "R": ('"x" "y"\n' + lines('"{i}" {} {}'), NAMES, "row numbers"),
@@ -91,8 +92,8 @@ FORMS = {
     ),
     "BOM": (CLEAN.encode("utf-8-sig"), NAMES, ""),
     "UTF-16": (("温度\ty\n" + lines("{}\t{}")).encode("utf-16"), ("温度", "y"), ""),
-    "GBK": (("温度,湿度\n" + BODY).encode("gbk"), ("温度", "湿度"), ""),
-    "Windows-1252": (("durée,°C\n" + BODY).encode("cp1252"), ("durée", "°C"), ""),
+    "GBK": (("温度,湿度\n" + BODY).encode("gbk"), ("温度", "湿度"), "as GB18030"),
+    "Windows-1252": (("durée,°C\n" + BODY).encode("cp1252"), ("durée", "°C"), "as Windows-1252"),
 }
 
 
@@ -171,6 +172,73 @@ def test_ids_by_name_and_measurements_that_resemble_them():
     assert names == measured and said.count("(an ID)") == len(ids)
 
 
+@pytest.mark.parametrize("cell", ["61¹", "½", "6 1", "1,23.5", "12%3", "--5", "(5", "5$5", "1e"])
+def test_a_cell_is_a_number_only_if_all_of_it_is_one(cell):
+    with pytest.raises(gmm.GMMError, match="line 3 holds"):
+        read("x\ty\n" + lines("{}\t{}").replace("3.125", cell))
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("1,23,456.5", 123456.5),
+        ("1'234.5", 1234.5),
+        ("1\u202f234.5", 1234.5),
+        ("\uff11\uff12.5", 12.5),
+        ("$-5", -5),
+        ("5-", -5),
+        ('="12"', 12),
+        ("1.5D-03", 0.0015),
+        ("\u22127.3 %", -0.073),
+    ],
+)
+def test_dressed_numbers(cell, value):
+    assert read("x\ty\n" + lines("{}\t{}").replace("3.125", cell))[0][1, 0] == value
+
+
+def test_one_cell_with_a_comma_does_not_turn_decimals_into_thousands():
+    with pytest.raises(gmm.GMMError, match="line 4 holds '3,5'"):
+        read("x;y\n1.234;1.5\n2.345;2.5\n3,5;3.5\n4.567;4.5\n")
+
+
+def test_each_column_may_have_its_own_decimal_mark():
+    assert read("x;y\n1,5;1.5\n2,25;2.5\n3;3.25\n")[0][1].tolist() == [2.25, 2.5]
+
+
+@pytest.mark.parametrize(
+    ("names", "scale"),
+    [("2019,2020,2021", 3000), ("650.5,520.25,400.5", 1), ("1,2,3", 0.01), ("x,inf,y", 1)],
+)
+def test_numbers_as_names(names, scale):
+    values = (scale * np.random.default_rng(0).random((20, 3))).round(4)
+    X, found, _ = read(names + "\n" + pd.DataFrame(values).to_csv(header=False, index=False))
+    assert_array_equal(X, values)
+    assert found == tuple(names.split(","))
+
+
+@pytest.mark.parametrize("delimiter", ", ")
+def test_two_columns_of_whole_numbers_are_not_one_number(delimiter):
+    values = np.random.default_rng(0).integers(100, 999, (60, 2))
+    np.savetxt("data.csv", values, "%d", delimiter)
+    assert_array_equal(read(None)[0], values)
+
+
+def test_tabs_that_only_align_and_quoted_words_between_spaces():
+    assert_array_equal(read(lines("{}\t{}").replace("\t40", "\t\t40"))[0], ROWS)
+    assert_array_equal(read("city x y\n" + lines('"New York" {} {}'))[0], ROWS)
+
+
+def test_numbers_in_sentences_do_not_choose_the_delimiter():
+    assert_array_equal(
+        read("x,y,at\n" + lines("{},{},in 10115 or 20095 or 80331 or 50667"))[0], ROWS
+    )
+
+
+def test_transpose_takes_the_first_column_for_names():
+    X, names, _ = read(pd.DataFrame(ROWS, columns=NAMES).T.to_csv(header=False), Transpose=True)
+    assert (X.tolist(), names) == (ROWS, NAMES)
+
+
 def test_whole_numbers_are_measurements():
     X, _, said = read("0,1\n7,3\n7,200\n12,5\n3,5\n9,9\n")
     assert (X.shape, said) == ((6, 2), "")
@@ -181,39 +249,29 @@ LONG_BODY = "".join(f"{i},{a!r},p{i % 7},{b!r}\n" for i, (a, b) in enumerate(LON
 
 
 @pytest.mark.parametrize(
-    ("top", "bottom", "is_regular"),
+    ("top", "bottom", "extra", "remark"),
     [
-        ("", "", True),
-        ("\ufeffTitle\n\n% note\nid,温度,name,y\n", "\n\n", True),
-        ("id,x,name,y\n", "20000,,é,2.5\n", True),
-        ("", "20000,NA,p,1.5\n", False),
-        ("", ",,,\n", False),
-        ("", "20000,1.5,Total,1.5\n", False),
-        ("", f",{LONG[:, 0].std():.4f},Streuung,{LONG[:, 1].std():.4f}\n", False),
-        ("", "% the end\n", False),
-        ("", f",{LONG[:, 0].sum()},,{LONG[:, 1].sum()}\n", False),
+        ("", "", [], ""),
+        ("\ufeffTitle\n\n% note\nid,温度,name,y\n", "\n\n", [], "line 1"),
+        ("id,x,name,y\n", "20000,NA,é,2.5\n", [[np.nan, 2.5]], ""),
+        ("", ",,,\n% the end\n", [], "line 20002"),
+        ("", "20000,1.5,Total,1.5\n", [[1.5, 1.5]], "Kept line 20001"),
+        ("", f",{LONG[:, 0].std():.4f},Streuung,{LONG[:, 1].std():.4f}\n", [], "line 20001"),
+        ("", f",{LONG[:, 0].sum()},,{LONG[:, 1].sum()}\n", [], "line 20001"),
     ],
-    ids=range(9),
+    ids=range(7),
 )
 @pytest.mark.parametrize("continental", [False, True])
-def test_a_long_file_read_in_bulk_gives_what_its_cells_would(
-    top, bottom, is_regular, continental, monkeypatch
-):
+def test_a_long_file_has_the_rules_of_a_short_one(top, bottom, extra, remark, continental):
     content = top + LONG_BODY + bottom
-    X, names, said = read(content.replace(",", ";").replace(".", ",") if continental else content)
-    assert_array_equal(X[:20_000], LONG)
-    assert (
-        long_text.read_in_bulk(Path("data.csv"), None, None, None, None) is not None
-    ) == is_regular
-    monkeypatch.setattr(long_text, "read_in_bulk", lambda *_: None)
-    expected = read(None)
-    assert_array_equal(X, expected[0])
-    assert (names, said) == expected[1:]
+    X, _, said = read(content.replace(",", ";").replace(".", ",") if continental else content)
+    assert_array_equal(X, [*LONG, *extra])
+    assert remark in said
 
 
 def test_a_late_stray_word_in_a_long_file():
-    with pytest.raises(gmm.GMMError, match="line 600002 holds 'oops'"):
-        read("x,y\n" + "1.5,2.5\n" * 600_000 + "oops,2.5\n1.5,2.5\n")
+    with pytest.raises(gmm.GMMError, match="line 60002 holds 'oops'"):
+        read("x,y\n" + "1.5,2.5\n" * 60_000 + "oops,2.5\n1.5,2.5\n")
 
 
 @pytest.mark.parametrize(
@@ -255,10 +313,10 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(content, cause, opti
         ("x,y\n", "a.csv", "no table of numbers"),
         ("", "a.csv", "empty"),
         (None, "absent.csv", "does not exist"),
-        (CLEAN, "a.xlsx", "not the xlsx file"),
+        (CLEAN, "a.xlsx", "not the Excel file"),
         (CLEAN, "a.mat", "not the mat file"),
         (b"PK\x03\x04 and so on", "a.csv", "looks like .xlsx"),
-        (b"\xd0\xcf\x11\xe0", "a.xls", "Save it as .xlsx"),
+        (b"\xd0\xcf\x11\xe0", "a.xlsx", "password"),
         ("# Created by Octave 7.3.0\n# name: X\n", "a.mat", "-v7"),
         (bytes(range(256)), "a.csv", "not readable text|NUL"),
     ],
@@ -306,7 +364,34 @@ def test_workbooks(rows, names):
 def test_a_chosen_sheet_and_formulas_without_results():
     workbook(First=[[a, b, "=A1+B1"] for a, b in ROWS], Second=ROWS[:2])
     assert read(None, "data.xlsx", Sheet=2)[0].tolist() == ROWS[:2]
-    with pytest.raises(gmm.GMMError, match="column C holds formulas"):
+    with pytest.raises(gmm.GMMError, match="C1, were never calculated"):
+        read(None, "data.xlsx")
+
+
+def test_sheets_are_counted_with_the_hidden_ones():
+    workbook(Hidden=ROWS[:2], Data=ROWS)
+    book = openpyxl.load_workbook("data.xlsx")
+    book["Hidden"].sheet_state, book.active = "hidden", 1
+    book.save("data.xlsx")
+    assert [len(read(None, "data.xlsx", Sheet=sheet)[0]) for sheet in (1, 2, None)] == [2, 6, 6]
+
+
+@pytest.mark.parametrize(("result", "is_refused"), [(b"0", True), (b"7.5", False)])
+def test_formulas_with_zeros_for_results(result, is_refused):
+    workbook(Data=[[a, b, "=A1+B1"] for a, b in ROWS])
+    with zipfile.ZipFile("data.xlsx") as old, zipfile.ZipFile("new.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>%b</v>" % result, old.read(name)))
+    if is_refused:
+        with pytest.raises(gmm.GMMError, match="never calculated"):
+            read(None, "new.xlsx")
+    else:
+        assert read(None, "new.xlsx")[0][0, 2] == 7.5
+
+
+def test_an_error_in_a_sheet_is_no_blank():
+    workbook(Data=[NAMES, *ROWS, [1.5, "#DIV/0!"], ROWS[0]])
+    with pytest.raises(gmm.GMMError, match="row 8 holds '#DIV/0!'"):
         read(None, "data.xlsx")
 
 

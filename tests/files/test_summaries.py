@@ -61,8 +61,7 @@ def test_subtotals(read, word):
         ("Max", [5.5, 99]),
         ("SD", [3.6, 79]),
         ("S272", X.max(0)),
-        ("S272", X.mean(0)),
-        ("Total Energies", [9, 120]),
+        ("S272", [3.5, 71]),
     ],
 )
 def test_an_observation_that_resembles_a_statistic_is_kept(read, last):
@@ -78,9 +77,45 @@ def test_coarse_values_that_match_by_chance_are_kept(read):
         assert read(zip(NAMES, rows, strict=False))[1] == ""
 
 
-def test_an_unexplained_row_below_the_totals_is_kept_and_named(read):
+def test_data_below_the_totals_is_kept(read):
     values, said = read([*zip(NAMES, X, strict=False), ("Summe", X.sum(0)), ("Zoe", [2.5, 60])])
-    assert len(values) == 273 and "Kept line 275" in said
+    assert len(values) == 273 and "Skipped line 274" in said
+
+
+GROUPS = np.split(np.random.default_rng(1).normal(50, 10, (36, 3)).round(2), 4)
+STATISTICS = {
+    "sum": lambda group: [group.sum(0).round(2)],
+    "mean and SD": lambda group: [group.mean(0).round(2), group.std(0, ddof=1).round(2)],
+    "a sum beside means": lambda group: [[group[:, 0].sum(), *group[:, 1:].mean(0).round(2)]],
+}
+
+
+@pytest.mark.parametrize("label", ["shop", "", "Summe"])
+@pytest.mark.parametrize("statistic", STATISTICS)
+@pytest.mark.parametrize("above", [False, True])
+@pytest.mark.parametrize("groups", [GROUPS, [np.vstack(GROUPS)]], ids=["groups", "all"])
+def test_a_summary_is_found_wherever_it_stands_and_whatever_its_label(
+    read, label, statistic, above, groups
+):
+    rows = []
+    for group in groups:
+        summaries = [(label, row) for row in STATISTICS[statistic](group)]
+        data = [("shop", row) for row in group]
+        rows += summaries[::-1] + data if above else data + summaries
+    assert_array_equal(read(rows)[0], np.vstack(GROUPS))
+
+
+def test_small_subtotals_are_proven_together(read):
+    groups = {"A": [2, 3, 1], "B": [4], "C": [1, 1, 5], "D": [3, 2], "E": [6, 2, 4, 3], "F": [5, 4]}
+    rows = []
+    for name, group in groups.items():
+        rows += [*((name, [value]) for value in group), (f"{name} total", [sum(group)])]
+    assert read(rows)[0].ravel().tolist() == np.concatenate(list(groups.values())).tolist()
+
+
+def test_a_slow_or_constant_series_is_not_its_own_mean(read):
+    series = np.c_[np.r_[[12.345] * 20, 12.345 + np.arange(40) / 1000], [67.891] * 60]
+    assert read(("a", row) for row in series)[1] == ""
 
 
 def test_a_firm_called_total_is_kept_and_named(read):

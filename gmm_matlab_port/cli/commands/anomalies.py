@@ -9,7 +9,7 @@ from ...tasks.isanomaly import isanomaly
 from ..console import note
 from ..learning import OtherData, Source, model_and_rows
 from ..sources import ModelVariable, Reader, reads_data
-from ..targets import TableOutput, columns_of, table_output
+from ..targets import Force, TableOutput, table_output
 
 
 @reads_data
@@ -24,6 +24,7 @@ def anomalies(
     ] = None,
     seed: Annotated[int, typer.Option(help="Of the threshold's draws and folds.")] = 0,
     model_variable: ModelVariable = None,
+    force: Force = False,
 ) -> None:
     """Flag unusual rows. Given normal data to learn from, the threshold is cross-validated.
 
@@ -32,7 +33,7 @@ def anomalies(
       gmm-port anomalies normal.csv new.csv -o flagged.csv
       gmm-port anomalies model.mat new.csv --fraction 0.01
     """
-    with table_output(output, [source, data, reference]) as columns:
+    with table_output(output, [source, data, reference], force) as write:
         gm, chosen, normal = model_and_rows(reader, source, data, model_variable)
         normal = reader.read_for(gm, reference) if reference else normal
         flagged, scores = isanomaly(
@@ -47,4 +48,4 @@ def anomalies(
         note(
             f"Flagged {flagged.sum():,} of {len(flagged):,} rows, against a threshold from {basis}."
         )
-        columns |= columns_of(chosen.table, {"Anomaly": flagged, "AnomalyScore": scores})
+        write(chosen.output.with_columns({"Anomaly": flagged, "AnomalyScore": scores}))

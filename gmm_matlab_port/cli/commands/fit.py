@@ -7,8 +7,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import typer
 
+from ...core.columns import column_ranges
+from ...core.data import as_rows
 from ...errors import GMMError, counted
 from ...files.formats.mat_file import mat_path, write_model
 from ...files.paths import decoding, kind_of
@@ -16,11 +19,13 @@ from ...plots.plotclusters import plotclusters
 from ...plots.plothistogram import plothistogram
 from ...plots.plotpairs import plotpairs
 from ...tasks.fitgmauto import fitgmauto
+from ...tasks.mergecomponents import mergecomponents
 from ...toolbox.fitgmdist import fitgmdist
 from ...toolbox.gmdistribution import gmdistribution
 from ...toolbox.random.rng import rng
 from ...toolbox.statset import statset
-from ..console import AsJson, model_json, model_text
+from ..console import AsJson, matlab_text, model_json
+from ..report import report
 from ..sources import (
     DataFile,
     Reader,
@@ -30,9 +35,10 @@ from ..sources import (
     reads_data,
     select,
 )
-from ..targets import PlotOutput, check_figure, drafts, save_figure
+from ..targets import Force, PlotOutput, drafts, prepare_figure, save_figure
 
 _MOST_VALUES_READ_WHOLE = 1 << 25
+_MOST_ROWS_MERGED = 100_000
 
 
 @reads_data
@@ -56,6 +62,7 @@ def fit(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Save as .mat.")] = None,
     plot: PlotOutput = None,
     as_json: AsJson = False,
+    force: Force = False,
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask cluster.")] = None,
 ) -> None:
     """Find the best mixture for a data file, and print it.
@@ -76,30 +83,54 @@ def fit(
             f"fit writes a model, so {output.name} must end in .mat. For labelled rows, go on with "
             f"'gmm-port cluster model.mat {data.name} -o {output.name}'."
         )
-    check_figure(plot)
+    prepare_figure(plot)
     with (
-        drafts([output and mat_path(output), plot], [data]) as (model_draft, plot_draft),
+        drafts([output and mat_path(output), plot], [data], force) as (model_draft, plot_draft),
         _cluster(scheduler),
     ):
         chosen, frequencies = _read(reader, data, weights, is_remote=scheduler is not None)
         options: dict[str, Any] = {"RegularizationValue": regularize}
-        if sizes and matlab:
-            rng(seed)
-            options |= {"CovarianceType": covariance or "full", "SharedCovariance": bool(shared)}
-            options |= {"Replicates": 1 if replicates is None else replicates}
-            gm = fitgmdist(
-                chosen.named_values, sizes[0], Options=statset(MaxIter=max_iter), **options
-            )
-        else:
-            options |= {"CovarianceType": covariance, "SharedCovariance": shared, "Seed": seed}
-            options |= {"Criterion": criterion or "BIC", "Weights": frequencies}
-            gm = fitgmauto(chosen.named_values, sizes, **options)
-        gm = gmdistribution.wrap(gm.mixture, chosen.table.names_at(chosen.places), gm.statistics)
+        with chosen.advising_transpose():
+            if sizes and matlab:
+                rng(seed)
+                options |= {
+                    "CovarianceType": covariance or "full",
+                    "SharedCovariance": bool(shared),
+                }
+                options |= {"Replicates": 1 if replicates is None else replicates}
+                options |= {"Options": statset(MaxIter=max_iter)}
+                gm = fitgmdist(chosen.named_values, sizes[0], **options)
+                facts = gm.statistics.with_columns(column_ranges(as_rows(chosen.values)))
+            else:
+                options |= {"CovarianceType": covariance, "SharedCovariance": shared, "Seed": seed}
+                options |= {"Criterion": criterion or "BIC", "Weights": frequencies}
+                gm = fitgmauto(chosen.named_values, sizes, **options)
+                facts = gm.statistics
+        gm = gmdistribution.wrap(gm.mixture, chosen.table.names_at(chosen.places), facts)
         if model_draft:
             write_model(model_draft, gm)
         if plot_draft:
             save_figure(_figure(gm, chosen.values), plot_draft)
-        print(model_json(gm) if as_json else model_text(gm))
+        if as_json or matlab:
+            text = model_json(gm) if as_json else matlab_text(gm)
+        else:
+            labels = list(map(chosen.table.label, chosen.places))
+            text = report(gm, labels, [_clusters(gm, None if weights else chosen.values)])
+    print(text)
+
+
+def _clusters(gm: gmdistribution, values: Any) -> str:
+    """Return a remark if the components form fewer clusters."""
+    is_at_hand = type(values) is np.ndarray and len(values) <= _MOST_ROWS_MERGED
+    rows = values if is_at_hand else gm.random(_MOST_ROWS_MERGED, Seed=0)
+    count = mergecomponents(gm, rows)[1].max()
+    if count == gm.NumComponents:
+        return ""
+    return (
+        f"The {gm.NumComponents} components overlap, and form about {counted(count, 'cluster')}: "
+        "a group that is skewed or curved needs several Gaussians. 'gmm-port cluster --merge' "
+        "labels the rows by cluster."
+    )
 
 
 @contextmanager

@@ -2,16 +2,18 @@
 
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from ...files.formats.mat import read_model
 from ...plots.canvas import column_name
+from ...tasks.generate import generate as generate_rows
+from ..console import Raw
 from ..seeds import FreshSeed, announced_seed
-from ..sources import (
-    ModelFile,
-    ModelVariable,
-)
-from ..targets import TableOutput, table_output
+from ..sources import ModelFile, ModelVariable
+from ..targets import Force, TableOutput, table_output
+
+_EXACT = 2**53
 
 
 def generate(
@@ -19,18 +21,28 @@ def generate(
     n: Annotated[int, typer.Option("-n", "--rows", help="The number of rows.")] = 1000,
     output: TableOutput = None,
     labels: Annotated[bool, typer.Option("--labels", help="Add each row's component.")] = False,
+    raw: Raw = False,
     seed: FreshSeed = None,
     model_variable: ModelVariable = None,
+    force: Force = False,
 ) -> None:
-    """Draw new rows from a model.
+    """Draw new rows from a model, with values that its data could have held.
 
     \b
     Example:
       gmm-port generate model.mat -n 500 --seed 1 -o new.csv
     """
-    with table_output(output, [model]) as columns:
+    from ...files.output import Output
+
+    with table_output(output, [model], force) as write:
         gm = read_model(model, model_variable)
-        rows, components = gm.random(n, Seed=announced_seed(seed), nargout=2)
-        columns |= {column_name(gm.VariableNames, j): column for j, column in enumerate(rows.T)}
-        if labels:
-            columns["Cluster_new" if "Cluster" in columns else "Cluster"] = components
+        rows, components = generate_rows(gm, n, Raw=raw, Seed=announced_seed(seed), nargout=2)
+        columns = {column_name(gm.VariableNames, j): values for j, values in enumerate(rows.T)}
+        for name, kind in zip(columns, gm.statistics.ColumnKinds or (), strict=False):
+            if (
+                kind != "real"
+                and (np.rint(columns[name]).clip(-_EXACT, _EXACT) == columns[name]).all()
+            ):
+                columns[name] = columns[name].astype(np.int64)
+        drawn = Output([]).with_columns(columns)
+        write(drawn.with_columns({"Cluster": components}) if labels else drawn)

@@ -11,7 +11,7 @@ from ..console import note
 from ..learning import OtherData, Source, model_and_rows
 from ..seeds import FreshSeed, announced_seed
 from ..sources import ModelVariable, Reader, reads_data
-from ..targets import TableOutput, columns_of, table_output
+from ..targets import Force, TableOutput, table_output
 
 
 @reads_data
@@ -23,6 +23,7 @@ def impute(
     method: Annotated[str, typer.Option(help="mean, or sample to keep the spread.")] = "mean",
     seed: FreshSeed = None,
     model_variable: ModelVariable = None,
+    force: Force = False,
 ) -> None:
     """Fill the missing values.
 
@@ -31,10 +32,9 @@ def impute(
       gmm-port impute incomplete.csv -o filled.csv
       gmm-port impute model.mat incomplete.csv --method sample --seed 1
     """
-    with table_output(output, [source, data]) as columns:
+    with table_output(output, [source, data], force) as write:
         gm, chosen, _ = model_and_rows(reader, source, data, model_variable)
         seed = announced_seed(seed) if "sample".startswith(method.lower()) else seed
         filled = impute_rows(gm, chosen.values, Method=method, Seed=seed)
         note(f"Filled {counted(np.isnan(chosen.values).sum(), 'value')}.")
-        columns |= columns_of(chosen.table, {})
-        columns |= {chosen.table.names[j]: filled[:, i] for i, j in enumerate(chosen.places)}
+        write(chosen.output.with_filled(chosen.places, chosen.values, filled))

@@ -1,19 +1,33 @@
 """The command `show`."""
 
+from typing import Annotated
+
+import typer
+
 from ...files.formats.mat import read_model
-from ..console import AsJson, model_json, model_text
-from ..sources import (
-    ModelFile,
-    ModelVariable,
-)
+from ..console import AsJson, matlab_text, model_json
+from ..report import report
+from ..sources import ModelFile, ModelVariable
 
 
-def show(model: ModelFile, as_json: AsJson = False, model_variable: ModelVariable = None) -> None:
-    """Print a saved model, with its covariances.
+def show(
+    model: ModelFile,
+    whole: Annotated[bool, typer.Option("--all", help="Print every component and column.")] = False,
+    matlab: Annotated[
+        bool, typer.Option("--matlab", help="Print MATLAB's display, and the covariances.")
+    ] = False,
+    as_json: AsJson = False,
+    model_variable: ModelVariable = None,
+) -> None:
+    """Print a saved model.
 
     \b
-    Example:
+    Examples:
       gmm-port show model.mat
+      gmm-port show model.mat --matlab
     """
     gm = read_model(model, model_variable)
-    print(model_json(gm) if as_json else model_text(gm, covariances=True))
+    if as_json:
+        print(model_json(gm))
+    else:
+        print(matlab_text(gm, covariances=True) if matlab else report(gm, whole=whole))

@@ -7,7 +7,7 @@ import typer
 from ...files.formats.mat import read_model
 from ...tasks.validate.validate import validate as validate_model
 from ..sources import DataFile, ModelFile, ModelVariable, Reader, reads_data
-from ..targets import PlotOutput, check_figure, drafts, save_figure
+from ..targets import PlotOutput, drafts, prepare_figure, save_figure
 
 
 @reads_data
@@ -28,7 +28,7 @@ def validate(
     Example:
       gmm-port validate model.mat faithful.csv --plot check.png
     """
-    check_figure(plot)
+    prepare_figure(plot)
     with drafts([plot], [model, data]) as [draft]:
         gm = read_model(model, model_variable)
         report = validate_model(gm, reader.read_for(gm, data).values, HeldOut=held_out, Seed=seed)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import GMMError
-from .numbers import BLANK, MISSING, NUMBER, TEXT
+from .numbers import BLANK, MISSING, NUMBER
 from .survey import Survey
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|min|h|°[CF]|%|units?|-|", re.IGNORECASE)
-_GLANCE, _LEAST_FOR_SPREAD = 200, 20
+_GLANCE, _LEAST_BELOW, _LEAST_IN_ORDER = 200, 5, 8
 
 
 class Header(NamedTuple):
@@ -25,89 +25,94 @@ def find_header(survey: Survey, lines: int | None) -> Header:
     """Find the header, given the number of lines above the data or not."""
     if lines is not None:
         above = np.flatnonzero((survey.usable | survey.comments)[:lines])
-        return _named(survey, above[-1], lines) if len(above) else Header(lines)
+        is_named = len(above) and _fits_as_names(survey, above[-1])
+        return _named(survey, above[-1], lines) if is_named else Header(lines)
+    if (first := int(survey.usable.argmax())) + 2 < len(survey.usable) and _is_size(survey, first):
+        survey = survey._replace(usable=survey.usable & (np.arange(len(survey.usable)) > first))
     clean = survey.usable & (survey.words == 0) & (survey.numbers > 0)
     if not clean.any():
         return Header(0)
     anchor = int((clean & (survey.numbers >= np.median(survey.numbers[clean]))).argmax())
-    for row in np.flatnonzero(survey.usable[: anchor + 1])[-2:]:
-        if _heads_an_index(survey, row):
-            return _named(survey, row, row + 1)
     wordy = np.flatnonzero((survey.usable & (survey.words > 0))[:anchor])
+    if not (len(wordy) and _fits_as_names(survey, wordy[-1])):
+        for row in np.flatnonzero(clean[: anchor + 1])[-2:]:
+            if _numbers_are_names(survey, row):
+                return _named(survey, row, row + 1)
 
     # A row of both words and numbers is a header, a title, or data with a stray word.
-    while len(wordy) and survey.numbers[row := wordy[-1]] and not _counts_upward(survey, row):
+    while len(wordy) and survey.numbers[row := wordy[-1]] and not _numbers_are_names(survey, row):
         if not (survey.has_usual_width(row) and survey.usable[row + 1]):
             return _unnamed(survey, row + 1, anchor)
         wordy = wordy[:-1]
         if not len(wordy):
+            preview = ", ".join(survey.grid.row(row)[:6]).strip(", ")
             raise GMMError(
-                f"{survey.grid.source}, {survey.grid.place(row)}: {_preview(survey, row)} could be "
-                "a header or data with a stray word. Correct it, or give the number of lines above "
-                "the data with NumHeaderLines (--header-lines)."
+                f"{survey.grid.source}, {survey.grid.place(row)}: {preview!r} could be a header "
+                "or data with a stray word. Correct it, or give the number of lines above the "
+                "data with NumHeaderLines (--header-lines)."
             )
     if not len(wordy):
-        return (
-            _named(survey, anchor, anchor + 1)
-            if _counts_upward(survey, anchor)
-            else _unnamed(survey, 0, anchor)
-        )
+        return _unnamed(survey, 0, anchor)
     row = wordy[-1]
     if row - 1 in wordy and _looks_like_units(survey, row) and _fits_as_names(survey, row - 1):
         return _named(survey, row - 1, row + 1)
-    return (
-        _named(survey, row, row + 1)
-        if _fits_as_names(survey, row)
-        else _unnamed(survey, row + 1, anchor)
-    )
+    if _fits_as_names(survey, row):
+        return _named(survey, row, row + 1)
+    return _unnamed(survey, row + 1, anchor)
 
 
-def _preview(survey: Survey, row: int) -> str:
-    return repr(", ".join(survey.grid.row(row)[:6]).strip(", "))
-
-
-def _heads_an_index(survey: Survey, row: int) -> bool:
-    """Return whether a row is pandas' ',0,1': no value above an index, and then numbered names."""
-    places, corner = np.flatnonzero(survey.kinds[:, row] == NUMBER), survey.kinds[0, row]
-    cells, below = survey.grid.row(row), slice(row + 1, row + _GLANCE)
-    if not len(places) or any(cells[j] != str(j - 1) for j in places):
+def _is_size(survey: Survey, row: int) -> bool:
+    """Return whether a row gives the size of the table below it, as '142 13' does."""
+    given = survey.values[survey.kinds[:, row] == NUMBER, row].tolist()
+    below = np.flatnonzero(survey.usable & (survey.numbers > 0))[1:]
+    if len(below) not in given[:2] or len(below) < _LEAST_BELOW:
         return False
-    has_names_above = (survey.usable & survey.kinds[1:].all(axis=0))[:row].any()
-    index = survey.grid.columns[0][below].filter(survey.usable[below]).to_pylist()
-    is_index = len(set(index) - {None}) == len(index) > 1
-    is_index &= not (survey.values[0][below] % 1 > 0).any()
-    is_corner = corner == BLANK or (corner == TEXT and survey.numeric[0])
-    return bool(is_index and is_corner and not has_names_above)
+    width = survey.kinds[:, below[:_GLANCE]].any(axis=1).sum()
+    is_short = not survey.kinds[width - 1, row] and len(given) <= 3
+    return bool(is_short or (len(given) == 2 and sum(given) - len(below) in (width, width - 1)))
 
 
-def _counts_upward(survey: Survey, row: int) -> bool:
-    """Return whether a row's numbers are labels of columns: years, or pandas' 0, 1, 2."""
+def _numbers_are_names(survey: Survey, row: int) -> bool:
+    """Return whether a row's numbers name the columns: years, wavelengths, or pandas' 0, 1, 2."""
     places = np.flatnonzero(survey.numeric & (survey.kinds[:, row] == NUMBER))
-    labels = np.array([survey.values[j][row] for j in places])
-    texts = np.array(survey.grid.row(row))[places]
-    if len(places) < 2 or (np.diff(labels) != 1).any() or not all(map(str.isdecimal, texts)):
+    rows = row + 1 + np.flatnonzero(survey.usable[row + 1 : row + _GLANCE])
+    labels, below = survey.values[places, row], survey.values[np.ix_(places, rows)]
+    if not len(places) or len(rows) < 2:
         return False
-    below = np.array([survey.values[j][row + 1 : row + _GLANCE] for j in places])
-    if labels[0] >= 1900:
-        return not (np.abs(below - labels[0]) < 100).any()
-    # These differ from data only in lying far below it, or in being its sole whole numbers.
-    cells = (
-        survey.grid.columns[j][row + 1 : row + _GLANCE].drop_null().to_pylist() for j in places
+    with np.errstate(all="ignore"):
+        steps, steps_below = np.diff(labels), np.diff(below, axis=0)
+        low, high = np.fmin.reduce(below, axis=1), np.fmax.reduce(below, axis=1)
+        is_far = np.maximum(low - labels, labels - high) > (high - low) / 2
+        are_whole = (labels % 1 == 0).all()
+    is_far &= len(rows) >= _LEAST_BELOW
+    counts = (
+        are_whole and (steps == 1).all() and not (len(steps) and (steps_below == 1).mean() > 0.9)
     )
-    fractional = sum(len(texts) > 2 and not any(map(str.isdecimal, texts)) for texts in cells)
-    known = (column[np.isfinite(column)] for column in below)
-    is_far = any(
-        len(x) >= _LEAST_FOR_SPREAD and label < min(x.min(), x.mean() - 4 * x.std()) < x.mean()
-        for label, x in zip(labels, known, strict=True)
-    )
-    return bool((labels[0] <= 1 and fractional >= 2) or (labels[0] == 0 and is_far))
+    if counts and labels[0] == 0 and places[0] == 1 and survey.kinds[0, row] != MISSING:
+        index = survey.grid.column(0).take(rows)  # pandas writes no number above its index.
+        if (
+            len(index.drop_null().unique()) == len(rows)
+            and not (survey.values[0, rows] % 1 > 0).any()
+        ):
+            return survey.kinds[0, row] == BLANK or bool(survey.numeric[0]) or bool(is_far.any())
+    if len(places) < 2 or not ((steps > 0).all() or (steps < 0).all()):
+        return False
+    if counts and labels[0] in (0, 1):
+        among = np.zeros((places[-1] + 1, survey.grid.shape[1]), bool)
+        among[np.ix_(places, np.r_[row, rows])] = True
+        is_bare = survey.grid.matching(r"^\s*-?\d+\s*$", among)[places]
+        fractional = (is_bare[:, row] & ~is_bare[:, rows].any(axis=1)).sum()
+        return bool(is_far.any() or fractional >= (2 if labels[0] == 0 else 4))
+    are_years = counts and 1800 <= labels[0] <= 2100 and not (abs(below - labels[0]) < 20).all()
+    in_order = (np.sign(steps_below) == np.sign(steps[0])).all(axis=0)
+    is_lone_order = len(places) >= _LEAST_IN_ORDER and not in_order.any()
+    return bool(are_years or is_lone_order or (is_far.all() and (are_whole or len(places) > 2)))
 
 
 def _looks_like_units(survey: Survey, row: int) -> bool:
     cells = np.array(survey.grid.row(row))[survey.numeric].tolist()
-    return len(set(cells)) < len(cells) or 2 * sum(bool(_UNIT.fullmatch(c)) for c in cells) >= len(
-        cells
-    )
+    units = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
+    return len(set(cells)) < len(cells) or 2 * units >= len(cells)
 
 
 def _fits_as_names(survey: Survey, row: int) -> bool:
@@ -122,7 +127,7 @@ def _fits_as_names(survey: Survey, row: int) -> bool:
 
 
 def _named(survey: Survey, row: int, start: int) -> Header:
-    names = [" ".join(cell.strip("\"'").split()) for cell in survey.grid.row(row)]
+    names = survey.grid.row(row)
     if survey.comments[row]:
         names[0] = names[0].lstrip("%#/ ")
         if not names[0] and survey.grid.delimiter == " ":
@@ -135,9 +140,8 @@ def _named(survey: Survey, row: int, start: int) -> Header:
 
 def _unnamed(survey: Survey, low: int, anchor: int) -> Header:
     """Start at the first row with a value. A comment just above may hold the names."""
-    has_value = np.isin(survey.kinds[survey.numeric, low : anchor + 1], (MISSING, NUMBER)).any(
-        axis=0
-    )
+    kinds = survey.kinds[survey.numeric, low : anchor + 1]
+    has_value = ((kinds == MISSING) | (kinds == NUMBER)).any(axis=0)
     start = low + int((has_value & survey.usable[low : anchor + 1]).argmax())
     row = start - 1
     if row < 0 or not survey.comments[row] or NUMBER in survey.kinds[:, row]:

@@ -1,162 +1,131 @@
-"""Numbers as people and spreadsheets write them."""
+"""Numbers as people and spreadsheets write them. A cell is a number only if all of it is one."""
 
 import contextlib
-import re
-import unicodedata
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.arrays import Flags, Floats, Numbers
+from ...core.arrays import Floats, Numbers
+from ...core.threads import for_each
 from ...errors import GMMError
-from ..grid import Grid
+from ..grid import Grid, flags, matches
 
 BLANK, MISSING, NUMBER, TEXT = range(4)
+MISSING_WORD = r"(?i:nan?|n/a|n\.a\.|#n/a|<na>|null|none|missing|[?.\x{2013}\x{2014}]|--?)"
 
-_MISSING_WORDS = pa.array(
-    [
-        "nan",
-        "na",
-        "n/a",
-        "n.a.",
-        "#n/a",
-        "<na>",
-        "null",
-        "none",
-        "missing",
-        *"?-.\u2013\u2014",
-        "--",
-    ]
-)
-_PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
-_MAY_BE_DRESSED = (
-    r"^[\p{N}\p{Sc}\p{Zs}\p{P}+=\x{2212}\x{ff0b}eEdD]*\p{N}[\p{N}\p{Sc}\p{Zs}\p{P}+eEdD]*$"
-)
-_WRAPPING = re.compile(r"""^(?:="(.*)"|"(.*)"|'(.*?)'?)$""")
-_DRESSED = {
-    mark: re.compile(
-        rf"(?P<open>\()?(?P<sign>[+-])?(?:[$€£¥] ?(?P<late_sign>-)?)?"
-        rf"(?P<whole>[1-9]\d{{0,2}}(?P<gap>[{other} '\u2019])\d{{3}}(?:(?P=gap)\d{{3}})*|\d*)"
-        rf"(?:[{mark}](?P<fraction>\d*))?(?:[eEdD](?P<power>[+-]?\d+))?"
-        r" ?(?:(?P<percent>%)|[$€£¥])?(?(open)\))(?P<last_sign>-)?"
-    )
-    for mark, other in (".,", ",.")
-}
-_SAMPLE = 5_000
+_OTHER_MARK = {".": ",", ",": "."}
+_PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf(inity)?))$"
+_BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 15, 5_000, 16
 
 
-def parse_cell(text: str, mark: str) -> float | None:
-    """Return the number in a cell, with its thousands, currency or percent sign, or None."""
-    text = unicodedata.normalize("NFKC", text).replace("\u2212", "-").strip()
-    if wrapped := _WRAPPING.match(text):
-        text = wrapped[wrapped.lastindex or 0]
-    parts = _DRESSED[mark].fullmatch(text)
-    if not parts or not (parts["whole"] or parts["fraction"]):
-        return None
-    signs = [parts[name] for name in ("open", "sign", "late_sign", "last_sign") if parts[name]]
-    if len(signs) > 1:
-        return None
-    power = int(parts["power"] or 0) - 2 * bool(parts["percent"])
-    size = float(f"0{re.sub(r'[^0-9]', '', parts['whole'])}.{parts['fraction'] or 0}e{power}")
-    return -size if signs not in ([], ["+"]) else size
+def number_pattern(mark: str) -> str:
+    """Return the expression of a number with its thousands, currency, percent sign and quotes."""
+    other, currency = _OTHER_MARK[mark], "[$€£¥₹]"
+    gaps = (f"[{other}]", "[ \xa0\u202f]", "['\u2019]")
+    grouped = "|".join(rf"[1-9]\d{{0,2}}({gap}\d{{3}})+" for gap in gaps)
+    size = rf"(({grouped}|[1-9]\d?([{other}]\d\d)+[{other}]\d{{3}}|\d+)([{mark}]\d*)?|[{mark}]\d+)"
+    amount = rf"({currency} ?{size}|{size}([ \xa0]?(%|{currency})|[eEdD][+-]?\d+)?)"
+    signed = rf"[+\-\u2212]?{amount}|{currency} ?-{size}|\({amount}\)|{size}-"
+    return rf"""^\s*(="|["'])?({signed})["']?\s*$""".replace(r"\u2212", "\u2212")
 
 
 class Parsed(NamedTuple):
-    """A column's values, NaN where it has no number, and what kind each cell is."""
+    """Each cell's value, NaN where it has no number, and its kind; each column's decimal mark."""
 
     values: Floats
     kinds: Numbers
+    marks: list[str]
 
 
-def flags(condition: Any) -> Flags:
-    """Return an Arrow condition as NumPy flags, False for a blank cell."""
-    return np.asarray(pc.fill_null(condition, False), bool)
+def parse_grid(grid: Grid, decimal: str | None) -> Parsed:
+    """Parse every cell, with the file's decimal mark unless a column clearly has the other."""
+    if grid.stored is not None:
+        is_stored = ~np.isnan(grid.stored)
+        grid = grid._replace(cells=pc.if_else(is_stored.ravel(), None, grid.cells))
+    mark = decimal or _decimal_mark(grid)
+    values, kinds = (array.reshape(grid.shape) for array in _parse(grid.cells, mark))
+    marks = [mark] * len(values)
+    if decimal is None:
+        telling = grid.matching(number_pattern(_OTHER_MARK[mark]), kinds == TEXT)
+        for j in np.flatnonzero(telling.any(axis=1)).tolist():
+            other, other_kinds = _parse(grid.column(j), _OTHER_MARK[mark])
+            if telling[j].sum() > (other != values[j])[kinds[j] == NUMBER].sum():
+                values[j], kinds[j], marks[j] = other, other_kinds, _OTHER_MARK[mark]
+    if grid.stored is not None:
+        values[is_stored], kinds[is_stored] = grid.stored[is_stored], NUMBER
+    return Parsed(values, kinds, marks)
 
 
-def parse_column(cells: Any, mark: str) -> Parsed:
-    """Parse a chunked array of strings. Clean chunks, which is most, take one cast."""
-    parts = [_parse_chunk(chunk, mark) for chunk in cells.chunks]
-    return Parsed(*map(np.concatenate, zip(*parts, strict=True)))
+def _decimal_mark(grid: Grid) -> str:
+    """Return the mark that explains more cells, and ask if both explain them all."""
+    cells, is_continental = grid.cells, grid.delimiter == ";"
+    sample = np.random.default_rng(0).integers(len(cells), size=_SAMPLE_CELLS)
+    for some in (cells.take(sample), cells) if len(cells) > _SAMPLE_CELLS else (cells,):
+        marked = some.filter(matches(some, r"[.,]\d")).unique()
+        as_point, as_comma = (matches(marked, number_pattern(mark)) for mark in ".,")
+        if (as_point != as_comma).any():
+            return "," if as_comma.sum() > as_point.sum() else "."
+    if not as_point.any():
+        return "," if is_continental else "."  # Semicolons are there to leave the comma free.
+    doubtful = marked.filter(as_point)
+    # 987 beside 1.918 is how whole numbers look when they are grouped in thousands.
+    in_doubt = flags(pc.is_in(cells, doubtful)).reshape(grid.shape).any(axis=1, keepdims=True)
+    has_hundreds = (matches(cells, r"^\s*-?[1-9]\d\d\s*$").reshape(grid.shape) & in_doubt).any()
+    usual = "," if is_continental else "."
+    if has_hundreds or matches(doubtful, f"[{_OTHER_MARK[usual]}]").any():
+        raise GMMError(
+            f"{grid.source}: {doubtful[0].as_py()!r} could be a decimal fraction or have a "
+            "thousands separator. Say which mark is decimal with DecimalSeparator (--decimal)."
+        )
+    return usual
+
+
+def _parse(cells: Any, mark: str) -> tuple[Floats, Numbers]:
+    values, kinds = np.empty(len(cells)), np.full(len(cells), NUMBER, np.int8)
+
+    def parse_block(start: int) -> None:
+        block = slice(start, start + _BLOCK_CELLS)
+        values[block] = _plain_values(cells[block], mark)
+        if len(rest := start + np.flatnonzero(np.isnan(values[block]))):
+            coded = cells[block].take(rest - start).fill_null("").dictionary_encode()
+            found, found_kinds = _dressed_values(coded.dictionary, mark)
+            values[rest], kinds[rest] = found[coded.indices], found_kinds[coded.indices]
+
+    for_each(parse_block, range(0, len(cells), _BLOCK_CELLS))
+    return values, kinds
 
 
 def _cast(cells: Any) -> Floats:
     return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
-def _parse_chunk(cells: Any, mark: str) -> Parsed:
-    values, is_text = None, np.zeros(len(cells), bool)
-    if mark == ".":
-        with contextlib.suppress(pa.ArrowInvalid):
-            values, is_blank = _cast(cells), flags(cells.is_null())
-    if values is None:
-        cells = pc.utf8_trim_whitespace(cells)
-        is_blank = ~flags(pc.not_equal(cells, ""))
-        plain = cells
-        if mark == ",":  # A point is then a thousands separator, which takes the slow way.
-            plain = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
-        is_plain = pc.match_substring_regex(plain, f"{_PLAIN}|(?i)^[+-]?inf(inity)?$")
-        values = _cast(pc.if_else(is_plain, plain, None)).copy()
-        is_text = np.isnan(values) & ~is_blank
-        if is_text.any():
-            is_text &= ~flags(pc.is_in(pc.utf8_lower(cells), _MISSING_WORDS))
-            dressed = is_text & flags(pc.match_substring_regex(cells, _MAY_BE_DRESSED))
-            coded = cells.filter(dressed).dictionary_encode()
-            found = [parse_cell(text, mark) for text in coded.dictionary.to_pylist()]
-            values[dressed] = np.array(found, np.float64)[np.asarray(coded.indices)]
-            is_text &= np.isnan(values)
-    kinds = np.full(len(values), NUMBER, np.int8)
-    kinds[np.isnan(values)] = MISSING
-    kinds[is_blank], kinds[is_text] = BLANK, TEXT
-    return Parsed(values, kinds)
+def _plain_values(cells: Any, mark: str) -> Floats:
+    """Return the bare numbers, and NaN for all else. Most blocks take one cast."""
+    if mark == ",":
+        cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
+    with contextlib.suppress(pa.ArrowInvalid):
+        _cast(cells[:_FIRST_CELLS])  # A cast is slow to fail on a block full of text.
+        return _cast(cells)
+    cells = pc.ascii_trim_whitespace(cells)
+    return _cast(pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None))
 
 
-class _Evidence(NamedTuple):
-    """The cells of a column that only one decimal mark explains, and one that both do."""
-
-    point: int
-    comma: int
-    doubtful: str
-    has_hundreds: bool
-    """Whether some cell is a bare 100 to 999, as among whole numbers grouped in thousands."""
-
-
-def _evidence(cells: Any) -> _Evidence:
-    sample = pc.utf8_trim_whitespace(cells)
-    marked = sample.filter(
-        pc.match_substring_regex(sample, r"^[^\pL]*\d[.,]\d[^\pL]*([eEdD][+-]?\d+)?$")
-    ).unique()
-    like_thousands = pc.match_substring_regex(marked, r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$")
-    telling_first = marked.take(np.argsort(flags(like_thousands), stable=True)[:50])
-    point = comma = 0
-    doubtful = ""
-    for text in telling_first.to_pylist():
-        as_point, as_comma = (parse_cell(text, mark) is not None for mark in ".,")
-        point, comma = point + (as_point and not as_comma), comma + (as_comma and not as_point)
-        doubtful = text if as_point and as_comma else doubtful
-    has_hundreds = flags(pc.match_substring_regex(sample, r"^-?[1-9]\d\d$")).any()
-    return _Evidence(point, comma, doubtful, bool(has_hundreds))
-
-
-def decimal_marks(grid: Grid) -> list[str]:
-    """Return each column's decimal mark: by its own cells, or else by those of the others."""
-    columns = [_evidence(cells[:_SAMPLE]) for cells in grid.columns]
-    if any(e.doubtful for e in columns) and not any(e.point or e.comma for e in columns):
-        columns = [_evidence(cells) for cells in grid.columns]
-    points, commas = sum(e.point for e in columns), sum(e.comma for e in columns)
-    marks = []
-    for evidence in columns:
-        point, comma = evidence[:2] if any(evidence[:2]) else (points, commas)
-        if evidence.doubtful and not (point or comma):
-            has_comma, is_continental = "," in evidence.doubtful, grid.delimiter == ";"
-            if has_comma and is_continental and not evidence.has_hundreds:
-                comma = 1
-            elif has_comma or is_continental:
-                raise GMMError(
-                    f"{grid.source}: {evidence.doubtful!r} could be a decimal fraction or have a "
-                    "thousands separator. Say which mark is decimal with DecimalSeparator "
-                    "(--decimal)."
-                )
-        marks.append("," if comma > point else ".")
-    return marks
+def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
+    values, kinds = np.full(len(texts), np.nan), np.full(len(texts), TEXT, np.int8)
+    texts = pc.utf8_trim_whitespace(texts)
+    kinds[matches(texts, f"^{MISSING_WORD}$")] = MISSING
+    kinds[flags(pc.equal(texts, ""))] = BLANK
+    if not pc.all(pc.string_is_ascii(texts)).as_py():
+        # This turns full-width digits into plain ones. It would do the same to a footnote's ¹.
+        is_wide = pc.match_substring_regex(texts, r"^[\x{ff01}-\x{ff5e} -~]+$")
+        texts = pc.if_else(is_wide, pc.utf8_normalize(texts, "NFKC"), texts)
+    if (is_number := matches(texts, number_pattern(mark))).any():
+        bare = texts.filter(is_number)
+        is_negative = matches(bare, "^[^\\d]*[(\u2212-]|-\\W*$")
+        steps = {rf"[^\d{mark}eEdD%+-]": "", "^[+-]|-$": "", "[dD]": "e", "%": "e-2", ",": "."}
+        for pattern, replacement in steps.items():
+            bare = pc.replace_substring_regex(bare, pattern, replacement)
+        values[is_number], kinds[is_number] = np.where(is_negative, -1, 1) * _cast(bare), NUMBER
+    return values, kinds

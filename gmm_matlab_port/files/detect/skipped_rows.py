@@ -1,4 +1,6 @@
-"""The rows of a table that are not data: titles, comments, totals and notes."""
+"""The rows of a table that are not data: titles, comments, summaries and notes."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -6,65 +8,108 @@ from ...core.arrays import Flags
 from .header import Header
 from .numbers import BLANK, TEXT
 from .summaries import find_summaries
-from .survey import Survey, take_rows
+from .survey import Survey
+
+_TOTAL = (
+    r"(?i)\b((sub)?totals?|sum(me)?|mean|average|avg|gesamt|ergebnis|mittelwert)\b"
+    "|[合总小]计|汇总|平均"
+)
+_STATISTIC = (
+    rf"{_TOTAL}|^\W*(median|min(imum)?|max(imum)?|range|count|n|s\.?d|st(an)?d(ard)?\W*(dev|err)?\w*"
+    r"|sem?|var(iance)?|cv|rsd|q[13]|(25|50|75) ?%)\W*$"
+)
 
 
-def sort_rows(survey: Survey, header: Header) -> tuple[Flags, dict[str, Flags], Flags]:
-    """Return the rows of data, the others by why they are skipped, and the data in doubt."""
-    body = survey.usable.copy()
+class Rows(NamedTuple):
+    """The rows of data, the summaries among them, and a sentence on each kind that is skipped."""
+
+    data: Flags
+    summaries: Flags
+    notes: list[str]
+
+
+def sort_rows(survey: Survey, header: Header, keep_summaries: bool) -> Rows:
+    """Tell the data from all other rows."""
+    grid, body = survey.grid, survey.usable.copy()
     body[: header.start] = False
     first = int(body.argmax())
     # A row of dashes under the names says that there are no units.
-    if header.row == first - 1 and set(survey.grid.row(first)) <= {"", "-"}:
+    if header.row == first - 1 and not survey.numbers[first] and set(grid.row(first)) <= {"", "-"}:
         body[first] = False
-    titles, comments = survey.usable & ~body, survey.comments.copy()
+    skipped = {"above the table": survey.usable & ~body, "comments": survey.comments.copy()}
     if header.row is not None:
-        titles[header.row] = comments[header.row] = False
-    skipped = {"above the table": titles, "comments": comments}
-    skipped["the header again"] = _repeated_headers(survey, header, body)
-    body &= ~skipped["the header again"]
-    summaries, doubtful = _summaries(survey, body)
+        skipped["above the table"][header.row] = skipped["comments"][header.row] = False
+        skipped["the header again"] = _repeats_of(survey, header.row, body)
+        body &= ~skipped["the header again"]
+    summaries = doubtful = np.zeros_like(body)
+    if not keep_summaries:
+        summaries, doubtful = _summaries(survey, body & (survey.numbers > 0))
     body &= ~summaries
-    notes = _footer(survey, body)
-    skipped |= {"totals or statistics": summaries, "notes below the table": notes}
-    return body & ~notes, skipped, doubtful & ~notes
+    footer = _footer(survey, body)
+    skipped["notes below the table"] = footer
+    skipped["totals or statistics, which Summaries='keep' (--keep-summaries) keeps"] = summaries
+    notes = [
+        f"Skipped {grid.place(*np.flatnonzero(rows))}: {reason}."
+        for reason, rows in skipped.items()
+        if rows.any()
+    ]
+    if (doubtful := doubtful & ~footer).any():
+        notes.append(
+            f"Kept {grid.place(*np.flatnonzero(doubtful))} as data: the label suggests a total or "
+            "a mean, but the numbers are none."
+        )
+    return Rows(body & ~footer, summaries, notes)
+
+
+def _summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
+    """Return the summaries, and the other rows that are labelled like one."""
+    grid, found, rows = survey.grid, np.zeros_like(body), np.flatnonzero(body)
+    if len(rows) < 3:
+        return found, found
+    labels = (survey.kinds == TEXT) & body
+    named = grid.matching(_STATISTIC, labels)
+    values = survey.values
+    if survey.numeric[0] and named[0].any():  # Among row numbers, 25% is a label too.
+        named[0] |= grid.matching(_STATISTIC, body)
+        values = np.where(named, np.nan, values)
+    named &= 2 * named.sum(axis=1, keepdims=True) <= len(rows)  # More would name a category.
+    # A row stands apart by a blank line, or by lacking or having what its column mostly does not.
+    apart = np.r_[False, ~survey.usable[:-1]] & (np.arange(len(body)) > rows[0])
+    apart &= apart[rows].mean() <= 1 / 2
+    has_digit = grid.matching(r"\d", labels)
+    for j in np.union1d(np.flatnonzero(labels.any(axis=1)), survey.kinds[:, rows[0]].argmax()):
+        for has in (labels[j], has_digit[j], survey.kinds[j] == BLANK):
+            share = has[rows].mean()
+            apart |= has if share <= 1 / 3 else ~has & (share >= 2 / 3)
+    values = values if survey.numeric.all() else values[survey.numeric]
+    values = (
+        values[:, rows[0] : rows[-1] + 1] if body[rows[0] : rows[-1]].all() else values[:, rows]
+    )
+    found[rows] = find_summaries(values, named.max(axis=0)[rows], apart[rows])
+    totals = grid.matching(_TOTAL, named).any(axis=0) & ~found
+    return found, totals & (4 * totals.sum() <= len(rows))
 
 
 def _footer(survey: Survey, body: Flags) -> Flags:
     """Return the closing rows that are notes: set apart, or not shaped like data."""
-    footer, rows = (
-        np.zeros_like(body),
-        np.flatnonzero(body & (survey.numbers > 0) & (survey.words == 0)),
+    footer = np.zeros_like(body)
+    rows = np.flatnonzero(body & (survey.numbers > 0) & (survey.words == 0))
+    if not len(rows):
+        return footer
+    last, below = rows[-1], slice(rows[-1] + 1, None)
+    kinds, widths = survey.kinds[:, below], survey.grid.widths
+    is_apart = np.logical_or.accumulate(~survey.usable[below])
+    is_apart |= widths is not None and widths[below] != survey.width
+    is_lone = (np.count_nonzero(kinds, axis=0) == 1) & (np.count_nonzero(survey.kinds[:, last]) > 1)
+    has_few = survey.numbers[below] < np.maximum(
+        survey.words[below], max(1, survey.numbers[last] - 1)
     )
-    last = rows[-1] if len(rows) else len(body)
-    for row in last + 1 + np.flatnonzero(body[last + 1 :]):
-        filled = (survey.kinds[:, row] != BLANK).sum()
-        is_apart = not survey.usable[last:row].all() or not survey.has_usual_width(int(row))
-        is_lone = filled == 1 and (survey.kinds[:, last] != BLANK).sum() > 1
-        is_note = (is_apart or is_lone) and TEXT in survey.kinds[:, row]
-        footer[row] = is_note and survey.numbers[row] < max(
-            1, survey.numbers[last] - 1, survey.words[row]
-        )
+    footer[below] = body[below] & (is_apart | is_lone) & (kinds == TEXT).any(axis=0) & has_few
     return footer
 
 
-def _summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
-    found, doubtful, rows = np.zeros_like(body), np.zeros_like(body), np.flatnonzero(body)
-    if len(rows) and survey.numeric.any():
-        worded = np.flatnonzero(((survey.kinds == TEXT) & body).any(axis=1))
-        found[rows], doubtful[rows] = find_summaries(
-            [survey.values[j][rows] for j in np.flatnonzero(survey.numeric)],
-            [take_rows(survey.grid.columns[j], rows) for j in worded],
-        )
-    return found, doubtful
-
-
-def _repeated_headers(survey: Survey, header: Header, body: Flags) -> Flags:
-    found = np.zeros_like(body)
-    if header.row is not None:
-        names = survey.grid.row(header.row)
-        for row in np.flatnonzero(
-            body & (survey.words == survey.words[header.row]) & (survey.words > 0)
-        ):
-            found[row] = survey.grid.row(int(row)) == names
+def _repeats_of(survey: Survey, header: int, body: Flags) -> Flags:
+    found, names = np.zeros_like(body), survey.grid.row(header)
+    rows = np.flatnonzero(body & (survey.words == survey.words[header]) & (survey.words > 0))
+    found[rows] = [survey.grid.row(row) == names for row in rows.tolist()]
     return found

@@ -1,31 +1,29 @@
 """What each cell and each row of a grid is."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
-from ...core.arrays import Flags, Floats, Ints, Numbers
-from ...core.threads import map_in_order
+from ...core.arrays import Flags, Floats, Numbers
 from ...errors import GMMError
 from ..grid import Grid
-from .numbers import NUMBER, TEXT, decimal_marks, flags, parse_column
+from .numbers import NUMBER, TEXT, parse_grid
 
-COMMENT = r"^\s*(%|#|//)"
+_COMMENT = r"^\s*(%|#|//)"
 _SPREADSHEET_ERROR = r"^\s*#[A-Z/0]+[!?]"
 _RULE = r"^[-=_+|:\s]{3,}$"
 
 
 class Survey(NamedTuple):
-    """What each cell is. Arrays are (columns, rows), or one value for each row."""
+    """What each cell is. Arrays have the grid's shape, or one value for each row."""
 
     grid: Grid
+    values: Floats
+    kinds: Numbers
     marks: list[str]
     """Each column's decimal mark."""
-    values: list[Floats]
-    kinds: Numbers
     numeric: Flags
-    """The columns that mostly hold numbers."""
+    """The columns that hold numbers."""
     comments: Flags
     usable: Flags
     """Rows that are neither blank nor comments."""
@@ -40,47 +38,34 @@ class Survey(NamedTuple):
         return self.grid.widths is None or bool(self.grid.widths[row] == self.width)
 
 
-def matching(kinds: Any, cells: Any, pattern: str) -> Flags:
-    """Return which of a column's text cells match."""
-    found, places = np.zeros(len(kinds), bool), np.flatnonzero(kinds == TEXT)
-    if len(places):
-        texts = cells if 4 * len(places) > len(cells) else take_rows(cells, places)
-        matches = flags(pc.match_substring_regex(texts, pattern))
-        found[places] = matches[places] if texts is cells else matches
-    return found
-
-
-def take_rows(cells: Any, rows: Ints) -> Any:
-    """Return some rows, touching only the span that holds them."""
-    span = cells[int(rows[0]) : int(rows[-1]) + 1]
-    return span if len(span) == len(rows) else span.take(rows - rows[0])
+def are_strays(words: Numbers, numbers: Numbers) -> Flags:
+    """Return whether so many words are mistakes among so many numbers, and not a text column."""
+    return (words <= numbers) & (words <= 3 + numbers / 10)
 
 
 def survey_of(grid: Grid, decimal: str | None) -> Survey:
     """Parse every cell, and tell the comments and the numeric columns."""
-    marks = [decimal] * len(grid.columns) if decimal else decimal_marks(grid)
-    parsed = list(
-        map_in_order(lambda pair: parse_column(*pair), [*zip(grid.columns, marks, strict=True)])
-    )
-    if not any(NUMBER in column.kinds for column in parsed):
+    values, kinds, marks = parse_grid(grid, decimal)
+    is_number, is_text = kinds == NUMBER, kinds == TEXT
+    has_number = is_number.any(axis=0)
+    if not has_number.any():
         raise GMMError(
             f"{grid.source} has no table of numbers. If it should, name its Delimiter "
             "(--delimiter) or Sheet (--sheet), and remove any units from the cells."
         )
-    kinds, first = np.array([column.kinds for column in parsed]), grid.columns[0]
-    is_number, is_text = kinds == NUMBER, kinds == TEXT
-    has_number = is_number.any(axis=0)
-    comments = matching(kinds[0], first, COMMENT) & ~matching(kinds[0], first, _SPREADSHEET_ERROR)
+    comments = grid.matching(_COMMENT, is_text[0])
+    comments &= ~grid.matching(_SPREADSHEET_ERROR, comments)
     if not (has_number & ~comments).any():  # These are IDs, such as #17.
         comments &= ~has_number
-    rules = matching(kinds[0], first, _RULE) & ~has_number
     rows = has_number & ~comments
-    counts = (is_number & rows).sum(axis=1)
-    numeric = (counts >= (is_text & rows).sum(axis=1)) & (5 * counts >= counts.max())
-    if not numeric[0] and grid.delimiter != " ":  # Among labels, one may well begin with # or %.
-        comments &= ~(is_number[numeric].all(axis=0) & numeric.any())
-    usable = kinds.any(axis=0) & ~comments & ~rules
+    counts, strays = (np.count_nonzero(each & rows, axis=1) for each in (is_number, is_text))
+    numeric = are_strays(strays, counts) & (5 * counts >= counts.max())
+    numeric = numeric if numeric.any() else counts == counts.max()
+    # Among labels, one may well begin with # or %.
+    if 10 * strays[0] >= counts[0] and grid.delimiter != " ":
+        comments &= ~has_number | is_text[1:][numeric[1:] & (strays[1:] == 0)].any(axis=0)
+    usable = kinds.any(axis=0) & ~comments & ~grid.matching(_RULE, is_text[0] & ~has_number)
     width = None if grid.widths is None else int(np.bincount(grid.widths[rows]).argmax())
+    is_number &= np.isfinite(values)  # A column may be called inf.
     numbers, words = (each[numeric].sum(axis=0, dtype=np.int32) for each in (is_number, is_text))
-    values = [column.values for column in parsed]
-    return Survey(grid, marks, values, kinds, numeric, comments, usable, numbers, words, width)
+    return Survey(grid, values, kinds, marks, numeric, comments, usable, numbers, words, width)

@@ -1,5 +1,6 @@
 """Parquet files and folders, whole or as a Dask array."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from pyarrow.dataset import dataset as dataset_of
+from pyarrow.dataset import partitioning
 
 from ...arguments.memory import require_memory
 from ...core.arrays import Numbers
@@ -14,10 +16,30 @@ from ..table import Table, table_of_arrow
 
 _GLANCE_ROWS = 100_000
 _BLOCK_VALUES = 1 << 22
+_WHOLE_OR_MISSING = r"0|-?[1-9]\d{0,17}|__HIVE_DEFAULT_PARTITION__"
 
 
 def _dataset(path: Path) -> Any:
-    return dataset_of(path.resolve(), format="parquet")
+    """Return a file, or a folder's parts in their natural order, with its partitions as columns."""
+    root = path.resolve()
+    if not root.is_dir():
+        return dataset_of(root, format="parquet")
+    files = sorted(dataset_of(root, format="parquet").files, key=_natural_order)
+    # Arrow would read the partition code=007 as the number 7.
+    pairs = [part.split("=", 1) for f in files for part in Path(f).relative_to(root).parts[:-1]]
+    keys = dict.fromkeys(pair[0] for pair in pairs if pair[1:])
+    texts = {pair[0] for pair in pairs if not re.fullmatch(_WHOLE_OR_MISSING, pair[-1])}
+    schema = pa.schema((key, pa.string() if key in texts else pa.int64()) for key in keys)
+    return dataset_of(
+        files,
+        format="parquet",
+        partitioning=partitioning(schema, flavor="hive"),
+        partition_base_dir=root.as_posix(),
+    )
+
+
+def _natural_order(name: str) -> list[str]:
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 
 def shape_of(path: Path) -> tuple[int, int]:
@@ -35,8 +57,8 @@ def read_parquet(path: Path, glance: bool = False) -> Table:
     return table_of_arrow(path.name, _dataset(path).to_table())
 
 
-def _read_block(fragment: Any, names: list[str], dtype: np.dtype[Any]) -> Numbers:
-    table = table_of_arrow(fragment.path, fragment.to_table(columns=names))
+def _read_block(fragment: Any, schema: Any, names: list[str], dtype: np.dtype[Any]) -> Numbers:
+    table = table_of_arrow(fragment.path, fragment.to_table(schema, columns=names))
     return table.values(range(len(names))).astype(dtype, copy=False)
 
 
@@ -59,7 +81,6 @@ def lazy_columns(path: Path, places: Sequence[int]) -> Any:
             ]
             part = file.subset(row_group_ids=[group.id for group in members])
             shape = (sum(group.num_rows for group in members), len(names))
-            blocks.append(
-                dask.array.from_delayed(dask.delayed(_read_block)(part, names, dtype), shape, dtype)
-            )
+            task = dask.delayed(_read_block)(part, dataset.schema, names, dtype)
+            blocks.append(dask.array.from_delayed(task, shape, dtype))
     return dask.array.concatenate(blocks)

@@ -1,10 +1,7 @@
 """From a text file to a grid of cells."""
 
-import csv
-import io
 import re
 from collections import Counter
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,179 +11,149 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
+from ...core.arrays import Ints
+from ...core.threads import thread_count
 from ...errors import GMMError
-from ..detect.numbers import flags, parse_cell
-from ..grid import Grid
-from .formulas import restored
+from ..detect.delimiter import choose_delimiter, split
+from ..grid import Grid, matches
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "gb18030", "cp1252")
-# In order of preference, where they explain the same cells. A space is any run of blanks.
-_DELIMITERS = "\t;|, "
-_HEAD_CHARACTERS, _HEAD_LINES, _HEAD_CELLS = 1 << 22, 1_000, 2_000
-_MOST_COLUMNS = 20_000
+_HEAD_BYTES, _HEAD_LINES, _LEAST_BLOCK_BYTES = 1 << 18, 1_000, 1 << 22
+_SAMPLE_BYTES, _MOST_COLUMNS = 1 << 12, 100_000
 
 
-def grid_of(path: Path, text: str, delimiter: str | None) -> Grid:
-    """Split a file's text into cells."""
-    lines = [line for line in _head_lines(text) if line.strip()]
+def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[Grid, list[str]]:
+    """Return a file's cells, and a note if its encoding was a guess."""
+    data, notes = _as_utf8(path, encoding)
+    lines = _first_lines(data)
     head = [line for line in lines if line.lstrip()[0] not in "%#"]
-    head = head if any(map(str.isdigit, "".join(head[1:]))) else lines  # Rows may begin with #.
-    delimiter = delimiter or _choose_delimiter(path, head)
-    ends_abruptly = text[-1] not in "\r\n"
+    head = head if re.search(r"\d", "".join(head[1:])) else lines  # Rows may begin with #.
+    delimiter = separator = delimiter or choose_delimiter(path.name, head)
+    ends_abruptly = data[-1] not in b"\r\n"
     if delimiter == " ":
-        text = _with_tabs(text)
-        head = _head_lines(text)
-    separator = "\t" if delimiter == " " else delimiter
-    widths = Counter(len(cells) for cells in _split(head, separator) if cells)
-    width = widths.most_common(1)[0][0] if widths else 1
+        data, separator = _with_tabs(data), "\t"
+        head = _with_tabs("\n".join(head).encode()).decode().split("\n")
+    width = Counter(len(split(line, separator)) for line in head[::-1]).most_common(1)[0][0]
     if width > _MOST_COLUMNS:
         raise GMMError(
             f"{path.name} has {width:,} columns, and the limit is {_MOST_COLUMNS:,}. "
-            "Each observation must be a row: transpose the table."
+            "Save it with one row for each observation, or as .mat or .npy."
         )
-    columns, row_widths = _parse(path, text + "\n" * ends_abruptly, separator, width)
-    if "'" in text:
-        columns = [restored(cells) for cells in columns]
-    empty_cells = rf'[\r\n][{re.escape(separator)}"]+[\r\n]'
-    blanks_are_rows = width == 1 or bool(re.search(empty_cells, text))
-    return Grid(path.name, columns, row_widths, delimiter, ends_abruptly, blanks_are_rows)
+    cells, widths = _split_cells(data + b"\n" * ends_abruptly, separator, width)
+    shape = len(cells) // len(widths), len(widths)
+    grid = Grid(path.name, cells, shape, "line", delimiter, widths, ends_abruptly)
+    if b'"' in data and data.count(b"\n") + ends_abruptly > len(widths):
+        _check_quotes(grid, separator, width)
+    if width > 1 and cells.null_count:
+        empty_cells = rb'[\r\n][%b"]+[\r\n]' % re.escape(separator.encode())
+        grid = grid._replace(blanks_are_rows=bool(re.search(empty_cells, data)))
+    return grid, notes
 
 
-def decode(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
-    """Return a file's bytes as text, and their encoding."""
-    guess = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-    encoding = encoding or guess or "utf-8"
+def _as_utf8(path: Path, encoding: str | None) -> tuple[bytes, list[str]]:
+    data = path.read_bytes()
+    sample = data[:_SAMPLE_BYTES] if data.isascii() else data
+    guess = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
+    used = encoding or guess or "utf-8"
     try:
-        text = data.decode(encoding).lstrip("\ufeff")
+        data = data if used == guess == "ascii" else data.decode(used).lstrip("\ufeff").encode()
     except (UnicodeError, LookupError) as error:
         raise GMMError(
             f"{path.name} is not readable text ({error}). If it is a table, save it as UTF-8 or "
             "name its Encoding (--encoding)."
         ) from None
-    if "\0" in text:
+    if b"\0" in data:
         raise GMMError(f"{path.name} holds NUL bytes, so it is binary or damaged. Save it again.")
-    if not text or text.isspace():
+    if not data or data.isspace():
         raise GMMError(f"{path.name} is empty.")
-    return text, encoding
+    if encoding or used.lower().startswith(("ascii", "utf")):
+        return data, []
+    return data, [f"The text was read as {used}. If names look wrong, give Encoding (--encoding)."]
 
 
-def _head_lines(text: str) -> list[str]:
-    lines = islice(io.StringIO(text[:_HEAD_CHARACTERS], newline=None), _HEAD_LINES)
-    return [line.rstrip("\n") for line in lines]
+def _first_lines(data: bytes) -> list[str]:
+    """Return whole lines that are not blank, and several of them however long they are."""
+    size, lines = _HEAD_BYTES, []
+    while True:
+        lines = [line for line in data[:size].splitlines() if line.strip()]
+        if len(lines) > 8 or size >= len(data):
+            lines = lines[: _HEAD_LINES if size >= len(data) else min(_HEAD_LINES, len(lines) - 1)]
+            return [text for line in lines if (text := line.decode()).strip()]
+        size *= 8
 
 
-def _split(lines: list[str], delimiter: str) -> list[list[str]]:
-    if delimiter == " ":
-        return [line.split() for line in lines]
-    return [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
-
-
-def _choose_delimiter(path: Path, lines: list[str]) -> str:
-    """Return the delimiter under which most of the text is numbers."""
-    budget = np.cumsum([len(line) // 8 + 1 for line in lines])
-    lines = lines[: max(60, int(np.searchsorted(budget, _HEAD_CELLS)))]
-
-    def explained(delimiter: str) -> int:
-        cells = (cell for row in _split(lines, delimiter) for cell in row)
-        numbers = (c for c in cells if any(parse_cell(c, mark) is not None for mark in ".,"))
-        return sum(character.isdigit() for cell in numbers for character in cell)
-
-    with_digits = [line for line in lines if any(map(str.isdigit, line))]
-    present = [
-        d for d in _DELIMITERS if 2 * sum(d in line for line in with_digits) > len(with_digits)
-    ]
-    scores = {delimiter: explained(delimiter) for delimiter in dict.fromkeys([*present, " "])}
-    # Titles and text columns hold a few digits too, which some splits bring out.
-    delimiter = next(d for d, score in scores.items() if score >= 0.6 * max(scores.values()))
-    if not present and not any(line.split()[1:] for line in with_digits):
-        return "\t"  # One column, whose name may have spaces.
-    if delimiter == "," and _is_one_column(path, lines):
-        return "\t"
-    return delimiter
-
-
-def _is_one_column(path: Path, lines: list[str]) -> bool:
-    """Return whether lines such as 1,5 are one column with decimal commas, and not two columns."""
-    rows = [line.strip().split(",") for line in lines]
-    body = [row for row in rows if row[0].lstrip("+-").isdecimal()]
-    if not body or not all(len(row) <= 2 and row[-1].lstrip("+-").isdecimal() for row in body):
-        return False
-    above = rows[: rows.index(body[0])]
-    if (above and len(above[-1]) == 2) or any(not row[-1].isdecimal() for row in body if row[1:]):
-        return False
-    if above and any(len(row) == 1 or (row[1][0] == "0" and row[1][1:]) for row in body):
-        return True
-    if above or any(row[1][0] == "0" and row[1][1:] for row in body if row[1:]):
-        raise GMMError(
-            f"{path.name}: {','.join(body[0])!r} could be two columns or one decimal number. Give "
-            "Delimiter (--delimiter) as ',' for two columns, or as ';' for one."
-        )
-    return False
-
-
-def _with_tabs(text: str) -> str:
+def _with_tabs(data: bytes) -> bytes:
     """Return the text with one tab for each run of blanks between cells."""
-    lines = pc.split_pattern(pa.array([text.replace("\r\n", "\n").replace("\r", "\n")]), "\n")
-    cells = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines.flatten()))
-    return "\n".join(pc.binary_join(cells, "\t").to_pylist())
+    lines = pc.ascii_trim_whitespace(pa.array(data.splitlines(), pa.string()))
+    if b'"' in data:
+        lines = pc.replace_substring_regex(lines, r'("[^"]*"|\S+)\s*', "\\1\t")
+        lines = pc.ascii_rtrim(lines, "\t")
+    else:
+        lines = pc.binary_join(pc.ascii_split_whitespace(lines), "\t")
+    return b"\n".join(lines.cast(pa.binary()).to_pylist()) + b"\n"
 
 
-def _parse(path: Path, text: str, delimiter: str, width: int) -> tuple[list[Any], Any]:
-    """Return the columns and each row's width. Only odd rows pass through Python."""
-    odd: dict[int, list[str]] = {}
+def _split_cells(data: bytes, separator: str, width: int) -> tuple[Any, Ints]:
+    """Return the cells, column by column, and each line's width. Only odd lines go via Python."""
+    names, odd = [str(j) for j in range(width)], {}
 
     def set_aside(row: Any) -> str:
-        odd[row.number - 1] = _split([row.text.replace("\r", "\n")], delimiter)[0]
+        odd[row.number] = row.text
         return "skip"
 
-    names, has_quotes = [str(j) for j in range(width)], '"' in text
-    table = arrow_csv.read_csv(
-        pa.BufferReader(text.encode()),
-        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
-        arrow_csv.ParseOptions(
-            delimiter=delimiter,
-            newlines_in_values=has_quotes,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()),
-            strings_can_be_null=True,
-            null_values=[""],
-            check_utf8=False,
-        ),
+    def read(**parsing: Any) -> Any:
+        return arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(
+                column_names=names,
+                use_threads=not parsing and len(data) > _LEAST_BLOCK_BYTES and thread_count() > 1,
+                block_size=max(_LEAST_BLOCK_BYTES, 4096 * width),
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=b'"' in data,
+                ignore_empty_lines=False,
+                **parsing,
+            ),
+            arrow_csv.ConvertOptions(
+                check_utf8=False,
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+
+    try:
+        table = read()
+    except pa.ArrowInvalid:  # Only on one thread does Arrow know the numbers of the odd lines.
+        table = read(invalid_row_handler=set_aside)
+    chunks = [chunk for column in table.columns for chunk in column.chunks]
+    n, widths = len(table), np.full(len(table) + len(odd), width)
+    if not odd:
+        return pa.concat_arrays(chunks), widths
+
+    places = np.array(list(odd)) - 1
+    rows = [split(text.replace("\r", "\n"), separator) for text in odd.values()]
+    widths[places] = [len(row) for row in rows]
+    # Words far beyond the table, in a long comment or title, are of no use.
+    extent = max(width, min(widths.max(), 2 * width + 50))
+    extra = pa.array([*(cell or None for row in rows for cell in row[:extent]), None], pa.string())
+    order = np.full((extent, len(widths)), width * n + len(extra) - 1)
+    order[:width, np.delete(np.arange(len(widths)), places)] = np.arange(width * n).reshape(
+        width, n
     )
-    columns, widths = table.columns, np.full(len(table) + len(odd), width)
-    if odd:
-        places = np.array(list(odd))
-        widths[places] = [len(cells) for cells in odd.values()]
-        order = np.argsort(np.append(np.delete(np.arange(len(widths)), places), places))
-        # Words far beyond the table, in a long comment or title, are of no use.
-        extent = min(widths.max(), 2 * width + 50)
-        columns += [pa.chunked_array([pa.nulls(len(table), pa.string())])] * (extent - width)
-        for j, column in enumerate(columns):
-            extra = [(cells[j] or None) if j < len(cells) else None for cells in odd.values()]
-            merged = pa.chunked_array([*column.chunks, pa.array(extra, pa.string())]).take(order)
-            columns[j] = _rechunked(merged)
-    if has_quotes:
-        _check_quotes(path, columns, delimiter, width)
-    return columns, widths
+    row, column = np.nonzero(np.arange(extent) < widths[places, None])
+    order[column, places[row]] = width * n + np.arange(len(row))
+    return pa.concat_arrays([*chunks, extra]).take(order.ravel()), widths
 
 
-def _rechunked(cells: Any, size: int = 1 << 14) -> Any:
-    whole = cells.combine_chunks()
-    return pa.chunked_array([whole[start : start + size] for start in range(0, len(whole), size)])
-
-
-def _check_quotes(path: Path, columns: list[Any], delimiter: str, width: int) -> None:
+def _check_quotes(grid: Grid, separator: str, width: int) -> None:
     """Refuse a quoted cell that has swallowed whole rows."""
-    mark = f"\\x{ord(delimiter):02x}"
+    mark = f"\\x{ord(separator):02x}"
     a_row = rf"\n([^\n{mark}]*{mark}){{{min(width - 1, 900)}}}[^\n]*\d|\n[\d.+-]+{mark}[\d.+-]"
-    for column in columns:
-        spanning = np.flatnonzero(flags(pc.match_substring(column, "\n")))
-        swallowed = flags(pc.match_substring_regex(column.take(spanning), a_row))
-        if swallowed.any():
-            raise GMMError(
-                f"{path.name}, line {spanning[swallowed][0] + 1}: a quotation mark opens a cell "
-                "and is not closed on that line. Close or remove it."
-            )
+    spanning = np.flatnonzero(matches(grid.cells, "\n"))
+    if len(spanning) and (swallowed := matches(grid.cells.take(spanning), a_row)).any():
+        raise GMMError(
+            f"{grid.source}, {grid.place(min(spanning[swallowed] % grid.shape[1]))}: a quotation "
+            "mark opens a cell and is not closed on that line. Close or remove it."
+        )

@@ -1,0 +1,127 @@
+"""A model as a person reads it: one table, and how the model was chosen."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..errors import counted, listed
+from ..toolbox.gmdistribution import gmdistribution
+
+_WIDTH, _NAME_WIDTH = 100, 32
+_MOST_COMPONENTS, _MOST_LINES = 16, 24
+_TIE, _CLEAR = 2, 10  # Kass and Raftery's (1995) bounds for weak and for very strong evidence.
+
+
+def report(
+    gm: gmdistribution,
+    labels: Sequence[str] | None = None,
+    remarks: Sequence[str] = (),
+    *,
+    whole: bool = False,
+) -> str:
+    """Return the report, which fits a screen unless it is to be `whole`."""
+    k, d, n = gm.NumComponents, gm.NumVariables, gm.statistics.NumObservations
+    labels = labels or gm.VariableNames or [f"column {j + 1}" for j in range(d)]
+    origin = "" if n is None else f", fitted to {counted(round(n), 'row')}"
+    table, omissions = _table(gm, labels, whole)
+    sentences = [omissions, *_choice(gm), *remarks]
+    return "\n".join(
+        [
+            f"Gaussian mixture with {counted(k, 'component')} in {counted(d, 'column')}{origin}",
+            f"Covariances: {_covariances(gm)}",
+            "",
+            "Mean (standard deviation) of each component:",
+            *table,
+            "",
+            *(textwrap.fill(sentence, _WIDTH) for sentence in sentences if sentence),
+        ]
+    ).rstrip()
+
+
+def _covariances(gm: gmdistribution) -> str:
+    words, code = str(gm.mixture.model), gm.CovarianceModel
+    return words if code in words else f"{words} ({code})"
+
+
+def _choice(gm: gmdistribution) -> list[str]:
+    facts, sentences = gm.statistics, []
+    if None not in (facts.NegativeLogLikelihood, facts.AIC, facts.BIC):
+        outcome = "" if gm.Converged else " (not converged)"
+        sentences.append(
+            f"Log-likelihood {-gm.NlogL:.3f}, AIC {gm.AIC:.3f}, BIC {gm.BIC:.3f}{outcome}"
+        )
+    if facts.Criterion and facts.RunnerUp and (gap := facts.RunnerUpGap) is not None:
+        verdict = "nearly a tie" if gap < _TIE else "a close choice" if gap < _CLEAR else "clear"
+        sentences.append(
+            f"Of the numbers of components and covariance models that were tried, this has the "
+            f"best {facts.Criterion}. The runner-up ({facts.RunnerUp}) is worse by {gap:,.1f}, "
+            f"which is {verdict}."
+        )
+    if rows := facts.OutlierRows:
+        noun = "an outlier: row" if len(rows) == 1 else "outliers: rows"
+        sentences.append(f"Set aside as {noun} {listed(rows)} of the data.")
+    return sentences
+
+
+def _cells(means: Floats, deviations: Floats) -> list[str]:
+    """Return one column's cells, with the digits that its standard deviations make meaningful."""
+    smallest = max(deviations.min(), deviations.max() / 100)
+    decimals = max(0, 1 - math.floor(math.log10(smallest)))
+    if decimals > 7 or max(np.abs(means).max(), deviations.max()) >= 1e12:
+        digits = max(3, 2 + math.ceil(math.log10(1 + np.abs(means).max() / smallest)))
+        return [f"{m:.{digits}g} ({s:.2g})" for m, s in zip(means, deviations, strict=True)]
+    pairs = [
+        (f"{m:z,.{decimals}f}", f"({s:,.{decimals}f})")
+        for m, s in zip(means, deviations, strict=True)
+    ]
+    width = max(len(deviation) for _, deviation in pairs)
+    return [f"{mean} {deviation:>{width}}" for mean, deviation in pairs]
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["   ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
+
+
+def _table(gm: gmdistribution, labels: Sequence[str], whole: bool) -> tuple[list[str], str]:
+    """Return the lines of the table, and a sentence on what did not fit."""
+    mixture, (k, d) = gm.mixture, gm.mixture.means.shape
+    largest = np.argsort(-mixture.weights, stable=True)
+    shown_columns = d if whole else min(d, _MOST_LINES - 2)
+    names = [
+        name if len(name) <= _NAME_WIDTH else name[: _NAME_WIDTH - 3] + "..." for name in labels
+    ]
+    for count in range(k if whole else min(k, _MOST_COMPONENTS), 0, -1):
+        shown = np.sort(largest[:count])
+        means, deviations = mixture.means[shown], np.sqrt(mixture.variances[shown])
+        rows = [
+            ["Component", *(str(c + 1) for c in shown)],
+            [
+                "Share",
+                *(f"{w:.1%}" if w >= 0.001 else f"{100 * w:.1g}%" for w in mixture.weights[shown]),
+            ],
+            *([names[j], *_cells(means[:, j], deviations[:, j])] for j in range(shown_columns)),
+        ]
+        lines = _aligned(list(zip(*rows, strict=True)))
+        if len(lines[0]) > _WIDTH:
+            lines = _in_blocks(rows)
+        if whole or len(lines) <= _MOST_LINES:
+            break
+    parts = [f"the first {shown_columns} columns of {d:,}"] * (shown_columns < d)
+    if count < k:
+        share = mixture.weights[shown].sum()
+        parts.append(f"the {count} largest components of {k}, which hold {share:.0%} of the rows")
+    return lines, f"Shown: {listed(parts)}. 'gmm-port show --all' prints all." if parts else ""
+
+
+def _in_blocks(rows: list[list[str]]) -> list[str]:
+    """Return a line for each column of the data, and as many blocks as the components need."""
+    for step in range(min(len(rows[0]) - 1, _MOST_COMPONENTS), 0, -1):
+        starts = range(1, len(rows[0]), step)
+        blocks = [_aligned([[row[0], *row[i : i + step]] for row in rows]) for i in starts]
+        if all(len(block[0]) <= _WIDTH for block in blocks):
+            break
+    return [line for block in blocks for line in ("", *block)][1:]

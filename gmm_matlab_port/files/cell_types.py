@@ -1,0 +1,134 @@
+"""A column's cells as typed values or as text, with nothing lost on the way."""
+
+import contextlib
+import datetime
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..core.arrays import Ints
+from .detect.numbers import MISSING_WORD
+from .formats.formulas import defused, restored
+from .table import Column
+
+TEXT = pa.large_string()
+_WHOLE = r"-?[1-9]\d*|0"
+# What is written the same again after reading: not 0071, +49, 1.10 or $5.
+_PLAIN = r"-?([1-9]\d{0,14}|0)([.,](\d{0,19}[1-9]|0))?([eE][+-]\d+)?"
+
+
+def is_text(cells: Any) -> bool:
+    """Return whether an Arrow array holds strings."""
+    return cells.type in (pa.string(), TEXT, pa.string_view())
+
+
+def is_mixed(cells: Any) -> bool:
+    """Return whether cells are a sheet's, each of which has a type of its own."""
+    return isinstance(cells, np.ndarray) and cells.dtype == object
+
+
+def as_arrow(cells: Any) -> Any:
+    """Return cells as one Arrow array. If they are of several types, they all become text."""
+    if isinstance(cells, pa.ChunkedArray):
+        return cells.combine_chunks()
+    if not isinstance(cells, np.ndarray):
+        return cells
+    if not is_mixed(cells):
+        return pa.array(cells.astype(cells.dtype.newbyteorder("="), copy=False), from_pandas=True)
+    types = set(map(type, cells)) - {type(None)}
+    if types == {datetime.date, datetime.datetime}:
+        return pa.array(cells.astype("datetime64[us]"))
+    if len(types) <= 1 or types == {int, float}:
+        return pa.array(cells)
+    return pa.array([None if cell is None else str(cell) for cell in cells], TEXT)
+
+
+def _all_match(texts: Any, pattern: str) -> bool:
+    return bool(pc.all(pc.match_substring_regex(texts, f"^({pattern})$")).as_py())
+
+
+def typed(column: Column, is_measured: bool) -> Any:
+    """Return a column in its type. Text becomes numbers if it is measured, or loses nothing."""
+    cells, numbers = as_arrow(column.cells), column.numbers
+    if not is_text(cells):
+        return cells
+    if numbers is not None and not column.fault and (is_measured or column.mark):
+        is_known = ~np.isnan(numbers)
+        texts = pc.ascii_trim_whitespace(cells)
+        if not (numbers > np.floor(numbers)).any() and _all_match(texts.filter(is_known), _WHOLE):
+            for kind in (pa.int64(), pa.uint64()):
+                with contextlib.suppress(pa.ArrowInvalid):
+                    if is_measured or _all_match(texts, f"{_WHOLE}|{MISSING_WORD}|"):
+                        return pc.if_else(is_known, texts, None).cast(kind)
+        if is_measured or (is_known.any() and _all_match(texts, f"{_PLAIN}|{MISSING_WORD}|")):
+            return pa.array(numbers, from_pandas=True)
+    return restored(cells) if column.mark else cells
+
+
+def as_text(cells: Any, mark: str = ".") -> Any:
+    """Return typed cells as text, with the shortest digits that give each number back exactly."""
+    cells = as_arrow(cells)
+    kind = cells.type
+    if pa.types.is_dictionary(kind):
+        return as_text(cells.dictionary_decode(), mark)
+    if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        texts = (cells.cast(pa.float32()) if kind == pa.float16() else cells).cast(TEXT)
+        return texts if mark == "." else pc.replace_substring(texts, ".", mark)
+    if pa.types.is_timestamp(kind) and not kind.tz:
+        texts = pc.replace_substring_regex(cells.cast(TEXT), r"\.0+$", "")
+        are_days = pc.all(pc.ends_with(texts, " 00:00:00")).as_py()
+        return pc.replace_substring(texts, " 00:00:00", "") if are_days else texts
+    if is_text(cells) or pa.types.is_integer(kind) or pa.types.is_date(kind) or kind == pa.bool_():
+        return cells.cast(TEXT)
+    return pa.array([None if cell is None else str(cell) for cell in cells.to_pylist()], TEXT)
+
+
+def as_written(column: Column, mark: str) -> Any:
+    """Return a column for a text file: a text file's own characters, and no new formulas."""
+    if column.mark:
+        return column.cells.cast(TEXT)
+    cells = as_arrow(column.cells)
+    is_number = pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)
+    return as_text(cells, mark) if is_number else defused(as_text(cells, mark))
+
+
+def frame_of(columns: Sequence[Column], rows: Ints | slice) -> Any:
+    """Return these rows as a DataFrame."""
+    import pandas as pd
+
+    arrays = {}
+    for column in columns:
+        numbers = None if column.numbers is None else column.numbers[rows]
+        cells = column.cells
+        if not isinstance(rows, slice):
+            cells = cells[rows] if isinstance(cells, np.ndarray) else cells.take(rows)
+        cells = typed(
+            Column(column.name, cells, numbers, "", column.fault, column.mark), not column.left_out
+        )
+        if column.mark and is_text(cells):
+            cells = _recognized(cells)
+        arrays[column.name] = cells
+    # Beside a missing value, a long integer would become a double and lose digits.
+    long = [
+        n
+        for n, c in arrays.items()
+        if c.null_count and pa.types.is_integer(c.type) and (pc.max(pc.abs(c)).as_py() or 0) > 2**53
+    ]
+    frame = pa.table(arrays).to_pandas(date_as_object=False)
+    for name in long:
+        frame[name] = pd.array(arrays[name].to_pylist())
+    return frame
+
+
+def _recognized(texts: Any) -> Any:
+    """Return text as dates or as logicals, if that is all it holds."""
+    forms = {r"\d{4}-\d\d-\d\d([ T][\d:.]+)?": pa.timestamp("us"), "(?i:true|false)": pa.bool_()}
+    for pattern, kind in forms.items():
+        known = pc.if_else(pc.match_substring_regex(texts, f"^{MISSING_WORD}$"), None, texts)
+        if _all_match(texts[:10], f"{pattern}|{MISSING_WORD}") and _all_match(known, pattern):
+            with contextlib.suppress(pa.ArrowInvalid):
+                return known.cast(kind)
+    return texts

@@ -1,0 +1,58 @@
+"""Which columns of numbers are measurements."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gmm_matlab_port.files.table import table_of_matrix
+
+N = 120
+GENERATOR = np.random.default_rng(0)
+CONTINUOUS = {"x": GENERATOR.normal(size=N), "y": GENERATOR.normal(size=N)}
+RATINGS = {f"q{j}": GENERATOR.integers(1, 6, N) for j in range(5)}
+
+
+def reasons(columns, named=True):
+    matrix = pd.DataFrame(columns).to_numpy(float)
+    table = table_of_matrix("data", matrix, list(columns) if named else ())
+    return {name: c.left_out for name, c in zip(columns, table.columns, strict=True) if c.left_out}
+
+
+@pytest.mark.parametrize(
+    ("values", "reason"),
+    [
+        (GENERATOR.integers(0, 2, N), "classes"),
+        (GENERATOR.choice([2, 4, 6, 8], N), "classes"),
+        (GENERATOR.choice([10, 50, 90], N), "classes"),
+        (np.arange(N) // 5 + 1, "classes"),
+        (GENERATOR.permutation(N), "row numbers"),
+        (GENERATOR.permutation(3 * N)[:N] + 500, "an ID"),
+        (np.cumsum(GENERATOR.integers(1, 500, N)) + 10_000, "an ID"),
+        (GENERATOR.integers(10**6, 10**7, N), "an ID"),
+        (GENERATOR.integers(10**17, 10**18, N), "an ID"),
+        (20240100 + GENERATOR.integers(1, 29, N), "dates"),
+        (GENERATOR.integers(18, 24, N), ""),
+        (GENERATOR.integers(30_000, 90_000, N), ""),
+        (GENERATOR.integers(100, 999, N) * 1000, ""),
+        (GENERATOR.poisson(30, N), ""),
+    ],
+)
+@pytest.mark.parametrize("name", ["a", "SEQN", "target"])
+def test_values_decide_under_any_name(values, reason, name):
+    is_tie = name == "target" and not reason and 2 * len(set(values)) <= N
+    assert reasons({name: values} | CONTINUOUS).get(name, "") == ("classes" if is_tie else reason)
+
+
+def test_a_table_of_ratings_keeps_them_all():
+    assert reasons(RATINGS) == reasons(RATINGS | {"age": GENERATOR.integers(18, 80, N)}) == {}
+    assert reasons(RATINGS | {"ill": GENERATOR.choice([2, 4], N)}) == {"ill": "classes"}
+    assert reasons({"class": RATINGS["q0"]} | RATINGS) == {"class": "classes"}
+
+
+def test_many_classes_without_a_header():
+    labels = {"labels": GENERATOR.permutation(np.arange(N) % 15 + 1)}
+    assert reasons(CONTINUOUS | labels, named=False) == {"labels": "classes"}
+
+
+def test_long_coordinates_are_no_ids():
+    assert reasons({name: GENERATOR.integers(10**5, 10**6, N) for name in "xy"}, named=False) == {}

@@ -1,0 +1,42 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gmm_matlab_port as gmm
+
+FRAME = pd.DataFrame(
+    {
+        "post": pd.array([2**60 + 1, None, 2**60 + 3]),
+        "code": ["0071", "0072", "1234"],
+        "day": pd.to_datetime(["2024-01-31", None, "2024-03-01"]),
+        "name": ["Ada", "=1+1", "a, b"],
+        "ill": [True, False, True],
+        "visits": [3, 0, 12],
+        "x": [1.5, np.nan, 2.25],
+    }
+)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.parquet"])
+def test_every_column_comes_in_its_type(name):
+    (FRAME.to_csv if name == "a.csv" else FRAME.to_parquet)(name, index=False)
+    found = gmm.readtable(name)
+    pd.testing.assert_frame_equal(found.astype({"day": FRAME.day.dtype}), FRAME)
+    assert found.day.dtype.kind == "M"
+
+
+def test_options_and_remarks():
+    Path("a.csv").write_text("Title\nname;x\na;1,5\nb;2,25\nc;4\nTotal;7,75\n")
+    with pytest.warns(gmm.GMMWarning, match="line 1.*line 6"):
+        assert gmm.readtable("a.csv").to_dict("list") == {"name": [*"abc"], "x": [1.5, 2.25, 4]}
+    with pytest.warns(gmm.GMMWarning, match="line 1"):
+        found = gmm.readtable("a.csv", "Summaries", "keep", Columns="x")
+    assert found.to_dict("list") == {"x": [1.5, 2.25, 4, 7.75]}
+
+
+def test_a_stray_word_leaves_its_column_as_text():
+    Path("a.csv").write_text("1.5,2.5\n2.5,oops\n3.5,4.5\n")
+    with pytest.warns(gmm.GMMWarning, match="Var2 stays text: line 2"):
+        assert gmm.readtable("a.csv").Var2.tolist() == ["2.5", "oops", "4.5"]
