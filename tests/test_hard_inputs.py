@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 from scipy.stats import norm
+from sklearn.exceptions import ConvergenceWarning
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.estimator import GaussianMixture
@@ -97,7 +98,6 @@ TIED = {
     "one gap filled with the mean": np.r_[AGES, AGES.mean()],
     "many gaps filled": np.r_[AGES, 40 + 3 * NOISE[:200, 0].round(2) + 0.005],
     "logarithms of whole numbers": np.log(AGES),
-    "clipped at both ends": NOISE[:, 0].clip(-0.5, 0.5),
     "three uneven levels": np.c_[NOISE[:, 0], np.tile([0, 1, np.pi], 100)],
 }
 
@@ -107,6 +107,22 @@ def test_ties_off_a_grid_get_no_spikes(name):
     gm = gmm.fitgmauto(TIED[name])
     assert gm.NumComponents <= 3
     assert (gm.mixture.variances > 0.01 * TIED[name].var(axis=0)).all()
+
+
+@pytest.mark.parametrize("decimals", [16, 6])
+def test_a_pile_of_equal_values_is_a_component_on_a_grid_or_not(decimals):
+    bump = (4 + NOISE[:, :2].ravel()[:400]).round(decimals)
+    gm = gmm.fitgmauto(np.r_[np.zeros(600), bump])
+    assert_allclose(gm.mu[:, 0], [0, bump.mean()], atol=1e-5)
+    assert_allclose(gm.PComponents, [0.6, 0.4], atol=1e-6)
+    assert gm.mixture.variances[1, 0] == pytest.approx(bump.var(), rel=1e-4)
+
+
+def test_clipped_values_are_piles():
+    values = NOISE[:, 0].clip(-0.5, 0.5)
+    gm = gmm.fitgmauto(values)
+    assert_allclose(gm.mu[[0, -1], 0], [-0.5, 0.5])
+    assert_allclose(gm.PComponents[[0, -1]], [np.mean(values == end) for end in (-0.5, 0.5)], 1e-2)
 
 
 @pytest.mark.parametrize("levels", [2, 3])
@@ -181,12 +197,34 @@ INVALID = {
 }
 
 
+DEGENERATE = list(INVALID)[:6]
+
+
 @pytest.mark.parametrize("name", INVALID)
-@pytest.mark.parametrize("fit", [gmm.fitgmdist, FITTERS["fitgmauto"], FITTERS["estimator"]])
-def test_input_without_an_answer_names_its_cause(name, fit):
+def test_input_without_an_answer_names_its_cause(name):
     rows, k, cause = INVALID[name]
-    with pytest.raises(ValueError, match=cause):
-        fit(rows, k)
+    for fit in (
+        gmm.fitgmdist,
+        FITTERS["fitgmauto"],
+        *[FITTERS["estimator"]] * (name not in DEGENERATE),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            fit(rows, k)
+
+
+@pytest.mark.parametrize("name", DEGENERATE)
+def test_the_estimator_fits_degenerate_input_as_scikit_learn_does_and_warns(name):
+    rows, k, _ = INVALID[name]
+    with pytest.warns(ConvergenceWarning):
+        fitted = GaussianMixture(k).fit(rows)
+    assert len(fitted.weights_) == k and np.isfinite(fitted.score_samples(rows)).all()
+    if k == 2:
+        assert (fitted.predict(rows) + 1).tolist() == LABELS.tolist()
+
+
+def test_as_many_components_as_distinct_rows_is_an_error():
+    with pytest.raises(gmm.GMMError, match="only 2 distinct rows"):
+        gmm.fitgmauto(np.tile([[0.0, 1], [3, 7]], (50, 1)), 2, CovarianceType="diagonal")
 
 
 @pytest.mark.parametrize("scale", [1e-6, 1, 1e9])
@@ -215,17 +253,17 @@ def test_clipped_pixels_fit_on_their_grid():
     assert gm.mixture.variances[1, 1] == pytest.approx(1 / 12)
 
 
-@pytest.mark.parametrize("rows", [COPIES, OUTLIER, NOISE[:20]], ids=["copies", "outlier", "n < d"])
+@pytest.mark.parametrize("rows", [OUTLIER, NOISE[:20]], ids=["outlier", "n < d"])
 def test_no_collapsed_component_wins(rows):
-    assert np.linalg.eigvalsh(gmm.fitgmauto(rows).mixture.matrices).min() > 0.05
+    assert np.linalg.eigvalsh(gmm.fitgmauto(rows, Outliers="keep").mixture.matrices).min() > 0.05
 
 
 def test_a_pile_of_copies_does_not_shatter_the_other_cluster():
-    assert gmm.fitgmauto(COPIES).cluster(COPIES).tolist() == LABELS.tolist()
-    with pytest.raises(gmm.GMMError, match=r"collapsed.*shared"):
-        gmm.fitgmauto(COPIES, 2, **FULL_UNSHARED)
+    for gm in (gmm.fitgmauto(COPIES), gmm.fitgmauto(COPIES, 2, **FULL_UNSHARED)):
+        assert gm.cluster(COPIES).tolist() == LABELS.tolist()
+        assert_allclose(gm.mu, [X[:150].mean(axis=0), COPIES[-1]])
 
 
 def test_a_lone_outlier_is_the_least_normal_row():
-    densities = gmm.fitgmauto(OUTLIER).pdf(OUTLIER)
-    assert densities[-1] < np.quantile(densities, 0.05)
+    with pytest.warns(gmm.GMMWarning, match="row 301"):
+        assert gmm.fitgmauto(OUTLIER).pdf(OUTLIER).argmin() == 300

@@ -29,7 +29,6 @@ def frozen_copy(values: Any) -> Floats:
 
 NOTHING = frozen_copy([])
 """Stands for an optional vector in the call of a kernel."""
-NO_STACK = NOTHING.reshape(0, 0, 0)
 
 
 def epsilon_of(dtype: np.dtype[Any]) -> float:

@@ -24,7 +24,22 @@ _DEPENDENCE = 1e-12
 _LEAST_LOADING = 1e-3
 
 
-def check_spread(
+def margins(d: int, ridge: float, epsilon: float, final: bool = False) -> tuple[float, float]:
+    """Return the factors of Sigma_jj and of mu_j in t."""
+    if ridge > 0:
+        return 4 * d * EPSILON, 0.0
+    return _DEPENDENCE if final else 0.0, 4 * epsilon
+
+
+def first_below(
+    means: Floats, covariances: Floats, of_variance: float, of_mean: float, floor: Floats = NOTHING
+) -> int:
+    """Return the first component for which Sigma - diag(t + floor) is not definite, or -1."""
+    ones, whiteners = np.ones(len(means)), np.empty(covariances.shape)
+    return kernels.factorize(ones, means, covariances, of_variance, of_mean, floor, whiteners, ones)
+
+
+def collapse_error(
     counts: Floats,
     means: Floats,
     covariances: Floats,
@@ -32,20 +47,16 @@ def check_spread(
     epsilon: float,
     *,
     final: bool = False,
-) -> None:
-    """Raise a `CollapseError` that names the cause unless every component is valid."""
-    if ridge > 0:
-        of_variance, of_mean = 4 * means.shape[1] * EPSILON, 0.0
-    else:
-        of_variance, of_mean = _DEPENDENCE if final else 0.0, 4 * epsilon
-    c = kernels.first_collapsed(means, covariances, of_variance, of_mean, NOTHING)
-    if c < 0:
-        return
+) -> CollapseError | None:
+    """Return an error that names the cause, unless every component is valid."""
+    of_variance, of_mean = margins(means.shape[1], ridge, epsilon, final)
+    if (c := first_below(means, covariances, of_variance, of_mean)) < 0:
+        return None
     if not np.isfinite(counts).all() or np.isinf(covariances).any():
-        raise CollapseError("The values are so large that their squares overflow; rescale them.")
+        return CollapseError("The values are so large that their squares overflow; rescale them.")
     if counts.min() <= 0:
-        raise CollapseError(f"Component {counts.argmin() + 1} is empty: no row belongs to it.")
-    matrix = as_matrices(covariances)[c]
+        return CollapseError(f"Component {counts.argmin() + 1} is empty: no row belongs to it.")
+    matrix = as_matrices(covariances[c])
     cause = _describe_flatness(matrix, (of_mean * means[c]) ** 2)
     message = (
         f"Component {c + 1} has collapsed: it is estimated from {counts[c]:.4g} row(s), {cause}."
@@ -53,7 +64,7 @@ def check_spread(
     if ridge > 0:
         enough = 10.0 ** math.ceil(math.log10(4 * of_variance * matrix.diagonal().max()))
         message += f" A ridge of {ridge:g} is lost in rounding here; {enough:g} would suffice."
-    raise CollapseError(message)
+    return CollapseError(message)
 
 
 def _describe_flatness(matrix: Floats, resolution: Floats) -> str:

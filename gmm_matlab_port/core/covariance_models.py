@@ -26,7 +26,7 @@ class CovarianceModel:
     ----------
     code : str
     projection : str
-        The name of its function in `kernels/projections.py`.
+        The name of its function in `kernels/projections.py` or `kernels/rotations.py`.
     least_rows : callable
         The rows that each component needs in d dimensions.
     """
@@ -59,16 +59,17 @@ class CovarianceModel:
         """Return the covariance parameters that each component has for itself."""
         return self.parameter_count(2, d) - self.parameter_count(1, d) - d - 1
 
-    def project(self, weights: Floats, covariances: Floats, previous: Floats) -> None:
-        """Overwrite the components' sample covariances with this model's most likely ones.
+    def least_total(self, k: int, d: int) -> int:
+        """Return the rows that k components need together. Each mean uses up one."""
+        return max(k * self.least_rows(d), k + self.depth(d))
 
-        An iterative model starts from the `previous` estimate, which may be empty.
-        """
-        getattr(kernels, self.projection)(weights, covariances, previous)
+    def project(self, weights: Floats, scatter: Floats, covariances: Floats, axes: Floats) -> None:
+        """Overwrite the previous covariances with this model's most likely ones for the scatter."""
+        getattr(kernels, self.projection)(weights, scatter, covariances, axes, self.code[0] == "E")
 
-    def least_variances(self, floor: Floats) -> Floats:
-        """Return the least variances, (d,), that this model can have above a floor."""
-        return np.full_like(floor, floor.max()) if self.form == "spherical" else floor
+    def volume_factors(self, least: Floats) -> Floats:
+        """Return factors for the covariances that are at least these, and keep the model."""
+        return np.full_like(least, least.max()) if self.code[0] == "E" else least
 
     def pooled(self, counts: Floats) -> Floats:
         """Return the rows that each covariance is estimated from, given those of each component."""
@@ -81,7 +82,10 @@ class CovarianceModel:
         return (freedom[:, None] - np.arange(d) * (self.form == "full")) / 2
 
     def __str__(self) -> str:
-        return f"{self.form}, shared" if self.shared else self.form
+        if self is model_named(self.form, self.shared):
+            return f"{self.form}, shared" if self.shared else self.form
+        parts = zip(self.code, ("volume", "shape", "orientation"), strict=True)
+        return f"{self.code}, equal {' and '.join(part for x, part in parts if x == 'E')}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _with_code, (self.code,)
@@ -90,12 +94,20 @@ class CovarianceModel:
 MODELS = {
     model.code: model
     for model in (
-        CovarianceModel("VVV", "keep", lambda d: d + 1),
-        CovarianceModel("EEE", "pool", lambda d: 1),
-        CovarianceModel("VVI", "keep", lambda d: 2),
-        CovarianceModel("EEI", "pool", lambda d: 1),
-        CovarianceModel("VII", "make_spherical", lambda d: 2),
-        CovarianceModel("EII", "pool_spherical", lambda d: 1),
+        CovarianceModel("VVV", "free_shapes", lambda d: d + 1),
+        CovarianceModel("EEE", "equal_shapes", lambda d: 1),
+        CovarianceModel("VVI", "free_shapes", lambda d: 2),
+        CovarianceModel("EEI", "equal_shapes", lambda d: 1),
+        CovarianceModel("VII", "spheres", lambda d: 2),
+        CovarianceModel("EII", "spheres", lambda d: 1),
+        CovarianceModel("VEI", "equal_shapes", lambda d: 2),
+        CovarianceModel("EVI", "free_shapes", lambda d: 2),
+        CovarianceModel("VEE", "equal_shapes", lambda d: 2),
+        CovarianceModel("EVE", "common_axes", lambda d: d + 1),
+        CovarianceModel("VVE", "common_axes", lambda d: d + 1),
+        CovarianceModel("EEV", "own_axes", lambda d: d + 1),
+        CovarianceModel("VEV", "own_axes", lambda d: d + 1),
+        CovarianceModel("EVV", "free_shapes", lambda d: d + 1),
     )
 }
 FULL, DIAGONAL = MODELS["VVV"], MODELS["VVI"]

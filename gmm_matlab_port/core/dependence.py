@@ -75,3 +75,11 @@ def _dependent(rows: Floats, steps: Floats, epsilon: float) -> Ints:
         return np.empty(0, np.int64)
     loadings = np.abs(axes[-1]) * np.sqrt(variances / noise)
     return np.flatnonzero(loadings > _LEAST_LOADING * loadings.max())
+
+
+def flattest_direction(values: Floats) -> Floats:
+    """Return the combination of the columns that varies least among the complete rows."""
+    rows = values[~np.isnan(values).any(axis=1)]
+    deviations = rows.std(axis=0)
+    axes = np.linalg.svd((rows - rows.mean(axis=0)) / deviations, full_matrices=False)[2]
+    return axes[-1] / deviations

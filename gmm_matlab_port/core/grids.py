@@ -35,12 +35,13 @@ class Levels(NamedTuple):
 
 def grid_steps(values: Floats, epsilon: float, weights: Floats | None = None) -> Floats:
     """Return each column's step, or 0 for one that is on no grid."""
-    steps = []
-    for column in values.T:
-        levels = Levels.of(column, weights)
-        exact, usual = _exact_step(levels.values, epsilon), _usual_step(levels)
-        steps.append(usual if usual > 1.5 * exact else exact)
-    return np.array(steps)
+    return np.array([grid_step(Levels.of(column, weights), epsilon) for column in values.T])
+
+
+def grid_step(levels: Levels, epsilon: float) -> float:
+    """Return the step of one column's grid, or 0."""
+    exact, usual = _exact_step(levels.values, epsilon), _usual_step(levels)
+    return usual if usual > 1.5 * exact else exact
 
 
 def is_whole(numbers: Floats, tolerance: float) -> bool:
@@ -69,7 +70,7 @@ def _exact_step(levels: Floats, epsilon: float) -> float:
 
 
 def _usual_step(levels: Levels) -> float:
-    """Return the step of a grid that holds all but a few values, such as filled gaps."""
+    """Return the step of a grid that holds all but a few values, such as imputed ones."""
     if (levels.counts >= 2).sum() < 2:
         return 0.0
     values, counts = levels.with_rows(max(2, _CHANCE_TIES * np.sort(levels.counts)[-2]))

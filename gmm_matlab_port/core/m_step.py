@@ -4,12 +4,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ..errors import CollapseError
 from . import kernels
-from .arrays import EPSILON, NO_STACK, Floats
-from .collapse import check_spread
+from .arrays import EPSILON, NOTHING, Floats
+from .collapse import collapse_error, margins
 from .covariance_models import FULL, CovarianceModel
 from .mixture import Mixture, in_form
 from .sums import Sums
+from .workspace import Workspace
 
 
 class MStep(NamedTuple):
@@ -25,12 +27,15 @@ class MStep(NamedTuple):
         covariance that already obeys it untouched.
     epsilon : float
         The relative precision of the data.
+    is_strict : bool
+        Whether a component that reaches the floor with too few rows counts as collapsed.
     """
 
     model: CovarianceModel = FULL
     ridge: float = 0.0
     floor: Floats | None = None
     epsilon: float = EPSILON
+    is_strict: bool = False
 
     @classmethod
     def on_grid(cls, model: CovarianceModel, ridge: float, steps: Floats, epsilon: float) -> Self:
@@ -39,54 +44,85 @@ class MStep(NamedTuple):
 
     def __call__(self, sums: Sums, previous: Mixture | None = None) -> Mixture:
         """Return the most likely mixture for these sums, or raise `CollapseError`."""
-        weights, means, covariances = self.estimate(sums, previous)
-        covariances = self.raised_to_floor(means, self.with_ridge(covariances))
-        check_spread(sums.counts, means, covariances, self.ridge, self.epsilon)
-        return Mixture.adopt(weights, means, covariances, self.model)
+        work = Workspace(self.model, *sums.centres.shape)
+        if previous is not None:
+            work.load(previous)
+        self.update(work, sums, has_previous=previous is not None)
+        return work.mixture()
 
-    def estimate(
-        self, sums: Sums, previous: Mixture | None = None
-    ) -> tuple[Floats, Floats, Floats]:
-        """Return the weights, means and covariances, with no ridge, floor or test."""
-        found = np.empty(sums.counts.shape), np.empty(sums.first.shape), np.empty(sums.second.shape)
-        kernels.estimate(sums.counts, sums.first, sums.second, sums.centres, *found)
-        self.model.project(found[0], found[2], previous.covariances if previous else NO_STACK)
-        return found
+    def update(self, work: Workspace, sums: Sums, has_previous: bool = True) -> None:
+        """Do the same in place."""
+        moments = sums.counts, sums.first, sums.second, sums.centres
+        kernels.estimate(*moments, self.ridge, work.weights, work.means, work.scatter)
+        if not self.constrain(work, sums.counts, has_previous):
+            raise self._explain(work, sums.counts)
+
+    def constrain(self, work: Workspace, counts: Floats, has_previous: bool) -> bool:
+        """Turn the scatter into the model's covariances, above the floor. Say if they are valid."""
+        if not has_previous:
+            work.covariances[:] = work.scatter
+        elif self.floor is not None:
+            work.previous[:] = work.covariances
+        self.model.project(work.weights, work.scatter, work.covariances, work.axes)
+        if self.factorize(work, self.floor):
+            return True
+        least = self.model.least_rows(work.means.shape[1]) - 0.5 if self.is_strict else 0.0
+        if self.floor is None or not counts.min() > least:
+            return False
+        self._project_above_floor(work, self.floor, has_previous)
+        return self.factorize(work)
+
+    def factorize(self, work: Workspace, floor: Floats | None = None) -> bool:
+        """Prepare for a sweep. Return whether no component has collapsed, or is below `floor`."""
+        of_variance, of_mean = margins(work.means.shape[1], self.ridge, self.epsilon)
+        given = work.weights, work.means, work.covariances, of_variance, of_mean
+        floor = NOTHING if floor is None else floor
+        return kernels.factorize(*given, floor, work.whiteners, work.log_peaks) < 0
+
+    def _project_above_floor(self, work: Workspace, floor: Floats, has_previous: bool) -> None:
+        """Raise the scatter, project it, and then grow the volumes as far as is still needed.
+
+        That is the exact maximum where covariances are free. For the other models it is close,
+        and the previous covariances stay if they are better, so that the likelihood never falls.
+        """
+        raised, shortfalls = work.scatter.copy(), np.empty(len(work.weights))
+        kernels.raise_to_floor(raised, floor, shortfalls)
+        work.covariances[:], work.axes[:] = work.previous if has_previous else raised, 0.0
+        self.model.project(work.weights, raised, work.covariances, work.axes)
+        if np.array_equal(raised, work.covariances):
+            return
+        kernels.raise_to_floor(work.covariances.copy(), floor, shortfalls)
+        work.covariances *= self.model.volume_factors(shortfalls)[:, None, None]
+        if has_previous:
+            new, old = (
+                kernels.expected_loss(work.weights, work.scatter, covariances)
+                for covariances in (work.covariances, work.previous)
+            )
+            if old < new:
+                kernels.raise_to_floor(work.previous.copy(), floor, shortfalls)
+                if shortfalls.max() < 1 + 1e-6:
+                    work.covariances[:], work.axes[:] = work.previous, 0.0
+
+    def _explain(self, work: Workspace, counts: Floats) -> CollapseError:
+        # A projection that fails spoils every component, but the scatter still shows the cause.
+        stacks = (work.covariances, work.scatter)[not np.isfinite(work.covariances).all() :]
+        for stack in stacks:
+            if error := collapse_error(counts, work.means, stack, self.ridge, self.epsilon):
+                return error
+        c = counts.argmin()
+        return CollapseError(f"Component {c + 1} has collapsed onto {counts[c]:.4g} row(s).")
 
     def nearest(self, weights: Floats, means: Floats, covariances: Floats) -> Mixture:
         """Return the model's nearest mixture to parameters that hold the ridge already."""
-        second = weights[:, None, None] * covariances
-        return self._replace(ridge=0.0)(Sums(0.0, weights, np.zeros_like(means), second, means))
+        sums = Sums(0.0, weights, np.zeros_like(means), weights[:, None, None] * covariances, means)
+        return self._replace(ridge=0.0, is_strict=False)(sums)
 
     def check_final(self, mixture: Mixture, n: float) -> None:
         """Apply the stricter test for collapse that a finished fit to n rows must pass."""
         parameters = n * mixture.weights, mixture.means, mixture.covariances
-        check_spread(*parameters, self.ridge, self.epsilon, final=True)
+        if error := collapse_error(*parameters, self.ridge, self.epsilon, final=True):
+            raise error
 
     def with_ridge(self, covariances: Floats) -> Floats:
         """Return the covariances plus the ridge."""
-        if not self.ridge:
-            return covariances
         return covariances + self.ridge * in_form(np.eye(covariances.shape[2])[None], self.model)
-
-    def raised_to_floor(self, means: Floats, covariances: Floats) -> Floats:
-        """Return the most likely covariances that are at least diag(floor)."""
-        if self.floor is None or kernels.first_collapsed(means, covariances, 0, 0, self.floor) < 0:
-            return covariances
-        return _at_least(covariances, self.model.least_variances(self.floor))
-
-
-def _at_least(covariances: Floats, floor: Floats) -> Floats:
-    # In coordinates where Sigma + floor is the identity, both are diagonal, with entries s and
-    # 1 - s, and the answer is the larger of the two. This holds also where some floors are zero.
-    if covariances.shape[1] == 1:
-        return np.maximum(covariances, floor)
-    try:
-        factors = np.linalg.cholesky(covariances + np.diag(floor))
-        halves = np.linalg.solve(factors, np.diag(np.sqrt(floor)))
-        floor_shares, axes = np.linalg.eigh(halves @ halves.mT)
-    except np.linalg.LinAlgError:
-        return covariances  # Flat in a direction that has no floor: the test for collapse says so.
-    lifts = factors @ axes * np.sqrt(np.maximum(2 * floor_shares - 1, 0.0))[:, None, :]
-    raised = covariances + lifts @ lifts.mT
-    return (raised + raised.mT) / 2

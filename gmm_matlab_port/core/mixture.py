@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import CollapseError
 from . import kernels
-from .arrays import Floats, Ints, frozen_copy
+from .arrays import NOTHING, Floats, Ints, frozen_copy
 from .covariance_models import FULL, CovarianceModel
 
 
@@ -45,22 +45,17 @@ class Mixture(NamedTuple):
         """Copy parameters into a mixture. One covariance may stand for all."""
         weights, means = frozen_copy(weights), frozen_copy(means)
         k, d = means.shape
-        stack = np.empty((k, model.depth(d), d))
-        stack[:] = covariances
-        return cls.adopt(weights, means, stack, model)
-
-    @classmethod
-    def adopt(
-        cls, weights: Floats, means: Floats, covariances: Floats, model: CovarianceModel
-    ) -> Self:
-        """Make a mixture of contiguous arrays that nobody else holds, without copying them."""
-        whiteners, log_peaks = np.zeros(covariances.shape), np.empty(len(weights))
-        failed = kernels.factorize(weights, covariances, whiteners, log_peaks)
+        given, covariances = covariances, np.empty((k, model.depth(d), d))
+        covariances[:] = given
+        whiteners, log_peaks = np.empty(covariances.shape), np.empty(len(weights))
+        failed = kernels.factorize(
+            weights, means, covariances, 0.0, 0.0, NOTHING, whiteners, log_peaks
+        )
         if failed >= 0:
             raise CollapseError(
                 f"The covariance of component {failed + 1} is not positive definite."
             )
-        for array in (weights, means, covariances, whiteners, log_peaks):
+        for array in (covariances, whiteners, log_peaks):
             array.setflags(write=False)
         return cls(weights, means, covariances, model, whiteners, log_peaks)
 

@@ -53,9 +53,9 @@ class Starts:
 
     def kmeans(self, k: int, iterations: int = _LLOYD_ITERATIONS) -> Floats:
         """Return centres from greedy k-means++ and a few of Lloyd's iterations."""
-        weights = self._rows.weights
-        seeds = greedy_plus_plus(self._points, weights, k, self._generator)
-        return self._in_units(lloyd(self._points, seeds, iterations, weights=weights).centres)
+        points, weights = self._points, self._rows.weights
+        seeds = greedy_plus_plus(points, weights, k, self._generator)
+        return self._in_units(lloyd(points, seeds, iterations, weights=weights).centres)
 
     def random_rows(self, k: int) -> Floats:
         """Return distinct rows drawn by weight alone, so that outliers are not favoured."""

@@ -8,9 +8,14 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from ..core.covariance_models import model_named
 from ..core.criteria import Criterion, penalized
 from ..core.m_step import MStep
-from ..core.search.tuning import SAMPLE_ROWS
+from ..core.search.outcome import Outcome
+from ..core.search.request import Request
+from .layout import checked_weights
+from .propping import repeated_to, why_propped
+from .restarts import USUAL_LIMIT, USUAL_TOLERANCE
 
 try:
     from sklearn import base
@@ -23,27 +28,33 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..arguments.arrays import doubles_from, is_masked, numbers_from, weights_from
-from ..arguments.axis_order import proportions_from
 from ..arguments.memory import require_memory
 from ..arguments.options import whole
-from ..core.arrays import Floats, Ints, Numbers, epsilon_of
+from ..core.arrays import Floats, Ints, Numbers
 from ..core.covariance_models import CovarianceModel
 from ..core.data import as_rows
 from ..core.em import Fit
-from ..core.grids import grid_steps
 from ..core.mixture import Mixture, as_matrices
 from ..core.online_em import absorb
 from ..core.scores import Scores, score
 from ..core.search.find_best import find_best
 from ..core.squarem import CUTOFF
-from ..errors import CollapseError, GMMError
-from ..tasks.progress import progress_line
+from ..errors import GMMError
 from ..toolbox.fit_statistics import FitStatistics
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from .layout import COVARIANCE_TYPES, TYPE_NAMES, from_sklearn, to_sklearn
 from .restarts import START_METHODS, Given, restart
 
 _LEAST_SEARCH_STARTS = 5
+_PARAMETERS = ("weights_", "means_", "covariances_")
+
+
+def _judged_by_usual_rule(outcome: Outcome) -> Outcome:
+    """Count a run that `max_iter` ended as converged, if scikit-learn's usual `tol` would."""
+    (winner, *others), trace = outcome.candidates, outcome.fit.trace
+    if len(trace) > 1 and trace[-1] - trace[-2] < USUAL_TOLERANCE * outcome.evidence:
+        winner = winner._replace(fit=outcome.fit._replace(converged=True))
+    return outcome._replace(candidates=[winner, *others])
 
 
 class GaussianMixture(
@@ -54,7 +65,9 @@ class GaussianMixture(
 ):
     """A stand-in for `sklearn.mixture.GaussianMixture` that searches for the best fit.
 
-    It also takes NaN, `sample_weight` and batches, and transforms rows to posteriors.
+    It returns a fit wherever that class does, with a `ConvergenceWarning` if it had to hold some
+    component up. It also takes NaN, `sample_weight` and batches, and transforms rows
+    to posteriors.
 
     Parameters
     ----------
@@ -62,8 +75,8 @@ class GaussianMixture(
         'auto' chooses by BIC.
     covariance_type : {'full', 'tied', 'diag', 'spherical', 'tied_diag', 'tied_spherical', 'auto'}
     tol, max_iter : optional
-        scikit-learn's stopping rule, for a run from a start that you choose. By default such a
-        run goes on to the maximum, as the search always does.
+        No run of EM goes on past this gain per row, or this number of iterations. By default
+        runs go on to the maximum.
     reg_covar : float, default 0
     n_init : int, default 1
         The number of starts. The search takes at least five, and then improves on them.
@@ -74,9 +87,9 @@ class GaussianMixture(
         The search repeats even without it.
     warm_start : bool, default False
     verbose : int, default 0
-        Whether a long search shows its progress.
+        1 prints each stage of the fit, and 2 the likelihood as well.
     verbose_interval : int, default 10
-        Accepted for compatibility; progress is timed by the clock.
+        The iterations between two lines on the likelihood.
     forgetting : float from 0 to 1, default 0
         For `partial_fit`: the least share of the model that each batch replaces.
 
@@ -100,6 +113,14 @@ class GaussianMixture(
 
     n_samples_seen_: float
     n_iter_: int
+    weights_: Any
+    means_: Any
+    covariances_: Any
+    # The defaults serve a model whose attributes were set by hand.
+    _dtype: Any = np.float64
+    _exact: tuple[Mixture, list[Any]] | None = None
+    _fit: Fit | None = None
+    _step = MStep()
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "n_components": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
@@ -157,6 +178,7 @@ class GaussianMixture(
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
     def _rows(self, X: Any, y: Any = None, *, reset: bool = False, least: int = 1) -> Numbers:
@@ -184,59 +206,83 @@ class GaussianMixture(
         resumes = self._can_resume()
         values = self._rows(X, y, reset=not resumes, least=2)
         weights = weights_from(sample_weight, len(values), "sample_weight")
-        seed = 0 if self.random_state is None else self._draw_seed()
-        try:
-            fit, total = self._run(values, weights, np.random.default_rng(seed), resumes)
-        except CollapseError as error:
-            raise GMMError(f"{error} A degenerate fit needs reg_covar above zero.") from None
+        k = None if isinstance(self.n_components, str) else int(self.n_components)
+        if k and len(values) < k:
+            raise GMMError(f"X has {len(values)} rows, too few for n_components = {k}. Lower it.")
+        outcome, trouble = self._run(values, weights, k, resumes)
+        fit = outcome.result()
+        fit = fit._replace(mixture=outcome.fit.mixture) if self._has_own_start(resumes) else fit
+        if k and fit.mixture.n_components < k:
+            fit = fit._replace(mixture=repeated_to(fit.mixture, k))
         if not fit.converged and self.max_iter != 0:
-            message = (
-                "EM did not converge. Lower n_components, or raise max_iter or tol if you set them."
+            trouble = trouble or "EM did not converge. Raise max_iter or tol, if you set them."
+        if trouble := trouble or why_propped(outcome, k):
+            warnings.warn(
+                f"{trouble} Check the data, or lower n_components.", ConvergenceWarning, 2
             )
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        self._adopt(fit.mixture, total, fit.trace, fit.converged)
-        sample = np.asarray(values[:: 1 + len(values) // SAMPLE_ROWS], np.float64)
-        self._steps = grid_steps(sample, epsilon_of(values.dtype))
-        self._fit: Fit | None = fit
+
+        self._dtype = np.float32 if values.dtype == np.float32 else np.float64
+        self._adopt(fit.mixture, outcome.total_weight, fit.trace, fit.converged)
+        self._step, self._fit = outcome.problem.step._replace(is_strict=False), fit
+        self._total_weight = outcome.total_weight
+        self.n_samples_seen_ = outcome.total_weight if weights is None else float(weights.sum())
+        if self.verbose:
+            self._print_summary()
         return self
 
-    def _run(
-        self, values: Numbers, weights: Floats | None, generator: np.random.Generator, resumes: bool
-    ) -> tuple[Fit, float]:
-        ridge, chosen = float(self.reg_covar), COVARIANCE_TYPES.get(self.covariance_type)
-        k = None if isinstance(self.n_components, str) else int(self.n_components)
+    def _has_own_start(self, resumes: bool) -> bool:
         starts = (self.weights_init, self.means_init, self.precisions_init)
-        if resumes:
-            last = self._mixture()
-            given, k, chosen = Given(*last[:3]), last.n_components, last.model
-        elif self.init_params == "search" and all(start is None for start in starts):
-            with progress_line(bool(self.verbose)) as report:
-                best = find_best(
-                    values,
-                    weights,
-                    None if k is None else [k],
-                    [chosen] if chosen else list(COVARIANCE_TYPES.values()),
-                    generator,
-                    ridge=ridge,
-                    starts=max(self.n_init, _LEAST_SEARCH_STARTS),
-                    report=report,
-                )
-            return best.fit, best.total_weight
-        elif k is None or chosen is None:
-            raise GMMError("'auto' needs the search. Leave init_params and the starts unset.")
-        else:
-            given = self._given(k, values.shape[1], chosen)
-        method = "kmeans" if self.init_params == "search" else self.init_params
-        rule = (self.tol, self.max_iter)
-        return restart(
-            values, weights, k, chosen, ridge, given, method, self.n_init, rule, generator
+        is_given = any(start is not None for start in starts)
+        return resumes or is_given or self.init_params != "search" or self.max_iter == 0
+
+    def _run(
+        self, values: Numbers, weights: Floats | None, k: int | None, resumes: bool
+    ) -> tuple[Outcome, str]:
+        """Return the outcome, and what went wrong on the way, if anything."""
+        last, chosen = (
+            self._mixture() if resumes else None,
+            COVARIANCE_TYPES.get(self.covariance_type),
         )
+        k, chosen = (last.n_components, last.model) if last else (k, chosen)
+        has_rule, trouble = self.tol is not None or self.max_iter is not None, ""
+        request = Request(
+            [k] if k else None,
+            [chosen] if chosen else list(COVARIANCE_TYPES.values()),
+            ridge=float(self.reg_covar),
+            seed=0 if self.random_state is None else self._draw_seed(),
+            starts=self.n_init,
+            keeps_outliers=True,
+            always_fits=True,
+            tolerance=self.tol,
+            report=print if self.verbose else lambda _: None,
+        )
+        if has_rule:
+            request = request._replace(
+                limit=USUAL_LIMIT if self.max_iter is None else self.max_iter
+            )
+        if self._has_own_start(resumes):
+            if k is None or chosen is None:
+                raise GMMError("'auto' needs the search. Leave init_params and the starts unset.")
+            given = Given(*last[:3]) if last else self._given(k, values.shape[1], chosen)
+            method = "kmeans" if self.init_params == "search" else self.init_params
+            if outcome := restart(values, weights, request, given, method, has_rule):
+                return outcome, trouble
+            trouble = "EM collapsed from the start that you chose, so the search was used."
+        starts, limit = max(self.n_init, _LEAST_SEARCH_STARTS), max(request.limit, 1)
+        outcome = find_best(values, weights, request._replace(starts=starts, limit=limit))
+        return (outcome if self.tol is not None else _judged_by_usual_rule(outcome)), trouble
+
+    def _print_summary(self) -> None:
+        for iteration in range(self.verbose_interval, self.n_iter_ + 1, self.verbose_interval):
+            bound = f"\t lower bound {self.lower_bounds_[iteration - 1]:.5f}" * (self.verbose > 1)
+            print(f"  Iteration {iteration}{bound}")
+        print(f"Initialization {'converged' if self.converged_ else 'did not converge'}.")
 
     def _given(self, k: int, d: int, model: CovarianceModel) -> Given:
         weights = means = None
         covariances: Any = None
         if self.weights_init is not None:
-            weights = proportions_from(self.weights_init, k, "weights_init")
+            weights = checked_weights(self.weights_init, k, "weights_init")
         if self.means_init is not None:
             means = doubles_from(self.means_init, "means_init")
             if means.shape != (k, d):
@@ -257,7 +303,7 @@ class GaussianMixture(
         batch = as_rows(values, weights_from(sample_weight, len(values), "sample_weight"))
         if batch.total_weight > 0:
             seen, last = self.n_samples_seen_, self._mixture()
-            step = MStep.on_grid(last.model, float(self.reg_covar), self._steps, batch.epsilon)
+            step = self._step._replace(model=last.model, ridge=float(self.reg_covar))
             mixture = absorb(last, seen, batch, self.forgetting, step)
             self._set_parameters(mixture)
             self.n_samples_seen_, self.n_iter_ = seen + batch.total_weight, self.n_iter_ + 1
@@ -278,27 +324,41 @@ class GaussianMixture(
     def _set_parameters(self, mixture: Mixture) -> None:
         model, whiteners = mixture.model, mixture.whiteners
         is_full = whiteners.shape[1] > 1
-        self.weights_, self.means_ = mixture.weights.copy(), mixture.means.copy()
-        self.covariances_ = to_sklearn(mixture.covariances, model)
-        self.precisions_cholesky_ = to_sklearn(whiteners.mT if is_full else whiteners, model)
-        self.precisions_ = to_sklearn(whiteners.mT @ whiteners if is_full else whiteners**2, model)
+        arrays = {
+            "weights_": mixture.weights,
+            "means_": mixture.means,
+            "covariances_": to_sklearn(mixture.covariances, model),
+            "precisions_cholesky_": to_sklearn(whiteners.mT if is_full else whiteners, model),
+            "precisions_": to_sklearn(whiteners.mT @ whiteners if is_full else whiteners**2, model),
+        }
+        for name, array in arrays.items():
+            setattr(self, name, array.astype(self._dtype))
+        self._exact = mixture, [getattr(self, name).copy() for name in _PARAMETERS]
         self.covariance_type_ = TYPE_NAMES[model]
         self.n_components_ = self._n_features_out = mixture.n_components
 
     def _mixture(self) -> Mixture:
-        """Read the public attributes afresh, because users assign to them."""
+        """Return the mixture in full precision, unless the user has changed its attributes."""
         check_is_fitted(self, "means_")
+        shown = [getattr(self, name) for name in _PARAMETERS]
+        if self._exact and all(map(np.array_equal, shown, self._exact[1])):
+            return self._exact[0]
         model = COVARIANCE_TYPES[getattr(self, "covariance_type_", self.covariance_type)]
         k, d = np.shape(self.means_)
         covariances = from_sklearn(self.covariances_, model, k, d, "covariances_")
-        return Mixture.of(self.weights_, self.means_, covariances, model)
+        return Mixture.of(
+            checked_weights(self.weights_, k, "weights_"), self.means_, covariances, model
+        )
 
-    def _score(self, X: Any, posteriors: bool = False) -> Scores:
-        return score(self._mixture(), self._rows(X), posteriors=posteriors)
+    def _score(self, X: Any, posteriors: bool = False) -> tuple[Scores, Any]:
+        """Return the scores, and the type in which to hand them out."""
+        mixture, rows = self._mixture(), self._rows(X)
+        dtype = self._dtype if rows.dtype == np.float32 else np.float64
+        return score(mixture, rows, posteriors=posteriors), dtype
 
     def predict(self, X: Any) -> Ints:
         """Return each row's most probable component, (n,), from 0."""
-        return self._score(X).checked().labels
+        return self._score(X)[0].checked().labels
 
     def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Ints:
         """Fit, and return each row's component, (n,)."""
@@ -306,7 +366,8 @@ class GaussianMixture(
 
     def predict_proba(self, X: Any) -> Floats:
         """Return the posteriors, (n, k)."""
-        return self._score(X, posteriors=True).checked().posteriors
+        scores, dtype = self._score(X, posteriors=True)
+        return scores.checked().posteriors.astype(dtype, copy=False)
 
     def transform(self, X: Any) -> Floats:
         """Return the posteriors, (n, k), as features for a pipeline."""
@@ -314,11 +375,12 @@ class GaussianMixture(
 
     def score_samples(self, X: Any) -> Floats:
         """Return the log density of what is known of each row, (n,)."""
-        return self._score(X).log_densities
+        scores, dtype = self._score(X)
+        return scores.log_densities.astype(dtype, copy=False)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the mean log density."""
-        scores = self.score_samples(X)
+        scores = self._score(X)[0].log_densities
         weights = weights_from(sample_weight, len(scores), "sample_weight")
         return float(np.average(scores, weights=weights))
 
@@ -331,7 +393,7 @@ class GaussianMixture(
         return self._criterion("BIC", X)
 
     def _criterion(self, name: Criterion, X: Any) -> float:
-        scores = self.score_samples(X)
+        scores = self._score(X)[0].log_densities
         return penalized(name, float(scores.sum()), self._mixture().parameter_count, len(scores))
 
     def _draw_seed(self) -> int:
@@ -342,13 +404,14 @@ class GaussianMixture(
         mixture, n = self._mixture(), whole("n_samples", n_samples)
         require_memory(3 * n * mixture.n_columns, f"A sample of {n:,} rows")
         self._sampler = getattr(self, "_sampler", None) or np.random.default_rng(self._draw_seed())
-        return mixture.sample(n, self._sampler)
+        rows, labels = mixture.sample(n, self._sampler)
+        return rows.astype(self._dtype, copy=False), labels
 
     def to_gmdistribution(self) -> gmdistribution:
         """Return the same model as a `gmdistribution`, whose labels count from 1."""
-        mixture, fit, figures = self._mixture(), getattr(self, "_fit", None), None
+        mixture, fit, figures = self._mixture(), self._fit, None
         if fit and all(map(np.array_equal, fit.mixture[:2], mixture[:2])):
-            figures = FitStatistics.of(fit, self.n_samples_seen_, float(self.reg_covar), CUTOFF)
+            figures = FitStatistics.of(fit, self._total_weight, float(self.reg_covar), CUTOFF)
         names = getattr(self, "feature_names_in_", None)
         return gmdistribution.wrap(mixture, None if names is None else tuple(names), figures)
 
@@ -356,12 +419,13 @@ class GaussianMixture(
     def from_gmdistribution(cls, gm: gmdistribution) -> Self:
         """Return a fitted estimator with this model's parameters."""
         mixture = model_from(gm).mixture
+        # scikit-learn has no name for the other models, but their matrices fit one of its types.
+        mixture = mixture._replace(model=model_named(mixture.model.form, mixture.model.shared))
         estimator = cls(mixture.n_components, covariance_type=TYPE_NAMES[mixture.model])
         seen = gm.NumObservations or mixture.parameter_count
         estimator._adopt(
             mixture, seen, gm.statistics.LogLikelihoodTrace or (), gm.Converged is not False
         )
-        estimator._steps, estimator._fit = np.zeros(mixture.n_columns), None
         estimator.n_features_in_ = mixture.n_columns
         if gm.VariableNames:
             estimator.feature_names_in_ = np.array(gm.VariableNames, dtype=object)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import doubles_from, shape_text
-from ..arguments.axis_order import covariance_stack
+from ..arguments.arrays import doubles_from, shape_text, vector_from
+from ..arguments.axis_order import covariance_stack, proportions_from
 from ..core.arrays import Floats
 from ..core.covariance_models import CovarianceModel, model_named
 from ..errors import GMMError
@@ -36,3 +36,14 @@ def from_sklearn(value: Any, model: CovarianceModel, k: int, d: int, name: str) 
     stack = array.reshape(1 if model.shared else k, depth, -1)
     stack = np.broadcast_to(stack, (k, depth, d))
     return covariance_stack(np.moveaxis(stack, 0, -1), k, d, name)
+
+
+def checked_weights(value: Any, k: int, name: str) -> Floats:
+    """Return k weights that sum to 1. Typed ones, such as 0.333, may be off by 1%."""
+    weights = vector_from(value, name, k)
+    if weights.min() < 0 or abs(weights.sum() - 1) > 0.01:
+        raise GMMError(
+            f"{name} must be non-negative and sum to 1, but the sum is {weights.sum():g}. "
+            "Divide them by their sum."
+        )
+    return proportions_from(weights, k, name)

@@ -11,14 +11,20 @@ from ..arguments.arrays import data_from, weights_from
 from ..arguments.columns import names_of
 from ..arguments.options import accepts_pairs, choice, flag, real, whole
 from ..arguments.outputs import output_count
-from ..core.covariance_models import FORMS, CovarianceModel, model_named
+from ..core.columns import column_ranges
+from ..core.covariance_models import FORMS, MODELS, model_named
+from ..core.covariance_models import CovarianceModel as Model
 from ..core.criteria import Criterion, penalized
-from ..core.search.find_best import Outcome, find_best
+from ..core.em import Fit
+from ..core.search.find_best import find_best
+from ..core.search.outcome import Outcome
+from ..core.search.request import Request
 from ..core.squarem import CUTOFF
-from ..errors import GMMError, warn
+from ..errors import GMMError, counted, listed, warn
 from ..toolbox.fit_statistics import FitStatistics
 from ..toolbox.gmdistribution import gmdistribution
 from .progress import progress_line
+from .remarks import remarks_on
 
 _CRITERIA: dict[str, Criterion] = {
     "BIC": "BIC",
@@ -28,6 +34,7 @@ _CRITERIA: dict[str, Criterion] = {
     "CrossValidation": "CV",
     "cross-validation": "CV",
 }
+_FEW_ROWS, _MANY_COLUMNS_PER_ROW = 20, 10
 _REFUSED = dict.fromkeys(
     ("Start", "Replicates", "Options", "MaxIter", "TolFun"),
     "It chooses its own starts and stopping rule; fitgmdist takes yours.",
@@ -41,8 +48,10 @@ def fitgmauto(
     *pairs: Any,
     CovarianceType: str | Sequence[str] | None = None,
     SharedCovariance: bool | None = None,
+    CovarianceModel: str | Sequence[str] | None = None,
     Criterion: str = "BIC",
     Weights: Any = None,
+    Outliers: str = "exclude",
     Method: str = "EM",
     RegularizationValue: float = 0.0,
     Seed: int = 0,
@@ -57,17 +66,27 @@ def fitgmauto(
     Parameters
     ----------
     X : (n, d) array_like, DataFrame, memmap or Dask array
-        NaN marks a missing entry. Every row that has a value is used.
+        NaN marks a missing entry. A row is used if it has any value.
     k : int or sequence of int, optional
         By default k rises until the criterion has clearly turned.
     *pairs
         Any of the options below, as 'Name', value.
     CovarianceType : {'full', 'diagonal', 'spherical'}, or several of them, optional
     SharedCovariance : bool, optional
+    CovarianceModel : code or several codes, optional
+        In place of the two options above. The three letters are for the volume, the shape and the
+        orientation: E if it is equal in all components, V if it varies, I for the identity. With
+        nothing named, all 14 compete: EII, VII, EEI, VEI, EVI, VVI, EEE, VEE, EVE, VVE, EEV, VEV,
+        EVV and VVV.
     Criterion : {'BIC', 'AIC', 'ICL', 'CV'}
         'CV' is five-fold cross-validation of the likelihood.
     Weights : (n,) array_like, optional
-        Frequencies: a weight of 3 is three copies of the row.
+        Whole numbers are frequencies: a weight of 3 is three copies of the row. Other weights are
+        relative, and are scaled so that they sum to the number of rows.
+    Outliers : {'exclude', 'keep'}
+        By default the few rows that lie far from every component are set aside, with a warning,
+        and listed in ``gm.OutlierRows``. With 'keep' they get components. A fit with k = 1 always
+        has every row.
     Method : {'EM', 'variational'}
         Variational Bayes starts with k components, by default plenty, and empties the extra ones.
     RegularizationValue : float, default 0
@@ -85,7 +104,7 @@ def fitgmauto(
 
     See Also
     --------
-    fitgmdist, plotcriterion, validate
+    fitgmdist, mergecomponents, plotcriterion, validate
 
     References
     ----------
@@ -109,49 +128,75 @@ def fitgmauto(
     variational = choice("Method", Method, ("EM", "variational")) == "variational"
     if variational and (criterion == "CV" or len(sizes or ()) > 1):
         raise GMMError("Variational Bayes takes one k to start from, and no cross-validation.")
-    ridge = real("RegularizationValue", RegularizationValue)
+    models = _models(CovarianceType, SharedCovariance, CovarianceModel, variational)
+    if CovarianceType is None and CovarianceModel is None:
+        _refuse_transposed(*values.shape)
 
     with progress_line(choice("Display", Display, ("auto", "off")) == "auto") as report:
-        outcome = find_best(
-            values,
-            weights_from(Weights, len(values), "Weights"),
+        request = Request(
             sizes or None,
-            _models(CovarianceType, SharedCovariance),
-            np.random.default_rng(whole("Seed", Seed, least=0)),
-            criterion=criterion,
-            variational=variational,
-            ridge=ridge,
+            models,
+            criterion,
+            variational,
+            ridge=real("RegularizationValue", RegularizationValue),
+            seed=whole("Seed", Seed, least=0),
+            keeps_outliers=choice("Outliers", Outliers, ("exclude", "keep")) == "keep",
             names=names,
             report=report,
         )
-    if not outcome.fit.converged:
-        warn(
-            f"The data does not support {outcome.fit.mixture.n_components} components. This is "
-            "the last valid iteration. Use a smaller k."
-        )
-    gm = gmdistribution.wrap(outcome.fit.mixture, names, _statistics(outcome, criterion, ridge))
+        outcome = find_best(values, weights_from(Weights, len(values), "Weights"), request)
+    fit = outcome.result()
+    fit = fit._replace(converged=fit.converged and not outcome.is_propped)
+    for remark in remarks_on(outcome, fit, names):
+        warn(remark)
+    gm = gmdistribution.wrap(fit.mixture, names, _statistics(outcome, fit, request))
     return gm if count == 1 else (gm, _table(outcome, criterion))
 
 
-def _models(types: str | Sequence[str] | None, shared: bool | None) -> list[CovarianceModel]:
-    named = [types] if isinstance(types, str) else np.ravel(FORMS if types is None else types)
-    forms = {choice("CovarianceType", name, FORMS) for name in named} or set(FORMS)
+def _models(types: Any, shared: bool | None, codes: Any, variational: bool) -> list[Model]:
+    """Return the covariance models that compete."""
+    forms = {choice("CovarianceType", name, FORMS) for name in _several(types)} or set(FORMS)
     sharing = (False, True) if shared is None else (flag("SharedCovariance", shared),)
-    return [model_named(form, share) for form in FORMS if form in forms for share in sharing]
+    classic = [model_named(form, share) for form in FORMS if form in forms for share in sharing]
+    if types is not None or shared is not None:
+        if codes is not None:
+            raise GMMError("Give either CovarianceModel, or CovarianceType and SharedCovariance.")
+        return classic
+    named = {choice("CovarianceModel", code, MODELS) for code in _several(codes)}
+    if variational and (others := named - {model.code for model in classic}):
+        raise GMMError(
+            f"Variational Bayes has no prior for {listed(sorted(others))}. Use Method 'EM', or "
+            f"choose from {listed(model.code for model in classic)}."
+        )
+    offered = classic if variational else MODELS.values()
+    return [model for model in offered if model.code in named or not named]
 
 
-def _statistics(outcome: Outcome, criterion: Criterion, ridge: float) -> FitStatistics:
+def _several(names: Any) -> list[Any]:
+    return [] if names is None else np.ravel(names).tolist()
+
+
+def _refuse_transposed(n: int, d: int) -> None:
+    if n < _FEW_ROWS and d >= _MANY_COLUMNS_PER_ROW * n:
+        raise GMMError(
+            f"X has {counted(n, 'row')} and {d:,} columns, so it is probably transposed. Each "
+            "observation must be a row: pass X.T. If it is right as it is, name a CovarianceType."
+        )
+
+
+def _statistics(outcome: Outcome, fit: Fit, request: Request) -> FitStatistics:
     winner, *others = outcome.candidates
     # With one component, several covariance models are the same fit.
     rivals = (c for c in others if c.fit and c.score - winner.score > 1e-6)
     rival = next(rivals, None)
     return replace(
-        FitStatistics.of(outcome.fit, outcome.total_weight, ridge, CUTOFF),
-        Criterion=criterion,
+        FitStatistics.of(fit, outcome.total_weight, request.ridge, CUTOFF),
+        OutlierRows=tuple((outcome.outliers + 1).tolist()) or None,
+        Criterion=request.criterion,
         RunnerUp=str(rival.spec) if rival else None,
         RunnerUpGap=float(rival.score - winner.score) if rival else None,
-        ColumnResolutions=tuple(outcome.resolutions.tolist()),
-    ).with_columns(outcome.ranges)
+        ColumnResolutions=tuple(outcome.problem.resolution.steps.tolist()),
+    ).with_columns(column_ranges(outcome.problem.data))
 
 
 def _table(outcome: Outcome, criterion: Criterion) -> Any:
@@ -159,11 +204,12 @@ def _table(outcome: Outcome, criterion: Criterion) -> Any:
 
     rows, n, d = [], outcome.total_weight, outcome.fit.mixture.n_columns
     for (k, model), fit, score, note in outcome.candidates:
-        loss = -fit.log_likelihood if fit else math.nan
+        loss = -fit.log_likelihood * outcome.problem.copies if fit else math.nan
         parameters = model.parameter_count(k, d)
         rows.append(
             {
                 "NumComponents": k,
+                "CovarianceModel": model.code,
                 "CovarianceType": model.form,
                 "SharedCovariance": model.shared,
                 "Score": score if fit else math.nan,

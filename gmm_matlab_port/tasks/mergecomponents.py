@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arguments.labels import one_based
 from ..arguments.options import accepts_pairs, whole
+from ..arguments.outputs import outputs
 from ..core.merging import cluster_labels, merge_overlapping
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
@@ -14,8 +15,8 @@ from .arguments import indexed_like, rows_for
 
 @accepts_pairs()
 def mergecomponents(
-    gm: gmdistribution, X: Any, *pairs: Any, NumClusters: int | None = None
-) -> tuple[Any, Any]:
+    gm: gmdistribution, X: Any, *pairs: Any, NumClusters: int | None = None, nargout: int = 1
+) -> Any:
     """Join the components that overlap into clusters.
 
     A skewed or curved cluster needs several Gaussians, so a model can have more components than
@@ -31,6 +32,7 @@ def mergecomponents(
     NumClusters : int, optional
         By default two groups are joined while at least 5% of the rows of one are assigned to
         the other.
+    nargout : int, default 1
 
     Returns
     -------
@@ -67,4 +69,4 @@ def mergecomponents(
         raise GMMError("X has no values. Pass the rows that the model describes.")
     groups = merge_overlapping(gm.mixture, rows[~is_empty], count)
     labels = np.where(is_empty, -1, cluster_labels(gm.mixture, rows, groups))
-    return indexed_like(X, one_based(labels), "Cluster"), groups + 1
+    return outputs(nargout, indexed_like(X, one_based(labels), "Cluster"), groups + 1)

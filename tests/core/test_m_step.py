@@ -59,5 +59,7 @@ def test_the_floor_gives_the_constrained_maximum(floor):
 
     best = covariance(minimize(loss, [1, 0.5, 0.5], tol=1e-12).x)
     assert_allclose(
-        MStep(floor=floor).raised_to_floor(np.zeros((1, 2)), scatter[None])[0], best, atol=1e-5
+        MStep(floor=floor).nearest(np.ones(1), np.zeros((1, 2)), scatter[None]).covariances[0],
+        best,
+        atol=1e-5,
     )

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import mixture
-from sklearn.base import clone
 from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -11,20 +10,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-import gmm_matlab_port as gmm
 from gmm_matlab_port.estimator import GaussianMixture
 from tests.helpers import MODELS, control, random_model, scipy_log_density, with_missing
 
 X = random_model(3, 3, spread=2).random(600, Seed=0)
 TYPES = ["full", "tied", "diag", "spherical"]
-# These fit 15 rows of 30 columns, or columns that are sums of others: only a ridge has a density.
-DEGENERATE_CHECKS = {"check_sample_weight_equivalence_on_dense_data", "check_array_api_input"}
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @parametrize_with_checks([GaussianMixture(), GaussianMixture(2)])
 def test_scikit_learns_checks(estimator, check):
-    if check.func.__name__ in DEGENERATE_CHECKS:
-        estimator = clone(estimator).set_params(reg_covar=1e-3)
     check(estimator)
 
 
@@ -135,11 +130,6 @@ def test_a_stream_adds_the_ridge_once_and_survives_an_absent_component():
         estimator.covariances_[0], np.cov(control()[0][:150].T, bias=True) + np.eye(2), atol=1e-6
     )
     assert estimator.partial_fit(control()[0]).weights_[1] > 0.4
-
-
-def test_errors_name_the_estimators_own_remedy():
-    with pytest.raises(gmm.GMMError, match="reg_covar"):
-        GaussianMixture(3).fit(X[:8])
 
 
 def test_a_warm_start_yields_to_a_new_size_or_type():

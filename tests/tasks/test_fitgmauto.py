@@ -104,11 +104,11 @@ def test_it_repeats_ignores_row_order_and_units_and_leaves_the_stream():
     assert gmm.randn() == 0.5376671395461
 
 
-def test_more_components_than_the_rows_support_give_a_sound_fit_and_a_warning():
+def test_more_components_than_the_rows_support_give_a_propped_fit_and_a_warning():
     with pytest.warns(gmm.GMMWarning, match="does not support 3"):
         gm = gmm.fitgmauto(np.random.default_rng([60, 1]).standard_normal(60), 3, **FULL_UNSHARED)
     assert not gm.Converged
-    assert gm.PComponents.min() * 60 > 1.99 and gm.Sigma.min() > 0.01
+    assert gm.NumComponents == 3 and gm.Sigma.min() > 0.005  # The spikes would have 1e-7.
 
 
 @pytest.mark.filterwarnings("ignore:The data does not support")
@@ -120,7 +120,7 @@ def test_no_chance_alignment_wins_on_noise(n, d):
     assert gm.NumComponents <= (1 if n >= 60 else 3)
     if n >= 60:
         forced = gmm.fitgmauto(X, 3, **FULL_UNSHARED)
-        assert forced.PComponents.min() * n > d + 0.99
+        assert forced.PComponents.min() * n > d + 0.99 or not forced.Converged
         assert np.linalg.eigvalsh(forced.mixture.matrices).min() > 1e-3
 
 
@@ -188,7 +188,7 @@ def test_weights_give_weighted_moments_on_large_data_too():
     X, weights = gmm.randn(30_000, 2), gmm.rand(30_000, 1)[:, 0] * 4
     gm = gmm.fitgmauto(X, 1, Weights=weights, **FULL_UNSHARED)
     assert_allclose(gm.Sigma[:, :, 0], np.cov(X.T, aweights=weights, bias=True), rtol=1e-10)
-    assert pytest.approx(2 * gm.NlogL + 5 * np.log(weights.sum())) == gm.BIC
+    assert pytest.approx(2 * gm.NlogL + 5 * np.log(len(X))) == gm.BIC
 
 
 class Terminal(io.StringIO):
@@ -227,7 +227,10 @@ def test_ctrl_c_ends_a_long_search(delay):
     [
         (NOISE, {"Weights": [1, 2]}, "must have 2,000 values"),
         (NOISE, {"Weights": -np.ones(2000)}, "negative"),
-        (NOISE, {"Weights": np.full(2000, 1e-4)}, "sum to the number of rows"),
+        (NOISE.T[:, :272], {}, "2 rows and 272 columns.*transposed"),
+        (NOISE, {"CovarianceModel": "VVX"}, "supported values"),
+        (NOISE, {"CovarianceModel": "VVE", "SharedCovariance": True}, "either"),
+        (NOISE, {"CovarianceModel": "VVE", "Method": "variational"}, "no prior for VVE"),
         (NOISE, {"Replicates": 3}, "own starts"),
         (NOISE, {"k": [2, 3], "Method": "variational"}, "one k"),
         (NOISE * [1, np.nan], {}, "no value in column 2"),

@@ -56,3 +56,11 @@ def whiten(covariance: Floats, whitener: Floats) -> float:
                 whitener[i, j] -= multiple * at(whitener, (m, j))
         whitener[row, i] = 1.0 / pivot
     return log_peak
+
+
+@helper
+def copy_component(stack: Floats, c: int, matrix: Floats) -> None:
+    """Fill a matrix from ``stack[c]``."""
+    for i in range(matrix.shape[0]):
+        for j in range(matrix.shape[1]):
+            matrix[i, j] = stack[c, i, j]

@@ -9,22 +9,15 @@ import numpy as np
 from numba import types
 
 from ..arrays import Floats
-from .cholesky import cholesky, whiten
+from .cholesky import cholesky, copy_component, whiten
 from .jit import MATRIX, OUTPUTS, STACK, VECTOR, helper, kernel
 
-_FLAG, _FLOAT = types.boolean, types.float64
+_FLOAT = types.float64
 # Subtracting the squared shift from the second moment may cost up to three digits.
 _MOST_CANCELLED = 0.999
 
 
-@helper
-def _copy_component(stack: Floats, c: int, matrix: Floats) -> None:
-    for i in range(matrix.shape[0]):
-        for j in range(matrix.shape[1]):
-            matrix[i, j] = stack[c, i, j]
-
-
-@kernel(_FLAG(VECTOR, MATRIX, STACK))
+@kernel(types.boolean(VECTOR, MATRIX, STACK))
 def is_off_centre(counts: Floats, first: Floats, second: Floats) -> bool:
     """Return whether some mean lies so far from its centre that the variance loses digits."""
     k, depth, d = second.shape
@@ -36,64 +29,79 @@ def is_off_centre(counts: Floats, first: Floats, second: Floats) -> bool:
     return False
 
 
-@kernel(types.void(VECTOR, MATRIX, STACK, MATRIX, *OUTPUTS))
+@kernel(types.void(VECTOR, MATRIX, STACK, MATRIX, _FLOAT, *OUTPUTS))
 def estimate(
     counts: Floats,
     first: Floats,
     second: Floats,
     centres: Floats,
+    ridge: float,
     weights: Floats,
     means: Floats,
-    covariances: Floats,
+    scatter: Floats,
 ) -> None:
-    """Write each component's weight, mean and sample covariance."""
+    """Write each component's weight, mean, and sample covariance plus the ridge.
+
+    `means` may be the same array as `centres`.
+    """
     k, depth, d = second.shape
-    total = 0.0
+    total, shift = 0.0, np.empty(d)
     for c in range(k):
         total += counts[c]
     for c in range(k):
         weights[c] = counts[c] / total
         for j in range(d):
-            means[c, j] = first[c, j] / counts[c]
+            shift[j] = first[c, j] / counts[c]
+            means[c, j] = shift[j] + centres[c, j]
         for i in range(depth):
             for j in range(d):
-                shift_squared = means[c, j if depth == 1 else i] * means[c, j]
-                covariances[c, i, j] = second[c, i, j] / counts[c] - shift_squared
+                shift_squared = shift[j if depth == 1 else i] * shift[j]
+                scatter[c, i, j] = second[c, i, j] / counts[c] - shift_squared
         for j in range(d):
-            means[c, j] += centres[c, j]
+            scatter[c, min(j, depth - 1), j] += ridge
 
 
-@kernel(types.int64(VECTOR, STACK, types.float64[:, :, ::1], types.float64[::1]))
-def factorize(weights: Floats, covariances: Floats, whiteners: Floats, log_peaks: Floats) -> int:
-    """Fill zeroed whiteners and log peaks. Return the first component without a factor, or -1."""
-    k, depth, d = covariances.shape
-    work = np.empty((depth, d))
-    for c in range(k):
-        _copy_component(covariances, c, work)
-        log_peaks[c] = whiten(work, whiteners[c]) + math.log(weights[c])
-        if math.isnan(log_peaks[c]):
-            return c
-    return -1
+@helper
+def _exceeds(covariances: Floats, c: int, least: Floats, work: Floats) -> bool:
+    copy_component(covariances, c, work)
+    for j in range(len(least)):
+        work[min(j, len(work) - 1), j] -= least[j]
+    return cholesky(work)
 
 
-@kernel(types.int64(MATRIX, STACK, _FLOAT, _FLOAT, VECTOR))
-def first_collapsed(
-    means: Floats, covariances: Floats, of_variance: float, of_mean: float, floor: Floats
+@kernel(types.int64(VECTOR, MATRIX, STACK, _FLOAT, _FLOAT, VECTOR, OUTPUTS[2], OUTPUTS[0]))
+def factorize(
+    weights: Floats,
+    means: Floats,
+    covariances: Floats,
+    of_variance: float,
+    of_mean: float,
+    floor: Floats,
+    whiteners: Floats,
+    log_peaks: Floats,
 ) -> int:
-    """Return the first component for which Sigma - diag(t) is not positive definite, or -1.
+    """Write the whiteners and log peaks. Return the first component that is not valid, or -1.
 
-    t_j = of_variance Sigma_jj + (of_mean mu_j)^2 + floor_j, and `floor` may be empty.
+    In a valid one, Sigma - diag(t) is positive definite, where `floor` may be empty and
+
+        t_j = of_variance Sigma_jj + (of_mean mu_j)^2 + floor_j.
     """
     k, depth, d = covariances.shape
-    work = np.empty((depth, d))
+    work, least = np.empty((depth, d)), np.empty(d)
     for c in range(k):
-        _copy_component(covariances, c, work)
+        copy_component(covariances, c, work)
         for j in range(d):
-            i = min(j, depth - 1)
-            resolution = of_mean * means[c, j]
-            work[i, j] -= of_variance * work[i, j] + resolution * resolution
-            if len(floor):
-                work[i, j] -= floor[j]
-        if not cholesky(work):
+            rounding = of_mean * means[c, j]
+            least[j] = of_variance * work[min(j, depth - 1), j] + rounding * rounding
+            least[j] += floor[j] if len(floor) else 0.0
+            for i in range(depth):
+                whiteners[c, i, j] = 0.0
+        log_peaks[c] = whiten(work, whiteners[c]) + math.log(weights[c])
+        # If the trace of inv(Sigma) diag(t) is well below 1, there is no need to factorise again.
+        trace = 0.0
+        for i in range(depth):
+            for j in range(d):
+                trace += whiteners[c, i, j] * least[j] * whiteners[c, i, j]
+        if math.isnan(log_peaks[c]) or not (trace < 0.5 or _exceeds(covariances, c, least, work)):
             return c
     return -1

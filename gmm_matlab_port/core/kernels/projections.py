@@ -1,48 +1,115 @@
-"""One function for each kind of covariance model.
+"""The covariance models that keep the data's own axes. `rotations.py` has the others.
 
-Each overwrites the components' sample covariances with the model's most likely ones.
+A projection receives each component's weight and sample covariance, `scatter`. It overwrites
+`covariances`, which hold the previous estimate, with the model's most likely ones. An iterative
+model may stop at ones that are only more likely than the previous, which is all that EM needs.
+The estimates are those of Celeux and Govaert (1995).
 """
 
+import math
+
+import numpy as np
 from numba import types
 
 from ..arrays import Floats
-from .jit import OUTPUTS, STACK, VECTOR, kernel
+from .cholesky import copy_component, whiten
+from .jit import OUTPUTS, STACK, VECTOR, allocator, helper, kernel
 
-_projection = kernel(types.void(VECTOR, OUTPUTS[2], STACK))
-
-
-@_projection
-def keep(weights: Floats, covariances: Floats, previous: Floats) -> None:
-    """Leave each component its own covariance."""
+projection = kernel(types.void(VECTOR, STACK, OUTPUTS[2], OUTPUTS[2], types.boolean))
+_VOLUME_PASSES = 3
 
 
-@_projection
-def pool(weights: Floats, covariances: Floats, previous: Floats) -> None:
-    """Give every component the weighted mean of the covariances."""
-    k, depth, d = covariances.shape
-    for i in range(depth):
-        for j in range(d):
-            pooled = 0.0
-            for c in range(k):
-                pooled += weights[c] * covariances[c, i, j]
-            for c in range(k):
-                covariances[c, i, j] = pooled
+@helper
+def _trace(stack: Floats, c: int) -> float:
+    total = 0.0
+    for j in range(stack.shape[2]):
+        total += stack[c, min(j, stack.shape[1] - 1), j]
+    return total
 
 
-@_projection
-def make_spherical(weights: Floats, covariances: Floats, previous: Floats) -> None:
-    """Give every column of a component the mean of its variances."""
-    k, _, d = covariances.shape
+@helper
+def _scaled(matrix: Floats, factor: float, out: Floats, c: int) -> None:
+    for i in range(matrix.shape[0]):
+        for j in range(matrix.shape[1]):
+            out[c, i, j] = factor * matrix[i, j]
+
+
+@allocator
+def estimate_free_shapes(
+    weights: Floats, scatter: Floats, covariances: Floats, equal_volumes: bool
+) -> None:
+    """Leave each component its own shape, at its own volume or at the mean volume."""
+    k, depth, d = scatter.shape
+    volumes, common = np.ones(k), 1.0
+    if equal_volumes:
+        work, whitener, common = np.empty((depth, d)), np.zeros((depth, d)), 0.0
+        for c in range(k):
+            copy_component(scatter, c, work)
+            volumes[c] = math.exp(-2 * whiten(work, whitener) / d)
+            common += weights[c] * volumes[c]
     for c in range(k):
-        trace = 0.0
-        for j in range(d):
-            trace += covariances[c, 0, j]
-        for j in range(d):
-            covariances[c, 0, j] = trace / d
+        _scaled(scatter[c], common / volumes[c], covariances, c)
 
 
-@_projection
-def pool_spherical(weights: Floats, covariances: Floats, previous: Floats) -> None:
-    """Give all columns of all components one variance."""
-    make_spherical(weights, covariances, previous)
-    pool(weights, covariances, previous)
+@allocator
+def estimate_equal_shapes(
+    weights: Floats, scatter: Floats, previous: Floats, covariances: Floats, equal_volumes: bool
+) -> None:
+    """Pool the shapes. Where volumes vary, estimate the shape and the volumes in turn."""
+    k, depth, d = scatter.shape
+    volumes, shape, work = np.ones(k), np.empty((1, depth, d)), np.empty((depth, d))
+    for c in range(0 if equal_volumes else k):
+        volumes[c] = _trace(previous, c) / _trace(previous, 0)
+    for _ in range(_VOLUME_PASSES):
+        for i in range(depth):
+            for j in range(d):
+                pooled = 0.0
+                for c in range(k):
+                    pooled += weights[c] / volumes[c] * scatter[c, i, j]
+                shape[0, i, j] = work[i, j] = pooled
+        if equal_volumes:
+            break
+        whitener = np.zeros((depth, d))
+        whiten(work, whitener)
+        for c in range(k):
+            volumes[c] = 0.0
+        for i in range(depth):
+            for j in range(d):
+                inverse = 0.0
+                for m in range(0 if depth == 1 else max(i, j), depth):
+                    inverse += whitener[m, j if depth == 1 else i] * whitener[m, j]
+                for c in range(k):
+                    volumes[c] += inverse * scatter[c, i, j] / d
+    for c in range(k):
+        _scaled(shape[0], volumes[c], covariances, c)
+
+
+@projection
+def free_shapes(
+    weights: Floats, scatter: Floats, covariances: Floats, axes: Floats, equal_volumes: bool
+) -> None:
+    """Project on VVV, VVI, EVV or EVI."""
+    estimate_free_shapes(weights, scatter, covariances, equal_volumes)
+
+
+@projection
+def equal_shapes(
+    weights: Floats, scatter: Floats, covariances: Floats, axes: Floats, equal_volumes: bool
+) -> None:
+    """Project on EEE, EEI, VEE or VEI."""
+    estimate_equal_shapes(weights, scatter, covariances, covariances, equal_volumes)
+
+
+@projection
+def spheres(
+    weights: Floats, scatter: Floats, covariances: Floats, axes: Floats, equal_volumes: bool
+) -> None:
+    """Project on VII or EII."""
+    k, _, d = scatter.shape
+    pooled = 0.0
+    for c in range(k):
+        pooled += weights[c] * (_trace(scatter, c) / d)
+    for c in range(k):
+        variance = pooled if equal_volumes else _trace(scatter, c) / d
+        for j in range(d):
+            covariances[c, 0, j] = variance

@@ -1,18 +1,19 @@
 """Choosing k and the model: fit every candidate roughly, and work hard only on the contenders."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..covariance_models import CovarianceModel
-from ..criteria import Criterion, penalty
+from ..criteria import penalty
 from ..data import Data
 from ..em import evaluated
 from .criteria import information
 from .cross_validation import CrossValidation
 from .local_search import LocalSearch, ModelSpec
 from .problem import Problem
+from .request import Request
 from .scoreboard import Candidate, Scoreboard, ranked, stride
 from .tuning import (
     FINAL,
@@ -22,9 +23,12 @@ from .tuning import (
     LEAST_MEAN_ROWS,
     LOOKAHEAD_FACTORS,
     MARGIN,
+    REACH,
+    RIVALS,
+    SETTLING_WORK,
+    STARTED_MODELS,
+    WALKING_WORK,
 )
-
-Report = Callable[[str], None]
 
 
 class Selection:
@@ -33,39 +37,35 @@ class Selection:
     def __init__(
         self,
         problem: Problem,
-        sizes: Sequence[int] | None,
-        models: Sequence[CovarianceModel],
-        criterion: Criterion,
+        request: Request,
         generator: np.random.Generator,
-        report: Report,
-        starts: int = 5,
     ) -> None:
-        self._problem, self._sizes, self._models = problem, sizes, models
-        self._criterion, self._report, self._generator = criterion, report, generator
-        self._main = LocalSearch(problem, generator, starts)
+        sizes, models, criterion = request[:3]
+        self._problem, self._sizes, self._models, self._request = problem, sizes, models, request
+        self._criterion, self._report, self._generator = criterion, request.report, generator
+        self._main, self.was_cut_short = LocalSearch(problem, request, generator), False
         self._folds, self._searches = None, [self._main]
         if criterion == "CV" and (sizes is None or len(sizes) * len(models) > 1):
-            self._folds = CrossValidation(problem, generator)
+            self._folds = CrossValidation(problem, request, generator)
             self._searches += self._folds.searches
         self._scores = Scoreboard(models, problem.data.n_columns)
         self._optimized: set[ModelSpec] = set()
+        self._improved: set[ModelSpec] = set()
         self._reached = 0
 
     def run(self) -> list[Candidate]:
         """Return every candidate that was tried, best first."""
         for k in self._sizes or ():
-            for model in self._models:
-                self._fit_roughly(ModelSpec(k, model))
+            self._try_size(k, self._models)
         finished = None
         while True:
             self._walk()
+            if finished is None:
+                size = self._scores.best().k
+                self._main.allow(0 if self.was_cut_short else SETTLING_WORK * max(size, 10))
             if (best := self._settle()) == finished:
                 break
             self._finish(finished := best)
-        if self._scores[best] == math.inf and not self._folds:
-            for spec in self._scores:
-                self._main.salvage(spec)
-                self._rescore(spec)
         return self._candidates()
 
     def finish_on(self, data: Data) -> list[Candidate]:
@@ -73,7 +73,7 @@ class Selection:
         self._report(f"Scoring the candidates on all {data.n_rows:,} rows")
         sampled, winner = self._main, self._scores.best()
         problem = self._problem.on_all(data, sampled.fits[winner].mixture)
-        self._main = self._searches[0] = LocalSearch(problem, self._generator)
+        self._main = self._searches[0] = LocalSearch(problem, self._request, self._generator)
         self._main.failures = sampled.failures
         for spec, fit in sampled.fits.items():
             self._main.fits[spec] = evaluated(data, fit.mixture)
@@ -129,77 +129,108 @@ class Selection:
         standing = f"; best so far: {self._scores.best()}" if self._scores else ""
         self._report(f"{action} {spec}{standing}")
 
-    def _fit_roughly(self, spec: ModelSpec, starts: int = 2) -> float:
-        if spec not in self._scores:
-            self._announce("Trying", spec)
-            for search in self._searches:
-                search.fit_roughly(spec, starts)
-            self._rescore(spec)
-        return self._scores[spec]
+    def _target(self, spec: ModelSpec, score: float) -> float:
+        """Return the log-likelihood below which a candidate is no rival of this score."""
+        if self._folds:
+            return -math.inf
+        data = self._problem.data
+        parameters = spec.model.parameter_count(spec.k, data.n_columns)
+        return (penalty(self._criterion, parameters, data.total_weight) - score - MARGIN) / 2
+
+    def _try_size(self, k: int, models: Sequence[CovarianceModel], starts: int = 2) -> None:
+        """Fit these models roughly. The first get new starts, and all get the best clusters."""
+        best, score = None, math.inf
+        for place, model in enumerate(models):
+            if (spec := ModelSpec(k, model)) not in self._scores:
+                self._announce("Trying", spec)
+                target = self._target(spec, score)
+                for search in self._searches:
+                    if best:
+                        search.borrow(spec, best, target)
+                    if (
+                        place < STARTED_MODELS
+                        or spec not in search.fits
+                        or model.least_rows(2) == 1
+                    ):
+                        search.fit_roughly(spec, starts, target)
+                self._rescore(spec)
+            if self._scores[spec] < score:
+                best, score = spec, self._scores[spec]
 
     def _walk(self) -> None:
-        """Raise k, for every model that still has prospects, until none has."""
+        """Raise k, for every model that still has prospects, while there is work left."""
         while self._sizes is None and self._is_allowed(k := self._reached + stride(self._reached)):
             models = list(self._models)
             if k > 1:
-                hopeful = [s for s in models if self._scores.has_prospects(s, self._reached)]
-                models = hopeful or self._promising_at_larger_k()
+                models = self._scores.with_prospects(self._reached) or self._promising_at_larger_k()
             if not models:
                 return
-            for model in models:
-                self._fit_roughly(ModelSpec(k, model))
+            if self._main.work > WALKING_WORK:
+                self.was_cut_short = not self._scores.has_turned(self._reached)
+                return
+            self._try_size(k, models)
             self._reached = k
 
     def _promising_at_larger_k(self) -> list[CovarianceModel]:
         """Return the models in which a much larger k beats the best so far."""
-        leader, found = self._scores.best(), []
-        sizes = [k for times in LOOKAHEAD_FACTORS if self._is_allowed(k := times * self._reached)]
-        for model in self._models:
-            if not self._scores.is_dearer(model, leader.model):
-                ahead = filter(self._main.is_possible, (ModelSpec(k, model) for k in sizes))
-                if any(self._fit_roughly(far, starts=1) < self._scores[leader] for far in ahead):
-                    found.append(model)
-        return found
+        leader = self._scores.best()
+        models = self._scores.cheap_leaders(leader.model)
+        for k in (times * self._reached for times in LOOKAHEAD_FACTORS):
+            possible = [m for m in models if self._main.is_possible(ModelSpec(k, m))]
+            if self._is_allowed(k) and self._main.work <= WALKING_WORK:
+                self._try_size(k, possible, starts=1)
+        return models if self._scores.best() != leader else []
 
     def _settle(self) -> ModelSpec:
-        """Optimize until the best, its neighbours and all close rivals have had full effort."""
+        """Improve the best, its neighbours and its close rivals, until the best stays the same."""
         margin = MARGIN
         while True:
             best = self._scores.best()
             neighbours = [s for s in map(best.resized, (-1, 1)) if self._is_allowed(s.k)]
-            contenders = (best, *neighbours, *self._scores.rivals(margin))
-            spec = next((s for s in contenders if s not in self._optimized), None)
-            if spec is None:
+            contenders = (best, *neighbours, *self._scores.rivals(margin)[:RIVALS])
+            spec = next((s for s in contenders if s not in self._improved), None)
+            if self._main.is_spent or (spec is None and best in self._optimized):
                 return best
+            is_thorough, spec = spec is None, spec or best
             before = self._scores.get(spec, math.inf)
-            self._optimize(spec)
+            self._improve(spec, is_thorough)
+            if self._scores[spec] < before - MARGIN / 10 or spec == best:
+                self._share(spec)
             if self._scores[spec] < before < math.inf:
                 # Rough fits have proved this far off, so others may be as well.
                 margin = max(margin, MARGIN + before - self._scores[spec])
-            if spec == best or self._scores.best() != best:
-                self._share(self._scores.best())
 
     def _is_allowed(self, k: int) -> bool:
         if self._sizes is not None:
             return k in self._sizes
         return 1 <= k <= max(1, self._problem.data.total_weight / LEAST_MEAN_ROWS)
 
-    def _optimize(self, spec: ModelSpec) -> None:
-        self._fit_roughly(spec)
+    def _improve(self, spec: ModelSpec, is_thorough: bool) -> None:
         self._announce("Improving", spec)
+        leader = self._scores.best()
         for search in self._searches:
-            for source in filter(self._optimized.__contains__, map(spec.resized, (-1, 1))):
+            if is_thorough:
+                search.optimize(spec)
+                continue
+            for source in filter(self._improved.__contains__, map(spec.resized, (-1, 1))):
                 search.borrow(spec, source)
-            search.optimize(spec)
-        self._optimized.add(spec)
+            if spec not in search.fits:
+                search.fit_roughly(spec)
+            search.refine(spec, FINE)
+            if search.merit(search.fits.get(spec)) > self._target(
+                spec, self._scores[leader] + REACH
+            ):
+                search.rearrange(spec, FINE, with_detours=False)
+        (self._optimized if is_thorough else self._improved).add(spec)
         self._rescore(spec)
 
-    def _share(self, leader: ModelSpec) -> None:
-        """Offer the leader's clusters to every other model."""
+    def _share(self, source: ModelSpec) -> None:
+        """Offer one candidate's clusters to every other model."""
+        score = self._scores[self._scores.best()]
         for model in self._models:
-            if (spec := ModelSpec(leader.k, model)) != leader:
+            if (spec := ModelSpec(source.k, model)) != source:
                 for search in self._searches:
-                    search.borrow(spec, leader)
+                    search.borrow(spec, source, self._target(spec, score))
                 self._rescore(spec)
 
     def _finish(self, spec: ModelSpec) -> None:

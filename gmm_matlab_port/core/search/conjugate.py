@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import kernels
 from ..arrays import Floats
 from ..m_step import MStep
 from ..mixture import Mixture, as_matrices, diagonals, in_form
 from ..sums import Sums
+from ..workspace import Workspace
 from .problem import Problem
 
 _CONCENTRATION = 1e-3
@@ -54,14 +56,16 @@ class Posterior(NamedTuple):
         pull, beta = (prior.mean - centres)[:, None], counts + prior.mean_rows
         first = sums.first[alive] + prior.mean_rows * pull[:, 0]
         second = sums.second[alive] + prior.mean_rows * in_form(pull.mT * pull, model)
-        _, means, spread = step.estimate(Sums(0.0, beta, first, second, centres))
+        work = Workspace(model, *centres.shape)
+        kernels.estimate(beta, first, second, centres, 0.0, work.weights, work.means, work.scatter)
+        model.project(work.weights, work.scatter, work.covariances, work.axes)
         nu = model.pooled(counts) + prior.covariance_rows
         scatter = (
-            model.pooled(beta)[:, None, None] * spread + prior.covariance_rows * prior.covariance
+            model.pooled(beta)[:, None, None] * work.covariances
+            + prior.covariance_rows * prior.covariance
         )
-        covariances = step.raised_to_floor(means, step.with_ridge(scatter / nu[:, None, None]))
-        alpha = counts + _CONCENTRATION
-        return cls(prior, Mixture.of(alpha / alpha.sum(), means, covariances, model), counts, nu)
+        covariances, alpha = step.with_ridge(scatter / nu[:, None, None]), counts + _CONCENTRATION
+        return cls(prior, step.nearest(alpha / alpha.sum(), work.means, covariances), counts, nu)
 
     def surrogate(self) -> Mixture:
         """Return the mixture whose ordinary sweep is the variational E step."""

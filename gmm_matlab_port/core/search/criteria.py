@@ -8,15 +8,17 @@ from ..em import Fit
 from ..mixture import Mixture
 from ..scores import score
 from .problem import Problem
+from .tuning import CAUTION, MANY_ROWS
 
 
 def information(criterion: Criterion, problem: Problem, fit: Fit) -> float:
     """Return BIC, AIC or ICL. ICL adds to BIC twice the entropy of the posteriors."""
     n = problem.data.total_weight
-    loss = n * problem.overcount(fit.mixture) - fit.log_likelihood
+    loss = -problem.merit(fit.mixture, fit.log_likelihood)
     if criterion == "ICL":
         loss += sum(problem.data.map(_entropy, fit.mixture))
-    return penalized(criterion, -loss, fit.mixture.parameter_count, n)
+    caution = CAUTION * max(0.0, 1 / n - 1 / MANY_ROWS) * (fit.mixture.n_components > 1)
+    return penalized(criterion, -loss, fit.mixture.parameter_count, n) + caution
 
 
 def _entropy(rows: Rows, mixture: Mixture) -> float:

@@ -9,6 +9,7 @@ from ..data import Rows, as_rows
 from ..em import log_likelihood_of
 from .local_search import LocalSearch, ModelSpec
 from .problem import Problem
+from .request import Request
 
 _FOLDS = 5
 
@@ -16,11 +17,13 @@ _FOLDS = 5
 class CrossValidation:
     """Five folds, each with a search of its own that never sees the rows that judge it."""
 
-    def __init__(self, problem: Problem, generator: np.random.Generator) -> None:
+    def __init__(self, problem: Problem, request: Request, generator: np.random.Generator) -> None:
         values, weights = problem.sample.values, problem.sample.weights
-        # Weights are frequencies, so the copies of a row are dealt out one by one.
-        whole, even = np.floor(weights), np.full(_FOLDS, 1 / _FOLDS)
-        shares = generator.multinomial(np.maximum(whole - 1, 0).astype(np.int64), even) * 1.0
+        # Rows that rounding has made equal are separate observations, and are dealt out one by
+        # one. Mere copies of a row, and a relative weight, stay together.
+        are_counts = problem.copies == 1 and (weights == np.round(weights)).all()
+        spare = (weights - 1 if are_counts else 0 * weights).astype(np.int64)
+        shares = generator.multinomial(spare, np.full(_FOLDS, 1 / _FOLDS)) * 1.0
         rest = weights - shares.sum(axis=1)
         shares[np.arange(len(weights)), generator.permutation(len(weights)) % _FOLDS] += rest
 
@@ -28,7 +31,9 @@ class CrossValidation:
             return as_rows(values[kept > 0], kept[kept > 0])
 
         self._tests = [subset(share) for share in shares.T]
-        self.searches = [LocalSearch(problem.on(subset(weights - s)), generator) for s in shares.T]
+        self.searches = [
+            LocalSearch(problem.on(subset(weights - s)), request, generator) for s in shares.T
+        ]
 
     def loss(self, spec: ModelSpec) -> float:
         """Return -2 times the held-out log-likelihood, or Inf if some fold has no fit."""
@@ -37,6 +42,6 @@ class CrossValidation:
             if spec not in search.fits:
                 return math.inf
             mixture = search.fits[spec].mixture
-            overcount = test.total_weight * search.problem.overcount(mixture)
-            total += overcount - log_likelihood_of(test, mixture)
+            excess = test.total_weight * search.problem.resolution.excess(mixture)
+            total += excess - log_likelihood_of(test, mixture)
         return 2 * total

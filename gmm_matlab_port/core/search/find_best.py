@@ -1,105 +1,111 @@
-"""The whole search, from rows to ranked candidates."""
+"""The whole search, from rows to ranked candidates, with gross outliers kept from steering it."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+import contextlib
+from typing import Any
 
 import numpy as np
 
-from ...errors import CollapseError, GMMError
-from ..arrays import Floats
-from ..columns import ColumnRanges, column_ranges
-from ..covariance_models import CovarianceModel
-from ..criteria import Criterion
-from ..em import Fit
-from .choose_k import Report, Selection
+from ...errors import GMMError
+from ..arrays import Floats, Ints
+from ..criteria import penalty
+from ..em import evaluated
+from . import outliers
 from .criteria import information
+from .evidence import as_frequencies
 from .local_search import ModelSpec
-from .prepare import prepare
-from .problem import Problem
+from .outcome import Outcome, search
+from .request import Request
 from .scoreboard import Candidate, ranked
-from .variational import fit_variational
+from .tuning import OUTLIER_ROUNDS
 
 
-class Outcome(NamedTuple):
-    """The winner, with its components in ascending order of their means, and its rivals."""
-
-    fit: Fit
-    candidates: list[Candidate]
-    total_weight: float
-    ranges: ColumnRanges
-    resolutions: Floats
-
-
-def find_best(
-    values: Any,
-    weights: Floats | None,
-    sizes: Sequence[int] | None,
-    models: Sequence[CovarianceModel],
-    generator: np.random.Generator,
-    *,
-    criterion: Criterion = "BIC",
-    variational: bool = False,
-    ridge: float = 0.0,
-    starts: int = 5,
-    names: tuple[str, ...] | None = None,
-    report: Report = lambda _: None,
-) -> Outcome:
-    """Search the given sizes, or all, and the given models. Raise if no candidate survives."""
-    problem, data = prepare(
-        values,
-        weights,
-        ridge,
-        generator,
-        most_components=max(sizes or [1]),
-        needs_full_rank=any(model.depth(values.shape[1]) > 1 for model in models),
-        names=names,
-    )
-    if data.n_columns == 1:  # A covariance is then a volume alone, which is equal or varies.
-        models = list({model.code[0]: model for model in reversed(models)}.values())[::-1]
-    if variational:
-        whole, size = replace(problem, data=data), sizes[0] if sizes else None
-        candidates = []
-        for model in models:
-            report(f"Variational Bayes: {model}")
-            candidates.append(_variational(problem, whole, size, model, criterion, generator))
-        candidates = ranked(candidates)
-    else:
-        settings = (sizes, models, criterion, generator, report, starts)
-        candidates = (selection := Selection(problem, *settings)).run()
-        if candidates[0].fit is None and ridge > 0:  # The caller's ridge holds up what rows cannot.
-            problem = replace(problem, is_strict=False)
-            candidates = (selection := Selection(problem, *settings)).run()
-        if data is not problem.data and candidates[0].fit:
-            candidates = selection.finish_on(data)
-    spec, fit, _, note = candidates[0]
-    if fit is None:
-        advice = "Ask for fewer components or a shared or diagonal covariance, or add rows."
-        if weights is not None and data.total_weight < data.n_rows:
-            advice = "Weights count as rows: scale them so that they sum to the number of rows."
-        raise CollapseError(f"No valid fit was found. For {spec}: {note} {advice}")
-    mixture = fit.mixture.select(np.lexsort(fit.mixture.means.T[::-1]))
-    return Outcome(
-        fit._replace(mixture=mixture),
-        candidates,
-        data.total_weight,
-        column_ranges(data),
-        problem.steps,
-    )
+def find_best(values: Any, weights: Floats | None, request: Request) -> Outcome:
+    """Search the candidates that are asked for. Raise if none has a valid fit."""
+    weights = as_frequencies(weights)
+    if request.sizes is not None and max(request.sizes) == 1:  # One Gaussian is the moments.
+        return search(values, weights, request)
+    if request.keeps_outliers:
+        return _with_outlier_components(values, weights, request)
+    outcome, aside = None, _few(outliers.suspects(values), weights, len(values))
+    if len(aside):
+        with contextlib.suppress(GMMError):
+            outcome = _search_without(aside, values, weights, request)
+    outcome = outcome or search(values, weights, request)
+    for _ in range(OUTLIER_ROUNDS):
+        found = _outliers_of(outcome, values, weights)
+        if np.array_equal(found, outcome.outliers):
+            break
+        try:
+            outcome = _search_without(found, values, weights, request)
+        except GMMError:  # Those rows are all that keeps some column from being constant.
+            break
+    return outcome
 
 
-def _variational(
-    problem: Problem,
-    whole: Problem,
-    size: int | None,
-    model: CovarianceModel,
-    criterion: Criterion,
-    generator: np.random.Generator,
-) -> Candidate:
+def _few(rows: Ints, weights: Floats | None, n: int) -> Ints:
+    """Return the rows that have weight, or none if they are too many to be outliers."""
+    if weights is None:
+        return rows if len(rows) <= outliers.most_outliers(n) else rows[:0]
+    rows = rows[weights[rows] > 0]
+    return rows if weights[rows].sum() <= outliers.most_outliers(weights.sum()) else rows[:0]
+
+
+def _outliers_of(outcome: Outcome, values: Any, weights: Floats | None, least: float = 0) -> Ints:
+    """Return the rows set aside that are still far, and the fitted rows that are."""
+    mixture, n, aside = outcome.fit.mixture, outcome.evidence, outcome.outliers
+    if len(aside):
+        aside = aside[outliers.far_rows(mixture, n, np.asarray(values[aside]), False, least)]
+    if outcome.was_cut_short:  # No mixture describes the data, so none can tell what is unusual.
+        return aside
+    more = np.setdiff1d(outliers.far_rows(mixture, n, values, True, least), outcome.outliers)
+    found = _few(np.union1d(aside, more), weights, len(values))
+    return found if len(found) else aside
+
+
+def _search_without(rows: Ints, values: Any, weights: Floats | None, request: Request) -> Outcome:
+    if len(rows):
+        weights = np.ones(len(values)) if weights is None else weights.copy()
+        weights[rows] = 0.0
+    return search(values, as_frequencies(weights), request)._replace(outliers=rows)
+
+
+def _with_outlier_components(values: Any, weights: Floats | None, request: Request) -> Outcome:
+    """Fit all the rows, or the others first and then the outliers, whichever scores better."""
+    plain = search(values, weights, request)
+    mixture, n = plain.fit.mixture, plain.evidence
+    price = mixture.model.own_parameters(mixture.n_columns) + mixture.n_columns + 1
+    rows = _outliers_of(plain, values, weights, penalty(request.criterion, price, n))
+    if not len(rows) and plain.was_cut_short:
+        rows = _few(outliers.suspects(values), weights, len(values))
+    if not len(rows) or request.criterion == "CV":
+        return plain
+    far = np.asarray(values[rows], np.float64)
+    counts = (np.ones(len(rows)) if weights is None else weights[rows]) / plain.problem.copies
+
+    def completed(rest: Outcome) -> tuple[Outcome, Any]:
+        return rest, outliers.with_components_for(far, counts, rest.fit.mixture, rest.evidence)
+
     try:
-        fit = fit_variational(problem, whole, size, model, generator)
-    except GMMError as error:
-        return Candidate(ModelSpec(size or 1, model), None, math.inf, str(error))
-    spec = ModelSpec(fit.mixture.n_components, model)
-    return Candidate(spec, fit, information(criterion, whole, fit))
+        rest, mixture = completed(_search_without(rows, values, weights, request))
+        if request.sizes is not None and mixture.n_components not in request.sizes:
+            added = mixture.n_components - rest.fit.mixture.n_components
+            if not (sizes := [k - added for k in request.sizes if k > added]):
+                return plain
+            smaller = request._replace(sizes=sizes)
+            rest, mixture = completed(_search_without(rows, values, weights, smaller))
+    except GMMError:
+        return plain
+    fit = evaluated(plain.problem.data, mixture)._replace(converged=rest.fit.converged)
+    spec = ModelSpec(mixture.n_components, mixture.model)
+    score = information(request.criterion, plain.problem, fit)
+    is_allowed = request.sizes is None or spec.k in request.sizes
+    if not is_allowed or (score >= plain.candidates[0].score and not plain.is_propped):
+        return plain
+    others = [c for c in plain.candidates if c.spec != spec and not plain.is_propped]
+    candidates = ranked([Candidate(spec, fit, score), *others])
+    return plain._replace(
+        candidates=candidates,
+        is_propped=rest.is_propped,
+        was_cut_short=rest.was_cut_short,
+        borrowers=spec.k - rest.fit.mixture.n_components,
+    )

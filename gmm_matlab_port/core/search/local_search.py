@@ -17,9 +17,11 @@ from ..squarem import run_squarem
 from ..starts import from_fit
 from . import split_merge
 from .problem import Problem
-from .spurious import last_valid_step, screen
+from .request import Request
+from .spurious import screen
 from .tuning import (
     EXCHANGES,
+    FINAL_ON_MANY_ROWS,
     FINAL_WINDOW,
     FINE,
     GROWING_DETOURS,
@@ -57,27 +59,54 @@ class LocalSearch:
     fits : dict of ModelSpec to Fit
     failures : dict of ModelSpec to str
         Why the last run of that spec was rejected.
+    work : int
+        The iterations so far, each times its number of components.
     """
 
-    def __init__(self, problem: Problem, generator: np.random.Generator, starts: int = 5) -> None:
+    def __init__(self, problem: Problem, request: Request, generator: np.random.Generator) -> None:
         self.problem = problem
         self.fits: dict[ModelSpec, Fit] = {}
         self.failures: dict[ModelSpec, str] = {}
-        self._starts, self._start_count = problem.starts(generator), starts
+        self._starts, self._request = problem.starts(generator), request
+        self.work, self._most_work = 0, math.inf
         self._first_centres: dict[int, list[Floats]] = {}
         self._splits: dict[ModelSpec, tuple[Fit, list[split_merge.Move]]] = {}
+
+    def allow(self, work: float) -> None:
+        """Let the moves go on for this much more work."""
+        self._most_work = self.work + work
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the work that was allowed is done."""
+        return self.work >= self._most_work
 
     def merit(self, fit: Fit | None) -> float:
         """Return the log-likelihood, less what narrow components gain from a grid."""
         if fit is None:
             return -math.inf
-        n = self.problem.data.total_weight
-        return fit.log_likelihood - n * self.problem.overcount(fit.mixture)
+        return self.problem.merit(fit.mixture, fit.log_likelihood)
 
-    def _run(self, start: Mixture, tolerance: float, target: float = -math.inf) -> Fit:
-        data, window = self.problem.data, FINAL_WINDOW if tolerance < FINE else 1
-        step, scaled = self.problem.step_for(start.model), tolerance * data.total_weight
-        return run_squarem(data, start, step, scaled, window=window, target=target)
+    def _run(
+        self, start: Mixture, tolerance: float, target: float = -math.inf, done: int = 0
+    ) -> Fit:
+        data, step = self.problem.data, self.problem.step_for(start.model)
+        tolerance = max(tolerance, self._request.tolerance or 0.0)
+        if tolerance <= FINAL_ON_MANY_ROWS and self._request.tolerance is not None:
+            tolerance = self._request.tolerance
+        window, limit = FINAL_WINDOW if tolerance < FINE else 1, self._request.limit - done
+        self.work += 5 * start.n_components
+        fit = run_squarem(
+            data,
+            start,
+            step,
+            tolerance * data.total_weight,
+            window=window,
+            target=target,
+            limit=limit,
+        )
+        self.work += len(fit.trace) * start.n_components
+        return fit
 
     def offer(
         self, spec: ModelSpec, start: _Start, tolerance: float = ROUGH, target: float = -math.inf
@@ -98,7 +127,7 @@ class LocalSearch:
         return True
 
     def _run_on(self, fit: Fit, tolerance: float, target: float = -math.inf) -> Fit:
-        more = self._run(fit.mixture, tolerance, target)
+        more = self._run(fit.mixture, tolerance, target, len(fit.trace) - 1)
         return more._replace(trace=[*fit.trace, *more.trace[1:]])
 
     def refine(self, spec: ModelSpec, tolerance: float) -> None:
@@ -117,14 +146,15 @@ class LocalSearch:
     def is_possible(self, spec: ModelSpec) -> bool:
         """Return whether there are enough rows, and note the reason if not."""
         rows, n = self.problem.sample, self.problem.data.total_weight
-        least = spec.k * spec.model.least_rows(rows.n_columns) if self.problem.is_strict else 0
-        if spec.k > rows.n_rows:
+        least = spec.model.least_total(spec.k, rows.n_columns) if self.problem.step.is_strict else 0
+        most = rows.n_rows - (not self._request.always_fits and not self._request.ridge)
+        if spec.k > most:
             self.failures[spec] = f"There are only {rows.n_rows} distinct rows."
         elif n < least:
             self.failures[spec] = f"It needs {least} rows, and there are {n:g}."
-        return spec.k <= rows.n_rows and n >= least
+        return spec.k <= most and n >= least
 
-    def fit_roughly(self, spec: ModelSpec, starts: int = 2) -> None:
+    def fit_roughly(self, spec: ModelSpec, starts: int = 2, target: float = -math.inf) -> None:
         """Make a quick fit, from partitions that all models share."""
         if not self.is_possible(spec):
             return
@@ -133,18 +163,16 @@ class LocalSearch:
             known += [self._starts.kmeans(spec.k) for _ in range(len(known), min(starts, spec.k))]
         for centres in known[:starts]:
             step = self.problem.step_for(spec.model)
-            self.offer(spec, partial(self._starts.from_centres, centres, step))
+            self.offer(spec, partial(self._starts.from_centres, centres, step), ROUGH, target)
 
-    def borrow(self, spec: ModelSpec, source: ModelSpec) -> None:
+    def borrow(self, spec: ModelSpec, source: ModelSpec, target: float = -math.inf) -> None:
         """Start from the fit of another model, or of one component more or fewer."""
         if source not in self.fits or not self.is_possible(spec):
             return
         mixture = self.fits[source].mixture
         if source.k == spec.k:
-            self.offer(
-                spec,
-                partial(from_fit, self.problem.sample, mixture, self.problem.step_for(spec.model)),
-            )
+            step = self.problem.step_for(spec.model)
+            self.offer(spec, partial(from_fit, self.problem.sample, mixture, step), ROUGH, target)
             return
         changes = (
             self.splits(source) if source.k < spec.k else split_merge.merges(self.problem, mixture)
@@ -163,32 +191,18 @@ class LocalSearch:
         """Try more starts, and then moves until none helps."""
         if not self.is_possible(spec):
             return
-        for _ in range(self._start_count - 1 if spec.k > 1 else 0):
+        for _ in range(self._request.starts - 1 if spec.k > 1 else 0):
             self.offer(spec, self._from(self._starts.kmeans, spec))
         self.refine(spec, tolerance)
         for _ in range(RESCUES if spec not in self.fits else 0):
             self.offer(spec, self._from(self._starts.random_rows, spec), tolerance)
         self.rearrange(spec, tolerance)
 
-    def salvage(self, spec: ModelSpec) -> None:
-        """Settle for a valid mixture short of a maximum, where k is more than the rows support."""
-        if (
-            spec.k == 1
-            or not spec.model.own_parameters(self.problem.data.n_columns)
-            or not self.is_possible(spec)
-        ):
-            return
-        for centres in (self._starts.kmeans, self._starts.random_rows) * self._start_count:
-            with contextlib.suppress(GMMError):
-                fit = last_valid_step(self.problem, self._from(centres, spec)())
-                if fit and self.merit(fit) > self.merit(self.fits.get(spec)):
-                    self.fits[spec] = fit
-
-    def rearrange(self, spec: ModelSpec, tolerance: float) -> None:
+    def rearrange(self, spec: ModelSpec, tolerance: float, with_detours: bool = True) -> None:
         """Apply split-and-merge moves until none helps."""
         has_improved = spec in self.fits and spec.k > 1
-        while has_improved:
-            starts = self._rearrangements(spec)
+        while has_improved and not self.is_spent:
+            starts = self._rearrangements(spec, with_detours)
             has_improved = any(self.offer(spec, start, tolerance) for start in starts)
 
     def grow_or_exchange(self, spec: ModelSpec, price: float | None) -> ModelSpec | None:
@@ -209,7 +223,7 @@ class LocalSearch:
                     return spec
         return None
 
-    def _rearrangements(self, spec: ModelSpec) -> Iterator[_Start]:
+    def _rearrangements(self, spec: ModelSpec, with_detours: bool) -> Iterator[_Start]:
         """Yield starts of the same size, the cheap and likely ones first."""
         problem, mixture, splits = self.problem, self.fits[spec].mixture, self.splits(spec)
         merges = split_merge.merges(problem, mixture)
@@ -217,15 +231,14 @@ class LocalSearch:
         exchanges.sort(key=lambda pair: -pair[0].gain - pair[1].gain)
         for pair in _hopeful(exchanges, EXCHANGES):
             yield partial(split_merge.apply, problem, mixture, pair)
-        if not (splits and merges):
+        if not (with_detours and splits and merges):
             return
         # A detour through one component more, or fewer, lets neighbours share their rows anew.
         for split, _ in _hopeful([(split, merges[0]) for split in splits], GROWING_DETOURS):
             if larger := self._relaxed(mixture, split):
                 halves = (spec.k - 1, spec.k)
-                for merge in [m for m in split_merge.merges(problem, larger) if m.old != halves][
-                    :2
-                ]:
+                others = [m for m in split_merge.merges(problem, larger) if m.old != halves]
+                for merge in others[:2]:
                     yield partial(split_merge.apply, problem, larger, [merge])
         for _, merge in _hopeful([(splits[0], merge) for merge in merges], SHRINKING_DETOURS):
             if smaller := self._relaxed(mixture, merge):

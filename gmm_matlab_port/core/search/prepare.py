@@ -1,68 +1,103 @@
 """From the caller's rows to a problem: sampling, merging copies, and refusing what has no fit."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from ...errors import GMMError, named_columns
-from ..arrays import Floats, Numbers
+from ..arrays import Floats, Ints, Numbers
 from ..covariance_models import FULL
 from ..data import Data, Rows, as_rows
-from ..dependence import dependent_columns
-from ..grids import Levels, grid_steps
+from ..dependence import dependent_columns, flattest_direction
 from ..m_step import MStep
 from ..out_of_core import open_data
+from ..resolution import Resolution
 from ..seeding import weighted_draw
-from .problem import Problem, Ties
+from .evidence import copies_per_row
+from .problem import Problem
+from .request import Request
 from .tuning import SAMPLE_ROWS
 
 _MOST_VALUES_MERGED = 1 << 23
-_PILE_WEIGHT = 10
+# The variance that a direction without any is given, relative to the column's size.
+_FLAT = 1e-6
 # Leaves room for the square of a spread far below the values themselves.
 _LARGEST = 1e130
 
 
 def prepare(
-    values: Any,
-    weights: Floats | None,
-    ridge: float,
-    generator: np.random.Generator,
-    *,
-    most_components: int = 1,
-    needs_full_rank: bool = True,
-    names: tuple[str, ...] | None = None,
+    values: Any, weights: Floats | None, request: Request, generator: np.random.Generator
 ) -> tuple[Problem, Data]:
     """Return the problem to search and all the data, which is the same unless it is large."""
-    size = max(SAMPLE_ROWS, 10 * most_components * (values.shape[1] + 1))
-    data, rows = _data_and_sample(values, weights, size, generator)
-    sample, epsilon = rows.values, data.epsilon
-    _check_columns(sample, ridge, epsilon, names)
-    steps = np.zeros(data.n_columns) if ridge else grid_steps(sample, epsilon, rows.weights)
-    if needs_full_rank and not ridge and len(tied := dependent_columns(sample, steps, epsilon)):
+    size = max(SAMPLE_ROWS, 10 * max(request.sizes or [1]) * (values.shape[1] + 1))
+    data, sample = _data_and_sample(values, weights, size, generator)
+    constant = _constant_columns(sample, request)
+    resolution = Resolution.of(sample)
+    known = ~np.isnan(sample.values) * sample.weights[:, None]
+    centre = np.nansum(known * sample.values, axis=0) / known.sum(axis=0)
+    variances = np.nansum(known * (sample.values - centre) ** 2, axis=0) / known.sum(axis=0)
+    step = MStep.on_grid(FULL, request.ridge, resolution.steps, data.epsilon)
+
+    dependent = constant[:0]
+    if not request.ridge and any(model.depth(data.n_columns) > 1 for model in request.models):
+        sample, dependent = _dependent_columns(data, sample, constant, resolution, request)
+    if len(constant) or len(dependent):  # The caller wants a fit all the same.
+        least = np.zeros(data.n_columns)
+        least[dependent] = _FLAT * variances[dependent]
+        least[constant] = variances[constant] = _FLAT * np.maximum(centre[constant] ** 2, 1.0)
+        step = step._replace(floor=np.maximum(least, resolution.steps**2 / 12))
+
+    copies = 1.0
+    if isinstance(data, Rows) and len(data.weights) and data.n_rows < data.total_weight:
+        copies = copies_per_row(data, resolution.steps)
+        if copies > 1:
+            is_whole, data = sample is data, _divided(data, copies)
+            sample = (
+                data
+                if is_whole
+                else _divided(sample, max(1.0, sample.total_weight / data.total_weight))
+            )
+    deviations, step = np.sqrt(variances + request.ridge), step._replace(is_strict=True)
+    return Problem(sample, sample, step, resolution, centre, deviations, copies), data
+
+
+def _divided(rows: Rows, divisor: float) -> Rows:
+    divided = as_rows(rows.values, rows.weights / divisor)
+    divided.epsilon = rows.epsilon
+    return divided
+
+
+def _dependent_columns(
+    data: Data, sample: Rows, constant: Ints, resolution: Resolution, request: Request
+) -> tuple[Rows, Ints]:
+    """Return the columns that depend on each other in all the rows, and the sample.
+
+    Where only the sample shows a dependence, the rows that break it join the sample.
+    """
+    varying = np.setdiff1d(np.arange(data.n_columns), constant)
+    steps = resolution.grid_steps[varying]
+
+    def dependent() -> Ints:
+        return varying[dependent_columns(sample.values[:, varying], steps, data.epsilon)]
+
+    if len(found := dependent()) and sample is not data:
+        direction = np.zeros(data.n_columns)
+        direction[found] = flattest_direction(sample.values[:, found])
+        sample = _with_rows(sample, np.vstack(data.map(_extreme_rows, direction)))
+        found = dependent()
+    if len(found) and not request.always_fits:
         raise GMMError(
-            f"The data's {named_columns(tied, names)} are linearly dependent, at the precision at "
-            "which they were written, so there is no density. Leave one of them out, or ask for "
-            "diagonal covariances."
+            f"The data's {named_columns(found, request.names)} are linearly dependent, at the "
+            "precision at which they were written, so there is no density. Leave one of them out, "
+            "or ask for diagonal covariances."
         )
-    known = ~np.isnan(sample) * rows.weights[:, None]
-    centre = np.nansum(known * sample, axis=0) / known.sum(axis=0)
-    variances = np.nansum(known * (sample - centre) ** 2, axis=0) / known.sum(axis=0)
-    deviations = np.sqrt(variances + ridge)
-    ties = {
-        j: _ties(Levels.of(sample[:, j], rows.weights), deviations[j], rows.total_weight)
-        for j in np.flatnonzero(steps == 0).tolist()
-    }
-    problem = Problem(
-        data=rows,
-        sample=rows,
-        step=MStep.on_grid(FULL, ridge, steps, epsilon),
-        steps=steps,
-        ties={j: found for j, found in ties.items() if found},
-        centre=centre,
-        deviations=deviations,
-    )
-    return problem, data
+    return sample, varying if len(found) else found
+
+
+def _with_rows(sample: Rows, rows: Floats) -> Rows:
+    larger = as_rows(np.vstack((sample.values, rows)), np.append(sample.weights, [1.0] * len(rows)))
+    larger.epsilon = sample.epsilon
+    return larger
 
 
 def _data_and_sample(
@@ -81,9 +116,7 @@ def _data_and_sample(
             few = merged.n_rows <= size
             rows = merged if few else _sample(merged.values, merged.weights, size, generator)
     if rows is not data and not _spans(rows.values).all():  # A rare value may have been missed.
-        extremes = np.vstack(data.map(_extreme_rows))
-        frequencies = np.append(rows.weights, np.ones(len(extremes)))
-        rows = as_rows(np.vstack((rows.values, extremes)), frequencies)
+        rows = _with_rows(rows, np.vstack(data.map(_extreme_rows)))
     data.epsilon = rows.epsilon = epsilon  # Merging has widened the values to float64.
     return data, rows
 
@@ -105,28 +138,22 @@ def _distinct_rows(values: Numbers, weights: Floats | None) -> Rows:
 def _sample(values: Any, weights: Floats | None, size: int, generator: np.random.Generator) -> Rows:
     if weights is None:
         picks, each = np.sort(generator.choice(len(values), size, replace=False)), 1.0
+    elif weights.sum() > size and ((weights == 0) | (weights == 1)).all():
+        picks, each = np.sort(generator.choice(np.flatnonzero(weights), size, replace=False)), 1.0
     else:
         picks = np.sort(weighted_draw(weights, generator.random(size)))
         each = min(1.0, weights.sum() / size)
     return _distinct_rows(np.asarray(values[picks]), np.full(size, each))
 
 
-def _extreme_rows(rows: Rows) -> Floats:
-    """Return the rows that hold each column's least and greatest value."""
+def _extreme_rows(rows: Rows, direction: Floats | None = None) -> Floats:
+    """Return the rows with the least and greatest value in each column, or along a direction."""
     values = rows.values[rows.weights > 0] if len(rows.weights) else rows.values
-    ends = (reduce.reduce(values, axis=0) for reduce in (np.fmin, np.fmax) if len(values))
-    places = np.array([(values == end).argmax(axis=0) for end in ends], np.int64)
+    used = np.flatnonzero(direction) if direction is not None else None
+    keys = values if direction is None else values[:, used] @ direction[used, None]
+    ends = (reduce.reduce(keys, axis=0) for reduce in (np.fmin, np.fmax) if len(keys))
+    places = np.array([(keys == end).argmax(axis=0) for end in ends], np.int64)
     return np.asarray(values[np.unique(places)], np.float64)
-
-
-def _ties(levels: Levels, deviation: float, n: float) -> Ties | None:
-    """Return the ties of a column on no grid: all if they are the rule, and else the piles."""
-    values, counts = levels.with_rows(2)
-    if len(values) > 1 and counts.sum() - counts.max() > (levels.counts.sum() - counts.max()) / 2:
-        # A value stands for an interval, which a Gaussian of this width would fill.
-        return Ties(counts / n, np.gradient(values) / math.sqrt(2 * math.pi))
-    piled = levels.with_rows(_PILE_WEIGHT * float(np.median(levels.counts))).counts.sum()
-    return Ties(np.array([piled / n]), np.array([deviation])) if piled else None
 
 
 def _spans(values: Floats) -> Floats:
@@ -134,9 +161,9 @@ def _spans(values: Floats) -> Floats:
     return np.nan_to_num(np.fmax.reduce(values, axis=0) - np.fmin.reduce(values, axis=0))
 
 
-def _check_columns(
-    values: Floats, ridge: float, epsilon: float, names: tuple[str, ...] | None
-) -> None:
+def _constant_columns(sample: Rows, request: Request) -> Ints:
+    """Refuse columns that have no density, or return the constant ones if a fit is owed."""
+    values, names, epsilon = sample.values, request.names, sample.epsilon
     if len(empty := np.flatnonzero(np.isnan(values).all(axis=0))):
         raise GMMError(f"There is no value in {named_columns(empty, names)}. Leave that out.")
     sizes = np.fmax.reduce(np.abs(values), axis=0)
@@ -146,10 +173,13 @@ def _check_columns(
             "Rescale the data, and write NaN for a missing value."
         )
     constant = np.flatnonzero(_spans(values) <= 4 * epsilon * sizes)
-    if ridge == 0 and len(values) == 1:
+    if request.ridge or request.always_fits:
+        return constant[:0] if request.ridge else constant
+    if len(values) == 1:
         raise GMMError("The data has only one sample, or copies of one. A fit needs distinct rows.")
-    if ridge == 0 and len(constant):
+    if len(constant):
         raise GMMError(
             f"The data is constant in {named_columns(constant, names)}, so there is no density. "
             "Leave out what is constant."
         )
+    return constant

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..covariance_models import CovarianceModel
 from ..em import Fit
 from .local_search import ModelSpec
-from .tuning import PATIENCE
+from .tuning import FIRST_SIZES, PATIENCE
 
 
 class Candidate(NamedTuple):
@@ -57,19 +57,32 @@ class Scoreboard(dict[ModelSpec, float]):
         bar = self[self.best()] + margin
         return sorted((spec for spec in self if self[spec] <= bar), key=self.__getitem__)
 
-    def is_dearer(self, model: CovarianceModel, other: CovarianceModel) -> bool:
+    def _is_dearer(self, model: CovarianceModel, other: CovarianceModel) -> bool:
         """Return whether each further component has more parameters in one model."""
         return model.own_parameters(self._d) > other.own_parameters(self._d)
 
-    def has_prospects(self, model: CovarianceModel, reached: int) -> bool:
-        """Return whether this model is worth trying beyond the size reached."""
-        leader, patience = self.best(), PATIENCE * stride(reached)
-        if reached < leader.k + patience:
-            # A dearer model that turned long ago will not come back.
-            has_turned = reached >= self.best(model).k + 2 * patience
-            return not (has_turned and self.is_dearer(model, leader.model))
-        # The leader has turned. Would this one catch up, at its pace, by twice the size?
-        walked = {k: score for (k, own), score in self.items() if own == model}
-        now = walked.get(reached, math.inf)
-        before = walked[max((k for k in walked if k <= reached - patience), default=1)]
-        return now < before and now - (before - now) / patience * reached <= self[leader]
+    def has_turned(self, reached: int) -> bool:
+        """Return whether the last few sizes have brought no new best."""
+        return reached >= self.best().k + PATIENCE * stride(reached)
+
+    def with_prospects(self, reached: int) -> list[CovarianceModel]:
+        """Return the models that are worth trying beyond the size reached, best first."""
+        leader = self.best()
+        hopeful = [model for model in self._models if self._has_prospects(model, reached, leader)]
+        return sorted(hopeful, key=lambda m: self.get(ModelSpec(reached, m), math.inf))
+
+    def cheap_leaders(self, leader: CovarianceModel) -> list[CovarianceModel]:
+        """Return the best two models whose components cost no more than the leader's."""
+        cheap = [model for model in self._models if not self._is_dearer(model, leader)]
+        shared = [model for model in cheap if not model.own_parameters(self._d)]
+        return list(dict.fromkeys([leader, *sorted(shared, key=lambda m: self[self.best(m)])[:1]]))
+
+    def _has_prospects(self, model: CovarianceModel, reached: int, leader: ModelSpec) -> bool:
+        patience = PATIENCE * stride(reached)
+        if reached < leader.k + patience and (reached < FIRST_SIZES or model is leader.model):
+            return True
+        # Would it catch up with the leader, at its present pace, by twice the size?
+        walked = {k: score for (k, own), score in self.items() if own is model}
+        earlier = max((k for k in walked if k <= reached - patience), default=1)
+        now, before = walked.get(reached, math.inf), walked[earlier]
+        return now < before and now - (before - now) / (reached - earlier) * reached <= self[leader]

@@ -24,6 +24,9 @@ MARGIN = 10.0
 LEAST_MEAN_ROWS = 3
 """With fewer rows to a component, a shared covariance shrinks to the distance between neighbours
 and wins on any data. Sizes that the caller names are exempt."""
+CAUTION, MANY_ROWS = 160, 30
+"""The criteria assume many rows. With n fewer than MANY_ROWS, chance often favours a second
+component, so k > 1 must lead by CAUTION (1 / n - 1 / MANY_ROWS): by 8 at n = 12."""
 
 # Split and merge.
 EXCHANGES, GROWING_DETOURS, SHRINKING_DETOURS = 6, 12, 3
@@ -40,3 +43,26 @@ WORST_ROWS = 2_000
 """The rows that a fit explains worst join the sample, so that rare clusters show too."""
 FINALISTS = 3
 """Candidates that are refined on all rows, because the sample may rank close ones wrongly."""
+
+# Spurious components.
+FEW = 10
+"""Times the rows that a covariance needs. Chance does not line up more rows than that."""
+THIN = 1 / 25
+"""A variance this small, in some direction, beside the other components' is suspect."""
+
+# Outliers.
+FALSE_ALARM = 0.001
+"""The chance that any row of a clean Gaussian mixture is taken for an outlier."""
+FEW_OUTLIERS = 5
+"""A component of so few rows may consist of outliers. More alike rows are a cluster."""
+MOST_OUTLIERS = 0.02
+"""A greater share of far rows is a heavy tail, which the mixture has to describe."""
+OUTLIER_ROUNDS = 2
+"""Searches after the first. One outlier can hide a smaller one, but tails never run out."""
+
+FIRST_SIZES = 3
+STARTED_MODELS = 2
+RIVALS = 4
+REACH = 30
+WALKING_WORK = 60_000
+SETTLING_WORK = 10_000

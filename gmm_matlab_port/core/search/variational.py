@@ -53,7 +53,9 @@ def _thin_out(problem: Problem, prior: Prior, start: Mixture) -> Fit:
 def _least_variances(problem: Problem, mixture: Mixture) -> Floats:
     """Return, for each column, the variance of the rows in the tightest component."""
     sums = centred_sweep(problem.data, mixture, CUTOFF)
-    variances = diagonals(problem.step_for(mixture.model).estimate(sums)[2])
+    variances = (diagonals(sums.second) - sums.first**2 / sums.counts[:, None]) / sums.counts[
+        :, None
+    ]
     # Copies of one value have no spread to learn from, and still need the prior.
     is_spread = variances > _LEAST_SHARE * mixture.variances
     return np.where(is_spread, variances, mixture.variances).min(axis=0)

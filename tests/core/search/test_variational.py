@@ -6,13 +6,14 @@ import gmm_matlab_port as gmm
 from gmm_matlab_port.core.mixture import as_matrices
 from gmm_matlab_port.core.search.conjugate import Prior
 from gmm_matlab_port.core.search.prepare import prepare
+from gmm_matlab_port.core.search.request import Request
 from gmm_matlab_port.core.search.variational import ascend
 from tests.helpers import MODELS, random_model
 
 
 def run(X, k, model):
     generator = np.random.default_rng(0)
-    problem, _ = prepare(X, None, 0.0, generator)
+    problem, _ = prepare(X, None, Request([k], [model]), generator)
     starts = problem.starts(generator)
     start = starts.from_centres(starts.kmeans(k), problem.step_for(model))
     prior = Prior.around(problem, start)

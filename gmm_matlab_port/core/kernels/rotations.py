@@ -1,0 +1,59 @@
+"""The covariance models that find axes of their own. See `projections.py` for the arguments.
+
+Along the right axes the matrices are diagonal, so each of these is a diagonal model after a turn.
+`axes` keeps them from one iteration to the next, and is zero at first.
+"""
+
+import numpy as np
+
+from ..arrays import Floats
+from .cholesky import copy_component
+from .jacobi import compose, diagonalize, images_of, is_zero, padded, turn_axes
+from .projections import estimate_equal_shapes, estimate_free_shapes, projection
+
+# Axes and variances are estimated in turn. EM goes on anyway, so they need not converge.
+_SMALL_ANGLE, _MOST_PASSES = 0.05, 4
+
+
+@projection
+def own_axes(
+    weights: Floats, scatter: Floats, covariances: Floats, axes: Floats, equal_volumes: bool
+) -> None:
+    """Project on EEV or VEV: each component's own axes, with their variances matched by rank."""
+    k, d, _ = scatter.shape
+    bases, values, variances = padded(axes), np.empty((k, 1, d)), np.empty((k, 1, d))
+    for c in range(k):
+        diagonalize(scatter[c : c + 1], bases[c : c + 1], values[c : c + 1])
+    estimate_equal_shapes(weights, values, covariances, variances, equal_volumes)
+    for c in range(k):
+        compose(bases[c : c + 1], variances[c, 0], covariances[c])
+        copy_component(bases, c, axes[c])
+
+
+@projection
+def common_axes(
+    weights: Floats, scatter: Floats, covariances: Floats, axes: Floats, equal_volumes: bool
+) -> None:
+    """Project on VVE or EVE, by the rotations of Flury and Gautschi (1986)."""
+    k, d, _ = scatter.shape
+    basis, values, variances = padded(axes[:1]), np.empty((k, 1, d)), np.empty((k, 1, d))
+    if is_zero(basis):  # Matrices with common axes share them with their mean.
+        mean = np.zeros((1, d, d))
+        for c in range(k):
+            for i in range(d):
+                for j in range(d):
+                    mean[0, i, j] += weights[c] * covariances[c, i, j]
+        diagonalize(mean, basis, values[:1])
+    images, costs = images_of(scatter, basis, values), np.empty((k, d))
+    estimate_free_shapes(weights, values, variances, equal_volumes)
+    for _ in range(_MOST_PASSES):
+        for c in range(k):
+            for j in range(d):
+                costs[c, j] = weights[c] / variances[c, 0, j]
+        angle = turn_axes(basis, images, values, costs)
+        estimate_free_shapes(weights, values, variances, equal_volumes)
+        if angle < _SMALL_ANGLE:
+            break
+    for c in range(k):
+        compose(basis, variances[c, 0], covariances[c])
+    copy_component(basis, 0, axes[0])

@@ -1,0 +1,140 @@
+"""One search on given rows, and its outcome."""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...errors import CollapseError, GMMError
+from ..arrays import Floats, Ints
+from ..covariance_models import DIAGONAL, CovarianceModel
+from ..data import Data
+from ..em import Fit
+from .choose_k import Selection
+from .criteria import information
+from .local_search import ModelSpec
+from .prepare import prepare
+from .problem import Problem
+from .request import Request
+from .scoreboard import Candidate, ranked
+from .tuning import THIN
+from .variational import fit_variational
+
+
+class Outcome(NamedTuple):
+    """The candidates, best first, and how they were found.
+
+    Attributes
+    ----------
+    problem : Problem
+        With all the rows that were fitted as its `data`.
+    was_cut_short : bool
+        Whether the criterion was still falling when the search had used up its work.
+    is_propped : bool
+        Whether the data does not support the components, so that a floor holds them up.
+    outliers : ndarray of int
+        The rows that were set aside.
+    borrowers : int
+        The components that hold outliers, with a borrowed covariance.
+    """
+
+    candidates: list[Candidate]
+    problem: Problem
+    was_cut_short: bool = False
+    is_propped: bool = False
+    outliers: Ints = np.empty(0, np.int64)
+    borrowers: int = 0
+
+    @property
+    def fit(self) -> Fit:
+        """The winner. Its likelihood counts copies of a row once."""
+        fit = self.candidates[0].fit
+        assert fit is not None
+        return fit
+
+    @property
+    def evidence(self) -> float:
+        """The number of observations that the rows are worth."""
+        return self.problem.data.total_weight
+
+    @property
+    def total_weight(self) -> float:
+        """The number of rows, with their copies."""
+        n = self.evidence * self.problem.copies
+        return float(round(n)) if math.isclose(n, round(n), rel_tol=1e-12) else n
+
+    def result(self) -> Fit:
+        """Return the winner as a fit to the rows and their copies, in ascending order of means."""
+        mixture, log_likelihood, trace, converged = self.fit
+        ordered, copies = mixture.select(np.lexsort(mixture.means.T[::-1])), self.problem.copies
+        return Fit(ordered, copies * log_likelihood, [copies * x for x in trace], converged)
+
+
+def search(values: Any, weights: Floats | None, request: Request) -> Outcome:
+    """Search every row that has weight. Raise if no candidate has a valid fit."""
+    generator = np.random.default_rng(request.seed)
+    problem, data = prepare(values, weights, request, generator)
+    if data.n_columns == 1:  # A covariance is then a volume alone, which is equal or varies.
+        firsts = {model.code[0]: model for model in reversed(request.models)}
+        request = request._replace(models=[m for m in request.models if m in firsts.values()])
+    if request.always_fits and request.sizes:
+        request = request._replace(sizes=[min(k, problem.sample.n_rows) for k in request.sizes])
+    outcome = _rank(problem, data, request, generator)
+    if outcome.candidates[0].fit is None and _may_prop(problem, request):
+        outcome = _rank(_propped(problem, request, generator), data, request, generator)
+        outcome = outcome._replace(is_propped=not request.ridge)
+    spec, fit, _, note = outcome.candidates[0]
+    if fit is None:
+        raise CollapseError(
+            f"No valid fit was found. For {spec}: {note} Ask for fewer components or a shared or "
+            "diagonal covariance, or add rows."
+        )
+    return outcome
+
+
+def _rank(problem: Problem, data: Data, request: Request, generator: Any) -> Outcome:
+    whole = problem.with_data(data)
+    if request.is_variational:
+        fits = [_variational(problem, whole, m, request, generator) for m in request.models]
+        return Outcome(ranked(fits), whole)
+    selection = Selection(problem, request, generator)
+    candidates = selection.run()
+    if data is not problem.data and candidates[0].fit:
+        candidates = selection.finish_on(data)
+    return Outcome(candidates, whole, selection.was_cut_short)
+
+
+def _variational(
+    problem: Problem, whole: Problem, model: CovarianceModel, request: Request, generator: Any
+) -> Candidate:
+    request.report(f"Variational Bayes: {model}")
+    size = request.sizes[0] if request.sizes else None
+    try:
+        fit = fit_variational(problem, whole, size, model, generator)
+    except GMMError as error:
+        return Candidate(ModelSpec(size or 1, model), None, math.inf, str(error))
+    spec = ModelSpec(fit.mixture.n_components, model)
+    return Candidate(spec, fit, information(request.criterion, whole, fit))
+
+
+def _may_prop(problem: Problem, request: Request) -> bool:
+    """Return whether a fit is owed although every run collapses."""
+    k, rows = min(request.sizes or [1]), problem.sample
+    least = min(model.least_total(k, rows.n_columns) for model in request.models)
+    has_enough_rows = 1 < k < rows.n_rows and least <= rows.total_weight
+    return request.always_fits or request.ridge > 0 or has_enough_rows
+
+
+def _propped(problem: Problem, request: Request, generator: Any) -> Problem:
+    """Return the problem with no rule on rows, and a ridge or a floor to hold components up.
+
+    The floor is a small part of the variance within the clusters of k-means.
+    """
+    step = problem.step._replace(is_strict=False)
+    if step.floor is not None:
+        starts, k = problem.starts(generator), min(*(request.sizes or [1]), problem.sample.n_rows)
+        clusters = starts.from_centres(starts.kmeans(k), step._replace(model=DIAGONAL))
+        within = clusters.weights @ clusters.variances
+        step = step._replace(floor=np.maximum(step.floor, THIN * within))
+    return replace(problem, step=step)

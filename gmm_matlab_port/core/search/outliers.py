@@ -1,0 +1,111 @@
+"""Gross outliers: the few rows that lie far from every component."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Ints, Numbers
+from ..mixture import Mixture
+from ..out_of_core import is_dask
+from ..scores import score
+from .tuning import FALSE_ALARM, FEW_OUTLIERS, MOST_OUTLIERS, SAMPLE_ROWS
+
+_BLOCK_ROWS = 1 << 16
+# A value is a suspect if it lies so many times the range of the others beyond them.
+_RANGES_OUT = 3
+
+
+def most_outliers(n: float) -> float:
+    """Return how many of n rows may be outliers. More are a feature of the data."""
+    return max(MOST_OUTLIERS * n, 1.0 if n >= 20 else 0.0)
+
+
+def suspects(values: Any) -> Ints:
+    """Return the rows with an extreme value, if they are few. This needs no model."""
+    sample = np.sort(np.asarray(values[:: 1 + len(values) // SAMPLE_ROWS], np.float64), axis=0)
+    trim, known = int(min(FEW_OUTLIERS, most_outliers(len(sample)))), (sample == sample).sum(0)
+    places = np.minimum(trim, known // 2), np.maximum(known - 1 - trim, known // 2)
+    low, high = np.take_along_axis(sample, np.array(places), 0)
+    with np.errstate(invalid="ignore", over="ignore"):
+        reach = np.where(high > low, _RANGES_OUT * (high - low), np.inf)
+        found = _rows_where(partial(_lies_outside, low - reach, high + reach), values)
+    return found if len(found) <= trim else found[:0]
+
+
+def _lies_outside(low: Floats, high: Floats, block: Numbers) -> Flags:
+    return np.asarray(((block < low) | (block > high)).any(axis=1))
+
+
+def clusters_of(mixture: Mixture, n: float) -> Ints:
+    """Return the components that have too many rows to consist of outliers."""
+    counts, order = n * mixture.weights, np.argsort(mixture.weights, kind="stable")
+    is_few = counts[order] < FEW_OUTLIERS + 0.5
+    return np.sort(order[~(is_few & (counts[order].cumsum() < most_outliers(n) + 0.5))])
+
+
+def far_rows(mixture: Mixture, n: float, values: Any, were_fitted: bool, least: float = 0) -> Ints:
+    """Return the rows that no cluster of a fit to n rows would produce.
+
+    `least` is a squared distance that they must exceed in any case.
+    """
+    limits = np.maximum(_limits(mixture, n), least)
+    if were_fitted:
+        # A row pulls the fit towards itself, and its distance cannot exceed this bound.
+        d = mixture.n_columns
+        bounds = mixture.model.pooled(n * mixture.weights) * d / mixture.model.depth(d)
+        limits = np.maximum(limits / (1 + limits / bounds), limits / 10)
+    limits[:, np.setdiff1d(np.arange(mixture.n_components), clusters_of(mixture, n))] = 0.0
+    return _rows_where(partial(_is_far, mixture, limits), values)
+
+
+def _limits(mixture: Mixture, n: float) -> Floats:
+    """Return (d + 1, k): the squared distance that a new row with so many values rarely exceeds.
+
+    The parameters are estimates, so the distance follows Fisher's F and not chi-squared.
+    """
+    from scipy.special import betaincinv
+
+    d, counts = mixture.n_columns, mixture.model.pooled(n * mixture.weights)
+    known, freedom = np.arange(d + 1.0)[:, None], np.maximum(counts - mixture.model.depth(d), 2)
+    share = betaincinv(freedom / 2, np.maximum(known, 1) / 2, FALSE_ALARM / n)
+    return (counts + 1) * (1 - share) / share
+
+
+def _is_far(mixture: Mixture, limits: Floats, block: Numbers) -> Flags:
+    distances = score(mixture, block, distances=True).distances
+    known = (block == block).sum(axis=1)
+    return (distances >= limits[known]).all(axis=1) & (known > 0)
+
+
+def _rows_where(test: Callable[[Numbers], Flags], values: Any) -> Ints:
+    if is_dask(values):
+        flags = values.rechunk({1: -1}).map_blocks(test, drop_axis=1, meta=np.empty(0, bool))
+        return np.flatnonzero(flags.compute())
+    starts = range(0, len(values), _BLOCK_ROWS)
+    blocks = (np.asarray(values[start : start + _BLOCK_ROWS]) for start in starts)
+    return np.concatenate(
+        [i + np.flatnonzero(test(b)) for i, b in zip(starts, blocks, strict=True)]
+    )
+
+
+def with_components_for(outliers: Floats, weights: Floats, mixture: Mixture, n: float) -> Mixture:
+    """Return a fit to n rows with one more component for each group of alike outliers.
+
+    So few rows have no covariance of their own. They borrow the largest component's, which keeps
+    the covariance model whatever it is.
+    """
+    lender = mixture.select(np.array([mixture.weights.argmax()]))
+    limit = _limits(mixture, n)[-1, mixture.weights.argmax()]
+    outliers = np.where(np.isnan(outliers), lender.means, outliers)
+    counts, means = list(n * mixture.weights), list(mixture.means)
+    while len(outliers):
+        around = Mixture.of([1.0], outliers[:1], lender.covariances, mixture.model)
+        is_alike = score(around, outliers, distances=True).distances[:, 0] <= limit
+        counts.append(weights[is_alike].sum())
+        means.append(np.average(outliers[is_alike], 0, weights[is_alike]))
+        outliers, weights = outliers[~is_alike], weights[~is_alike]
+    borrowed = [lender.covariances] * (len(counts) - mixture.n_components)
+    covariances = np.concatenate([mixture.covariances, *borrowed])
+    return Mixture.of(np.divide(counts, sum(counts)), means, covariances, mixture.model)

@@ -1,0 +1,45 @@
+"""What the caller asks of a search."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..covariance_models import CovarianceModel
+from ..criteria import Criterion
+
+
+class Request(NamedTuple):
+    """The candidates, how they are judged, and the caller's policies.
+
+    Attributes
+    ----------
+    sizes : sequence of int or None
+        The numbers of components. None lets the search choose.
+    starts : int
+        The k-means starts for a candidate that gets full effort.
+    keeps_outliers : bool
+        Whether gross outliers get components. Otherwise they are set aside.
+    always_fits : bool
+        Whether data without a density, such as a constant column, gets a floor and not an error.
+    limit : int
+        The most iterations in any run of EM.
+    tolerance : float, optional
+        The gain per row below which the winner has converged.
+    names : tuple of str, optional
+        The columns' names, for messages.
+    report : callable
+        Receives a line of progress.
+    """
+
+    sizes: Sequence[int] | None
+    models: Sequence[CovarianceModel]
+    criterion: Criterion = "BIC"
+    is_variational: bool = False
+    ridge: float = 0.0
+    seed: int = 0
+    starts: int = 5
+    keeps_outliers: bool = False
+    always_fits: bool = False
+    limit: int = 10_000
+    tolerance: float | None = None
+    names: tuple[str, ...] | None = None
+    report: Callable[[str], None] = lambda _: None

@@ -1,0 +1,58 @@
+"""What `fitgmauto` has to tell about a search, besides its result."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arguments.columns import Names
+from ..core.em import Fit
+from ..core.grids import Levels
+from ..core.search.outcome import Outcome
+from ..core.search.problem import Problem
+from ..errors import counted, listed, named_columns
+
+_SKEWED = 1.0
+# A value is a pile if it has this share of the rows, and so many times the share of a usual value.
+_PILE_SHARE, _PILE_FACTOR = 0.1, 10
+
+
+def remarks_on(outcome: Outcome, fit: Fit, names: Names) -> Iterator[str]:
+    """Yield the text of each warning."""
+    k = fit.mixture.n_components
+    if count := len(outcome.outliers):
+        yield (
+            f"Set aside {counted(count, 'outlier')}, far from every component: "
+            f"row{'s' * (count > 1)} {listed(outcome.outliers + 1)}, counted from 1. Check for "
+            "typing errors. To fit every row, use Outliers='keep'."
+        )
+    if not fit.converged:
+        yield (
+            f"The data does not support {k} components. This fit is no maximum of the likelihood: "
+            "a floor keeps them from collapsing. Use a smaller k."
+            if outcome.is_propped
+            else f"EM did not converge with {k} components. Use a smaller k."
+        )
+    if outcome.was_cut_short:
+        yield (
+            "The data is not a small Gaussian mixture: the criterion was still falling when the "
+            f"search reached its limit of work. These {k} components describe the density, and "
+            f"are not {k} groups. {_describe_columns(outcome.problem, names)}To find groups, "
+            "name k, or join components with mergecomponents."
+        )
+
+
+def _describe_columns(problem: Problem, names: Names) -> str:
+    skewed, piles = [], dict[float, list[int]]()
+    for j, column in enumerate(problem.sample.values.T):
+        values, counts = Levels.of(column, problem.sample.weights)
+        z = (values - problem.centre[j]) / problem.deviations[j]
+        if abs(np.average(z**3, weights=counts)) > _SKEWED:
+            skewed.append(j)
+        if counts.max() > max(_PILE_SHARE * counts.sum(), _PILE_FACTOR * np.median(counts)):
+            piles.setdefault(values[counts.argmax()], []).append(j)
+    sentences = [
+        f"Many values are {v:g} in {named_columns(js, names)}. " for v, js in piles.items()
+    ]
+    if skewed:
+        sentences.append(f"A logarithm may help the skewed {named_columns(skewed, names)}. ")
+    return "".join(sentences)
