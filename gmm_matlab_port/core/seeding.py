@@ -6,17 +6,15 @@ from ..errors import GMMError
 from . import kernels
 from .arrays import Floats, Numbers
 from .data import Data, Rows, as_doubles
+from .kernels.lazy import compiled
 from .out_of_core import OutOfCore
 from .threads import chunks, for_each
 
 
 def weighted_draw(weights: Floats, uniforms: Floats) -> Numbers:
     """Return, for each uniform, the first index whose running share of the weight exceeds it."""
-    edges = weights / weights.sum()
-    np.cumsum(edges, out=edges)
-    indices = np.searchsorted(edges, uniforms, side="right")
-    if np.any(indices == len(weights)):  # Rounding left the last edge below 1.
-        indices = np.minimum(indices, np.flatnonzero(weights)[-1])
+    edges, indices = weights / np.add.reduce(weights), np.empty(len(uniforms), np.int64)
+    compiled("draws").find_bins(np.add.accumulate(edges, out=edges), uniforms, indices)
     return indices
 
 
@@ -36,22 +34,25 @@ def lower_distances(
 
 def plus_plus(data: Data, uniforms: Floats, scales: Floats, cityblock: bool = False) -> Floats:
     """Return one seed for each uniform. Columns are multiplied by `scales` for the distances."""
-    seeds, _ = data.take((uniforms[:1] * data.n_rows).astype(np.int64))
+    k = len(uniforms)
+    seeds = np.empty((k, data.n_columns))
+    seeds[:1], _ = data.take(np.array([int(uniforms[0] * data.n_rows)]))
     distances = np.full(data.n_rows if isinstance(data, Rows) else 0, np.inf)
-    for uniform in uniforms[1:]:
+    for c in range(1, k):
         if isinstance(data, Rows):
-            lower_distances(distances, data.values, seeds[-1:], scales, cityblock)
-            _require_distinct(distances.any(), len(seeds), len(uniforms))
-            seed, _ = data.take(weighted_draw(distances, np.array([uniform])))
+            lower_distances(distances, data.values, seeds[c - 1 : c], scales, cityblock)
+            _require_distinct(np.count_nonzero(distances) > 0, c, k)
+            seeds[c] = data.values[weighted_draw(distances, uniforms[c : c + 1])[0]]
         else:
             assert isinstance(data, OutOfCore)
             # Nothing of length n may be kept, so the distances are found afresh.
-            totals = np.array(data.map(_total_distance, seeds, scales, cityblock))
-            _require_distinct(totals.any(), len(seeds), len(uniforms))
-            block = int(weighted_draw(totals, np.array([uniform]))[0])
-            within = max(0.0, (uniform * totals.sum() - totals[:block].sum()) / totals[block])
-            [seed] = data.run(_draw_row, [(block, (within, seeds, scales, cityblock))])
-        seeds = np.concatenate((seeds, seed))
+            totals = np.array(data.map(_total_distance, seeds[:c], scales, cityblock))
+            _require_distinct(totals.any(), c, k)
+            block = int(weighted_draw(totals, uniforms[c : c + 1])[0])
+            within = max(0.0, (uniforms[c] * totals.sum() - totals[:block].sum()) / totals[block])
+            [seeds[c : c + 1]] = data.run(
+                _draw_row, [(block, (within, seeds[:c], scales, cityblock))]
+            )
     return seeds
 
 

@@ -17,6 +17,15 @@ WORDS = 624
 _LAG = 397
 
 
+@kernel(types.void(types.int64, STATE))
+def seed_state(seed: int, state: State) -> None:
+    """Fill the state by the seeding of 2002."""
+    for place in range(WORDS):
+        state[place] = seed
+        seed = (1812433253 * (seed ^ (seed >> 30)) + place + 1) & 0xFFFFFFFF
+    state[WORDS] = WORDS
+
+
 @inlined
 def _twisted(word: int, following: int, lagged: int) -> int:
     joined = (word & 0x80000000) | (following & 0x7FFFFFFF)

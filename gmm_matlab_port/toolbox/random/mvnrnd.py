@@ -8,36 +8,40 @@ from ...arguments.axis_order import covariance_stack
 from ...arguments.memory import require_memory
 from ...arguments.options import accepts_pairs, whole
 from ...core.arrays import EPSILON, Floats, Ints
+from ...core.kernels.lazy import compiled
 from ...core.mixture import Mixture
 from ...core.seeding import weighted_draw
 from ...errors import GMMError
-from .rng import RandStream
+from .rng import RandStream, global_stream
+
+_FEW_COLUMNS = 4
 
 
-def _draw_about_zero(stream: RandStream, covariance: Floats, n: int) -> Floats:
-    """Return n rows with a (d, d) or diagonal (1, d) covariance, drawn in MATLAB's order."""
-    if len(covariance) == 1:
-        if covariance.min() < 0:
-            raise GMMError("Sigma has a negative variance. Variances must be 0 or more.")
-        return _normal_block(stream, n, covariance.shape[1]) * np.sqrt(covariance)
-    factor = _square_root(covariance)
-    return _normal_block(stream, n, len(factor)) @ factor
+def _draw_about_zero(stream: RandStream, covariance: Floats, out: Floats) -> None:
+    """Fill rows with draws of a (d, d) or diagonal (1, d) covariance, in MATLAB's order."""
+    n, d = out.shape
+    if len(covariance) > 1:
+        factor = _square_root(covariance)
+        np.matmul(stream.normals(n * len(factor)).reshape(len(factor), n).T, factor, out=out)
+    elif covariance.min() < 0:
+        raise GMMError("Sigma has a negative variance. Variances must be 0 or more.")
+    else:
+        np.multiply(stream.normals(n * d).reshape(d, n), np.sqrt(covariance).T, out=out.T)
 
 
 def draw_mixture(stream: RandStream, mixture: Mixture, n: int) -> tuple[Floats, Ints]:
     """Return n rows and their components: first every component, then a block for each."""
-    require_memory(n * (3 * mixture.n_columns + 2), f"A sample of {n:,} rows")
-    rows = np.empty((n, mixture.n_columns))
+    k, d = mixture.means.shape
+    require_memory(n * (3 * d + 2), "A sample of this size")
+    blocks, rows = np.empty((n, d)), np.empty((n, d))
     with stream.lock:
         labels = weighted_draw(mixture.weights, stream.uniforms(n))
-        for c, covariance in enumerate(mixture.covariances):
-            members = np.flatnonzero(labels == c)
-            rows[members] = _draw_about_zero(stream, covariance, len(members)) + mixture.means[c]
+        sizes = np.bincount(labels, minlength=k)
+        starts = sizes.cumsum() - sizes
+        for c in sizes.nonzero()[0].tolist():
+            _draw_about_zero(stream, mixture.covariances[c], blocks[starts[c] :][: sizes[c]])
+    compiled("draws").deal_rows(blocks, mixture.means, labels, starts, rows)
     return rows, labels
-
-
-def _normal_block(stream: RandStream, n: int, d: int) -> Floats:
-    return stream.normals(n * d).reshape((n, d), order="F")
 
 
 def _square_root(covariance: Floats) -> Floats:
@@ -91,10 +95,10 @@ def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
     array([[1.7604, 0.4028],
            [3.5935, 2.6096]])
     """
-    means, sigma = np.atleast_2d(doubles_from(mu, "mu")), doubles_from(Sigma, "Sigma")
+    means, sigma = doubles_from(mu, "mu"), doubles_from(Sigma, "Sigma")
     d = dimension_of(sigma)
-    if means.shape == (d, 1):
-        means = means.reshape(1, d)
+    if means.ndim < 2 or means.shape == (d, 1):
+        means = means.reshape(1, -1)
     if means.ndim != 2 or means.shape[1] != d:
         raise GMMError(
             f"mu is {shape_text(means.shape)}, but Sigma is for {d} variable(s). "
@@ -107,8 +111,10 @@ def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
             f"There are {len(means)} mean(s) and {pages} covariance(s) for {count} draw(s). "
             "Give one of each, or one for each draw."
         )
-    require_memory(3 * count * d, f"A sample of {count:,} rows")
-    stack, stream = covariance_stack(sigma, pages, d), RandStream.getGlobalStream()
+    require_memory(2 * count * d, "A sample of this size")
+    stack, stream, rows = covariance_stack(sigma, pages, d), global_stream(), np.empty((count, d))
     with stream.lock:
-        blocks = [_draw_about_zero(stream, page, count if pages == 1 else 1) for page in stack]
-    return np.ascontiguousarray(np.concatenate(blocks) + means)
+        for page in range(pages):
+            _draw_about_zero(stream, stack[page], rows if pages == 1 else rows[page : page + 1])
+    # NumPy is slow along a short last axis, so few columns are added one after another.
+    return np.add(rows, means, out=rows, order="F" if d < _FEW_COLUMNS else "C")

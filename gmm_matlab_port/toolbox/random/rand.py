@@ -133,7 +133,7 @@ def normrnd(mu: ArrayLike, sigma: ArrayLike, *sizes: Any) -> Any:
     array([[11.0753, 13.6678]])
     """
     (means, deviations), shape = parameters_and_shape(sizes, mu=mu, sigma=sigma)
-    if np.any(deviations < 0):
+    if np.count_nonzero(deviations < 0):
         raise GMMError("sigma is a standard deviation and cannot be negative.")
     return filled(global_stream().normals, shape) * deviations + means
 
@@ -163,7 +163,7 @@ def unifrnd(a: ArrayLike, b: ArrayLike, *sizes: Any) -> Any:
     array([0.8147, 1.8116, 0.381 ])
     """
     (low, high), shape = parameters_and_shape(sizes, a=a, b=b)
-    if np.any(low > high):
+    if np.count_nonzero(low > high):
         raise GMMError("The lower end a is above the upper end b. Swap them.")
     return low + (high - low) * filled(global_stream().uniforms, shape)
 
@@ -193,6 +193,6 @@ def exprnd(mu: ArrayLike, *sizes: Any) -> Any:
     array([[0.2049, 0.0989, 2.0637]])
     """
     (means,), shape = parameters_and_shape(sizes, mu=mu)
-    if np.any(means < 0):
+    if np.count_nonzero(means < 0):
         raise GMMError("mu is the mean of positive numbers and cannot be negative.")
     return -means * filled(lambda count: np.log(global_stream().uniforms(count)), shape)

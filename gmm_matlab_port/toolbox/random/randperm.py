@@ -38,13 +38,15 @@ def randperm(*args: Any) -> Ints:
         raise GMMError("Call randperm(n) or randperm(n, k).")
     n, k = whole("n", args[0], least=0), whole("k", args[-1], least=0)
     require_enough(n, k)
-    require_memory(2 * k, f"A permutation of {k:,} items")
+    require_memory(3 * k if 4 * k >= n else 10 * k, f"A permutation of {k:,} items")
     if len(args) == 1:
         return permutations.permutation(stream, n) + 1
     return permutations.partial_permutation(stream, n, k) + 1
 
 
 def require_enough(n: int, k: int) -> None:
-    """Refuse to draw more distinct items than there are."""
+    """Refuse to draw more distinct items than there are, or from more than a uniform can reach."""
+    if n > 2**53:
+        raise GMMError(f"n is {n}, but can be at most 2**53, as in MATLAB.")
     if k > n:
         raise GMMError(f"{k} distinct items cannot be drawn from {n}. Ask for at most {n}.")

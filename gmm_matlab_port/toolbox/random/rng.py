@@ -76,6 +76,7 @@ class RandStream:
         _check_generator(generator)
         choice("NormalTransform", NormalTransform, ("Ziggurat",))
         self.lock = threading.RLock()
+        self._state = np.empty(_STATE_WORDS + 1, np.uint32)
         self.reset(Seed)
         _streams.add(self)
 
@@ -96,10 +97,7 @@ class RandStream:
         """Go back to the start, of this seed if one is given."""
         with self.lock:
             self._seed: int = self._seed if seed is None else seed_from(seed)
-            words = [word := self._seed or _SEED_ZERO]
-            for place in range(1, _STATE_WORDS):  # The twister's seeding of 2002.
-                words.append(word := (1812433253 * (word ^ word >> 30) + place) & 0xFFFFFFFF)
-            self._state = np.array([*words, _STATE_WORDS], np.uint32)
+            compiled("twister").seed_state(self._seed or _SEED_ZERO, self._state)
 
     @property
     def Seed(self) -> int:

@@ -44,6 +44,8 @@ def filled(draw: Callable[[int], Numbers], shape: Shape) -> Any:
 
 def parameters_and_shape(sizes: tuple[Any, ...], **given: Any) -> tuple[list[Any], Shape]:
     """Return a distribution's parameters, as numbers or in the result's shape, and that shape."""
+    if all(isinstance(value, int | float) and math.isfinite(value) for value in given.values()):
+        return list(map(float, given.values())), shape_from(sizes)
     parameters = [doubles_from(value, name) for name, value in given.items()]
     arrays = [array for array in parameters if array.size != 1]
     shape = shape_from(sizes) if sizes else (arrays or parameters)[0].shape
@@ -52,6 +54,4 @@ def parameters_and_shape(sizes: tuple[Any, ...], **given: Any) -> tuple[list[Any
         raise GMMError(
             f"{', '.join(given)} and the sizes must agree. Give scalars, or arrays of one shape."
         )
-    return [
-        array.item() if array.size == 1 else array.reshape(shape) for array in parameters
-    ], shape
+    return [a.item() if a.size == 1 else a.reshape(shape) for a in parameters], shape

@@ -66,6 +66,32 @@ def test_uniforms_and_states_are_those_of_numpys_twister():
         assert gmm.rng().State.tolist() == [*peer.get_state()[1], peer.get_state()[2]]
 
 
+@pytest.mark.parametrize("n", [0, 1, 2, 5000])
+def test_a_permutation_is_the_order_of_its_uniforms(n):
+    expected = np.random.RandomState(5489).random_sample(n).argsort(kind="stable") + 1
+    assert_array_equal(gmm.randperm(n), expected)
+
+
+@pytest.mark.parametrize("n", [2001, 10**12])
+def test_few_items_come_from_a_pool(n):
+    pool, expected = {}, []
+    for m, uniform in enumerate(np.random.RandomState(5489).random_sample(500)):
+        place = int(uniform * (n - m)) + 1
+        expected.append(pool.get(place, place))
+        pool[place] = pool.get(n - m, n - m)
+    assert gmm.randperm(n, 500).tolist() == expected
+
+
+@quick
+@given(st.lists(st.integers(0, 3), min_size=1, max_size=40).filter(any))
+def test_a_weighted_draw_is_the_first_edge_above_its_uniform(weights):
+    uniforms = np.random.RandomState(9).random_sample(2500)
+    expected = np.searchsorted(np.cumsum(weights) / sum(weights), uniforms, "right") + 1
+    assert_array_equal(
+        gmm.randsample(gmm.RandStream(Seed=9), len(weights), 2500, True, weights), expected
+    )
+
+
 def test_multinomial_counts_for_each_shape_of_n_and_p():
     assert gmm.mnrnd([5, 0, 7], [0.5, 0, 0.5]).sum(axis=1).tolist() == [5, 0, 7]
     assert gmm.mnrnd(4, [[0, 1], [1, 0]]).tolist() == [[0, 4], [4, 0]]

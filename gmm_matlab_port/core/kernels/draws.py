@@ -1,0 +1,42 @@
+"""Weighted draws, and the rows of a mixture from the blocks of its components."""
+
+from numba import types
+
+from ..arrays import Floats, Ints
+from .jit import MATRIX, VECTOR, frozen, kernel
+from .simd import at
+
+_BLOCK = 1024
+
+
+@kernel(types.void(VECTOR, VECTOR, types.int64[::1]))
+def find_bins(edges: Floats, uniforms: Floats, bins: Ints) -> None:
+    """Write the first edge that exceeds each uniform, or else the first that equals the last."""
+    count = len(edges)
+    while count > 1 and edges[count - 2] == edges[count - 1]:
+        count -= 1
+    # A binary search of many keys in step, which has no branch for random keys to mispredict.
+    for start in range(0, len(uniforms), _BLOCK):
+        keys, lows, size = uniforms[start : start + _BLOCK], bins[start : start + _BLOCK], count
+        for i in range(len(lows)):
+            lows[i] = 0
+        while size > 1:
+            half = size >> 1
+            for i in range(len(lows)):
+                lows[i] += half * (at(edges, (lows[i] + half - 1,)) <= keys[i])
+            size -= half
+
+
+@kernel(
+    types.void(
+        MATRIX, MATRIX, frozen(1, dtype=types.int64), types.int64[::1], types.float64[:, ::1]
+    )
+)
+def deal_rows(blocks: Floats, means: Floats, labels: Ints, starts: Ints, rows: Floats) -> None:
+    """Give each row its component's mean plus the next row of its block, which is at `starts`."""
+    for i in range(len(rows)):
+        c = types.uint64(labels[i])
+        source = starts[c]
+        starts[c] += 1
+        for j in range(rows.shape[1]):
+            rows[i, j] = at(blocks, (source, j)) + at(means, (c, j))
