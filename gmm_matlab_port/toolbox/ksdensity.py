@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,10 +12,12 @@ from ..arguments.columns import points_from
 from ..arguments.options import accepts_pairs, choice, whole
 from ..arguments.outputs import outputs
 from ..core.arrays import Floats
+from ..core.kernels.lazy import compiled
+from ..core.threads import chunks, map_in_order
 from ..errors import GMMError
 
 _Curve = Callable[[Floats], Floats]
-_PAIRS_AT_ONCE = 1 << 20
+_PAIRS_AT_ONCE = 1 << 16
 
 
 def _normal_cdf(z: Floats) -> Floats:
@@ -32,8 +35,9 @@ def _compact(variance: float, pdf: _Curve, cdf: _Curve) -> tuple[_Curve, _Curve]
     )
 
 
-_KERNELS: dict[str, tuple[_Curve, _Curve]] = {
-    "normal": (lambda z: np.exp(-z * z / 2) / math.sqrt(2 * math.pi), _normal_cdf),
+# Each kernel's pdf and cdf. The normal pdf is compiled: see `_normal_density`.
+_KERNELS: dict[str, tuple[_Curve | None, _Curve]] = {
+    "normal": (None, _normal_cdf),
     "box": _compact(1 / 3, lambda u: np.full_like(u, 0.5), lambda u: (u + 1) / 2),
     "triangle": _compact(1 / 6, lambda u: 1 - np.abs(u), lambda u: 0.5 + u - u * np.abs(u) / 2),
     "epanechnikov": _compact(1 / 5, lambda u: 0.75 * (1 - u * u), lambda u: (2 + 3 * u - u**3) / 4),
@@ -88,6 +92,31 @@ def _default_bandwidths(sample: Floats) -> Floats:
     return np.where(spreads > 0, spreads * (4 / ((d + 2) * n)) ** (1 / (d + 4)), 1.0)
 
 
+def _normal_density(sample: Floats, widths: Floats, points: Floats) -> Floats:
+    """Return the mean, over the sample, of the standard normal pdf of the scaled offsets."""
+    (n, d), loops = sample.shape, compiled("smoothing")
+    scales, points = 1 / widths, np.ascontiguousarray(points)
+
+    def total(part: slice) -> Floats:
+        rows, out = sample[part], np.empty(len(points))
+        columns = np.full((d, len(rows) + -len(rows) % loops.LANES), np.inf)
+        columns[:, : len(rows)] = rows.T
+        loops.sum_bells(columns, scales, points, out)
+        return out
+
+    return (
+        np.sum([*map_in_order(total, chunks(n, d, 16 * len(points)))], 0) / n / math.tau ** (d / 2)
+    )
+
+
+def _mean_of(curve: _Curve, sample: Floats, widths: Floats, points: Floats) -> Floats:
+    """Return the mean, over the sample, of the curve's product along the scaled offsets."""
+    totals, step = np.zeros(len(points)), 1 + _PAIRS_AT_ONCE // max(len(points), 1)
+    for start in range(0, len(sample), step):
+        totals += curve((points[:, None] - sample[start : start + step]) / widths).prod(2).sum(1)
+    return totals / len(sample)
+
+
 @accepts_pairs(fixed={"BoundaryCorrection": "log", "Censoring": False, "Weights": None})
 def ksdensity(
     x: Any,
@@ -135,7 +164,7 @@ def ksdensity(
 
     Examples
     --------
-    >>> f, xi, bw = ksdensity([1, 3, 2, 5], nargout=3)
+    >>> f, xi, bw = ksdensity([1, 3, 2, 5])
     >>> f.shape, round(bw, 4)
     ((100,), 1.1901)
     """
@@ -154,6 +183,7 @@ def ksdensity(
     )
     if len(widths) not in (1, d) or widths.min() <= 0:
         raise GMMError("Bandwidth must be one positive number, or one for each column.")
+    widths = np.resize(widths, d)
 
     if pts is None or np.size(pts) == 0:
         size = (100, 30)[d - 1] if NumPoints is None else whole("NumPoints", NumPoints)
@@ -164,14 +194,14 @@ def ksdensity(
         points = np.array(points_from(pts, d, None, "pts"), np.float64)
 
     curve = {"pdf": pdf, "cdf": cdf, "survivor": lambda z: cdf(-z)}[function]
-    blocks = np.array_split(
-        support.to_line(points), 1 + len(points) * len(sample) // _PAIRS_AT_ONCE
-    )
-    f = np.concatenate([curve((t[:, None] - sample) / widths).prod(2).mean(1) for t in blocks])
+    average = _normal_density if curve is None else partial(_mean_of, curve)
     if function == "pdf":
-        inside = support.contains(points)
-        f[inside] *= (support.stretch(points[inside]) / widths).prod(axis=1)
+        f, inside = np.zeros(len(points)), support.contains(points)
+        slopes = (support.stretch(points[inside]) / widths).prod(axis=1)
+        f[inside] = average(sample, widths, support.to_line(points[inside])) * slopes
+    else:
+        f = average(sample, widths, support.to_line(points))
     f[np.isnan(points).any(axis=1)] = np.nan
     if d == 1:
         return outputs(nargout, f, points[:, 0], float(widths[0]))
-    return outputs(nargout, f, points, np.broadcast_to(widths, d).copy())
+    return outputs(nargout, f, points, widths)

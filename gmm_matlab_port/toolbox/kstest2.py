@@ -20,6 +20,12 @@ def _sorted_sample(x: ArrayLike, name: str) -> Floats:
     return np.sort(values[~np.isnan(values)])
 
 
+def _largest_excess(upper: Floats, lower: Floats) -> float:
+    """Return by how much one sorted sample's cdf lies above another's. That is at its own steps."""
+    heights = np.arange(1, len(upper) + 1) / len(upper)
+    return float((heights - np.searchsorted(lower, upper, "right") / len(lower)).max())
+
+
 @accepts_pairs()
 def kstest2(
     x1: ArrayLike,
@@ -57,7 +63,7 @@ def kstest2(
 
     Examples
     --------
-    >>> h, p, statistic = kstest2([1, 2, 3, 4], [3.5, 5, 6, 7], nargout=3)
+    >>> h, p, statistic = kstest2([1, 2, 3, 4], [3.5, 5, 6, 7])
     >>> h, round(p, 4), statistic
     (False, 0.1075, 0.75)
     """
@@ -66,10 +72,9 @@ def kstest2(
     alpha = real("Alpha", Alpha, 0, 1, strict=True)
     tail = choice("Tail", Tail, ("unequal", "larger", "smaller"))
     first, second = _sorted_sample(x1, "x1"), _sorted_sample(x2, "x2")
-    steps = np.concatenate((first, second))
-    gaps = np.subtract(*(np.searchsorted(x, steps, "right") / len(x) for x in (first, second)))
-    statistic = float({"unequal": np.abs(gaps), "larger": gaps, "smaller": -gaps}[tail].max()) + 0.0
-    root = math.sqrt(len(first) * len(second) / len(steps))
+    above = _largest_excess(first, second) if tail != "smaller" else 0.0
+    statistic = max(above, _largest_excess(second, first) if tail != "larger" else 0.0)
+    root = math.sqrt(len(first) * len(second) / (len(first) + len(second)))
     scaled = (root + 0.12 + 0.11 / root) * statistic
     p = float(kolmogorov(scaled)) if tail == "unequal" else math.exp(-2 * scaled**2)
     return outputs(nargout, p <= alpha, p, statistic)

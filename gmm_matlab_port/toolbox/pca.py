@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import matrix_from
+from ..arguments.arrays import data_from
 from ..arguments.options import accepts_pairs, flag, whole
-from ..arguments.outputs import outputs
+from ..arguments.outputs import output_count, outputs
 from ..core.arrays import EPSILON
+from ..core.data import as_doubles, has_missing
+from ..core.principal_axes import centred_blocks, principal_axes
 from ..errors import GMMError
 
 _FIXED = {
@@ -54,28 +56,32 @@ def pca(
 
     Examples
     --------
-    >>> coeff, score, latent = pca([[-2, 0], [2, 0], [0, 1], [0, -1]], nargout=3)
+    >>> coeff, score, latent = pca([[-2, 0], [2, 0], [0, 1], [0, -1]])
     >>> latent.round(4)
     array([2.6667, 0.6667])
     """
-    values, centred = matrix_from(X), flag("Centered", Centered)
-    complete = ~np.isnan(values).any(axis=1)
-    rows = values[complete]
-    freedom = len(rows) - centred
-    if freedom < 1 or not (rows != rows[0] * centred).any():
+    count, centred = output_count(nargout, 6), flag("Centered", Centered)
+    values = as_doubles(data_from(X))
+    rows = values[~np.isnan(values).any(axis=1)] if has_missing(values) else values
+    (n, d), freedom = rows.shape, len(rows) - centred
+    kept = d if NumComponents is None else whole("NumComponents", NumComponents)
+    if kept > d:
+        raise GMMError(f"NumComponents can be at most the number of columns, {d}.")
+    if freedom < 1 or not any((part != rows[0] * centred).any() for part in (rows[-1], rows)):
         raise GMMError("X has no spread. It needs at least two distinct rows without NaN.")
-    mean = rows.mean(axis=0) * centred
-    _, singular, axes = np.linalg.svd(rows - mean, full_matrices=False)
-    singular, coeff = singular[:freedom], axes[:freedom].T
-    m = len(singular)
-    kept = m if NumComponents is None else whole("NumComponents", NumComponents)
-    if kept > values.shape[1]:
-        raise GMMError(f"NumComponents can be at most the number of columns, {values.shape[1]}.")
-    coeff = coeff * np.sign(coeff[np.abs(coeff).argmax(axis=0), np.arange(m)])
-    score = np.full((len(values), m), np.nan)
-    score[complete] = (rows - mean) @ coeff
-    latent = singular**2 / freedom
-    spanned = singular > max(rows.shape) * EPSILON * singular[0]
-    tsquared = (score[:, spanned] ** 2 / latent[spanned]).sum(axis=1)
+    mean = np.ones(n) @ rows / n * centred
+    singular, coeff = principal_axes(rows, mean)
+    singular, coeff = singular[:freedom], coeff[:, :freedom]
+    coeff = coeff * np.sign(coeff[np.abs(coeff).argmax(axis=0), np.arange(len(singular))])
+    latent, score, tsquared = singular**2 / freedom, None, None
+    if count > 1:
+        axes = coeff if count > 3 else coeff[:, :kept]
+        score = np.empty((len(values), axes.shape[1]))
+        for part, block in centred_blocks(values, mean):  # A NaN spreads along its row.
+            np.matmul(block, axes, out=score[part])
+        if count > 3:
+            spanned = singular > max(n, d) * EPSILON * singular[0]
+            tsquared = score**2 @ np.divide(1, latent, np.zeros_like(latent), where=spanned)
+        score = score[:, :kept]
     explained = 100 * latent / latent.sum()
-    return outputs(nargout, coeff[:, :kept], score[:, :kept], latent, tsquared, explained, mean)
+    return outputs(count, coeff[:, :kept], score, latent, tsquared, explained, mean)

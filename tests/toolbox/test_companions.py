@@ -68,6 +68,38 @@ def test_pca():
     assert tsquared.sum() == pytest.approx(4 * 199)
 
 
+@pytest.mark.parametrize("condition", [1, 1e3, 1e7, 1e13])
+def test_pca_of_tall_data_loses_no_digits_on_ill_conditioned_columns(condition):
+    generator, (n, d) = np.random.default_rng(0), (20_000, 16)
+    left = np.linalg.qr(stats.zscore(generator.standard_normal((n, d))))[0]
+    right = stats.ortho_group.rvs(d, random_state=generator)
+    singular = np.geomspace(1, 0.5 / condition, d)
+    coeff, score, latent = gmm.pca(left * singular @ right.T)
+    # What the rounding of the data itself allows, and a plain SVD reaches.
+    assert_allclose(np.sqrt(latent * (n - 1)), singular, rtol=0, atol=4e-15)
+    assert_allclose(np.abs(score), np.abs(left * singular), rtol=0, atol=1e-14)
+    assert_allclose(coeff.T @ coeff, np.eye(d), atol=1e-14)
+
+
+def test_pca_of_tall_data_with_an_offset_nan_and_dependent_columns():
+    rows = np.random.default_rng(1).standard_normal((20_000, 16)) + 1e6
+    rows[:, 3], rows[:, 4], rows[7, 2] = rows[:, 0], 5.0, np.nan
+    _, score, latent, tsquared = gmm.pca(rows, "NumComponents", 2)
+    peer = decomposition.PCA(svd_solver="full").fit(complete := np.delete(rows, 7, axis=0))
+    assert_allclose(latent, peer.explained_variance_, rtol=1e-12, atol=1e-18)
+    assert np.isnan([*score[7], tsquared[7]]).all()
+    assert_allclose(np.delete(score, 7, axis=0), peer.transform(complete)[:, :2], atol=1e-7)
+    assert np.nansum(tsquared) == pytest.approx(14 * 19_998)
+
+
+@pytest.mark.parametrize("n", [1, 13, 70_001])
+def test_ksdensity_is_the_mean_of_normal_densities(n):
+    x, points = np.random.default_rng(n).normal(1e6, 1, n), 1e6 + np.linspace(-15, 15, 31)
+    expected = stats.norm.pdf(points[:, None], x, 0.5).mean(axis=1)
+    assert_allclose(gmm.ksdensity(x, points, Bandwidth=0.5), expected, rtol=1e-12)
+    assert_array_equal(gmm.ksdensity(x, [np.nan, np.inf, 1e300]), [np.nan, 0, 0])
+
+
 @pytest.mark.parametrize(
     "distance", ["sqEuclidean", "Euclidean", "cityblock", "cosine", "correlation"]
 )
