@@ -12,6 +12,8 @@ from ..core.data import has_missing
 from ..core.out_of_core import is_dask
 from ..errors import GMMError, counted, listed
 
+_PLAIN = {np.ndarray, list, tuple, float, int, np.float64}
+
 
 def is_pandas(value: object, kind: str = "DataFrame") -> bool:
     """Return whether this is a pandas object of a kind, without importing pandas."""
@@ -38,19 +40,10 @@ def is_masked(value: Any) -> bool:
 
 def numbers_from(value: Any, name: str) -> Numbers:
     """Return real numbers in their own type. Masked and NA entries become NaN."""
-    if type(value) is np.ndarray and value.dtype.kind in "biuf":
-        return value
-    value = as_pandas(value)
-    if is_pandas(value) or is_pandas(value, "Series"):
-        return _numbers_from_pandas(value, name)
-    if is_masked(value) and is_dask(value):
-        return value.map_blocks(numbers_from, name, meta=numbers_from(value._meta, name))
-    if is_masked(value):
-        return np.where(np.ma.getmaskarray(value), np.nan, numbers_from(value.data, name))
-    if hasattr(value, "toarray"):
-        raise GMMError(f"{name} is a sparse matrix. Pass {name}.toarray().")
     try:
-        array = value if isinstance(value, np.memmap) or is_dask(value) else np.asarray(value)
+        array = np.asarray(value) if type(value) in _PLAIN else _array_from(value, name)
+    except GMMError:
+        raise
     except ValueError as error:
         raise GMMError(f"The rows of {name} differ in length. Pad them with NaN.") from error
     if array.dtype.kind == "O" and all(
@@ -65,6 +58,19 @@ def numbers_from(value: Any, name: str) -> Numbers:
             hint = "Pass the numbers, not their name; readmatrix reads those of a file"
         raise GMMError(f"{name} holds text or other values that are not numbers. {hint}.")
     return array
+
+
+def _array_from(value: Any, name: str) -> Numbers:
+    value = as_pandas(value)
+    if is_pandas(value) or is_pandas(value, "Series"):
+        return _numbers_from_pandas(value, name)
+    if is_masked(value) and is_dask(value):
+        return value.map_blocks(numbers_from, name, meta=numbers_from(value._meta, name))
+    if is_masked(value):
+        return np.where(np.ma.getmaskarray(value), np.nan, numbers_from(value.data, name))
+    if hasattr(value, "toarray"):
+        raise GMMError(f"{name} is a sparse matrix. Pass {name}.toarray().")
+    return value if isinstance(value, np.memmap) or is_dask(value) else np.asarray(value)
 
 
 def _numbers_from_pandas(table: Any, name: str) -> Numbers:
@@ -83,14 +89,14 @@ def _numbers_from_pandas(table: Any, name: str) -> Numbers:
 def doubles_from(value: Any, name: str, *, finite: bool = True) -> Floats:
     """Return parameters in float64."""
     array = np.asarray(numbers_from(value, name), np.float64)
-    if finite and not np.isfinite(array).all():
+    if finite and np.count_nonzero(np.isfinite(array)) < array.size:
         raise GMMError(f"{name} contains NaN or Inf. Every entry must be a finite number.")
     return array
 
 
 def flat(array: Numbers, name: str) -> Numbers:
     """Return a row, a column or a 1-D array as 1-D."""
-    if sum(size != 1 for size in array.shape) > 1 and array.size:
+    if array.ndim > 1 and sum(size != 1 for size in array.shape) > 1 and array.size:
         raise GMMError(f"{name} must be a vector, but is {shape_text(array.shape)}.")
     return array.reshape(-1)
 

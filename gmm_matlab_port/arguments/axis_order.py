@@ -25,15 +25,14 @@ def covariance_stack(Sigma: Floats, count: int, d: int, name: str = "Sigma") -> 
     shape = Sigma.shape
     if Sigma.ndim < 2:
         Sigma = Sigma.reshape((1, 1, -1) if d == 1 and Sigma.size > 1 else (1, -1))
-    allowed = [(depth, d, *pages) for depth in (d, 1) for pages in ((), (1,), (count,))]
-    if Sigma.shape not in allowed:
+    if Sigma.shape[:2] not in ((d, d), (1, d)) or Sigma.shape[2:] not in ((), (1,), (count,)):
         hint = " Put the component axis last: np.moveaxis(S, 0, -1)." * (shape == (count, d, d))
         raise GMMError(
             f"{name} is {shape_text(shape)}, but must be {d}-by-{d}-by-{count}, or 1-by-{d}-by-"
             f"{count} for diagonals, or {d}-by-{d} or 1-by-{d} for one that all share.{hint}"
         )
     stack = Sigma[None] if Sigma.ndim == 2 else Sigma.transpose(2, 0, 1)
-    if stack.shape[1] == 1:
+    if stack.shape[1] == 1 or stack.tobytes() == stack.mT.tobytes():
         return stack
     deviations = np.sqrt(np.abs(np.diagonal(stack, axis1=1, axis2=2)))
     lopsided = np.abs(stack - stack.mT) > _ASYMMETRY * deviations[:, None] * deviations[:, :, None]

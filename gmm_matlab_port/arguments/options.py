@@ -6,8 +6,8 @@ import inspect
 import math
 import numbers
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, ParamSpec, TypeVar
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -168,8 +168,10 @@ def accepts_pairs(
     return decorate
 
 
-def choice(name: str, value: object, allowed: Iterable[_Word]) -> _Word:
+def choice(name: str, value: object, allowed: Collection[_Word]) -> _Word:
     """Return the allowed word that `value` spells, in any case or shortened."""
+    if type(value) is str and value in allowed:
+        return cast(_Word, value)
     words: dict[str, _Word] = {word: word for word in allowed}
     found = _matches(value, words) if isinstance(value, str) else []
     if len(found) != 1:
@@ -210,7 +212,7 @@ def real(
 ) -> float:
     """Return a finite number in a range, whose ends are excluded if `strict`."""
     value = _scalar(value)
-    if isinstance(value, int | float) and math.isfinite(value):  # noqa: SIM102
+    if isinstance(value, (int, float)) and math.isfinite(value):  # noqa: SIM102
         if (low < value < high) if strict else (low <= value <= high):
             return float(value)
     if math.isfinite(high):

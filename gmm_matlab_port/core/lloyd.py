@@ -40,26 +40,32 @@ class _Assignment:
     def __init__(self, values: Numbers, weights: Floats, k: int, metric: Metric) -> None:
         self.values, self.weights, self.metric = np.ascontiguousarray(values), weights, metric
         n, d = values.shape
-        self.labels = np.full(n, -1, np.int64)
+        self.labels, self.has_empty = np.full(n, -1, np.int64), True
         self._chunks, self._is_cityblock = chunks(n, d, (k + 12) * (d + 2)), metric == "cityblock"
 
     def move_to(self, centres: Floats) -> int:
         """Reassign, and return the number of rows that moved."""
         targets = self._targets(centres)
-        origin = targets[~np.isnan(targets[:, 0])].mean(axis=0)
+        alive = targets[~np.isnan(targets[:, 0])] if self.has_empty else targets
+        origin = np.add.reduce(alive) / len(alive)
 
         def move(part: slice) -> tuple[int, Floats, Floats]:
             given = as_doubles(self.values[part]), self.weights[part], targets, origin
             sums = np.zeros(len(targets)), np.zeros(targets.shape)
             return kernels.reassign(*given, self._is_cityblock, self.labels[part], *sums), *sums
 
-        parts = zip(*map_in_order(move, self._chunks), strict=True)
-        moved, self.counts, self.totals = (sum(rest, first) for first, *rest in parts)
+        (moved, self.counts, self.totals), *others = map_in_order(move, self._chunks)
+        for more_moved, counts, totals in others:
+            moved += more_moved
+            self.counts += counts
+            self.totals += totals
+        self.has_empty = bool(np.count_nonzero(self.counts) < len(self.counts))
         return moved
 
     def centres(self) -> Floats:
         """Return each cluster's mean or median, or NaN if it is empty."""
-        centres = self.totals / np.where(self.counts > 0, self.counts, np.nan)[:, None]
+        sizes = np.where(self.counts > 0, self.counts, np.nan) if self.has_empty else self.counts
+        centres = self.totals / sizes[:, None]
         if self.metric == "cityblock":
             for c in np.flatnonzero(self.counts):
                 centres[c] = np.median(as_doubles(self.values[self.labels == c]), axis=0)
@@ -114,9 +120,9 @@ def lloyd(
     state = _Assignment(values, weights, len(centres), metric)
     moved, iteration = state.move_to(np.ascontiguousarray(centres)), 0
     while moved:
-        if on_empty == "singleton":
+        if state.has_empty and on_empty == "singleton":
             state.refill()
-        elif on_empty == "error" and not state.counts.all():
+        elif state.has_empty and on_empty == "error":
             empty = state.counts.argmin() + 1
             raise CollapseError(f"Cluster {empty} is empty at iteration {iteration + 1}.")
         centres = state.centres()

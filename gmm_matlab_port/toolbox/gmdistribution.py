@@ -237,7 +237,7 @@ class gmdistribution:
         """Draw n rows, (n, d). See the function `random`."""
         count, n = output_count(nargout, 2), whole("n", n, least=0)
         rows, labels = draw_mixture(stream_for(Seed), self._mixture, n)
-        return outputs(count, rows, labels + 1)
+        return outputs(count, rows, np.add(labels, 1, out=labels))
 
     def __getattr__(self, name: str) -> Any:
         if name not in OLDER_NAMES:

@@ -16,7 +16,7 @@ from ..core.seeding import plus_plus
 from ..errors import CollapseError, GMMError, counted, warn
 from .random.permutations import distinct_sample
 from .random.rng import RandStream
-from .statset import Settings, settings_from, statset
+from .statset import DISPLAYS, Settings, settings_from
 
 _ID = "stats:kmeans:"
 _METRICS: dict[str, Metric] = {
@@ -104,7 +104,8 @@ def kmeans(
 
     Examples
     --------
-    >>> kmeans([0, 1, 10, 12], 2, Start=[[0], [10]], nargout=3)
+    >>> idx, C, sumd = kmeans([0, 1, 10, 12], 2, Start=[[0], [10]])
+    >>> idx, C, sumd
     (array([1, 1, 2, 2]), array([[ 0.5], [11. ]]), array([0.5, 2. ]))
     """
     count = output_count(nargout, 4)
@@ -112,8 +113,8 @@ def kmeans(
     metric, on_empty = _METRICS[distance], choice("EmptyAction", EmptyAction, _EMPTY_ACTIONS)
     choice("OnlinePhase", OnlinePhase, ("off",))
     display, limit, _ = settings_from(Options)
-    direct = statset(Display=Display, MaxIter=MaxIter)
-    display, limit = direct.Display or display, direct.MaxIter or limit
+    display = display if Display is None else choice("Display", Display, DISPLAYS)
+    limit = limit if MaxIter is None else whole("MaxIter", MaxIter)
 
     everything = np.asarray(data_from(X))
     if len(everything) == 1:

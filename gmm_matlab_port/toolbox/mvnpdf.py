@@ -5,14 +5,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments.arrays import doubles_from, matrix_from, shape_text
+from ..arguments.arrays import data_from, doubles_from, shape_text
 from ..arguments.axis_order import covariance_stack
-from ..core.arrays import Floats
+from ..arguments.options import is_default
+from ..core.arrays import Floats, frozen_copy
 from ..core.covariance_models import DIAGONAL, FULL
 from ..core.mixture import Mixture
 from ..core.scores import score
 from ..errors import CollapseError, GMMError
 from .random.mvnrnd import dimension_of
+
+_ONE = frozen_copy([1])
 
 
 def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
@@ -38,14 +41,15 @@ def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
     >>> mvnpdf([[0, 0], [1, 2]], [1, 2]).round(4)
     array([0.0131, 0.1592])
     """
-    points = matrix_from(X)
-    means = np.atleast_2d(doubles_from(0 if mu is None or np.size(mu) == 0 else mu, "mu"))
-    if Sigma is None or np.size(Sigma) == 0:
+    points = np.asarray(data_from(X), np.float64)
+    means = doubles_from(0 if mu is None or is_default(mu) else mu, "mu")
+    means = means.reshape(1, -1) if means.ndim < 2 else means
+    if Sigma is None or is_default(Sigma):
         Sigma = np.ones((1, max(points.shape[1], means.shape[1])))
     sigma = doubles_from(Sigma, "Sigma")
-    d = dimension_of(sigma)
-    points, means = (a.reshape(1, d) if a.shape == (d, 1) else a for a in (points, means))
-    pages = sigma.shape[2] if sigma.ndim == 3 else 1
+    d, pages = dimension_of(sigma), sigma.shape[2] if sigma.ndim == 3 else 1
+    points = points.T if points.shape == (d, 1) else points
+    means = means.T if means.shape == (d, 1) else means
     n = max(len(points), len(means), pages)
     widths_agree = points.shape[1] == d and (means.shape[1:] == (d,) or means.size == 1)
     if not widths_agree or {len(points), len(means), pages} - {1, n}:
@@ -53,12 +57,15 @@ def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
             f"X is {shape_text(points.shape)}, mu is {shape_text(means.shape)} and Sigma is "
             f"{shape_text(sigma.shape)}. They need the same variables, and 1 or n rows or pages."
         )
-    offsets = np.broadcast_to(points - means, (n, d))
     stack = covariance_stack(sigma, pages, d)
-    model = FULL if stack.shape[1] == d else DIAGONAL
-    try:
-        normals = [Mixture.of([1.0], np.zeros((1, d)), page, model) for page in stack]
-    except CollapseError:
-        raise GMMError("Sigma is not positive definite, so there is no density.") from None
-    parts = zip(normals, np.split(offsets, pages), strict=True)
-    return np.exp(np.concatenate([score(*part, missing="drop").log_densities for part in parts]))
+    if means.shape != (1, d) or pages > 1:
+        points, means = np.broadcast_to(points - means, (n, d)), np.zeros((1, d))
+    model, logs = FULL if stack.shape[1] == d else DIAGONAL, np.empty(n)
+    for page in range(pages):
+        try:
+            normal = Mixture.adopt(_ONE, means.copy(), stack[page : page + 1].copy(), model)
+        except CollapseError:
+            raise GMMError("Sigma is not positive definite, so there is no density.") from None
+        part = slice(page, page + 1 if pages > 1 else n)
+        logs[part] = score(normal, points[part], missing="drop").log_densities
+    return np.exp(logs, out=logs)

@@ -9,6 +9,7 @@ import numpy as np
 from ..arguments.options import choice, in_pairs, real, resolve, spellings, whole, without_fixed
 from ..errors import GMMError
 
+DISPLAYS = ("off", "final", "iter")
 _FIELDS = ("Display", "MaxIter", "TolFun")
 # Fits use all cores anyway. In MATLAB, these would also change the draws.
 _FIXED = {"UseParallel": False, "UseSubstreams": False, "Streams": None}
@@ -63,7 +64,7 @@ def statset(*pairs: Any, **options: Any) -> Settings:
     chosen = without_fixed("statset", resolve("statset", given, _KNOWN), _FIXED)
     display, limit, tolerance = (v if _is_set(v) else None for v in map(chosen.get, _FIELDS))
     return Settings(
-        None if display is None else choice("Display", display, ("off", "final", "iter")),
+        None if display is None else choice("Display", display, DISPLAYS),
         None if limit is None else whole("MaxIter", limit),
         None if tolerance is None else real("TolFun", tolerance),
     )
@@ -75,7 +76,7 @@ def _is_set(value: Any) -> bool:
 
 def settings_from(options: object) -> tuple[str, int, float]:
     """Return Display, MaxIter and TolFun, with MATLAB's defaults filled in."""
-    if not isinstance(options, Settings | Mapping | None):
+    if options is not None and not isinstance(options, Settings | Mapping):
         raise GMMError(f"Options must come from statset, or be a dict, not {options!r}.")
     chosen = Settings() if options is None else statset(options)
     tolerance = _DEFAULTS["TolFun"] if chosen.TolFun is None else chosen.TolFun
