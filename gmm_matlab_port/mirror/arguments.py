@@ -55,11 +55,11 @@ def to_mixture(W: Any, M: Any, V: Any, k: int, d: int) -> Mixture:
         raise GMMError("The shares W must be non-negative, and not all zero.")
     means = matrix_of_shape(M, "M", (d, k), "d-by-k, with one mean in each column")
     try:
-        return Mixture.of(weights, np.moveaxis(means, 1, 0), full_covariances(V, "V", k, d))
+        return Mixture.of(weights, means.T, full_covariances(V, "V", k, d))
     except CollapseError as error:
         raise GMMError(f"{error} Each page of V must be a covariance of full rank.") from None
 
 
 def to_parameters(weights: Floats, means: Floats, covariances: Floats) -> Parameters:
     """Return W, M and V from arrays with the component axis first."""
-    return weights.copy(), np.moveaxis(means, 0, -1).copy(), np.moveaxis(covariances, 0, -1).copy()
+    return weights.copy(), means.T.copy(), covariances.transpose(1, 2, 0).copy()

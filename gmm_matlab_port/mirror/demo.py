@@ -1,5 +1,6 @@
 """The twin of demo.m."""
 
+import contextlib
 import time
 from typing import Any, NamedTuple
 
@@ -8,18 +9,19 @@ from numpy.typing import ArrayLike
 
 from ..arguments.columns import names_of
 from ..arguments.options import choice, real, whole
+from ..core import em
 from ..core.arrays import Floats, Ints, Numbers, epsilon_of
+from ..core.data import Rows
 from ..core.m_step import MStep
 from ..core.mixture import Mixture
 from ..errors import CollapseError, GMMError, warn
 from ..plots import reference as figures
-from .arguments import REMEDY, Parameters, complete_rows, to_mixture
+from .arguments import REMEDY, Parameters, complete_rows, to_mixture, to_parameters
 from .exception import Expectation
 from .generate_sample import Generate_Sample
 from .init_kmeans import Init_Kmeans
 from .init_random import Init_Random
 from .init_random2 import Init_Random2
-from .maximization import Maximization
 
 N = 1000
 MEANS = ((4, 5), (10, 15), (15, 10))
@@ -144,23 +146,29 @@ def initialise(start: str | Parameters, X: Numbers, k: int) -> Parameters:
 
 
 def iterate(X: Numbers, k: int, start: Parameters, threshold: float = THRESHOLD) -> Run:
-    """Alternate the E and M steps. The test is absolute, and the last pass still has its M step."""
-    Expectation(X[:1], k, *start)  # Checks the start, and keeps compilation out of the timing.
-    history, L = [start], list[float]()
-    converged, started = False, time.perf_counter()
-    while not converged and len(L) < _MOST_PASSES:
-        E, likelihood = Expectation(X, k, *history[-1])
-        history.append(Maximization(X, k, E))
-        L.append(likelihood)
-        converged = len(L) > 1 and abs(L[-1] - L[-2]) < threshold
-    run = Run(np.array(L), E.argmax(axis=1), history, time.perf_counter() - started)
+    """Alternate the E and M steps. The test is absolute, and the last pass still has its M step.
 
+    These are the steps of `Expectation` and `Maximization`, but the matrix E is never stored.
+    """
+    first, step = to_mixture(*start, k, X.shape[1]), MStep(epsilon=epsilon_of(X.dtype))
+    with contextlib.suppress(CollapseError):  # One pass keeps compilation out of the timing.
+        em.run_em(Rows(X[:N]), first, step, em.StoppingRule(1))
+    steps = em.Run(Rows(X), first, step, cutoff=0.0)
+    history, L, work = [start], list[float](), steps.work
+    converged, started = False, time.perf_counter()
     try:
-        MStep(epsilon=epsilon_of(X.dtype)).check_final(run.mixture(), len(X))
+        while not converged and len(L) < _MOST_PASSES:
+            L.append(steps.e_step())
+            steps.m_step()
+            history.append(to_parameters(work.weights, work.means, work.covariances))
+            converged = len(L) > 1 and abs(L[-1] - L[-2]) < threshold
+        seconds = time.perf_counter() - started
+        steps.result()
     except CollapseError as error:
         raise GMMError(f"{error} {REMEDY}") from None
     if not converged:
         warn(
             f"No convergence in {_MOST_PASSES:,} passes. Raise the threshold, or try another start."
         )
-    return run
+    E, _ = Expectation(X, k, *history[-2])
+    return Run(np.array(L), E.argmax(axis=1), history, seconds)

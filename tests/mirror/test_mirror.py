@@ -117,3 +117,15 @@ X = np.random.default_rng(0).normal(6, 3, (50, 2))
 def test_refusals(call, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         call()
+
+
+def test_the_demos_loop_is_expectation_and_maximization_in_turn():
+    X = gmm.Generate_Sample(demo.MEANS, demo.COVARIANCES, 200, demo.SHARES, plot=False)
+    W, M, V = gmm.Init_Random()
+    run = demo.iterate(X, 3, (2 * W, M, V), threshold=0.01)
+    for before, after, likelihood in zip(run.history, run.history[1:], run.L, strict=False):
+        E, L = gmm.Expectation(X, 3, *before)
+        assert likelihood == pytest.approx(L, rel=1e-13)
+        for found, expected in zip(after, gmm.Maximization(X, 3, E), strict=True):
+            assert_allclose(found, expected, rtol=1e-11)
+    assert (run.labels == E.argmax(axis=1)).all()
