@@ -10,9 +10,9 @@ import numpy as np
 from ..errors import GMMError, GMMWarning
 from ..toolbox.evalclusters import evalclusters
 from ..toolbox.fitgmdist import fitgmdist
-from ..toolbox.gmdistribution import gmdistribution
 from ..toolbox.kmeans import kmeans
 from ..toolbox.ksdensity import ksdensity
+from ..toolbox.random.mnrnd import mnrnd
 from ..toolbox.random.mvnrnd import mvnrnd
 from ..toolbox.random.rand import rand, randi, randn
 from ..toolbox.random.randperm import randperm
@@ -56,9 +56,9 @@ def _fails(action: Callable[[], Any]) -> bool:
 def _fit_rule(name: str, matlab: str, X: Any, **options: Any) -> Rule:
     def python() -> Any:
         gm = fitgmdist(X, 3, **options)
-        return np.concatenate((gm.mu.ravel("F"), gm.Sigma.ravel("F"), [gm.NumIterations]))
+        return np.concatenate((gm.mu.ravel("F"), gm.Sigma.ravel("F"), [gm.Iters, gm.NlogL]))
 
-    code = f"g = fitgmdist(X, 3, {matlab}); v = [g.mu(:); g.Sigma(:); g.NumIterations];"
+    code = f"g = fitgmdist({matlab}); v = [g.mu(:); g.Sigma(:); g.Iters; g.NlogL];"
     return Rule(f"fitgmdist: {name}", code, python)
 
 
@@ -68,16 +68,13 @@ def _kmeans_rule(name: str, matlab: str, X: Any, **options: Any) -> Rule:
 
 
 def rules(X: Any) -> list[Rule]:
-    """Return every inferred rule. X is 75-by-3, and has the same name in the script."""
+    """Return every inferred rule. X is 75-by-3. The script has it too, and `wide` as W."""
     pages, rows = np.dstack([[[2, 1], [1, 2]], [[1, 0], [0, 9]]]), np.dstack([[[1, 4]], [[9, 16]]])
-    labels, short = np.repeat([1, 2, 3], 25), statset(MaxIter=2)
+    wide, short = np.hstack((X, X[::-1], X**2)), statset(MaxIter=2)
     far, far_code = np.vstack((X[[0, 30]], [99] * 3)), "'Start', [X([1 31], :); 99 99 99]"
     start = {"mu": X[[0, 30, 60]], "Sigma": np.dstack([np.eye(3)] * 3)}
     start_code = "'Start', struct('mu', X([1 31 61], :), 'Sigma', repmat(eye(3), 1, 1, 3))"
-    labels_code, short_code = (
-        "repelem((1:3)', 25)",
-        "'Options', struct('MaxIter', 2, 'TolFun', 1e-6, 'Display', 'off')",
-    )
+    short_code = "'Options', struct('MaxIter', 2, 'TolFun', 1e-6, 'Display', 'off')"
     return [
         Rule(
             "rand: a zero is discarded",
@@ -114,44 +111,31 @@ def rules(X: Any) -> list[Rule]:
             lambda: np.append(np.abs(mvnrnd([0, 0], np.ones((2, 2)), 3)).ravel("F"), rand()),
         ),
         Rule(
-            "random: one block for each component",
-            "v = random(gmdistribution([1 2; -3 -5], cat(3, [2 1; 1 2], [1 0; 0 9])), 6);",
-            lambda: gmdistribution([[1, 2], [-3, -5]], pages).random(6),
+            "mnrnd: with several n, each row draws in turn",
+            "v = mnrnd([10; 20], [.2 .3 .5]);",
+            lambda: mnrnd([10, 20], [0.2, 0.3, 0.5]),
         ),
         _fit_rule(
-            "MaxIter keeps the last M step",
-            f"{start_code}, {short_code}",
-            X,
-            Start=start,
-            Options=short,
-        ),
-        _fit_rule(
-            "the ridge is added to a random start",
-            f"'RegularizationValue', 0.5, {short_code}",
-            X,
-            RegularizationValue=0.5,
-            Options=short,
-        ),
-        _fit_rule(
-            "the ridge is added to a given start",
-            f"{start_code}, 'RegularizationValue', 0.5, {short_code}",
+            "the ridge is not added to a Start of parameters",
+            f"X, 3, {start_code}, 'RegularizationValue', 0.5, {short_code}",
             X,
             Start=start,
             RegularizationValue=0.5,
             Options=short,
         ),
-        _fit_rule("replicates draw in turn", "'Replicates', 4", X, Replicates=4),
-        _fit_rule("Start 'randSample'", "'Start', 'randSample'", X, Start="randSample"),
-        _fit_rule(
-            "a Start of labels divides by the group's size",
-            f"'Start', {labels_code}, {short_code}",
-            X,
-            Start=labels,
-            Options=short,
+        *(
+            _fit_rule(
+                f"ProbabilityTolerance {effect} diagonal covariances with d = {d}",
+                f"W(:, 1:{d}), 3, 'CovarianceType', 'diagonal', 'ProbabilityTolerance', 1e-6",
+                wide[:, :d],
+                CovarianceType="diagonal",
+                ProbabilityTolerance=1e-6,
+            )
+            for d, effect in ((8, "spares"), (9, "applies to"))
         ),
         _fit_rule(
             "shared and diagonal",
-            "'SharedCovariance', true, 'CovarianceType', 'diagonal'",
+            "X, 3, 'SharedCovariance', true, 'CovarianceType', 'diagonal'",
             X,
             SharedCovariance=True,
             CovarianceType="diagonal",
@@ -206,7 +190,7 @@ def rules(X: Any) -> list[Rule]:
             ),
         ),
         Rule(
-            "evalclusters: the draws of 'gap'",
+            "evalclusters: 'gap' clusters the data from the largest k down",
             "v = evalclusters(X, 'kmeans', 'gap', 'KList', 1:3, 'B', 5); v = v.CriterionValues;",
             lambda: evalclusters(X, "kmeans", "gap", KList=[1, 2, 3], B=5).CriterionValues,
         ),
@@ -222,6 +206,7 @@ if exist('OCTAVE_VERSION', 'builtin')
     pkg('load', 'statistics');
 end
 X = reshape({data}, [], 3);
+W = [X, X(end:-1:1, :), X .^ 2];
 rules = {{
 {rules}
 }};
