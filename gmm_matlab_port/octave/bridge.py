@@ -75,6 +75,7 @@ class Bridge:
         self.request = ("", "")
         self.services: dict[str, Callable[..., Any]] = {
             "get_property": lambda *given: [served.get_property(*given)],
+            "properties": lambda instance: [served.properties(instance)],
             "set_property": served.set_property,
             "isequal": lambda *given: [served.same_objects(*given)],
         }

@@ -92,6 +92,13 @@ def comparable(value: Any, depth: int = 0) -> Any:
     return [inner(item) for item in array] if array.ndim else inner(array.item())
 
 
+def has_data(value: Any) -> bool:
+    """Return whether a value from `comparable` holds anything to compare."""
+    if isinstance(value, list | dict) and value:
+        return any(map(has_data, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, NotData)
+
+
 class Difference(NamedTuple):
     """One way in which Python's value is not the reference's. `where` is in MATLAB's notation."""
 
@@ -159,6 +166,8 @@ class Comparer:
     def _mismatches(
         self, where: str, theirs: Any, ours: Any, scale: float = 0
     ) -> Iterator[Difference | tuple[str, Evidence]]:
+        if not has_data(theirs):
+            return
         if isinstance(theirs, list) != isinstance(ours, list):  # A 1-by-1 cell is its content.
             theirs, ours = (
                 v[0] if isinstance(v, list) and len(v) == 1 else v for v in (theirs, ours)
@@ -245,7 +254,7 @@ def assert_same(python: Any, reference: Any, *, rtol: float | None = None, atol:
     """
     __tracebackhide__ = True  # pytest then shows the caller's line.
     theirs, ours = comparable(reference), comparable(python)
-    if isinstance(theirs, NotData):
-        raise GMMError(f"A {theirs.kind} cannot be compared. Pass numbers, text or models.")
+    if not has_data(theirs):
+        raise GMMError("The reference holds nothing to compare. Pass numbers, text or models.")
     if difference := Comparer(rtol, atol).first_difference("result", theirs, ours):
         raise AssertionError(str(difference))

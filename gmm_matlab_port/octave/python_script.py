@@ -20,7 +20,7 @@ from .child import Child
 from .differences import comparable
 from .draws import Record
 
-_PACKAGE = str(Path(__file__).parents[1])
+_PACKAGE = str(Path(__file__).parents[1]) + os.sep
 _READS_CLOCK = re.compile(r"\b(time|perf_counter|process_time|monotonic|default_timer)\(\)")
 _CHANGES_IN_PLACE = ("append", "extend", "insert", "update", "sort", "reverse", "fill")
 _START = f"import sys; sys.path[:] = sys.argv[4:]; import {__name__} as m; m.main(*sys.argv[1:4])"
@@ -147,6 +147,7 @@ def run_python(script: Path, other_main: str, seconds: float | None) -> Outcome:
             [sys.executable, "-c", _START, str(script), other_main, str(result), *paths],
             cwd=script.parent,
             env=os.environ | {"MPLBACKEND": "Agg", "PYTHONUTF8": "1"},
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

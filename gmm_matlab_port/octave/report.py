@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any, Self
 
 from ..errors import GMMError, counted, listed
-from .differences import Comparer, Difference, NotData, comparable
+from .differences import Comparer, Difference, comparable, has_data
 from .draws import Parting
 from .python_script import Variable
 
@@ -49,15 +49,15 @@ class Report:
         """Pair the variables by name, and compare them."""
         report, theirs = cls(), {name: comparable(value) for name, value in reference.items()}
         report.only_in_reference = [
-            name for name, v in theirs.items() if name not in python and not isinstance(v, NotData)
+            name for name, v in theirs.items() if name not in python and has_data(v)
         ]
         unequal = []
         for name, (ours, _, exemption) in python.items():
             if name not in theirs:
-                report.only_in_python += [] if isinstance(ours, NotData) else [name]
+                report.only_in_python += [name] if has_data(ours) else []
             elif any(fnmatchcase(name, pattern) for pattern in ignore):
                 report.not_compared[name] = "ignored"
-            elif isinstance(theirs[name], NotData):
+            elif not has_data(theirs[name]):
                 report.not_compared[name] = "not data"
             elif exemption:
                 report.not_compared[name] = exemption
@@ -99,7 +99,7 @@ class Report:
 
     def __str__(self) -> str:
         found = [
-            (f"line {self.lines[name]}", difference) for name, difference in self.differ.items()
+            (f"line {self.lines[name] or '?'}", difference) for name, difference in self.differ.items()
         ]
         parts = [_wrapped(f"First difference, at {line}, {first}") for line, first in found[:1]]
         if self.parting:

@@ -135,6 +135,7 @@ def compare_scripts(
         variables = read_variables(source)
     else:
         with Octave(source.parent, timeout) as octave, redirect_stdout(io.StringIO()):
+            octave.reads_input = False  # Nobody would see the question.
             variables = octave.run(source, draws=(draws := Record()))
     outcome = run_python(path, source.stem, timeout)
     patterns = [ignore] if isinstance(ignore, str) else ignore

@@ -66,11 +66,12 @@ SERVED = {
     "rng": Served(is_silent=True, draws=True),
     "pca": Served(lambda place, _: place == 5),
     "ksdensity": Served(_points_are_row, is_silent=True),
-    "silhouette": Served(is_silent=True),
+    "silhouette": Served(),
 }
 METHODS = {
     "gmdistribution": ("fit", "cluster", "posterior", "pdf", "cdf", "mahal", "random"),
     "RandStream": (
+        "create",
         "getGlobalStream",
         "setGlobalStream",
         "reset",
@@ -130,6 +131,8 @@ def _function_named(name: str) -> Callable[..., Any]:
     owner, _, member = name.rpartition(".")
     if member in SERVED:
         return getattr(port, member)
+    if name == "RandStream.create":
+        return RandStream
     if owner in SERVED:
         return getattr(getattr(port, owner), member)
     return lambda instance, *arguments: _attribute(instance, member)(*arguments)
@@ -163,6 +166,12 @@ def _attribute(instance: Any, name: str) -> Any:
 def get_property(instance: Any, name: str) -> Any:
     """Return an object's property, under its present or its older name."""
     return as_result(_attribute(instance, name), name not in _COLUMN_PROPERTIES)
+
+
+def properties(instance: Any) -> dict[str, Any]:
+    """Return all of an object's properties."""
+    names = [n for n in dir(instance) if n[0].isupper() or n == "mu"]
+    return {name: get_property(instance, name) for name in names}
 
 
 def set_property(instance: Any, name: str, value: Any) -> None:

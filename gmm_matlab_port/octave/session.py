@@ -1,10 +1,9 @@
 """`Octave`: a session in which .m code runs with MATLAB's digits."""
 
-import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,7 +18,7 @@ from .bridge import OTHER_STREAM, UNSUPPORTED, Bridge, OctaveError
 from .channel import Channel, OctaveEndedError, find_octave
 from .child import DEFAULT_SECONDS
 from .draws import Record
-from .explanations import explained, shortened
+from .explanations import explained, is_octaves_own, shortened
 from .search_path import SearchPath
 from .served import UnsupportedError, as_argument
 from .short_format import short_text
@@ -44,6 +43,12 @@ class Octave:
     timeout : float or None, default 300
         The time limit of each call, in seconds. Past it the session is ended.
 
+    Attributes
+    ----------
+    timeout : float or None
+    reads_input : bool
+        Whether MATLAB's `input` may read standard input. It may by default.
+
     See Also
     --------
     assert_same, compare_scripts
@@ -61,7 +66,7 @@ class Octave:
         self.timeout, self._stream = timeout, RandStream()
         self._noticed: set[str] = set()
         self._refusal = ""
-        self._is_open = False
+        self._is_open, self.reads_input = False, True
         with ExitStack() as stack:
             name = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
             private = Path(name).resolve()
@@ -191,13 +196,19 @@ class Octave:
             "copy_of": copy_of,
             "display": _display,
             "exit": leave,
-            "input": _input,
+            "input": self._input,
             "load": lambda *given: [workspaces.for_script(self._notice, *given)],
             "notice": self._notice,
             "path_changed": self._path.look_again,
             "refuse": refuse,
             "save": lambda *given: workspaces.from_script(self._notice, *given),
         }
+
+    def _input(self) -> list[str]:
+        with suppress(OSError):
+            if self.reads_input and (line := sys.stdin.readline()):
+                return [line.rstrip("\r\n")]
+        raise UnsupportedError("The script waits for input, and has none. Set the value in it.")
 
     def _notice(self, message: str) -> None:
         """Warn once for each line. A script's ``warning off`` does not silence this."""
@@ -212,7 +223,7 @@ class Octave:
             raise UnsupportedError(message, identifier)
         if what == "plot":
             self._notice(f"This plotting call is left out: {shortened(message)}")
-        elif identifier or re.match(r"\w+: ", message):  # Octave's own begin with a name.
+        elif identifier or is_octaves_own(identifier, message):
             self._notice(
                 f"This 'catch' took an error that MATLAB may not raise: {shortened(message)}"
             )
@@ -234,13 +245,3 @@ def _display(value: Any, name: str) -> list[str]:
     if isinstance(value, np.ndarray):
         return [short_text(value, name)]
     return [f"{name} = \n\n{value}\n" if name else f"{value}\n"]
-
-
-def _input() -> list[str]:
-    try:
-        line = sys.stdin.readline()
-    except OSError:
-        line = ""
-    if not line:
-        raise UnsupportedError("The script waits for input, and standard input has no more.")
-    return [line.rstrip("\r\n")]

@@ -43,6 +43,10 @@ def _matrix_text(matrix: Floats) -> str:
 
 def short_text(values: Floats, name: str) -> str:
     """Return what ``name = values`` shows, or what ``disp(values)`` does if there is no name."""
+    if not values.size:
+        size = "×".join(map(str, values.shape))  # noqa: RUF001
+        text = "     []" if values.shape == (0, 0) else f"  {size} empty double matrix"
+        return f"{name} =\n\n{text}\n\n" if name else ""
     pages = []
     for reverse in np.ndindex(values.shape[:1:-1]):
         index = reverse[::-1]

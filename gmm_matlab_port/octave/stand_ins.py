@@ -43,8 +43,21 @@ GRAPHICS = {
 _OUTPUTS = "[varargout{1:nargout}] = "
 _PASS_ON = _OUTPUTS + "port_call('NAME', varargin{:});"
 _THEN_LOOK_FOR_FILES = _OUTPUTS + "builtin('NAME', varargin{:}); port_call('path_changed');"
+# A class has its own folder. Octave keeps cluster(Z, ...) and pdf('Normal', ...), which are not
+# about mixtures, and a model's methods come before them.
+_NO_FUNCTION = (*METHODS, "cluster", "pdf", "cdf", "random")
+_OBJECT_METHODS = {
+    "disp": "fputs(stdout, port_call('display', varargin{1}, ''));",
+    "isequal": _PASS_ON,
+    "struct": "varargout = {port_call('properties', varargin{1})};",
+    "isprop": "varargout = {isfield(struct(varargin{1}), varargin{2})};",
+    **dict.fromkeys(("properties", "fieldnames"), "varargout = {fieldnames(struct(varargin{1}))};"),
+}
 _BODIES = {
-    **{name: _PASS_ON for name in (*SERVED, *OTHER_GENERATORS) if name not in METHODS},
+    **{name: _PASS_ON for name in (*SERVED, *OTHER_GENERATORS) if name not in _NO_FUNCTION},
+    "silhouette": """if nargout > 0
+    varargout = {port_call('NAME', varargin{:}), port_handle(NaN)};
+end""",
     **dict.fromkeys(("rmpath", "cd"), _THEN_LOOK_FOR_FILES),
     "addpath": "varargin = port_absolute(varargin);\n" + _THEN_LOOK_FOR_FILES,
     **dict.fromkeys(("exit", "quit"), "port_call('exit', varargin{:});"),
@@ -85,6 +98,7 @@ if nargin == 1
 end""",
 }
 _HANDLE_METHODS = {
+    **dict.fromkeys(("eq", "ne"), "varargout = {NAME(double(varargin{1}), double(varargin{2}))};"),
     **dict.fromkeys(("delete", "disp", "open", "reset"), ""),
     **dict.fromkeys(("isvalid", "isprop"), "varargout = {true};"),
     **dict.fromkeys(
@@ -118,11 +132,12 @@ def write_stand_ins(folder: Path) -> None:
     _write(folder / "stand_ins" / "@port_handle", _HANDLE_METHODS)
     for name, methods in METHODS.items():
         home = folder / "stand_ins" / f"@{name}"
-        _write(home, {method: _PASS_ON for method in methods if method != "fit"}, f"{name}.")
         _write(
             home,
-            {"disp": "fputs(stdout, port_call('display', varargin{1}, ''));", "isequal": _PASS_ON},
+            {method: _PASS_ON for method in methods if method not in ("fit", "create")},
+            f"{name}.",
         )
+        _write(home, _OBJECT_METHODS)
         listed = ", ".join(f"'{method}'" for method in methods)
         for template in (_TEMPLATES / "object").glob("*.m"):
             text = template.read_text().replace("CLASS", name).replace("METHODS", listed)

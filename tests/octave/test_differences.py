@@ -70,6 +70,11 @@ def test_no_cause_is_named_without_proof(seed, size):
         assert "cause" not in str(caught.value)
 
 
+def test_a_reference_without_data_is_no_pass():
+    with pytest.raises(gmm.GMMError, match="nothing to compare"):
+        assert_same([len], [len])
+
+
 def test_tolerances():
     assert_same(1.001, 1, rtol=0.01)
     assert_same(1e-16, 0, atol=1e-12)

@@ -4,9 +4,7 @@ function display(value)
 name = inputname(1, false);
 if port_is_short(value)
     fputs(stdout, port_call('display', value, name));
-elseif isvarname(name)
-    eval(sprintf('%s = value; builtin(''display'', %s);', name, name));
 else
-    builtin('disp', value);
+    printf('%s =\n\n%s\n', merge(isvarname(name), name, 'ans'), builtin('disp', value));
 end
 end
