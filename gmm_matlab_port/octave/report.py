@@ -99,7 +99,8 @@ class Report:
 
     def __str__(self) -> str:
         found = [
-            (f"line {self.lines[name] or '?'}", difference) for name, difference in self.differ.items()
+            (f"line {self.lines[name] or '?'}", difference)
+            for name, difference in self.differ.items()
         ]
         parts = [_wrapped(f"First difference, at {line}, {first}") for line, first in found[:1]]
         if self.parting:

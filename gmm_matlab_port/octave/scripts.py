@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Collection
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -82,9 +82,12 @@ def run_script(
             with atomically(target) as draft:
                 if left_out := write_workspace(draft, variables):
                     warn(f"{target.name} lacks {listed(left_out)}: only data and models are saved.")
-        if draws:
-            octave.timeout = timeout if folder else None  # Looking at figures may take any time.
-            octave.call("port_close_figures", str(folder or ""), nargout=0)
+        if folder:
+            octave.call("port_close_figures", str(folder), nargout=0)
+        elif draws:
+            octave.timeout = None  # Looking at figures may take any time.
+            with suppress(KeyboardInterrupt):
+                octave.call("port_close_figures", "", nargout=0)
     return {name: plain(value) for name, value in variables.items() if is_data(value)}
 
 

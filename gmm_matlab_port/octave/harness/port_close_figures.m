@@ -3,14 +3,19 @@ function port_close_figures(folder)
 
 builtin('rmpath', fullfile(getenv('GMM_PORT_FOLDER'), 'graphics'));
 warning('off', 'all');  % print would ask for Ghostscript, which this format does not need.
-for number = sort(get(0, 'Children'))'
+numbers = sort(get(0, 'Children'))';
+if isempty(folder) && ~isempty(numbers)
+    % gnuplot does not tell Octave that a window was closed.
+    disp('Close the figures, or press Ctrl-C, to end.');
+    drawnow();
+    while any(ishghandle(numbers))
+        builtin('pause', 0.1);
+    end
+    return
+end
+for number = numbers
     try
-        if isempty(folder)
-            waitfor(number);
-        else
-            file = fullfile(folder, sprintf('figure%d.png', number));
-            print(number, '-dpngcairo', '-S1000,750', file);
-        end
+        print(number, '-dpngcairo', '-S1000,750', fullfile(folder, sprintf('figure%d.png', number)));
     catch
         port_caught('plot');
     end
