@@ -30,7 +30,6 @@ def loaded_by(code):
         "dask",
         "matplotlib",
         "numba",
-        "oct2py",
         "pandas",
         "pyarrow",
         "scipy.linalg",
@@ -63,7 +62,6 @@ def test_what_is_imported_is_declared_with_a_lowest_version():
         *project["dependencies"],
         *extras["sklearn"],
         *extras["dask"],
-        *extras["octave"],
     ]
     declared = {re.match(r"([\w-]+)(\[.*\])?>=\d", line)[1] for line in requirements}
     graph = grimp.build_graph("gmm_matlab_port", include_external_packages=True, cache_dir=None)
