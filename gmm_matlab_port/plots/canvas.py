@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 
 _MOST_POINTS = 20_000
+# The palette of Okabe and Ito, without its faint yellow. Dark and light colours take turns.
+_OKABE_ITO = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#000000", "#56B4E9", "#D55E00")
+_MARKERS = "o^sXvDP*<>"
 _CHINESE_FONTS = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei")
 
 
@@ -38,10 +41,18 @@ def has_screen() -> bool:
 
 
 def colours(k: int) -> Floats:
-    """Return k distinct colours, (k, 4)."""
-    from matplotlib import colormaps
+    """Return k colours, (k, 4), that colour-blind readers can tell apart."""
+    from matplotlib import colormaps, colors
 
-    return colormaps["tab10"](np.arange(k)) if k <= 10 else colormaps["turbo"](np.linspace(0, 1, k))
+    if k <= len(_OKABE_ITO):
+        return colors.to_rgba_array(list(_OKABE_ITO[:k]))
+    # Steps of the golden ratio keep neighbours apart. The lightest end is too faint on white.
+    return colormaps["viridis"](0.92 * (np.arange(k) * 0.618034 % 1))
+
+
+def markers(k: int) -> list[str]:
+    """Return k markers, so that groups also differ in grey."""
+    return [_MARKERS[c % len(_MARKERS)] for c in range(k)]
 
 
 @cache
@@ -87,5 +98,5 @@ def extent(mixture: Mixture, deviations: float = 3.5) -> Floats:
 
 def whole_ticks(ax: "Axes") -> None:
     """Put the ticks of the x axis at whole numbers, and write those of the y axis in full."""
-    ax.locator_params(axis="x", integer=True)
+    ax.locator_params(axis="x", integer=True, min_n_ticks=1)
     ax.ticklabel_format(axis="y", useOffset=False)

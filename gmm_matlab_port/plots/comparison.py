@@ -8,12 +8,11 @@ import numpy as np
 from ..arguments.columns import Names
 from ..core.arrays import Floats
 from ..toolbox.ksdensity import ksdensity
-from .canvas import column_name, label_axes
+from .canvas import colours, column_name, label_axes, markers
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_COLOURS = {"real": "tab:blue", "generated": "tab:orange"}
 _PER_ROW, _MOST_COLUMNS = 4, 24
 
 
@@ -24,12 +23,13 @@ def compare_samples(real: Floats, generated: Floats, names: Names) -> "Figure":
     samples, d = {"real": real, "generated": generated}, real.shape[1]
     shown, across = min(d, _MOST_COLUMNS), min(d, _PER_ROW)
     heights = [3.4] * (d > 1) + [2.4 * math.ceil(shown / across)]
-    figure = plt.figure(figsize=(9, sum(heights) + 0.3), layout="constrained")
+    figure = plt.figure(figsize=(9, sum(heights) + 0.6), layout="constrained")
     panels = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     if d > 1:
         pair = panels[0].subplots(1, 2, sharex=True, sharey=True)
-        for ax, (label, rows) in zip(pair, samples.items(), strict=True):
-            ax.scatter(*rows[:, :2].T, s=8, color=_COLOURS[label], alpha=0.6, linewidths=0)
+        for ax, label, colour, marker in zip(pair, samples, colours(2), markers(2), strict=True):
+            x, y = samples[label][:, :2].T
+            ax.scatter(x, y, s=14, color=colour, marker=marker, alpha=0.8, linewidths=0)
             ax.set_title(label.capitalize())
             label_axes(ax, column_name(names, 0), column_name(names, 1))
     for j in range(shown):
@@ -38,16 +38,11 @@ def compare_samples(real: Floats, generated: Floats, names: Names) -> "Figure":
         width = ksdensity(real[:, j], nargout=3)[2] / 2
         both = np.append(real[:, j], generated[:, j])
         grid = np.linspace(both.min() - 3 * width, both.max() + 3 * width, 200)
-        for label, rows in samples.items():
-            ax.plot(
-                grid,
-                ksdensity(rows[:, j], grid, Bandwidth=width),
-                color=_COLOURS[label],
-                label=label,
-            )
+        for label, colour, line in zip(samples, colours(2), ("-", "--"), strict=True):
+            density = ksdensity(samples[label][:, j], grid, Bandwidth=width)
+            ax.plot(grid, density, line, color=colour, label=label)
         label_axes(ax, column_name(names, j), "" if j % across else "density")
-        if j == 0:
-            ax.legend(fontsize="small")
+    panels[-1].legend(handles=ax.lines, loc="outside lower center", ncols=2, frameon=False)
     if shown < d:
         panels[-1].suptitle(f"The first {shown} of {d} columns")
     return figure

@@ -1,15 +1,15 @@
 """The parts of a figure that shows a model over its data."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ..arguments.columns import names_of, points_from
-from ..core.arrays import Floats
+from ..core.arrays import Floats, Ints
 from ..core.mixture import Mixture
 from ..core.scores import score
 from ..toolbox.gmdistribution import gmdistribution, model_from
-from .canvas import colours, column_name, ellipses, extent, thinned
+from .canvas import colours, column_name, ellipses, extent, markers, thinned
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,37 +28,58 @@ def axis_name(gm: gmdistribution, X: Any, column: int) -> str:
     return column_name(gm.VariableNames or names_of(X), column)
 
 
-def point_colours(mixture: Mixture, points: Floats) -> Floats:
-    """Return each row's component colour, fading as its posterior falls towards a half."""
-    scores = score(mixture, points, posteriors=True)
-    rgba = colours(mixture.n_components)[scores.labels]
-    rgba[:, 3] = np.interp(scores.posteriors.max(axis=1), (0.5, 1.0), (0.1, 0.85))
-    return rgba
+class Clusters(NamedTuple):
+    """Each component's cluster, and each row's cluster with its posterior, all from 0."""
+
+    groups: Ints
+    labels: Ints
+    certainties: Floats
+
+    @classmethod
+    def of(cls, mixture: Mixture, points: Floats, groups: Ints | None = None) -> "Clusters":
+        """Assign the rows. By default each component is a cluster."""
+        groups = np.arange(mixture.n_components) if groups is None else groups
+        posteriors = score(mixture, points, posteriors=True).posteriors
+        posteriors = np.nan_to_num(posteriors) @ np.eye(groups.max() + 1)[groups]
+        return cls(groups, posteriors.argmax(axis=1), posteriors.max(axis=1))
 
 
-def draw_pair(ax: "Axes", pair: Mixture, points: Floats, rgba: Floats, size: float) -> None:
-    """Draw rows of two columns, with each component's ellipse."""
-    ax.scatter(points[:, 0], points[:, 1], s=size, c=rgba, linewidths=0)
-    for c, (outline, colour) in enumerate(
-        zip(ellipses(pair), colours(len(pair.weights)), strict=True)
-    ):
-        ax.plot(*outline, color=colour, linewidth=1.4, label=f"{c + 1} ({pair.weights[c]:.0%})")
+def draw_points(ax: "Axes", points: Floats, clusters: Clusters, size: float) -> None:
+    """Draw rows of two columns. Each fades as its posterior falls towards a half."""
+    count = clusters.groups.max() + 1
+    size *= np.clip(1000 / max(len(points), 1), 0.1, 1.0) ** 0.5
+    for c, (colour, marker) in enumerate(zip(colours(count), markers(count), strict=True)):
+        members = clusters.labels == c
+        rgba = np.tile(colour, (members.sum(), 1))
+        rgba[:, 3] = np.interp(clusters.certainties[members], (0.5, 1.0), (0.15, 0.85))
+        x, y = points[members].T
+        area = size if marker in "osD" else 1.4 * size  # The others fill less of their square.
+        ax.scatter(x, y, s=area, facecolors=rgba, marker=marker, linewidths=0)
 
 
-def draw_histogram(ax: "Axes", line: Mixture, values: Floats) -> None:
-    """Draw one column's histogram under the components and their sum."""
-    values = values[~np.isnan(values)]
-    ax.hist(values, _bin_edges(values).tolist(), density=True, color="0.85")
+def draw_ellipses(ax: "Axes", pair: Mixture, groups: Ints) -> None:
+    """Draw each component's 95% ellipse, in its cluster's colour."""
+    for outline, colour in zip(ellipses(pair), colours(groups.max() + 1)[groups], strict=True):
+        ax.plot(*outline, color=colour, linewidth=1.2)
+
+
+def draw_histogram(ax: "Axes", line: Mixture, values: Floats) -> Any:
+    """Draw one column's histogram under the components and their sum. Return the sum's line."""
+    values, k = values[~np.isnan(values)], line.n_components
+    if len(values):
+        edges = _bin_edges(values).tolist()
+        ax.hist(values, edges, density=True, color="0.85", histtype="stepfilled")
     low, high = extent(line)[0]
     # Every component gets points of its own, so that a narrow one is not missed.
     own = line.means + np.sqrt(line.variances) * np.linspace(-4, 4, 81)
     grid = np.union1d(np.linspace(low, high, 300), own.clip(low, high))
     scores = score(line, grid[:, None], posteriors=True)
     density = np.exp(scores.log_densities)
-    for c, colour in enumerate(colours(line.n_components)):
-        label = f"{c + 1} ({line.weights[c]:.0%})"
-        ax.plot(grid, density * scores.posteriors[:, c], color=colour, label=label)
-    ax.plot(grid, density, "k--", linewidth=1, label="mixture")
+    curves = density * scores.posteriors.T
+    for curve, colour, marker in zip(curves, colours(k), markers(k), strict=True):
+        peak = [int(curve.argmax())]
+        ax.plot(grid, curve, color=colour, linewidth=1.2, marker=marker, ms=5, markevery=peak)
+    return ax.plot(grid, density, "k--", linewidth=1, label="mixture")[0]
 
 
 def _bin_edges(values: Floats) -> Floats:
@@ -71,7 +92,25 @@ def _bin_edges(values: Floats) -> Floats:
     return np.arange(levels[0] - step / 2, levels[-1] + width, width)
 
 
-def add_legend(ax: "Axes", gm: gmdistribution) -> None:
-    """Name the components, unless there are too many."""
-    if gm.NumComponents <= _MOST_IN_LEGEND:
-        ax.legend(title="Component", fontsize="small")
+def legend_entries(shares: Floats, linestyle: str = "none") -> list[Any]:
+    """Return an entry for each cluster with its share, or none if they are too many to list."""
+    from matplotlib.lines import Line2D
+
+    k = len(shares)
+    styles = zip(shares, colours(k), markers(k), strict=True) if k <= _MOST_IN_LEGEND else ()
+    return [
+        Line2D(
+            [],
+            [],
+            color=colour,
+            marker=marker,
+            ms=5,
+            ls=linestyle,
+            label=f"{c} ({_percent(share)})",
+        )
+        for c, (share, colour, marker) in enumerate(styles, 1)
+    ]
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.01 else "<1%"

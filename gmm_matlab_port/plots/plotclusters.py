@@ -4,13 +4,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arguments.columns import column_indices, names_of
+from ..arguments.columns import column_indices, names_of, points_from
+from ..arguments.options import accepts_pairs, flag, whole
+from ..core.arrays import Ints
+from ..core.merging import merge_overlapping
 from ..core.mixture import Mixture
 from ..core.scores import score
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
 from .canvas import current_axes, label_axes
-from .layers import add_legend, axis_name, draw_pair, point_colours, shown_points
+from .layers import Clusters, axis_name, draw_ellipses, draw_points, legend_entries, shown_points
+from .legends import legend_beside
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,11 +28,29 @@ def _draw_contours(ax: "Axes", pair: Mixture) -> None:
     heights = score(pair, np.column_stack((x.ravel(), y.ravel()))).log_densities.reshape(x.shape)
     draws = score(pair, pair.sample(4000, np.random.default_rng(0))[0]).log_densities
     levels = np.quantile(draws, 1 - _CONTOUR_MASSES)
-    ax.contour(x, y, heights, levels, colors="0.55", linewidths=0.6, linestyles="solid", zorder=0)
+    ax.contour(x, y, heights, levels, colors="0.65", linewidths=0.5, linestyles="solid", zorder=0)
 
 
+def _merged(gm: gmdistribution, X: Any, count: int | None) -> Ints:
+    """Return each component's cluster, as `mergecomponents` finds them."""
+    if count is not None and (count := whole("NumClusters", count)) > gm.NumComponents:
+        raise GMMError(f"NumClusters can be at most {gm.NumComponents}, the number of components.")
+    rows = np.asarray(points_from(X, gm.NumVariables, gm.VariableNames), np.float64)
+    return merge_overlapping(gm.mixture, rows[~np.isnan(rows).all(axis=1)], count)
+
+
+@accepts_pairs()
 def plotclusters(
-    gm: gmdistribution, X: Any, columns: Any = (1, 2), *, ax: "Axes | None" = None
+    gm: gmdistribution,
+    X: Any,
+    columns: Any = (1, 2),
+    *pairs: Any,
+    Merge: bool = False,
+    NumClusters: int | None = None,
+    Ellipses: bool = True,
+    Contours: bool = True,
+    Legend: bool = True,
+    ax: "Axes | None" = None,
 ) -> "Axes":
     """Draw the rows by cluster, with 95% ellipses and density contours. Uncertain rows are faded.
 
@@ -38,6 +60,13 @@ def plotclusters(
     X : (n, d) array_like or DataFrame
         Of more than 20,000 rows, a sample is drawn.
     columns : two names or numbers from 1, default (1, 2)
+    *pairs
+        The options below, as 'Name', value.
+    Merge : bool, default False
+        Draw components that overlap as one cluster, as `mergecomponents` joins them.
+    NumClusters : int, optional
+        Merge into so many clusters.
+    Ellipses, Contours, Legend : bool, default True
     ax : Axes, optional
 
     Returns
@@ -46,7 +75,7 @@ def plotclusters(
 
     See Also
     --------
-    plotpairs, plothistogram, gscatter
+    plotpairs, plothistogram, gscatter, mergecomponents
 
     Examples
     --------
@@ -57,9 +86,16 @@ def plotclusters(
     if gm.NumVariables == 1 or np.size(columns) != 2:
         raise GMMError("plotclusters shows two columns. For one, use plothistogram.")
     chosen = column_indices(columns, gm.NumVariables, gm.VariableNames or names_of(X))
+    is_merged = flag("Merge", Merge) or NumClusters is not None
+    clusters = Clusters.of(gm.mixture, points, _merged(gm, X, NumClusters) if is_merged else None)
     ax, pair = current_axes(ax), gm.mixture.marginal(chosen)
-    draw_pair(ax, pair, points[:, chosen], point_colours(gm.mixture, points), size=14)
-    _draw_contours(ax, pair)
+    draw_points(ax, points[:, chosen], clusters, size=16)
+    if flag("Ellipses", Ellipses):
+        draw_ellipses(ax, pair, clusters.groups)
+    if flag("Contours", Contours):
+        _draw_contours(ax, pair)
     label_axes(ax, *(axis_name(gm, X, j) for j in chosen))
-    add_legend(ax, gm)
+    entries = legend_entries(np.bincount(clusters.groups, pair.weights).astype(np.float64))
+    if flag("Legend", Legend) and entries:
+        legend_beside(ax, entries, "Cluster" if is_merged else "Component")
     return ax

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution, model_from
-from .canvas import current_axes, label_axes, whole_ticks
+from .canvas import colours, current_axes, label_axes, whole_ticks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,7 +36,13 @@ def plotconvergence(gm: gmdistribution, *, ax: "Axes | None" = None) -> "Axes":
     if trace is None:
         raise GMMError("This model has no record of a fit. Pass one from fitgmdist or fitgmauto.")
     ax = current_axes(ax)
-    ax.plot(np.arange(1, len(trace) + 1), trace, ".-")
+    ax.plot(
+        np.arange(1, len(trace) + 1),
+        trace,
+        ".-",
+        color=colours(1)[0],
+        markevery=0.03 if len(trace) > 30 else None,
+    )
     label_axes(ax, "iteration", "log-likelihood")
     whole_ticks(ax)
     return ax

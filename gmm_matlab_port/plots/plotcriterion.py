@@ -1,23 +1,55 @@
 """`plotcriterion`: the criterion of each candidate."""
 
+import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ..arguments.arrays import is_pandas
-from ..core.covariance_models import FORMS, model_named
+from ..arguments.options import accepts_pairs, choice, flag
+from ..core.arrays import Floats
 from ..errors import GMMError
-from .canvas import colours, current_axes, label_axes, whole_ticks
+from ..toolbox.gmdistribution import gmdistribution
+from .canvas import colours, current_axes, label_axes, markers, whole_ticks
+from .legends import legend_beside
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_Curves = dict[str, dict[int, float]]
+"""For each covariance model's code, the criterion at each k."""
 
-def plotcriterion(table: Any, *, ax: "Axes | None" = None) -> "Axes":
-    """Draw the criterion against k for each covariance model, and mark the winner.
+# The best so many covariance models get a colour and a name, and the others are grey.
+_MOST_NAMED = 6
+# The scale is compressed if a quarter of so many candidates lie within this part of the range.
+_CROWD, _CROWDED = 12, 0.05
+_TICKS = 6
+
+
+@accepts_pairs()
+def plotcriterion(
+    table: Any,
+    *pairs: Any,
+    Criterion: str | None = None,
+    Legend: bool = True,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw the criterion against k for each covariance model, and mark the lowest.
+
+    Where poor candidates would squeeze the good ones together, the scale grows more compressed
+    with the distance from the best. The ticks are always values of the criterion.
 
     Parameters
     ----------
-    table : DataFrame
-        The second output of `fitgmauto`.
+    table : DataFrame, or a list of gmdistribution
+        The second output of `fitgmauto`, or fitted models. The list may be nested, or a dict, and
+        None stands for a fit that failed.
+    *pairs
+        The options below, as 'Name', value.
+    Criterion : {'BIC', 'AIC'}, optional
+        By default the one that chose the table's winner, or BIC for a list.
+    Legend : bool, default True
     ax : Axes, optional
 
     Returns
@@ -30,27 +62,85 @@ def plotcriterion(table: Any, *, ax: "Axes | None" = None) -> "Axes":
 
     Examples
     --------
-    >>> gm, table = fitgmauto(np.vstack([randn(50, 2), randn(50, 2) + 4]), nargout=2)
-    >>> plotcriterion(table).get_ylabel()
-    'BIC'
+    >>> X = np.vstack([randn(50, 2), randn(50, 2) + 4])
+    >>> plotcriterion([fitgmdist(X, k) for k in (1, 2)], Criterion="AIC").get_ylabel()
+    'AIC'
     """
-    if not is_pandas(table) or "Score" not in table:
-        raise GMMError("plotcriterion needs the table from fitgmauto(X, nargout=2).")
-    ax, palette = current_axes(ax), dict(zip(FORMS, colours(len(FORMS)), strict=True))
-    for (form, shared), rows in table.groupby(["CovarianceType", "SharedCovariance"]):
-        curve, label = rows.sort_values("NumComponents"), str(model_named(form, shared))
-        style = ".--" if shared else ".-"
-        ax.plot(curve["NumComponents"], curve["Score"], style, color=palette[form], label=label)
-    best = table.loc[table["Score"].idxmin()]
-    ax.plot(best["NumComponents"], best["Score"], "ko", ms=12, fillstyle="none", label="chosen")
-    # Sizes far beyond the best, and models far behind it, would squeeze the contenders.
-    sizes = table["NumComponents"]
-    ax.set_xlim(sizes.min() - 0.5, min(sizes.max(), 2 * best["NumComponents"] + 4) + 0.5)
-    shown = table[sizes < ax.get_xlim()[1]]
-    own = shown.loc[shown["CovarianceType"] == best["CovarianceType"], "Score"]
-    if (span := min(2 * (own.max() - own.min()), shown["Score"].max() - own.min())) > 0:
-        ax.set_ylim(own.min() - 0.05 * span, own.min() + 1.05 * span)
-    label_axes(ax, "components", table.attrs.get("Criterion", "score"))
+    name = None if Criterion is None else choice("Criterion", Criterion, ("BIC", "AIC"))
+    curves, name = _curves(table, name)
+    has_legend, ax = flag("Legend", Legend), current_axes(ax)
+    ranked = sorted(curves, key=lambda code: min(curves[code].values()))
+    named, grey = ranked[:_MOST_NAMED], ranked[_MOST_NAMED:]
+    handles: list[Any] = []
+    for code, colour, marker in zip(named, colours(len(named)), markers(len(named)), strict=True):
+        points = np.transpose(sorted(curves[code].items()))
+        style = {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.2}
+        handles += ax.plot(*points, label=code, zorder=3 - 0.1 * len(handles), **style)
+    for code in grey:
+        points = np.transpose(sorted(curves[code].items()))
+        lines = ax.plot(*points, ".-", color="0.78", ms=3, linewidth=0.7, zorder=1, label="others")
+        handles += lines if code == grey[0] else []
+    k, best = min(curves[ranked[0]].items(), key=lambda point: point[1])
+    handles += ax.plot(k, best, "ko", ms=10, fillstyle="none", zorder=4, label="lowest")
     whole_ticks(ax)
-    ax.legend(fontsize="small")
+    _scale(ax, np.array([value for curve in curves.values() for value in curve.values()]))
+    label_axes(ax, "components", name)
+    if has_legend:
+        legend_beside(ax, handles)
     return ax
+
+
+def _curves(table: Any, name: str | None) -> tuple[_Curves, str]:
+    if is_pandas(table) and "Score" in table:
+        # A far larger k that only one model tried is the search looking ahead.
+        sizes, best = table["NumComponents"], table["NumComponents"][table["Score"].idxmin()]
+        is_alone = ~sizes.duplicated(keep=False) & (not sizes.is_unique)
+        table = table[~is_alone | (sizes <= 2 * best + 4)]
+        columns = table["CovarianceModel"], table["NumComponents"], table[name or "Score"]
+        points, name = (
+            list(zip(*columns, strict=True)),
+            name or table.attrs.get("Criterion", "score"),
+        )
+    else:
+        name, models = name or "BIC", _models_in(table)
+        points = [(gm.CovarianceModel, gm.NumComponents, getattr(gm, name)) for gm in models]
+    curves: _Curves = {}
+    for code, k, value in points:
+        if math.isfinite(value):
+            curve = curves.setdefault(code, {})
+            curve[k] = min(value, curve.get(k, math.inf))
+    if not curves:
+        raise GMMError("There is no fitted model to draw. Pass at least one.")
+    return curves, name
+
+
+def _models_in(items: Any) -> list[gmdistribution]:
+    if isinstance(items, Mapping):
+        items = list(items.values())
+    if isinstance(items, list | tuple | np.ndarray):
+        return [gm for item in items if item is not None for gm in _models_in(item)]
+    if not isinstance(items, gmdistribution) or items.BIC is None:
+        raise GMMError(
+            "plotcriterion needs the table from fitgmauto(X, nargout=2), or a list of fitted "
+            "models. A model built by hand has no criterion."
+        )
+    return [items]
+
+
+def _scale(ax: "Axes", values: Floats) -> None:
+    """Compress the scale away from the best value, if the good candidates crowd together."""
+    best, span = values.min(), np.ptp(values)
+    near = float(np.quantile(values, 0.25) - best)
+    if len(values) < _CROWD or not 0 < near < _CROWDED * span:
+        return
+    ax.set_yscale(
+        "function",
+        functions=(lambda y: np.arcsinh((y - best) / near), lambda t: best + near * np.sinh(t)),
+    )
+    top = math.asinh(span / near)
+    heights = best + near * np.sinh(np.linspace(0, top, _TICKS + 1))
+    # Each tick is the roundest number near its even place.
+    units = 10.0 ** np.floor(np.log10(np.diff(heights) / 2))
+    ax.set_yticks(np.round((heights[:-1] + np.diff(heights) / 3) / units) * units)
+    ax.set_ylim(best + near * np.sinh(np.array([-0.06, 1.05]) * top))
+    ax.ticklabel_format(axis="y", useOffset=False)

@@ -3,17 +3,25 @@
 from typing import TYPE_CHECKING, Any
 
 from ..arguments.columns import column_indices, names_of
+from ..arguments.options import accepts_pairs, flag
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
 from .canvas import current_axes, label_axes
-from .layers import add_legend, axis_name, draw_histogram, shown_points
+from .layers import axis_name, draw_histogram, legend_entries, shown_points
+from .legends import legend_beside
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+@accepts_pairs()
 def plothistogram(
-    gm: gmdistribution, X: Any, column: Any = 1, *, ax: "Axes | None" = None
+    gm: gmdistribution,
+    X: Any,
+    column: Any = 1,
+    *pairs: Any,
+    Legend: bool = True,
+    ax: "Axes | None" = None,
 ) -> "Axes":
     """Draw one column's histogram under the components and their sum.
 
@@ -22,6 +30,9 @@ def plothistogram(
     gm : gmdistribution
     X : (n, d) or (n,) array_like or DataFrame
     column : name or number from 1, default 1
+    *pairs
+        The option below, as 'Name', value.
+    Legend : bool, default True
     ax : Axes, optional
 
     Returns
@@ -42,7 +53,8 @@ def plothistogram(
     if len(chosen) != 1:
         raise GMMError("plothistogram shows one column. For several, use plotpairs.")
     ax = current_axes(ax)
-    draw_histogram(ax, gm.mixture.marginal(chosen), points[:, chosen[0]])
+    total = draw_histogram(ax, gm.mixture.marginal(chosen), points[:, chosen[0]])
     label_axes(ax, axis_name(gm, X, chosen[0]), "density")
-    add_legend(ax, gm)
+    if flag("Legend", Legend) and (entries := legend_entries(gm.mixture.weights, "-")):
+        legend_beside(ax, [*entries, total], "Component")
     return ax

@@ -1,23 +1,38 @@
 """`plotpairs`: a model over every pair of columns."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ..arguments.columns import column_indices, names_of
+from ..arguments.options import accepts_pairs, flag
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
 from .canvas import literal_text
-from .layers import axis_name, draw_histogram, draw_pair, point_colours, shown_points
-
-if TYPE_CHECKING:
-    pass
-
+from .layers import (
+    Clusters,
+    axis_name,
+    draw_ellipses,
+    draw_histogram,
+    draw_points,
+    legend_entries,
+    shown_points,
+)
+from .legends import legend_beside
 
 _MOST_PAIRED = 6
 
 
-def plotpairs(gm: gmdistribution, X: Any, columns: Any = None, *, ax: Any = None) -> Any:
+@accepts_pairs()
+def plotpairs(
+    gm: gmdistribution,
+    X: Any,
+    columns: Any = None,
+    *pairs: Any,
+    Ellipses: bool = True,
+    Legend: bool = True,
+    ax: Any = None,
+) -> Any:
     """Draw every pair of columns, with histograms on the diagonal.
 
     Parameters
@@ -26,6 +41,9 @@ def plotpairs(gm: gmdistribution, X: Any, columns: Any = None, *, ax: Any = None
     X : (n, d) array_like or DataFrame
     columns : m names or numbers from 1, optional
         By default the first six.
+    *pairs
+        The options below, as 'Name', value.
+    Ellipses, Legend : bool, default True
     ax : (m, m) array of Axes, optional
 
     Returns
@@ -49,7 +67,7 @@ def plotpairs(gm: gmdistribution, X: Any, columns: Any = None, *, ax: Any = None
     chosen = column_indices(wanted, d, gm.VariableNames or names_of(X))
     m = len(chosen)
     if ax is None:
-        size = (1 + 1.9 * m,) * 2
+        size = (1.8 + 1.9 * m, 1 + 1.9 * m)
         figure, ax = plt.subplots(
             m, m, figsize=size, sharex="col", squeeze=False, layout="constrained"
         )
@@ -57,16 +75,20 @@ def plotpairs(gm: gmdistribution, X: Any, columns: Any = None, *, ax: Any = None
             figure.suptitle(f"The first {m} of {d} columns")
     if np.shape(ax) != (m, m):
         raise GMMError(f"ax must be a {m}-by-{m} array of axes, as plt.subplots({m}, {m}) gives.")
-    rgba = point_colours(gm.mixture, points)
+    clusters = Clusters.of(gm.mixture, points)
     for (row, place), cell in np.ndenumerate(ax):
         pair = chosen[[place, row]]
         if row == place:
             draw_histogram(cell, gm.mixture.marginal(pair[:1]), points[:, pair[0]])
             cell.set_yticks([])
         else:
-            draw_pair(cell, gm.mixture.marginal(pair), points[:, pair], rgba, size=7)
+            draw_points(cell, points[:, pair], clusters, size=9)
+            if flag("Ellipses", Ellipses):
+                draw_ellipses(cell, gm.mixture.marginal(pair), clusters.groups)
         if row == m - 1:
             cell.set_xlabel(axis_name(gm, X, pair[0]), **literal_text())
         if place == 0:
             cell.set_ylabel(axis_name(gm, X, pair[1]), **literal_text())
+    if flag("Legend", Legend) and (entries := legend_entries(gm.mixture.weights)):
+        legend_beside(ax[0][-1], entries, "Component")
     return ax

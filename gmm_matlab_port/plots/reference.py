@@ -11,6 +11,7 @@ from ..core.arrays import Floats, Ints, Numbers
 from ..core.mixture import Mixture
 from ..core.scores import score
 from .canvas import column_name, ellipses, has_screen, label_axes, thinned
+from .legends import legend_beside
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 # One more colour than markers, so that 30 components all differ.
 _COLOURS, _MARKERS = "rgbcmk", "*+.xo"
 _OPEN_MARKERS: dict[str, Any] = {"markerfacecolor": "none", "markersize": 5, "linewidth": 1}
+# On a longer curve the markers would run together, so they keep this part of the diagonal apart.
+_MOST_MARKED, _MARKER_SPACING = 25, 0.07
 
 
 def _figure(title: str) -> "Axes":
@@ -65,15 +68,20 @@ def show_clusters(X: Numbers, labels: Ints, mixture: Mixture, names: Names = Non
     return _shown(ax)
 
 
-def _plot_curve(ax: "Axes", L: Floats, style: str, label: str | None = None) -> None:
-    ax.plot(np.arange(1, len(L) + 1), L, style, label=label, **_OPEN_MARKERS)
-    label_axes(ax, "step", "log-likelihood")
+def _plot_curve(
+    ax: "Axes", L: Floats, style: str, label: str | None = None, first: int = 1, phase: float = 0.0
+) -> None:
+    """Draw L from step `first`. Curves of different `phase` put their markers in other places."""
+    spacing = None if len(L) <= _MOST_MARKED else (phase * _MARKER_SPACING, _MARKER_SPACING)
+    steps = np.arange(first, len(L) + 1)
+    ax.plot(steps, L[first - 1 :], style, label=label, markevery=spacing, **_OPEN_MARKERS)
 
 
 def show_convergence(L: Floats) -> "Axes":
     """Draw figure 3: the log-likelihood at each step."""
     ax = _figure("Convergence")
     _plot_curve(ax, L, "--r*")
+    label_axes(ax, "step", "log-likelihood")
     return _shown(ax)
 
 
@@ -81,16 +89,19 @@ def show_three_starts(kmeans: Floats, random1: Floats, random2: Floats) -> "Axes
     """Draw the convergence from each of the three starts."""
     ax = _figure("Three starts")
     # The first step dwarfs the rest, so an inset shows the curves without it.
-    inset = ax.inset_axes((0.27, 0.3, 0.68, 0.48), title="from step 3")
+    inset = ax.inset_axes((0.32, 0.14, 0.63, 0.58))
+    inset.set_title("from step 3", fontsize="small")
+    inset.tick_params(labelsize="small")
     curves = {
         "kmeans": (kmeans, "--r*"),
         "random1": (random1, "--bo"),
         "random2": (random2, "--g+"),
     }
-    for label, (L, style) in curves.items():
-        _plot_curve(ax, L, style, label)
-        inset.plot(np.arange(3, len(L) + 1), L[2:], color=style[2])
-    ax.legend(loc="lower right")
+    for place, (label, (L, style)) in enumerate(curves.items()):
+        _plot_curve(ax, L, style, label, phase=place / 3)
+        _plot_curve(inset, L, style, first=3, phase=place / 3)
+    label_axes(ax, "step", "log-likelihood")
+    legend_beside(ax, ax.lines)
     return _shown(ax)
 
 

@@ -12,9 +12,9 @@ GM = gmm.gmdistribution([[0, 0], [4, 0]], [[1, 0.5], [0.5, 2]], VariableNames=["
 
 def test_clusters_have_95_percent_ellipses_and_uncertain_points_fade():
     ax = plt.subplot()
-    assert gmm.plotclusters(GM, [[0, 0], [2, 0], [4, np.nan]], ax=ax) is ax
+    assert gmm.plotclusters(GM, [[0, 0], [1.99, 0], [4, np.nan]], ax=ax) is ax
     assert_allclose(GM.mahal(ax.lines[1].get_xydata())[:, 1], 5.991464547)
-    sure, unsure, _ = ax.collections[0].get_facecolors()[:, 3]
+    sure, unsure = ax.collections[0].get_facecolors()[:, 3]
     assert unsure < 0.2 < 0.8 < sure
     ax.figure.canvas.draw()  # As mathematics, this name would not parse.
     assert ax.get_xlabel() == "$a^$"
@@ -26,20 +26,27 @@ def test_the_histograms_components_sum_to_the_density():
     first, second, total = (line.get_ydata() for line in ax.lines)
     assert_allclose(first + second, total)
     assert_allclose(total, gm.pdf(ax.lines[0].get_xdata()))
-    assert {bar.get_width() % 1 for bar in ax.patches} == {0}
+    assert set(ax.patches[0].get_xy()[:, 0] % 1) == {0.5}
 
 
 def test_pairs():
     gm, (_, grid) = random_model(2, 4), plt.subplots(2, 2)
     X = pd.DataFrame(gm.random(50), columns=list("abcd"))
     assert gmm.plotpairs(gm, X, ["d", "b"], ax=grid) is grid
-    assert_array_equal(grid[1, 0].collections[0].get_offsets(), X[["d", "b"]])
+    for c, points in enumerate(grid[1, 0].collections, 1):
+        assert_array_equal(points.get_offsets(), X[gm.cluster(X) == c][["d", "b"]])
 
 
 def test_criterion_and_convergence():
     gm, table = gmm.fitgmauto(faithful(), [1, 2, 3], nargout=2)
     left, right = plt.subplots(1, 2)[1]
-    assert len(gmm.plotcriterion(table, ax=left).lines) == 7
+    assert len(gmm.plotcriterion(table, ax=left).lines) == 14 + 1
+    assert len(left.get_legend().texts) == 6 + 2
+    low, high = left.get_ylim()
+    assert low < table.Score.min() < table.Score.max() < high
+    # The three best candidates would lie on each other on an even scale.
+    heights = (left.transScale + left.transLimits).transform(table[["NumComponents", "Score"]])
+    assert heights[2, 1] - heights[0, 1] > 0.02 > np.ptp(table.Score[:3]) / (high - low)
     assert left.lines[-1].get_xydata()[0] == pytest.approx([gm.NumComponents, gm.BIC])
     assert gmm.plotconvergence(gm, ax=right).lines[0].get_ydata()[-1] == -gm.NlogL
 
@@ -68,6 +75,9 @@ def test_fsurf():
         (lambda: gmm.fcontour(random_model(2, 3)), "marginal"),
         (lambda: gmm.plotclusters(random_model(2, 1), [0, 1]), "plothistogram"),
         (lambda: gmm.plotconvergence(GM), "no record"),
+        (lambda: gmm.plotcriterion([GM]), "built by hand"),
+        (lambda: gmm.plotcriterion([None]), "no fitted model"),
+        (lambda: gmm.plotclusters(GM, [[0, 0]], NumClusters=3), "at most 2"),
         (lambda: gmm.gscatter([1], [1], [1, 2]), "2 labels for 1 row"),
     ],
 )
