@@ -5,27 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arguments.arrays import as_pandas, is_pandas, matrix_from
-from ..arguments.columns import Names, names_of
+from ..arguments.columns import names_of
 from ..arguments.labels import groups_from
 from ..arguments.options import accepts_pairs, flag, real
-from ..core.arrays import EPSILON, Flags, Floats, Ints
-from ..core.columns import ColumnRanges, column_ranges
-from ..core.covariance_models import FORMS
+from ..core.arrays import Flags, Floats, Ints
+from ..core.columns import column_ranges
 from ..core.data import Rows
-from ..core.dependence import dependent_columns, judged_columns
-from ..core.grids import grid_steps
-from ..errors import GMMError, counted, listed, named_columns, warn
-from ..toolbox.gmdistribution import gmdistribution
-from ..toolbox.random.mvnrnd import draw_mixture
-from ..toolbox.random.rng import RandStream, stream_for
+from ..errors import GMMError, counted, listed, warn
+from ..toolbox.random.rng import stream_for
 from .arguments import require_exact
-from .fitgmauto import fitgmauto
-from .possible_rows import bounds, make_possible, possible_values
-
-# In a small class k is bounded, since tiny components would hand back blurred copies of its rows.
-_ROWS_PER_COMPONENT = 10
-_SMALL_CLASS = 100
-_REDRAWS = 50
+from .class_model import fit_class
 
 
 class Augmented(NamedTuple):
@@ -34,63 +23,6 @@ class Augmented(NamedTuple):
     X: Any
     y: Any
     synthetic: Flags
-
-
-class _Relation(NamedTuple):
-    """A column that is an affine function of others."""
-
-    column: int
-    sources: Ints
-    centre: Floats
-    """The means of the sources, and last that of the column."""
-    slopes: Floats
-
-    @classmethod
-    def of(cls, rows: Floats, column: int, sources: Ints) -> "_Relation":
-        table = rows[:, [*sources, column]]
-        table = table[~np.isnan(table).any(axis=1)]
-        centre, units = table.mean(axis=0), table[:, :-1].std(axis=0)
-        offsets = table - centre
-        slopes = np.linalg.lstsq(offsets[:, :-1] / units, offsets[:, -1])[0] / units
-        return cls(column, sources, centre, slopes)
-
-
-class _ClassModel(NamedTuple):
-    """A mixture over a class's free columns. The others are constant, or follow from those."""
-
-    gm: gmdistribution
-    free: Ints
-    constants: Floats
-    relations: list[_Relation]
-
-    def draw(self, n: int, stream: RandStream, ranges: ColumnRanges | None) -> Floats:
-        """Return n rows: possible ones, if the columns' ranges are given."""
-        rows = self._draw_once(n, stream, ranges)
-        if ranges is None or not self.relations:
-            return rows
-        # To move a derived value into its range would break its relation, so draw the row again.
-        derived = [relation.column for relation in self.relations]
-        lows, highs = np.transpose([bounds(ranges, column) for column in derived])
-        for _ in range(_REDRAWS):
-            outside = ((rows[:, derived] < lows) | (rows[:, derived] > highs)).any(axis=1)
-            if not outside.any():
-                break
-            rows[outside] = self._draw_once(int(outside.sum()), stream, ranges)
-        for column in derived:
-            rows[:, column] = possible_values(rows[:, column], ranges, column)
-        return rows
-
-    def _draw_once(self, n: int, stream: RandStream, ranges: ColumnRanges | None) -> Floats:
-        draws, components = draw_mixture(stream, self.gm.mixture, n)
-        if ranges is not None:
-            kinds = tuple(ranges.kinds[j] for j in self.free)
-            own = ColumnRanges(ranges.minima[self.free], ranges.maxima[self.free], kinds)
-            make_possible(draws, components, self.gm.mixture, own)
-        rows = np.tile(self.constants, (n, 1))
-        rows[:, self.free] = draws
-        for column, sources, centre, slopes in reversed(self.relations):
-            rows[:, column] = centre[-1] + (rows[:, sources] - centre[:-1]) @ slopes
-        return rows
 
 
 @accepts_pairs()
@@ -144,8 +76,17 @@ def augment(
     sizes, labels = np.bincount(codes), [repr(level) for level in levels.tolist()]
     additions = np.minimum(sizes.max() - sizes, ratio * sizes).astype(np.int64)
     needy = np.flatnonzero(additions)
-    models = [_fit_class(values[codes == c], labels[c], names_of(X)) for c in needy]
-    ranges = None if is_raw else column_ranges(Rows(values))
+    models = [fit_class(values[codes == c], labels[c], names_of(X)) for c in needy]
+    weights = np.ones(len(values))
+    for model, c in zip(models, needy, strict=True):
+        if len(outliers := np.flatnonzero(codes == c)[model.outliers]):
+            weights[outliers] = 0.0
+            warn(
+                f"Class {labels[c]} has {counted(len(outliers), 'outlier')}, far from its other "
+                f"rows: row{'s' * (len(outliers) > 1)} {listed(outliers + 1)} of X, counted from "
+                "1. No synthetic row is modelled on an outlier. Check for typing errors."
+            )
+    ranges = None if is_raw else column_ranges(Rows(values, weights))
     counts = additions[needy].tolist()
     blocks = [model.draw(n, stream, ranges) for model, n in zip(models, counts, strict=True)]
 
@@ -160,33 +101,6 @@ def augment(
     sources = np.append(np.arange(len(values)), np.repeat(examples, additions))
     synthetic = np.arange(len(rows)) >= len(values)
     return Augmented(_rows_like(X, rows, is_raw), _labels_like(y, sources), synthetic)
-
-
-def _fit_class(rows: Floats, label: str, names: Names) -> _ClassModel:
-    rows = rows[~np.isnan(rows).all(axis=1)]
-    if len(rows) and len(empty := np.flatnonzero(np.isnan(rows).all(axis=0))):
-        raise GMMError(
-            f"Class {label} has no value in {named_columns(empty, names)}. Leave that out."
-        )
-    if len(rows) < 2 or not len(free := np.flatnonzero(np.nanmax(rows, 0) > np.nanmin(rows, 0))):
-        raise GMMError(
-            f"Class {label} has {counted(len(rows), 'row')} and no spread, which is too little to "
-            "learn from. It needs at least two distinct rows: collect more, or leave it out."
-        )
-    relations, steps = [], grid_steps(rows, EPSILON)
-    while len(tied := dependent_columns(rows[:, free], steps[free], EPSILON)):
-        column, judged = free[tied[-1]], free[judged_columns(rows[:, free])]
-        relations.append(_Relation.of(rows, column, judged[judged != column]))
-        free = free[free != column]
-
-    n, d = len(rows), len(free)
-    forms = FORMS if n >= 2 * (d + 1) else FORMS[1:]
-    sizes = range(1, max(1, n // _ROWS_PER_COMPONENT) + 1) if n < _SMALL_CLASS else None
-    try:
-        gm = fitgmauto(rows[:, free], sizes, CovarianceType=forms)
-    except GMMError as error:
-        raise GMMError(f"Class {label} cannot be modelled. {error}") from None
-    return _ClassModel(gm, free, np.nanmedian(rows, axis=0), relations)
 
 
 def _longer_index(index: Any, n: int) -> Any:

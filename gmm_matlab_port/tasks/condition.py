@@ -10,7 +10,7 @@ from ..core import conditioning
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from .arguments import rows_for
-from .marginal import names_at
+from .marginal import model_over
 
 
 def condition(gm: gmdistribution, x: Any) -> gmdistribution:
@@ -49,4 +49,4 @@ def condition(gm: gmdistribution, x: Any) -> gmdistribution:
     unknown = np.flatnonzero(np.isnan(rows[0]))
     if len(unknown) == 0:
         raise GMMError("Every entry of x is known. Mark the unknown ones with NaN.")
-    return gmdistribution.wrap(conditioning.condition(gm.mixture, rows[0]), names_at(gm, unknown))
+    return model_over(gm, unknown, conditioning.condition(gm.mixture, rows[0]))

@@ -2,15 +2,22 @@
 
 from typing import Any
 
-from ..arguments.columns import Names, column_indices
+from ..arguments.columns import column_indices
 from ..core.arrays import Ints
+from ..core.covariance_models import model_named
+from ..core.mixture import Mixture
 from ..toolbox.gmdistribution import gmdistribution, model_from
 
 
-def names_at(gm: gmdistribution, columns: Ints) -> Names:
-    """Return the names of some of a model's columns, if it has names."""
-    names = gm.VariableNames
-    return tuple(names[j] for j in columns) if names else None
+def model_over(gm: gmdistribution, columns: Ints, mixture: Mixture) -> gmdistribution:
+    """Return a mixture over some of a model's columns as a model, with their names.
+
+    Volumes, shapes or orientations that are equal on all the columns need not be so on these.
+    """
+    names, model = gm.VariableNames, model_named(mixture.model.form, mixture.model.shared)
+    return gmdistribution.wrap(
+        mixture._replace(model=model), tuple(names[j] for j in columns) if names else None
+    )
 
 
 def marginal(gm: gmdistribution, columns: Any) -> gmdistribution:
@@ -37,4 +44,4 @@ def marginal(gm: gmdistribution, columns: Any) -> gmdistribution:
            [-5.]])
     """
     chosen = column_indices(columns, model_from(gm).NumVariables, gm.VariableNames)
-    return gmdistribution.wrap(gm.mixture.marginal(chosen), names_at(gm, chosen))
+    return model_over(gm, chosen, gm.mixture.marginal(chosen))

@@ -10,7 +10,7 @@ NOISE = np.random.default_rng(0).standard_normal((1300, 3))
 Y = np.repeat([7, 3], [1000, 300])
 
 
-def test_a_class_of_two_clusters_is_topped_up_without_filling_the_gap():
+def test_a_class_of_two_clusters_is_topped_up_without_filling_the_space_between():
     X = NOISE.copy()
     X[1000::2] += 20
     X = with_missing(X, 0.05)
@@ -86,3 +86,11 @@ def test_what_would_be_altered_or_mislabelled_is_refused():
         gmm.augment(NOISE[:4], ["a", "a", "b", np.nan])
     with pytest.raises(gmm.GMMError, match="MaxRatio"):
         gmm.augment(NOISE, Y, MaxRatio=None)
+
+
+def test_an_outlier_is_named_by_its_row_in_the_whole_table_and_not_imitated():
+    X = np.abs(NOISE)
+    X[1001], X[1010, 0] = np.nan, -999
+    with pytest.warns(gmm.GMMWarning, match="Class 3 has 1 outlier.* row 1011 of X") as caught:
+        rows, _, synthetic = gmm.augment(X, Y, Seed=0)
+    assert len(caught) == 1 and rows[1010, 0] == -999 and rows[synthetic].min() >= 0

@@ -139,3 +139,9 @@ def test_labels_that_are_not_text_and_arrow_tables():
     frame = pd.DataFrame({2020: [np.nan], 2019: [3.0]})
     assert gmm.impute(gm, frame).to_dict("list") == {2020: [1.5], 2019: [3]}
     assert gmm.impute(gm, pa.table({"2020": [np.nan], "2019": [3.0]})).iloc[0, 0] == 1.5
+
+
+def test_a_part_of_a_model_does_not_claim_equal_volumes():
+    gm = gmm.fitgmauto(random_model(2, 3).random(100), 2, CovarianceModel="EVV")
+    assert gmm.marginal(gm, [1, 2]).CovarianceModel == "VVV"
+    assert gmm.condition(gm, {1: 0.0}).CovarianceModel == "VVV"

@@ -1,0 +1,115 @@
+"""What `augment` learns of one class, and draws its rows from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arguments.columns import Names
+from ..core.arrays import EPSILON, Floats, Ints
+from ..core.columns import ColumnRanges
+from ..core.covariance_models import MODELS
+from ..core.dependence import dependent_columns, judged_columns
+from ..core.grids import grid_steps
+from ..core.mixture import Mixture
+from ..core.search.find_best import find_best
+from ..core.search.request import Request
+from ..errors import GMMError, counted, named_columns
+from ..toolbox.random.mvnrnd import draw_mixture
+from ..toolbox.random.rng import RandStream
+from .possible_rows import bounds, make_possible, possible_values
+
+# In a small class k is bounded, since tiny components would hand back blurred copies of its rows.
+_ROWS_PER_COMPONENT = 10
+_SMALL_CLASS = 100
+_REDRAWS = 50
+
+
+class _Relation(NamedTuple):
+    """A column that is an affine function of others."""
+
+    column: int
+    sources: Ints
+    centre: Floats
+    """The means of the sources, and last that of the column."""
+    slopes: Floats
+
+    @classmethod
+    def of(cls, rows: Floats, column: int, sources: Ints) -> "_Relation":
+        table = rows[:, [*sources, column]]
+        table = table[~np.isnan(table).any(axis=1)]
+        centre, units = table.mean(axis=0), table[:, :-1].std(axis=0)
+        offsets = table - centre
+        slopes = np.linalg.lstsq(offsets[:, :-1] / units, offsets[:, -1])[0] / units
+        return cls(column, sources, centre, slopes)
+
+
+class ClassModel(NamedTuple):
+    """A mixture over a class's free columns. The others are constant, or follow from those."""
+
+    mixture: Mixture
+    free: Ints
+    constants: Floats
+    relations: list[_Relation]
+    outliers: Ints
+    """The class's rows that the fit set aside."""
+
+    def draw(self, n: int, stream: RandStream, ranges: ColumnRanges | None) -> Floats:
+        """Return n rows: possible ones, if the columns' ranges are given."""
+        rows = self._draw_once(n, stream, ranges)
+        if ranges is None or not self.relations:
+            return rows
+        # To move a derived value into its range would break its relation, so draw the row again.
+        derived = [relation.column for relation in self.relations]
+        lows, highs = np.transpose([bounds(ranges, column) for column in derived])
+        for _ in range(_REDRAWS):
+            outside = ((rows[:, derived] < lows) | (rows[:, derived] > highs)).any(axis=1)
+            if not outside.any():
+                break
+            rows[outside] = self._draw_once(int(outside.sum()), stream, ranges)
+        for column in derived:
+            rows[:, column] = possible_values(rows[:, column], ranges, column)
+        return rows
+
+    def _draw_once(self, n: int, stream: RandStream, ranges: ColumnRanges | None) -> Floats:
+        draws, components = draw_mixture(stream, self.mixture, n)
+        if ranges is not None:
+            kinds = tuple(ranges.kinds[j] for j in self.free)
+            own = ColumnRanges(ranges.minima[self.free], ranges.maxima[self.free], kinds)
+            make_possible(draws, components, self.mixture, own)
+        rows = np.tile(self.constants, (n, 1))
+        rows[:, self.free] = draws
+        for column, sources, centre, slopes in reversed(self.relations):
+            rows[:, column] = centre[-1] + (rows[:, sources] - centre[:-1]) @ slopes
+        return rows
+
+
+def fit_class(rows: Floats, label: str, names: Names) -> ClassModel:
+    """Fit the rows of one class. `label` and `names` are for messages."""
+    usable = np.flatnonzero(~np.isnan(rows).all(axis=1))
+    rows = rows[usable]
+    if len(rows) and len(empty := np.flatnonzero(np.isnan(rows).all(axis=0))):
+        raise GMMError(
+            f"Class {label} has no value in {named_columns(empty, names)}. Leave that out."
+        )
+    if len(rows) < 2 or not len(free := np.flatnonzero(np.nanmax(rows, 0) > np.nanmin(rows, 0))):
+        raise GMMError(
+            f"Class {label} has {counted(len(rows), 'row')} and no spread, which is too little to "
+            "learn from. It needs at least two distinct rows: collect more, or leave it out."
+        )
+    relations, steps = [], grid_steps(rows, EPSILON)
+    while len(tied := dependent_columns(rows[:, free], steps[free], EPSILON)):
+        column, judged = free[tied[-1]], free[judged_columns(rows[:, free])]
+        relations.append(_Relation.of(rows, column, judged[judged != column]))
+        free = free[free != column]
+
+    n, d = len(rows), len(free)
+    models = [model for model in MODELS.values() if n >= 2 * (d + 1) or model.form != "full"]
+    sizes = range(1, max(1, n // _ROWS_PER_COMPONENT) + 1) if n < _SMALL_CLASS else None
+    try:
+        outcome = find_best(rows[:, free], None, Request(sizes, models))
+    except GMMError as error:
+        raise GMMError(f"Class {label} cannot be modelled. {error}") from None
+    constants = np.nanmedian(rows, axis=0)
+    return ClassModel(
+        outcome.result().mixture, free, constants, relations, usable[outcome.outliers]
+    )
