@@ -1,5 +1,6 @@
 """How good the tasks' answers are, over many seeded problems."""
 
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from sklearn import impute
+from sklearn.datasets import load_breast_cancer
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from threadpoolctl import threadpool_limits
 
@@ -36,17 +38,63 @@ def imputation() -> None:
         errors, total = np.empty((len(dimensions), 5)), 0.0
         for (place, seed), _ in np.ndenumerate(errors):
             X = touching_clusters(dimensions[place], 4, seed).random(1500, Seed=seed)
-            gaps = np.random.default_rng(seed).random(X.shape) < 0.2
-            seconds, filled = timed(partial(method, np.where(gaps, np.nan, X)))
-            errors[place, seed], total = np.sqrt(np.mean((filled - X)[gaps] ** 2)), total + seconds
+            hidden = np.random.default_rng(seed).random(X.shape) < 0.2
+            seconds, filled = timed(partial(method, np.where(hidden, np.nan, X)))
+            errors[place, seed], total = np.sqrt(np.mean((filled - X)[hidden] ** 2)), total + seconds
         row(name, *(f"{error:.3f}" for error in errors.mean(axis=1)), f"{total:.1f}")
 
 
-_VALIDATION_CASES = ("correct", "correct, held-out rows", "too few components", "diagonal")
+def _flagged(X: Floats, fresh: Floats, k: int, seed: int) -> list[float]:
+    """Return the shares of normal rows that are flagged, in each of the `_ANOMALY_CASES`."""
+    with warnings.catch_warnings(action="ignore"):
+        gm = gmm.fitgmauto(X)
+        plain = gmm.fitgmdist(X, k, Start=gmm.fitgmauto(X, k, **_FULL))
+        hidden = np.random.default_rng(seed).random(fresh.shape) < 0.1
+        flags = (
+            gmm.isanomaly(gm, fresh),
+            gmm.isanomaly(gm, np.where(hidden, np.nan, fresh)),
+            gmm.isanomaly(gm, fresh, Reference=X[1:]),
+            gmm.isanomaly(plain, fresh),
+            gmm.isanomaly(gm, X),
+        )
+    return [each.mean() for each in flags]
+
+
+_ANOMALY_CASES = (
+    "New rows",
+    "with 10% missing",
+    "Reference: all rows but one",
+    "after fitgmdist",
+    "The fitted rows",
+)
+
+
+def anomalies(seeds: int = 20) -> None:
+    """Print the share of normal rows that `isanomaly` flags when it is asked for 5%."""
+    header(f"Fitted to, mean of {seeds} seeds", *_ANOMALY_CASES)
+    for n, d, k in ((100, 10, 1), (100, 10, 2), (60, 20, 1), (1000, 3, 3)):
+        samples = (touching_clusters(d, k, s).random(n + 2000, Seed=s) for s in range(seeds))
+        rates = [_flagged(X[:n], X[n:], k, seed) for seed, X in enumerate(samples)]
+        row(f"{n:,} by {d}, k = {k}", *(f"{rate:.1%}" for rate in np.mean(rates, axis=0)))
+    tumours, is_benign = load_breast_cancer(return_X_y=True)
+    samples = (np.random.default_rng(s).permutation(tumours[is_benign == 1]) for s in range(seeds))
+    rates = [_flagged(X[:200], X[200:], 1, seed) for seed, X in enumerate(samples)]
+    row("200 benign tumours by 30", *(f"{rate:.1%}" for rate in np.mean(rates, axis=0)))
+
+
+_VALIDATION_CASES = (
+    "correct",
+    "correct, held-out rows",
+    "correct, as fitgmauto chooses it",
+    "correct, EVV",
+    "correct, 3 outliers set aside",
+    "too few components",
+    "diagonal",
+)
 
 
 def _validation_failures(d: int, seed: int) -> list[bool]:
-    """Judge four fits to 400 rows from three clusters, 8 apart, with correlations of 0.6."""
+    """Judge fits to 400 rows from three clusters, 8 apart, with correlations of 0.6."""
     generator = np.random.default_rng([d, seed])
     means = 8 / np.sqrt(2) * np.linalg.qr(generator.standard_normal((max(d, 3), 3)))[0].T[:, :d]
     if d == 2:
@@ -61,7 +109,13 @@ def _validation_failures(d: int, seed: int) -> list[bool]:
         gmm.fitgmauto(X, 2, **_FULL),
         gmm.fitgmauto(X, 3, CovarianceType="diagonal", SharedCovariance=False),
     )
-    pairs = ((correct, X), (correct, fresh), (few, X), (diagonal, X))
+    typos = X.copy()
+    typos[:3, 0] = 999, -999, 5000
+    with warnings.catch_warnings(action="ignore"):
+        chosen, robust = gmm.fitgmauto(X, 3), gmm.fitgmauto(typos, 3, **_FULL)
+    equal_volumes = gmm.fitgmauto(X, 3, CovarianceModel="EVV")
+    pairs = [(correct, X), (correct, fresh), (chosen, X), (equal_volumes, X), (robust, typos)]
+    pairs += [(few, X), (diagonal, X)]
     return [not gmm.validate(gm, rows).passed for gm, rows in pairs]
 
 
