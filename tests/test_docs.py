@@ -60,7 +60,7 @@ def test_the_figures_that_a_page_quotes_are_its_examples(name, page, capsys):
     assert re.findall(r"\d+\.\d+%?", capsys.readouterr().out) == quoted
 
 
-def test_filling_gaps_beats_the_simpler_imputers(capsys):
+def test_filling_missing_values_beats_the_simpler_imputers(capsys):
     run_example("fill_missing_values")
     mixture, *others = map(float, re.findall(r"\d\.\d+", capsys.readouterr().out))
     assert mixture < min(others)

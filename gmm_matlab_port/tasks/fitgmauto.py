@@ -23,6 +23,7 @@ from ..core.squarem import CUTOFF
 from ..errors import GMMError, counted, listed, warn
 from ..toolbox.fit_statistics import FitStatistics
 from ..toolbox.gmdistribution import gmdistribution
+from .held_out import tail_of
 from .progress import progress_line
 from .remarks import remarks_on
 
@@ -188,7 +189,9 @@ def _statistics(outcome: Outcome, fit: Fit, request: Request) -> FitStatistics:
     winner, *others = outcome.candidates
     # With one component, several covariance models are the same fit.
     rivals = (c for c in others if c.fit and c.score - winner.score > 1e-6)
-    rival = next(rivals, None)
+    rival, problem = next(rivals, None), outcome.problem
+    step = problem.step_for(fit.mixture.model)
+    shares, scores = tail_of(fit.mixture, problem.sample, step, outcome.evidence)
     return replace(
         FitStatistics.of(fit, outcome.total_weight, request.ridge, CUTOFF),
         OutlierRows=tuple((outcome.outliers + 1).tolist()) or None,
@@ -196,6 +199,8 @@ def _statistics(outcome: Outcome, fit: Fit, request: Request) -> FitStatistics:
         RunnerUp=str(rival.spec) if rival else None,
         RunnerUpGap=float(rival.score - winner.score) if rival else None,
         ColumnResolutions=tuple(outcome.problem.resolution.steps.tolist()),
+        TailShares=tuple(shares.tolist()),
+        TailScores=tuple(scores.tolist()),
     ).with_columns(column_ranges(outcome.problem.data))
 
 

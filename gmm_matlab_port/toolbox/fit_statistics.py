@@ -36,6 +36,9 @@ class FitStatistics:
     ColumnMaxima: tuple[float, ...] | None = None
     ColumnResolutions: tuple[float, ...] | None = None
     """The steps behind the floor: no variance is below step^2 / 12."""
+    TailShares: tuple[float, ...] | None = None
+    TailScores: tuple[float, ...] | None = None
+    """Minus the log density that each of those shares of the rows exceeded, when held out."""
 
     def with_columns(self, ranges: ColumnRanges) -> Self:
         """Return these statistics with a record of what the columns can hold."""

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import chi2
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_breast_cancer, load_digits
 
 import gmm_matlab_port as gmm
 from tests.helpers import FULL_UNSHARED, faithful, random_model, scipy_log_density, with_missing
@@ -49,20 +49,80 @@ def test_held_out_reference_rows_calibrate_on_real_data(share):
         reference, fresh = np.array_split(np.random.default_rng(seed).permutation(rest), 2)
         rates.append(gmm.isanomaly(gm, with_missing(fresh, share), Reference=reference).mean())
     assert np.mean(rates) == pytest.approx(0.05, abs=0.015)
-    assert gmm.isanomaly(gm, rest).mean() > 0.07  # The model alone is overconfident.
 
 
-def test_training_rows_as_reference_are_cross_validated():
+def fits(n, d, k, fit, seeds=20):
+    for seed in range(seeds):
+        X, fresh = np.split(random_model(k, d, seed=seed).random(n + 1000, Seed=seed), [n])
+        yield fit(X, k), X, fresh
+
+
+def as_fitgmauto(X, k):
+    return gmm.fitgmauto(X, k, **FULL_UNSHARED)
+
+
+@pytest.mark.parametrize("fit", [as_fitgmauto, gmm.fitgmdist])
+@pytest.mark.parametrize(("n", "d"), [(100, 10), (60, 20)])
+def test_a_fit_to_few_rows_flags_the_set_share_of_new_rows_and_of_its_own(n, d, fit):
+    rates = [
+        [gmm.isanomaly(gm, rows).mean() for rows in (fresh, with_missing(fresh[:200], 0.3), X)]
+        for gm, X, fresh in fits(n, d, 1, fit)
+    ]
+    assert_allclose(np.mean(rates, axis=0), 0.0525, atol=0.0175)
+
+
+def test_the_record_of_the_fit_allows_for_the_heavy_tails_of_real_data(tmp_path):
+    X, is_benign = load_breast_cancer(return_X_y=True)
     rates = []
-    for seed in range(12):
-        truth = random_model(3, 10, seed=seed)
-        X, fresh = truth.random(300), truth.random(3000)
-        gm = gmm.fitgmauto(X, 3, **FULL_UNSHARED)
-        choices = ({}, {"Reference": X, "CrossValidate": False}, {"Reference": X})
-        rates.append([gmm.isanomaly(gm, fresh, **options).mean() for options in choices])
-    from_model, in_sample, cross_validated = np.mean(rates, axis=0)
-    assert min(from_model, in_sample) > 0.1
-    assert cross_validated == pytest.approx(0.05, abs=0.015)
+    for seed in range(10):
+        rows = np.random.default_rng(seed).permutation(X[is_benign == 1])
+        gmm.save(tmp_path / "model.mat", as_fitgmauto(rows[:200], 1))
+        rates.append(gmm.isanomaly(gmm.load(tmp_path / "model.mat")["gm"], rows[200:]).mean())
+    assert np.mean(rates) == pytest.approx(0.05, abs=0.02)
+
+
+@pytest.mark.parametrize("change", [np.copy, lambda X: X[1:], lambda X: X.round(1)])
+def test_a_reference_that_is_nearly_the_training_data_is_cross_validated(change):
+    rates = [
+        [
+            gmm.isanomaly(gm, fresh, Reference=change(X), **options).mean()
+            for options in ({"CrossValidate": False}, {})
+        ]
+        for gm, X, fresh in fits(100, 10, 1, as_fitgmauto)
+    ]
+    in_sample, by_default = np.mean(rates, axis=0)
+    assert in_sample > 0.1 and by_default == pytest.approx(0.05, abs=0.015)
+
+
+def test_a_reference_that_the_fit_never_saw_is_scored_as_it_is():
+    for gm, _, fresh in fits(100, 10, 1, as_fitgmauto, 5):
+        limit = gmm.isanomaly(gm, fresh[0], Reference=fresh[:99], nargout=3)[2]
+        assert limit == pytest.approx(np.sort(-scipy_log_density(gm.mixture, fresh[:99]))[-5])
+
+
+def test_the_flags_alone_are_those_of_the_thresholds():
+    [(gm, _, fresh)] = fits(200, 12, 2, as_fitgmauto, 1)
+    X = with_missing(fresh, 0.2)
+    flagged, scores, limits = gmm.isanomaly(gm, X, nargout=3)
+    assert_array_equal(gmm.isanomaly(gm, X), scores > limits)
+    assert flagged.any() and np.isfinite(limits).all()
+
+
+def test_alike_anomalies_are_flagged_and_named_in_the_rows_that_were_fitted():
+    X = np.vstack([faithful(), 999 + gmm.randn(20, 2)])
+    gm = gmm.fitgmauto(X)
+    with pytest.warns(gmm.GMMWarning, match=r"holds 20 rows near \(99.*: 273, 274"):
+        flagged = gmm.isanomaly(gm, X)
+    assert flagged[272:].all() and flagged[:272].mean() < 0.08
+    assert gmm.isanomaly(gm, X, HeldOut=True)[272:].mean() < 0.3
+    assert not gmm.isanomaly(gm, [999, 999])[0]
+
+
+def test_small_clusters_among_their_like_and_long_tails_are_normal():
+    grid = gmm.gmdistribution(30 * np.indices((4, 4)).reshape(2, -1).T, np.eye(2))
+    tail = gmm.gmdistribution([[0], [4], [8], [12], [16]], 1, [88, 3, 3, 3, 3])
+    for gm in (grid, tail):
+        assert gmm.isanomaly(gm, gm.random(2000), HeldOut=False).mean() < 0.07
 
 
 def test_too_few_reference_rows():
@@ -74,7 +134,8 @@ def test_too_few_reference_rows():
 def test_typos_in_the_training_rows_cannot_vouch_for_themselves(with_reference):
     X, typos = faithful(), [5, 9, 20, 30]
     X[typos, [1, 0, 1, 1]] = [790, 48, -999, -999]
-    gm, options = gmm.fitgmauto(X), {"Reference": X} if with_reference else {}
+    with pytest.warns(gmm.GMMWarning, match="Set aside 4"):
+        gm, options = gmm.fitgmauto(X), {"Reference": X} if with_reference else {}
     flagged, scores = gmm.isanomaly(gm, X, nargout=2, **options)
     assert flagged[typos].all() and flagged.mean() < 0.1
     assert sorted(np.argsort(scores)[-4:]) == typos

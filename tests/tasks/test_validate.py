@@ -39,13 +39,15 @@ def test_shifted_rows_and_other_shares():
 
 
 def test_a_model_that_memorises_its_rows():
-    assert "Near-copies" in failures(gmm.validate(gmm.gmdistribution(X[:60], [1e-6, 1e-6]), X[:60]))
+    spikes = gmm.gmdistribution(X[:60], [1e-6, 1e-6])
+    for seed in range(3):
+        assert "Near-copies" in failures(gmm.validate(spikes, X[:60], Seed=seed))
     assert "Duplicates" in failures(
         gmm.validate(gmm.gmdistribution(X[:20], [1e-40, 1e-40]), X[:20])
     )
 
 
-def test_units_rounding_and_gaps_raise_no_alarm():
+def test_units_rounding_and_missing_values_raise_no_alarm():
     gm = gmm.fitgmauto(X, 3)
     plain, scaled = (
         gmm.validate(gm, X),
@@ -54,8 +56,8 @@ def test_units_rounding_and_gaps_raise_no_alarm():
     assert scaled.table.value.tolist() == pytest.approx(plain.table.value.tolist(), abs=1e-4)
     ages = np.round(30 + 2.5 * gmm.randn(3000, 1))
     assert gmm.validate(gmm.fitgmauto(ages, 1), ages).passed
-    gappy = with_missing(X, 0.1)
-    report = gmm.validate(gmm.fitgmauto(gappy, 3), gappy)
+    incomplete = with_missing(X, 0.1)
+    report = gmm.validate(gmm.fitgmauto(incomplete, 3), incomplete)
     assert report.passed and "missing values" in report.notes[0]
 
 
@@ -77,8 +79,33 @@ def test_the_report_plots(d, panels):
     assert len(gmm.validate(gm, gm.random(60)).plot().axes) == panels
 
 
-def test_gaps_that_depend_on_known_values_raise_no_alarm():
-    gappy = X.copy()
-    gappy[(X[:, 0] > 0) & (np.arange(500) % 3 > 0), 1] = np.nan
-    assert gmm.validate(gmm.fitgmauto(gappy, 3), gappy).passed
-    assert not gmm.validate(gmm.fitgmauto(gappy, 3, CovarianceType="diagonal"), gappy).passed
+def test_missing_values_that_depend_on_known_values_raise_no_alarm():
+    incomplete = X.copy()
+    incomplete[(X[:, 0] > 0) & (np.arange(500) % 3 > 0), 1] = np.nan
+    assert gmm.validate(gmm.fitgmauto(incomplete, 3), incomplete).passed
+    assert not gmm.validate(
+        gmm.fitgmauto(incomplete, 3, CovarianceType="diagonal"), incomplete
+    ).passed
+
+
+def test_outliers_that_the_fit_set_aside_are_not_judged():
+    typos = np.vstack([X, [[999, 0], [0, -999]]])
+    with pytest.warns(gmm.GMMWarning, match="Set aside 2"):
+        gm = gmm.fitgmauto(typos, 3)
+    for rows in (typos, typos[::-1]):
+        report = gmm.validate(gm, rows)
+        assert report.passed and report.notes == ("Not judged: 2 rows that the fit set aside.",)
+    assert gmm.validate(gm, X).notes == ()
+
+
+def test_each_familiar_figure_has_the_range_of_a_correct_model():
+    # The mean of 200 unit normals has the standard error 0.07, so its relative error is large.
+    gm, inside = gmm.gmdistribution(0.3, 1), []
+    for seed in range(12):
+        rows = gm.random(200, Seed=seed)
+        report = gmm.validate(gm, rows, Seed=seed)
+        figures = zip(report.familiar.values(), report.familiar_ranges.values(), strict=True)
+        inside += [low <= value <= high for value, (low, high) in figures]
+        high = report.familiar_ranges["Relative error of the mean"][1]
+        assert 1.5 < high * rows.mean() / np.sqrt(2 / 200) < 4.5
+    assert np.mean(inside) > 0.9 and f"0 to {high:.3g}" in repr(report)

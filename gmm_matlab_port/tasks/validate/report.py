@@ -38,6 +38,8 @@ class ValidationReport:
     checks : tuple of Check
     familiar : dict of str to float
         The figures of the usual checklist. They are information, and not part of the verdict.
+    familiar_ranges : dict of str to (float, float)
+        Where a correct model leaves each of those figures, 39 times in 40.
     notes : tuple of str
     real, generated : (m, d) ndarray
         The rows that were judged, and as many from the model.
@@ -45,6 +47,7 @@ class ValidationReport:
 
     checks: tuple[Check, ...]
     familiar: dict[str, float]
+    familiar_ranges: dict[str, tuple[float, float]]
     notes: tuple[str, ...]
     real: Floats
     generated: Floats
@@ -96,8 +99,13 @@ class ValidationReport:
                     "",
                     *(textwrap.fill(text, 88, subsequent_indent="  ") for text in paragraphs),
                 ]
-        lines += ["", "Familiar figures, for information only:"]
-        lines += [f"  {name:46}{value:8.4f}" for name, value in self.familiar.items()]
+        lines += [
+            "",
+            f"{'Familiar figures, for information only':46}{'Value':>10}  A correct model gives",
+        ]
+        for name, value in self.familiar.items():
+            low, high = self.familiar_ranges[name]
+            lines.append(f"{name:46}{value:10.3g}  {low:.3g} to {high:.3g}")
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:

@@ -1,0 +1,1 @@
+"""What `isanomaly` is built from: normal rows, their thresholds, and far groups."""
