@@ -41,7 +41,11 @@ def held_out_folds(
     for place, fold in enumerate(folds):
         rest = reduce(operator.add, sums[:place] + sums[place + 1 :], others)
         fitted, part = _valid_fit(rest, mixture, step), values[fold]
-        yield fitted, completed(fitted, part, generator) if has_missing(part) else part, weights[fold]
+        yield (
+            fitted,
+            completed(fitted, part, generator) if has_missing(part) else part,
+            weights[fold],
+        )
 
 
 def _valid_fit(sums: Sums, mixture: Mixture, step: MStep) -> Mixture:

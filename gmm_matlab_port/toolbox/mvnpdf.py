@@ -8,14 +8,12 @@ from numpy.typing import ArrayLike
 from ..arguments.arrays import data_from, doubles_from, shape_text
 from ..arguments.axis_order import covariance_stack
 from ..arguments.options import is_default
-from ..core.arrays import Floats, frozen_copy
+from ..core.arrays import Floats
 from ..core.covariance_models import DIAGONAL, FULL
 from ..core.mixture import Mixture
 from ..core.scores import score
 from ..errors import CollapseError, GMMError
 from .random.mvnrnd import dimension_of
-
-_ONE = frozen_copy([1])
 
 
 def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
@@ -63,7 +61,7 @@ def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
     model, logs = FULL if stack.shape[1] == d else DIAGONAL, np.empty(n)
     for page in range(pages):
         try:
-            normal = Mixture.adopt(_ONE, means.copy(), stack[page : page + 1].copy(), model)
+            normal = Mixture.of([1.0], means, stack[page], model)
         except CollapseError:
             raise GMMError("Sigma is not positive definite, so there is no density.") from None
         part = slice(page, page + 1 if pages > 1 else n)

@@ -40,7 +40,10 @@ def imputation() -> None:
             X = touching_clusters(dimensions[place], 4, seed).random(1500, Seed=seed)
             hidden = np.random.default_rng(seed).random(X.shape) < 0.2
             seconds, filled = timed(partial(method, np.where(hidden, np.nan, X)))
-            errors[place, seed], total = np.sqrt(np.mean((filled - X)[hidden] ** 2)), total + seconds
+            errors[place, seed], total = (
+                np.sqrt(np.mean((filled - X)[hidden] ** 2)),
+                total + seconds,
+            )
         row(name, *(f"{error:.3f}" for error in errors.mean(axis=1)), f"{total:.1f}")
 
 
