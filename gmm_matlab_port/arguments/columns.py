@@ -55,6 +55,18 @@ def require_columns(
         )
 
 
+def require_same_columns(X: Any, parameter: Any, name: str) -> None:
+    """Refuse a parameter whose labels are not those of X's columns, in the same order."""
+    if isinstance(parameter, np.ndarray | list | str) or len(names := names_of(X) or ()) < 2:
+        return
+    own = names_of(parameter.to_frame().T if is_pandas(parameter, "Series") else parameter)
+    if own and own != names:
+        raise GMMError(
+            f"{name} is labelled {listed(map(repr, own))}, but the columns of X are "
+            f"{listed(map(repr, names))}. Put them in the same order, or pass an array."
+        )
+
+
 def _is_one_point(series: Any, names: tuple[str, ...]) -> bool:
     """Return whether a Series is a row of a table, and not a column."""
     return len(names) > 1 or (names_of(series) != names and names[0] in series.index)

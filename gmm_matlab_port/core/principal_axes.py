@@ -15,6 +15,7 @@ _BLOCK_VALUES = 1 << 17
 _MOST_CONDITION = 1e3
 # Each pass resolves about eight more digits, so the third one is exact to rounding.
 _MOST_PASSES = 3
+_SAMPLE_PER_COLUMN = 20
 
 
 def centred_blocks(rows: Floats, mean: Floats) -> Iterator[tuple[slice, Floats]]:
@@ -37,22 +38,35 @@ def principal_axes(rows: Floats, mean: Floats) -> tuple[Floats, Floats]:
     if n * d * d < _SMALL or n < 4 * d:
         _, singular, turn = np.linalg.svd(rows - mean, full_matrices=False)
         return singular, turn.T
-    axes = np.eye(d)
-    for passes in range(_MOST_PASSES):
-        products = np.zeros((d, d))
-        for _, block in centred_blocks(rows, mean):
-            rotated = block @ axes if passes else block
-            with np.errstate(over="ignore", invalid="ignore"):
-                products += rotated.T @ rotated
-        if not 1e-250 < products.trace() < np.inf:
-            raise GMMError("The values are too large or too small to square. Rescale the data.")
-        lengths = np.sqrt(products.diagonal())
-        units = np.where(lengths > 0, lengths, 1.0)
-        correlations = products / units / units[:, None]
-        np.fill_diagonal(correlations, 1.0)
-        values, vectors = np.linalg.eigh(correlations)
-        _, singular, turn = np.linalg.svd((vectors * np.sqrt(np.abs(values))).T * lengths)
-        axes = axes @ turn.T
-        if values[-1] < _MOST_CONDITION * values[0]:
+    # A sample of the rows finds a good rotation at almost no cost, which spares one pass.
+    _, axes, is_accurate = _refined(rows[:: max(1, n // (_SAMPLE_PER_COLUMN * d))], mean, None)
+    turned = None if is_accurate else axes
+    for _ in range(_MOST_PASSES):
+        singular, turned, is_accurate = _refined(rows, mean, turned)
+        if is_accurate:
             break
-    return singular, axes
+    if singular[0] < 1e-125:
+        raise GMMError("The values are so small that their squares vanish. Rescale the data.")
+    return singular, turned
+
+
+def _refined(rows: Floats, mean: Floats, axes: Floats | None) -> tuple[Floats, Floats, bool]:
+    """Return singular values and axes of the rows turned onto `axes`, and if they are accurate."""
+    products, buffer = np.zeros((len(mean), len(mean))), None
+    for _, block in centred_blocks(rows, mean):
+        if axes is not None:
+            buffer = block = np.matmul(
+                block, axes, out=None if buffer is None else buffer[: len(block)]
+            )
+        with np.errstate(over="ignore", invalid="ignore"):
+            products += block.T @ block
+    if not np.isfinite(products).all():
+        raise GMMError("The values are so large that their squares overflow. Rescale the data.")
+    lengths = np.sqrt(products.diagonal())
+    units = np.where(lengths > 0, lengths, 1.0)
+    correlations = products / units / units[:, None]
+    np.fill_diagonal(correlations, 1.0)
+    values, vectors = np.linalg.eigh(correlations)
+    _, singular, turn = np.linalg.svd((vectors * np.sqrt(np.abs(values))).T * lengths)
+    is_accurate = bool(values[-1] < _MOST_CONDITION * values[0])
+    return singular, turn.T if axes is None else axes @ turn.T, is_accurate

@@ -7,9 +7,11 @@ from numpy.typing import ArrayLike
 
 from ..arguments.arrays import data_from, doubles_from, shape_text
 from ..arguments.axis_order import covariance_stack
+from ..arguments.columns import require_same_columns
 from ..arguments.options import is_default
 from ..core.arrays import Floats
 from ..core.covariance_models import DIAGONAL, FULL
+from ..core.data import has_missing
 from ..core.mixture import Mixture
 from ..core.scores import score
 from ..errors import CollapseError, GMMError
@@ -39,6 +41,8 @@ def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
     >>> mvnpdf([[0, 0], [1, 2]], [1, 2]).round(4)
     array([0.0131, 0.1592])
     """
+    require_same_columns(X, mu, "mu")
+    require_same_columns(X, Sigma, "Sigma")
     points = np.asarray(data_from(X), np.float64)
     means = doubles_from(0 if mu is None or is_default(mu) else mu, "mu")
     means = means.reshape(1, -1) if means.ndim < 2 else means
@@ -56,14 +60,20 @@ def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
             f"{shape_text(sigma.shape)}. They need the same variables, and 1 or n rows or pages."
         )
     stack = covariance_stack(sigma, pages, d)
-    if means.shape != (1, d) or pages > 1:
-        points, means = np.broadcast_to(points - means, (n, d)), np.zeros((1, d))
-    model, logs = FULL if stack.shape[1] == d else DIAGONAL, np.empty(n)
-    for page in range(pages):
-        try:
-            normal = Mixture.of([1.0], means, stack[page], model)
-        except CollapseError:
-            raise GMMError("Sigma is not positive definite, so there is no density.") from None
-        part = slice(page, page + 1 if pages > 1 else n)
-        logs[part] = score(normal, points[part], missing="drop").log_densities
-    return np.exp(logs, out=logs)
+    model = FULL if stack.shape[1] == d else DIAGONAL
+    # A single mean goes into the model, which spares a pass over the rows.
+    centres, offsets = (
+        (means, points)
+        if means.shape == (1, d) and pages < n
+        else (np.zeros((pages, d)), points - means)
+    )
+    try:
+        normals = Mixture.of([1.0] * pages, centres, stack, model)
+    except CollapseError:
+        raise GMMError("Sigma is not positive definite, so there is no density.") from None
+    if pages < n:
+        return np.exp(score(normals, offsets, missing="drop").log_densities)
+    # Each row has a component of its own, so there is no table of rows by components to fill.
+    has_missing(offsets)
+    z = np.einsum("...ij,...j" if model is FULL else "...ij,...j->...j", normals.whiteners, offsets)
+    return np.exp(normals.log_peaks - np.einsum("ij,ij->i", z, z) / 2)

@@ -62,14 +62,18 @@ def pca(
     """
     count, centred = output_count(nargout, 6), flag("Centered", Centered)
     values = as_doubles(data_from(X))
-    rows = values[~np.isnan(values).any(axis=1)] if has_missing(values) else values
+    with np.errstate(all="ignore"):
+        rows, totals = values, np.ones(len(values)) @ values
+    if not np.isfinite(totals).all() and has_missing(values):
+        rows = values[~np.isnan(values).any(axis=1)]
+        totals = np.ones(len(rows)) @ rows
     (n, d), freedom = rows.shape, len(rows) - centred
     kept = d if NumComponents is None else whole("NumComponents", NumComponents)
     if kept > d:
         raise GMMError(f"NumComponents can be at most the number of columns, {d}.")
     if freedom < 1 or not any((part != rows[0] * centred).any() for part in (rows[-1], rows)):
         raise GMMError("X has no spread. It needs at least two distinct rows without NaN.")
-    mean = np.ones(n) @ rows / n * centred
+    mean = totals / n * centred
     singular, coeff = principal_axes(rows, mean)
     singular, coeff = singular[:freedom], coeff[:, :freedom]
     coeff = coeff * np.sign(coeff[np.abs(coeff).argmax(axis=0), np.arange(len(singular))])

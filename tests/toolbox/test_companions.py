@@ -19,6 +19,12 @@ def test_mvnpdf_in_all_its_shapes():
     assert_allclose(gmm.mvnpdf(X, 1, S.diagonal()), normal.pdf(X, np.ones(4), S.diagonal()))
     assert_allclose(gmm.mvnpdf(X[0], X, []), normal.pdf(X, X[0]))
     assert_allclose(gmm.mvnpdf(X[:2], None, np.dstack([S, 2 * S]))[1], normal.pdf(X[1], cov=2 * S))
+    assert_allclose(gmm.mvnpdf(X[0], X[1], S), normal.pdf(X[0], X[1], S))
+    variances = np.dstack([S.diagonal(), 2 * S.diagonal()])
+    assert_allclose(
+        gmm.mvnpdf(X[0], 1, variances)[1], normal.pdf(X[0], np.ones(4), 2 * S.diagonal())
+    )
+    assert_array_equal([*gmm.mvnpdf([[np.nan, 0]]), *gmm.mvnpdf([[1e200, 0]])], [np.nan, 0])
     assert_allclose(gmm.mvnpdf([0, 1, 2], 1, 4), stats.norm.pdf([0, 1, 2], 1, 2))
     with pytest.raises(gmm.GMMError, match="same variables"):
         gmm.mvnpdf(X, [0, 0], np.eye(2))
@@ -79,6 +85,14 @@ def test_pca_of_tall_data_loses_no_digits_on_ill_conditioned_columns(condition):
     assert_allclose(np.sqrt(latent * (n - 1)), singular, rtol=0, atol=4e-15)
     assert_allclose(np.abs(score), np.abs(left * singular), rtol=0, atol=1e-14)
     assert_allclose(coeff.T @ coeff, np.eye(d), atol=1e-14)
+
+
+def test_pca_of_tall_data_whose_spread_lies_in_a_few_rows():
+    generator = np.random.default_rng(2)
+    rows = generator.standard_normal((20_000, 16))
+    rows[[1, 3]] += 1e9 * generator.standard_normal((2, 16))
+    expected = np.linalg.svd(rows - rows.mean(axis=0), compute_uv=False) ** 2 / 19_999
+    assert_allclose(gmm.pca(rows, nargout=3)[2], expected, rtol=1e-6)
 
 
 def test_pca_of_tall_data_with_an_offset_nan_and_dependent_columns():

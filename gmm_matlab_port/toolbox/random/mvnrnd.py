@@ -17,29 +17,32 @@ from .rng import RandStream, global_stream
 _FEW_COLUMNS = 4
 
 
-def _draw_about_zero(stream: RandStream, covariance: Floats, out: Floats) -> None:
+def _draw_about_zero(
+    stream: RandStream, covariance: Floats, out: Floats, room: Floats | None = None
+) -> None:
     """Fill rows with draws of a (d, d) or diagonal (1, d) covariance, in MATLAB's order."""
     n, d = out.shape
     if len(covariance) > 1:
         factor = _square_root(covariance)
-        np.matmul(stream.normals(n * len(factor)).reshape(len(factor), n).T, factor, out=out)
+        np.matmul(stream.normals(n * len(factor), room).reshape(len(factor), n).T, factor, out=out)
     elif covariance.min() < 0:
         raise GMMError("Sigma has a negative variance. Variances must be 0 or more.")
     else:
-        np.multiply(stream.normals(n * d).reshape(d, n), np.sqrt(covariance).T, out=out.T)
+        np.multiply(stream.normals(n * d, room).reshape(d, n), np.sqrt(covariance).T, out=out.T)
 
 
 def draw_mixture(stream: RandStream, mixture: Mixture, n: int) -> tuple[Floats, Ints]:
     """Return n rows and their components: first every component, then a block for each."""
     k, d = mixture.means.shape
-    require_memory(n * (3 * d + 2), "A sample of this size")
+    require_memory(n * (2 * d + 1), "A sample of this size")
     blocks, rows = np.empty((n, d)), np.empty((n, d))
+    room = rows.reshape(-1)  # Free until the end, and fresh memory costs as much as the draws.
     with stream.lock:
-        labels = weighted_draw(mixture.weights, stream.uniforms(n))
+        labels = weighted_draw(mixture.weights, stream.uniforms(n, room))
         sizes = np.bincount(labels, minlength=k)
         starts = sizes.cumsum() - sizes
         for c in sizes.nonzero()[0].tolist():
-            _draw_about_zero(stream, mixture.covariances[c], blocks[starts[c] :][: sizes[c]])
+            _draw_about_zero(stream, mixture.covariances[c], blocks[starts[c] :][: sizes[c]], room)
     compiled("draws").deal_rows(blocks, mixture.means, labels, starts, rows)
     return rows, labels
 

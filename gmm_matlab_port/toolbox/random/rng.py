@@ -118,16 +118,16 @@ class RandStream:
         with self.lock:
             self._state = words
 
-    def uniforms(self, count: int) -> Floats:
-        """Return the next uniforms on (0, 1), as a 1-D array."""
-        values, fill = np.empty(count), compiled("twister").fill_uniforms
-        with self.lock:
-            fill(self._state, values)
-        return values
+    def uniforms(self, count: int, room: Floats | None = None) -> Floats:
+        """Return the next uniforms on (0, 1), as a 1-D array: the start of `room`, if given."""
+        return self._drawn(compiled("twister").fill_uniforms, count, room)
 
-    def normals(self, count: int) -> Floats:
-        """Return the next standard normals, as a 1-D array."""
-        values, fill = np.empty(count), compiled("ziggurat").fill_normals
+    def normals(self, count: int, room: Floats | None = None) -> Floats:
+        """Return the next standard normals, in the same way."""
+        return self._drawn(compiled("ziggurat").fill_normals, count, room)
+
+    def _drawn(self, fill: Any, count: int, room: Floats | None) -> Floats:
+        values = np.empty(count) if room is None else room[:count]
         with self.lock:
             fill(self._state, values)
         return values
