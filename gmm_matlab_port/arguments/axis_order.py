@@ -9,6 +9,7 @@ from ..core.covariance_models import CovarianceModel, model_named
 from ..core.mixture import Mixture
 from ..errors import CollapseError, GMMError
 from .arrays import doubles_from, shape_text, vector_from
+from .options import is_default
 
 # Relative to the standard deviations, so that it does not depend on units.
 _ASYMMETRY = 1e-10
@@ -23,7 +24,7 @@ def sigma_of(mixture: Mixture) -> Floats:
 def covariance_stack(Sigma: Floats, count: int, d: int, name: str = "Sigma") -> Floats:
     """Return 1 or `count` symmetric covariances, component axis first, from any MATLAB shape."""
     shape = Sigma.shape
-    if Sigma.ndim < 2:
+    if Sigma.ndim < 2 or (d == 1 and shape == (count, 1)):
         Sigma = Sigma.reshape((1, 1, -1) if d == 1 and Sigma.size > 1 else (1, -1))
     if Sigma.shape[:2] not in ((d, d), (1, d)) or Sigma.shape[2:] not in ((), (1,), (count,)):
         hint = " Put the component axis last: np.moveaxis(S, 0, -1)." * (shape == (count, d, d))
@@ -48,7 +49,7 @@ def covariance_stack(Sigma: Floats, count: int, d: int, name: str = "Sigma") -> 
 
 def proportions_from(p: Any, k: int, name: str) -> Floats:
     """Return k proportions that sum to 1."""
-    proportions = np.full(k, 1 / k) if p is None else vector_from(p, name, k)
+    proportions = np.full(k, 1 / k) if p is None or is_default(p) else vector_from(p, name, k)
     total = proportions.sum()
     if proportions.min() < 0 or total == 0:
         raise GMMError(f"The proportions {name} must be non-negative, and not all zero.")

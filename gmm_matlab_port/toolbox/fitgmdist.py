@@ -124,7 +124,7 @@ def fitgmdist(
     for replicate in range(1, replicates + 1):
         try:
             if method is None:
-                start = given_start(Start, values, names, k, step)
+                start = given_start(Start, X, values, k, step)
             else:
                 start = random_start(method, data, k, variances, step)
             fit = run_em(data, start, step, rule, applied, observe)

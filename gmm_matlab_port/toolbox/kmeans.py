@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..arguments.arrays import data_from, doubles_from, shape_text
+from ..arguments.columns import require_same_columns
 from ..arguments.labels import one_based
 from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice, whole
@@ -124,6 +125,7 @@ def kmeans(
         complete = ~np.isnan(everything).any(axis=1)
         warn(f"Rows with a NaN are left out: {(~complete).sum():,}.", _ID + "MissingDataRemoved")
     values = normalised(everything[complete], distance)
+    require_same_columns(X, Start, "Start")
     starts, k = _starts(Start, k, Replicates, values.shape[1], distance)
     if len(values) < k:
         raise GMMError(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arguments.arrays import matrix_from, vector_from
-from ..arguments.columns import points_from
+from ..arguments.columns import names_of, points_from
 from ..arguments.options import accepts_pairs, choice, whole
 from ..arguments.outputs import outputs
 from ..core.arrays import Floats
@@ -191,7 +191,7 @@ def ksdensity(
         axes = np.linspace(support.from_line(ends[0]), support.from_line(ends[1]), size).T
         points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, d)
     else:
-        points = np.array(points_from(pts, d, None, "pts"), np.float64)
+        points = np.array(points_from(pts, d, names_of(x) if d > 1 else None, "pts"), np.float64)
 
     curve = {"pdf": pdf, "cdf": cdf, "survivor": lambda z: cdf(-z)}[function]
     average = _normal_density if curve is None else partial(_mean_of, curve)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arguments.arrays import shape_text, vector_from
 from ..arguments.axis_order import mixture_from
-from ..arguments.columns import Names, column_indices
+from ..arguments.columns import column_indices, names_of, require_columns, require_same_columns
 from ..arguments.options import resolve, spellings
 from ..core.arrays import Floats, Numbers
 from ..core.data import Data
@@ -35,15 +35,16 @@ def random_start(method: str, data: Data, k: int, variances: Floats, step: MStep
     return from_means(means, variances, step)
 
 
-def given_start(start: Any, values: Numbers, names: Names, k: int, step: MStep) -> Mixture:
-    """Return the start that parameters or labels describe."""
+def given_start(start: Any, X: Any, values: Numbers, k: int, step: MStep) -> Mixture:
+    """Return the start that parameters or labels describe. `values` are the numbers of X."""
     if isinstance(start, gmdistribution):
-        if names and start.VariableNames and set(names) == set(start.VariableNames):
-            columns = column_indices(names, len(names), start.VariableNames)
+        if (names := names_of(X)) and start.VariableNames:
+            require_columns(start.VariableNames, names, "X", "Rename them, or pass an array.")
+            columns = column_indices(names, start.NumVariables, start.VariableNames)
             start = gmdistribution.wrap(start.mixture.marginal(columns))
         start = {name: getattr(start, name) for name in ("mu", "Sigma", "ComponentProportion")}
     if isinstance(start, Mapping):
-        return _from_parameters(start, (k, values.shape[1]), step)
+        return _from_parameters(start, X, (k, values.shape[1]), step)
     labels = vector_from(start, "A Start of labels", len(values), finite=False)
     if not np.isin(labels[~np.isnan(labels)], np.arange(1, k + 1)).all():
         raise GMMError(
@@ -53,10 +54,14 @@ def given_start(start: Any, values: Numbers, names: Names, k: int, step: MStep) 
     return from_groups(groups, step)
 
 
-def _from_parameters(start: Mapping[str, Any], shape: tuple[int, int], step: MStep) -> Mixture:
+def _from_parameters(
+    start: Mapping[str, Any], X: Any, shape: tuple[int, int], step: MStep
+) -> Mixture:
     fields = resolve("Start", start.items(), _FIELDS)
     if not {"mu", "Sigma"} <= fields.keys():
         raise GMMError("A Start of parameters needs both 'mu' and 'Sigma'.")
+    for name in ("mu", "Sigma"):
+        require_same_columns(X, fields[name], f"The {name} of Start")
     mu = np.asarray(fields["mu"])
     if mu.ndim < 2 and 1 in shape and mu.size == max(shape):
         mu = mu.reshape(shape)

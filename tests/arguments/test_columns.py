@@ -29,6 +29,25 @@ def test_columns_match_by_labels_of_any_type(labels):
             gm.pdf(other)
 
 
+def test_labelled_parameters_and_points_never_match_by_position():
+    table = pd.DataFrame(X, columns=[2019, 2020])
+    other, Sigma = table[[2020, 2019]], np.dstack([np.eye(2)] * 2)
+    assert_array_equal(gmm.ksdensity(table, other), gmm.ksdensity(X, X))
+    assert_allclose(
+        gmm.mvnpdf(table, table.mean(), table.cov()), gmm.mvnpdf(X, X.mean(0), np.cov(X.T))
+    )
+    for call in (
+        lambda: gmm.mvnpdf(table, other.mean()),
+        lambda: gmm.mvnpdf(table, [0, 10], other.cov()),
+        lambda: gmm.kmeans(table, 2, Start=other[:2]),
+        lambda: gmm.fitgmdist(table, 2, Start={"mu": other[:2], "Sigma": Sigma}),
+    ):
+        with pytest.raises(gmm.GMMError, match="labelled '2020' and '2019'"):
+            call()
+    with pytest.raises(gmm.GMMError, match="lacks the model's column"):
+        gmm.fitgmdist(table.set_axis(["a", "b"], axis=1), 1, Start=gmm.fitgmdist(table, 1))
+
+
 def test_arrow_tables():
     gm = gmm.fitgmdist(pa.table({"a": X[:, 0], "b": X[:, 1]}), 1)
     assert gm.VariableNames == ("a", "b")

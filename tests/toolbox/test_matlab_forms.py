@@ -59,6 +59,7 @@ def test_three_vectors_are_a_mixture_in_one_dimension():
     gm = gmm.gmdistribution([0, 5], [1, 4], [0.25, 0.75])
     assert (gm.mu.shape, gm.Sigma.shape) == ((2, 1), (1, 1, 2))
     assert gm.pdf(2) == pytest.approx(stats.norm.pdf(2, [0, 5], [1, 2]) @ [0.25, 0.75])
+    assert_array_equal(gmm.gmdistribution([[0], [5]], [[1], [4]]).Sigma, gm.Sigma)
     assert gmm.gmdistribution([0, 5], [1, 4]).mu.shape == (1, 2)
 
 
