@@ -40,14 +40,14 @@ def principal_axes(rows: Floats, mean: Floats) -> tuple[Floats, Floats]:
         return singular, turn.T
     # A sample of the rows finds a good rotation at almost no cost, which spares one pass.
     _, axes, is_accurate = _refined(rows[:: max(1, n // (_SAMPLE_PER_COLUMN * d))], mean, None)
-    turned = None if is_accurate else axes
     for _ in range(_MOST_PASSES):
-        singular, turned, is_accurate = _refined(rows, mean, turned)
+        # Columns that are far from dependent need no rotation.
+        singular, axes, is_accurate = _refined(rows, mean, None if is_accurate else axes)
         if is_accurate:
             break
     if singular[0] < 1e-125:
         raise GMMError("The values are so small that their squares vanish. Rescale the data.")
-    return singular, turned
+    return singular, axes
 
 
 def _refined(rows: Floats, mean: Floats, axes: Floats | None) -> tuple[Floats, Floats, bool]:
