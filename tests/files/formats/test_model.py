@@ -5,6 +5,8 @@ from numpy.testing import assert_array_equal
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.core.covariance_models import MODELS
+from gmm_matlab_port.files.formats.model import struct_of
+from gmm_matlab_port.toolbox.fit_statistics import FitStatistics
 from tests.helpers import ROOT, control, random_model
 
 TWO = {"mu": np.eye(2)}
@@ -51,6 +53,41 @@ def test_format_version_1_still_opens():
     assert (gm.ProbabilityTolerance, gm.LogLikelihoodTrace.tolist()) == (1e-8, [-gm.NlogL] * 2)
 
 
+def test_format_version_2_still_opens():
+    gm = gmm.load(ROOT / "tests" / "fixtures" / "model_v2.mat")["gm"]
+    assert (gm.CovarianceModel, gm.CovarianceType, gm.SharedCovariance) == ("VEV", "full", False)
+    assert (gm.VariableNames, gm.PComponents.tolist()) == (("height", "体重"), [0.5, 0.375, 0.125])
+    assert gm.mu.tolist() == [[1, 11], [102, 52], [-3, 7.5]]
+    pages = [[4, 0], [0, 1]], [[5, 3], [3, 5]], [[0.5, 0], [0, 2]]
+    assert_array_equal(gm.Sigma, np.dstack(pages))
+    assert gm.statistics == FitStatistics(
+        NegativeLogLikelihood=400,
+        AIC=830,
+        BIC=pytest.approx(800 + 15 * np.log(100), rel=1e-15),
+        Converged=True,
+        NumIterations=3,
+        RegularizationValue=0.5,
+        ProbabilityTolerance=1e-8,
+        LogLikelihoodTrace=(-450, -401, -400),
+        NumObservations=100,
+        OutlierRows=(7, 102),
+        Criterion="BIC",
+        RunnerUp="k = 4, full",
+        RunnerUpGap=12.5,
+        ColumnKinds=("real", "whole"),
+        ColumnMinima=(-5.25, 3),
+        ColumnMaxima=(110.5, 60),
+        ColumnResolutions=(0.25, 1),
+        TailShares=(0.5, 0.1, 0.01),
+        TailScores=(4, 5.5, 8),
+    )
+
+
+def test_the_manual_describes_every_field():
+    page = (ROOT / "docs" / "model-format.md").read_text("utf-8")
+    assert [name for name in struct_of(random_model(1, 1)) if f"`{name}`" not in page] == []
+
+
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
@@ -60,6 +97,7 @@ def test_format_version_1_still_opens():
         (TWO | {"Sigma": np.ones((1, 2, 2)), "CovarianceModel": "VVV"}, "is VVV, but.*for VVI"),
         (TWO | {"Sigma": np.dstack([np.eye(2)] * 2), "CovarianceModel": "VVI"}, "is VVI, but"),
         (TWO | {"Sigma": np.dstack([np.eye(2)] * 2), "CovarianceModel": "EEE"}, "is EEE, but"),
+        (TWO | {"Sigma": np.ones((1, 2, 2)), "CovarianceModel": "VEV"}, "is VEV, but"),
         (TWO | {"Sigma": [[1.0, 2.0]], "CovarianceModel": "EII"}, "is EII, but"),
         (TWO | {"Sigma": np.eye(2), "CovarianceModel": "XYZ"}, "cannot be 'XYZ'"),
         (TWO | {"Sigma": np.eye(2), "ColumnMinima": [0.0]}, "ColumnMinima must have one"),
