@@ -80,7 +80,8 @@ class Selection(NamedTuple):
         except GMMError as error:
             if self.table.n_rows >= len(self.places):
                 raise
-            raise GMMError(f"{error} {_TRANSPOSE}") from error
+            cause = f"{self.table.source} has more columns than rows. {_TRANSPOSE}"
+            raise GMMError(f"{cause}\nThe fit said: {error}") from error
 
 
 class Reader(NamedTuple):

@@ -1,5 +1,6 @@
 """The one reader under `readmatrix`, `readtable` and every command."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,15 +12,8 @@ from .formats.mat import read_mat_table
 from .paths import Kind, decoding, kind_of
 from .table import Table, table_of_matrix
 
-_DELIMITER_NAMES = {
-    "comma": ",",
-    "semicolon": ";",
-    "semi": ";",
-    "tab": "\t",
-    "\\t": "\t",
-    "space": " ",
-    "bar": "|",
-}
+_DELIMITER_NAMES = {"comma": ",", "semicolon": ";", "semi": ";", "space": " ", "bar": "|"}
+_DELIMITER_NAMES |= {"tab": "\t", "\\t": "\t"}
 
 
 class ReadOptions(NamedTuple):
@@ -80,7 +74,7 @@ def _read_cells(path: Path, kind: Kind, options: ReadOptions) -> Table:
     lines = None if lines is None else whole("NumHeaderLines", lines, least=0)
     keep = choice("Summaries", options.Summaries, ("skip", "keep")) == "keep"
     delimiter = _DELIMITER_NAMES.get(options.Delimiter or "", options.Delimiter)
-    if delimiter is not None and (len(delimiter) != 1 or not delimiter.isascii()):
+    if delimiter is not None and not re.fullmatch(r"[\t !#-~]", delimiter):
         raise GMMError(
             f"Delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}."
         )

@@ -92,19 +92,20 @@ class Table:
         if n > _SAMPLE_ROWS:
             chosen = np.sort(np.random.default_rng(0).choice(n, _SAMPLE_ROWS, replace=False))
             rows = chosen if isinstance(rows, slice) else rows[chosen]
-        numeric = [(c, c.numbers) for c in self.columns if c.numbers is not None and not c.left_out]
-        if not numeric:
-            return
-        sample = np.array([numbers[rows] for _, numbers in numeric], np.float64)
-        for j in np.flatnonzero(np.isnan(sample).all(axis=1)).tolist():
-            numeric[j][0].left_out = EMPTY if np.isnan(numeric[j][1]).all() else ""
-        filled = [j for j, (column, _) in enumerate(numeric) if not column.left_out]
-        columns = [numeric[j][0] for j in filled]
-        first = next((column for column in self.columns if column.left_out != EMPTY), None)
-        names = [column.name for column in columns]
-        reasons = why_not_measured(names, sample[filled], bool(columns) and columns[0] is first)
-        for column, reason in zip(columns, reasons, strict=True):
-            column.left_out = reason
+        numeric = []
+        for column in (c for c in self.columns if c.numbers is not None and not c.left_out):
+            numbers = np.asarray(column.numbers)
+            if np.isnan(numbers[0]) and np.isnan(numbers).all():
+                column.left_out = EMPTY
+            else:
+                numeric.append((column, numbers[rows]))
+        if len(numeric) > 1:
+            columns, sample = zip(*numeric, strict=True)
+            first = next(column for column in self.columns if column.left_out != EMPTY)
+            names = [column.name for column in columns]
+            reasons = why_not_measured(names, np.array(sample, np.float64), columns[0] is first)
+            for column, reason in zip(columns, reasons, strict=True):
+                column.left_out = reason
 
     @property
     def n_rows(self) -> int:

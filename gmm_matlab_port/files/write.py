@@ -33,7 +33,7 @@ def write_table(path: Path, output: Output) -> None:
         with path.open("wb") as file:
             write_delimited(file, output, "\t" if ending in _TABBED else None)
     elif ending == ".xlsx":
-        from .formats.excel import write_workbook
+        from .formats.excel_writer import write_workbook
 
         columns = [
             c.cells.tolist() if is_mixed(c.cells) else typed(c, j in output.measured).to_pylist()

@@ -156,6 +156,13 @@ def test_augment_draws_codes_and_logicals_in_their_types(run):
     assert new.dtypes[:4].equals(table.dtypes) and {1, 2, 3} <= set(new.grade)
 
 
+def test_fit_takes_covariance_models_and_a_policy_on_outliers(run):
+    np.save("typo.npy", np.r_[X, [[999, 999]]])
+    out = run("fit typo.npy -k 2 --model VVE,EVE").out
+    assert "row 301" in out and "VE, equal" in out
+    assert "Set aside" not in run("fit typo.npy -k 3 --model EEE --outliers keep").out
+
+
 def test_cluster_merges_components_that_overlap(run):
     gmm.save("three.mat", gmm.gmdistribution([[0, -0.5], [0, 0.5], [14, 0]], [1, 1]))
     _, out, err = run("cluster three.mat data.csv --columns x,y --merge --posteriors")
@@ -172,7 +179,7 @@ def test_transpose(run, name):
     {"npy": np.save, "mat": lambda path, X: gmm.save(path, X=X), "txt": np.savetxt}[name[-3:]](
         name, X.T
     )
-    assert "--transpose" in run(f"fit {name} -k 2 --matlab", status=2).err
+    assert "--transpose" in run(f"fit {name}", status=2).err
     assert "--transpose" in run(f"cluster model.mat {name}", status=2).err
     assert_array_equal(parsed(run(f"cluster model.mat {name} --transpose").out).Cluster, LABELS)
 

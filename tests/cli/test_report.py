@@ -38,5 +38,5 @@ def test_it_stays_within_a_screen_and_says_what_is_not_shown(k, d):
 def test_fit_says_when_components_form_fewer_clusters(run):
     generator = np.random.default_rng(0)
     np.save("skewed.npy", np.r_[generator.gamma(2, size=500), 40 + generator.gamma(2, size=500)])
-    assert "form about 2 clusters" in run("fit skewed.npy -k 4").out
-    assert "cluster" not in run("fit skewed.npy -k 2").out
+    assert "form about 2 clusters" in run("fit skewed.npy -k 4 --outliers keep").out
+    assert "cluster" not in run("fit skewed.npy -k 2 --outliers keep").out

@@ -207,7 +207,14 @@ def test_each_column_may_have_its_own_decimal_mark():
 
 @pytest.mark.parametrize(
     ("names", "scale"),
-    [("2019,2020,2021", 3000), ("650.5,520.25,400.5", 1), ("1,2,3", 0.01), ("x,inf,y", 1)],
+    [
+        ("2019,2020,2021", 3000),
+        ("650.5,520.25,400.5", 1),
+        ("1,2,3", 0.01),
+        ("400,410,425", 9000),
+        ("520,480,660", 1),
+        ("x,inf,y", 1),
+    ],
 )
 def test_numbers_as_names(names, scale):
     values = (scale * np.random.default_rng(0).random((20, 3))).round(4)
@@ -289,6 +296,7 @@ def test_a_late_stray_word_in_a_long_file():
         ("a\tb\n1,234\t5\n950\t7\n", "DecimalSeparator", {"DecimalSeparator": "."}, [1234, 5]),
         ("a;b\n1.234;5\n950;7\n", "DecimalSeparator", {"DecimalSeparator": ","}, [1234, 5]),
         ("a;b\n53.650;24\n6.315;59\n", "--decimal", {"DecimalSeparator": ","}, [53650, 24]),
+        ("a\tb\n2.500\t5\n87\t7\n", "--decimal", {"DecimalSeparator": ","}, [2500, 5]),
         ("x\n1,5\n2,5\n", "two columns or one", {"Delimiter": ";"}, [1.5]),
     ],
 )
@@ -387,6 +395,15 @@ def test_formulas_with_zeros_for_results(result, is_refused):
             read(None, "new.xlsx")
     else:
         assert read(None, "new.xlsx")[0][0, 2] == 7.5
+
+
+def test_a_far_cell_is_refused_before_it_takes_all_memory():
+    workbook(Data=ROWS)
+    book = openpyxl.load_workbook("data.xlsx")
+    book["Data"]["XFD1048576"] = 1
+    book.save("data.xlsx")
+    with pytest.raises(gmm.GMMError, match="spans 17,179,869,184 cells"):
+        read(None, "data.xlsx")
 
 
 def test_an_error_in_a_sheet_is_no_blank():

@@ -54,6 +54,7 @@ def demo(
     """
     if (data is None) != (k is None):
         raise GMMError("--data and -k go together: gmm-port demo --data FILE -k 2")
+    init = "random" if init == "random1" else init  # As the legend calls it.
     start = choice("--init", init or ("kmeans" if data else "random2"), (*reference.STARTS, "all"))
     k = 3 if k is None else whole("-k", k)
     rng(seed)

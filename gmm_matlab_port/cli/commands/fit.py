@@ -49,11 +49,18 @@ def fit(
         str | None, typer.Option("-k", help="Components, as 3 or 2-6. Default: chosen.")
     ] = None,
     covariance: Annotated[str | None, typer.Option(help="full, diagonal or spherical.")] = None,
+    covariance_model: Annotated[
+        str | None,
+        typer.Option("--model", help="Covariance models by code, such as VVE or EEE,VVV."),
+    ] = None,
     shared: Annotated[bool | None, typer.Option(help="One covariance for all components.")] = None,
     criterion: Annotated[
         str | None, typer.Option(help="BIC (the default), AIC, ICL or CV.")
     ] = None,
     weights: Annotated[str | None, typer.Option(help="A column of frequencies.")] = None,
+    outliers: Annotated[
+        str | None, typer.Option(help="exclude (the default) sets far rows aside; keep fits them.")
+    ] = None,
     regularize: Annotated[float, typer.Option(help="Add this to every variance.")] = 0.0,
     seed: Annotated[int, typer.Option(help="With --matlab, as in rng(seed).")] = 0,
     matlab: Annotated[bool, typer.Option("--matlab", help="Follow fitgmdist's rules.")] = False,
@@ -74,8 +81,12 @@ def fit(
       gmm-port fit data.mat -k 2 --matlab --seed 1 --json
     """
     sizes = None if k is None else parse_numbers(k, "-k")
-    if matlab and (sizes is None or len(sizes) > 1 or criterion or weights):
-        raise GMMError("--matlab needs one -k, and has no --criterion or --weights.")
+    if matlab and (
+        sizes is None or len(sizes) > 1 or criterion or weights or outliers or covariance_model
+    ):
+        raise GMMError(
+            "--matlab needs one -k, and has no --criterion, --model, --outliers or --weights."
+        )
     if not matlab and (replicates is not None or max_iter is not None):
         raise GMMError("--replicates and --max-iter belong to --matlab. The search needs neither.")
     if output and output.suffix.lower() not in ("", ".mat"):
@@ -104,6 +115,8 @@ def fit(
             else:
                 options |= {"CovarianceType": covariance, "SharedCovariance": shared, "Seed": seed}
                 options |= {"Criterion": criterion or "BIC", "Weights": frequencies}
+                codes = covariance_model.replace(",", " ").split() if covariance_model else None
+                options |= {"CovarianceModel": codes, "Outliers": outliers or "exclude"}
                 gm = fitgmauto(chosen.named_values, sizes, **options)
                 facts = gm.statistics
         gm = gmdistribution.wrap(gm.mixture, chosen.table.names_at(chosen.places), facts)

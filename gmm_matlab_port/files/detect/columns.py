@@ -48,8 +48,6 @@ def why_not_measured(names: Sequence[str], sample: Floats, begins_table: bool) -
     """
     d, is_known = len(names), np.isfinite(sample)
     reasons = [""] * d
-    if d < 2:
-        return reasons
     is_whole = ~(sample > np.floor(sample)).any(axis=1) & is_known.any(axis=1)
     whole = {j: sample[j, is_known[j]] for j in np.flatnonzero(is_whole).tolist()}
     levels = {j: np.unique(values) for j, values in whole.items()}

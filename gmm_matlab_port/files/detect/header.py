@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import GMMError
-from .numbers import BLANK, MISSING, NUMBER
+from .numbers import BLANK, MISSING, NUMBER, TEXT
 from .survey import Survey
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|min|h|°[CF]|%|units?|-|", re.IGNORECASE)
@@ -72,41 +72,37 @@ def _is_size(survey: Survey, row: int) -> bool:
     return bool(is_short or (len(given) == 2 and sum(given) - len(below) in (width, width - 1)))
 
 
+@np.errstate(all="ignore")
 def _numbers_are_names(survey: Survey, row: int) -> bool:
     """Return whether a row's numbers name the columns: years, wavelengths, or pandas' 0, 1, 2."""
     places = np.flatnonzero(survey.numeric & (survey.kinds[:, row] == NUMBER))
     rows = row + 1 + np.flatnonzero(survey.usable[row + 1 : row + _GLANCE])
-    labels, below = survey.values[places, row], survey.values[np.ix_(places, rows)]
-    if not len(places) or len(rows) < 2:
+    labels, below, d = survey.values[places, row], survey.values[np.ix_(places, rows)], len(places)
+    if len(rows) < 2 or len(set(labels.tolist())) < max(d, 1):
         return False
-    with np.errstate(all="ignore"):
-        steps, steps_below = np.diff(labels), np.diff(below, axis=0)
-        low, high = np.fmin.reduce(below, axis=1), np.fmax.reduce(below, axis=1)
-        is_far = np.maximum(low - labels, labels - high) > (high - low) / 2
-        are_whole = (labels % 1 == 0).all()
+    if np.array_equal(labels, places - 1) and survey.kinds[0, row] in (BLANK, TEXT):
+        index = survey.grid.column(0).take(rows).drop_null().unique()  # As pandas writes it.
+        is_index = len(index) == len(rows) and not (survey.values[0, rows] % 1 > 0).any()
+        if is_index and (survey.kinds[0, row] == BLANK or survey.numeric[0]):
+            return True
+    low, high = np.fmin.reduce(below, axis=1), np.fmax.reduce(below, axis=1)
+    is_far = np.maximum(low - labels, labels - high) > (high - low) / 2
     is_far &= len(rows) >= _LEAST_BELOW
-    counts = (
-        are_whole and (steps == 1).all() and not (len(steps) and (steps_below == 1).mean() > 0.9)
-    )
-    if counts and labels[0] == 0 and places[0] == 1 and survey.kinds[0, row] != MISSING:
-        index = survey.grid.column(0).take(rows)  # pandas writes no number above its index.
-        if (
-            len(index.drop_null().unique()) == len(rows)
-            and not (survey.values[0, rows] % 1 > 0).any()
-        ):
-            return survey.kinds[0, row] == BLANK or bool(survey.numeric[0]) or bool(is_far.any())
-    if len(places) < 2 or not ((steps > 0).all() or (steps < 0).all()):
-        return False
-    if counts and labels[0] in (0, 1):
-        among = np.zeros((places[-1] + 1, survey.grid.shape[1]), bool)
-        among[np.ix_(places, np.r_[row, rows])] = True
-        is_bare = survey.grid.matching(r"^\s*-?\d+\s*$", among)[places]
-        fractional = (is_bare[:, row] & ~is_bare[:, rows].any(axis=1)).sum()
-        return bool(is_far.any() or fractional >= (2 if labels[0] == 0 else 4))
-    are_years = counts and 1800 <= labels[0] <= 2100 and not (abs(below - labels[0]) < 20).all()
-    in_order = (np.sign(steps_below) == np.sign(steps[0])).all(axis=0)
-    is_lone_order = len(places) >= _LEAST_IN_ORDER and not in_order.any()
-    return bool(are_years or is_lone_order or (is_far.all() and (are_whole or len(places) > 2)))
+    among = np.zeros((places[-1] + 1, survey.grid.shape[1]), bool)
+    among[np.ix_(places, np.r_[row, rows])] = True
+    is_bare = survey.grid.matching(r"^\s*-?\d+\s*$", among)[places]
+    lone_wholes = (is_bare[:, row] & ~is_bare[:, rows].any(axis=1)).sum()
+    steps, steps_below = np.diff(labels), np.diff(below, axis=0)
+    if d > 1 and is_bare[:, row].all() and (steps == 1).all() and (steps_below != 1).mean() > 0.1:
+        if labels[0] in (0, 1):
+            return bool(is_far.any() or lone_wholes >= (2 if labels[0] == 0 else 4))
+        if 1800 <= labels[0] <= 2100 and (abs(below - labels[0]) > 20).any():
+            return True
+    in_order = abs(np.sign(np.c_[steps, steps_below]).sum(axis=0)) == d - 1
+    is_lone_order = in_order[0] and not in_order[1:].any() and d >= _LEAST_IN_ORDER
+    are_long = in_order[0] and lone_wholes >= 3 and labels.min() >= 100
+    are_far = is_far.all() and d > 1 and (is_bare[:, row].all() or (d > 2 and in_order[0]))
+    return bool(is_lone_order or are_long or are_far)
 
 
 def _looks_like_units(survey: Survey, row: int) -> bool:

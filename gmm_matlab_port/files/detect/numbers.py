@@ -15,7 +15,7 @@ from ..grid import Grid, flags, matches
 BLANK, MISSING, NUMBER, TEXT = range(4)
 MISSING_WORD = r"(?i:nan?|n/a|n\.a\.|#n/a|<na>|null|none|missing|[?.\x{2013}\x{2014}]|--?)"
 
-_OTHER_MARK = {".": ",", ",": "."}
+_OTHER_MARK, _MINUS = {".": ",", ",": "."}, "\u2212"
 _PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf(inity)?))$"
 _BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 15, 5_000, 16
 
@@ -27,8 +27,8 @@ def number_pattern(mark: str) -> str:
     grouped = "|".join(rf"[1-9]\d{{0,2}}({gap}\d{{3}})+" for gap in gaps)
     size = rf"(({grouped}|[1-9]\d?([{other}]\d\d)+[{other}]\d{{3}}|\d+)([{mark}]\d*)?|[{mark}]\d+)"
     amount = rf"({currency} ?{size}|{size}([ \xa0]?(%|{currency})|[eEdD][+-]?\d+)?)"
-    signed = rf"[+\-\u2212]?{amount}|{currency} ?-{size}|\({amount}\)|{size}-"
-    return rf"""^\s*(="|["'])?({signed})["']?\s*$""".replace(r"\u2212", "\u2212")
+    signed = rf"[+\-{_MINUS}]?{amount}|{currency} ?-{size}|\({amount}\)|{size}-"
+    return rf"""^\s*(="|["'])?({signed})["']?\s*$"""
 
 
 class Parsed(NamedTuple):
@@ -70,11 +70,12 @@ def _decimal_mark(grid: Grid) -> str:
     if not as_point.any():
         return "," if is_continental else "."  # Semicolons are there to leave the comma free.
     doubtful = marked.filter(as_point)
-    # 987 beside 1.918 is how whole numbers look when they are grouped in thousands.
+    # 987 beside 1.918, or 87 beside 2.500, is how whole numbers look when grouped in thousands.
     in_doubt = flags(pc.is_in(cells, doubtful)).reshape(grid.shape).any(axis=1, keepdims=True)
-    has_hundreds = (matches(cells, r"^\s*-?[1-9]\d\d\s*$").reshape(grid.shape) & in_doubt).any()
+    bare = r"^\s*-?[1-9]\d{0,2}\s*$" if matches(doubtful, "0$").any() else r"^\s*-?[1-9]\d\d\s*$"
     usual = "," if is_continental else "."
-    if has_hundreds or matches(doubtful, f"[{_OTHER_MARK[usual]}]").any():
+    has_bare = grid.matching(bare, in_doubt.repeat(grid.shape[1], axis=1)).any()
+    if has_bare or matches(doubtful, f"[{_OTHER_MARK[usual]}]").any():
         raise GMMError(
             f"{grid.source}: {doubtful[0].as_py()!r} could be a decimal fraction or have a "
             "thousands separator. Say which mark is decimal with DecimalSeparator (--decimal)."
@@ -123,7 +124,7 @@ def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
         texts = pc.if_else(is_wide, pc.utf8_normalize(texts, "NFKC"), texts)
     if (is_number := matches(texts, number_pattern(mark))).any():
         bare = texts.filter(is_number)
-        is_negative = matches(bare, "^[^\\d]*[(\u2212-]|-\\W*$")
+        is_negative = matches(bare, rf"^\D*[({_MINUS}-]|-\W*$")
         steps = {rf"[^\d{mark}eEdD%+-]": "", "^[+-]|-$": "", "[dD]": "e", "%": "e-2", ",": "."}
         for pattern, replacement in steps.items():
             bare = pc.replace_substring_regex(bare, pattern, replacement)

@@ -1,12 +1,10 @@
-"""From a workbook to a grid of cells, and from columns to a workbook."""
+"""From a workbook to a grid of cells."""
 
-import datetime
-import decimal
 import math
+import posixpath
 import re
 import warnings
 import zipfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -15,12 +13,13 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from ...arguments.memory import require_memory
 from ...errors import GMMError, listed
 from ..grid import Grid
 from ..paths import GIGABYTE
 
-_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
-_EXACT_DIGITS, _GLANCE = 15, 2_000
+_GLANCE, _SMALL_AREA, _DOUBLES_PER_CELL = 2_000, 10**7, 10
+_XML = (".xlsx", ".xlsm")
 _ERROR_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>]*>(?:<f.*?)??<v>(.*?)</v>', re.S)
 _FORMULA_CELL = re.compile(
     rb'<c r="([A-Z]+\d+)"([^>]*)><f\b[^>]*?(?:/>|>[^<]*</f>)(?:<v>([^<]*)</v>)?'
@@ -29,13 +28,7 @@ _FORMULA_CELL = re.compile(
 
 def read_workbook(path: Path, sheet: str | int | None) -> tuple[Grid, list[str]]:
     """Return one sheet's cells, and a note if others were passed over."""
-    is_xml = path.suffix.lower() in (".xlsx", ".xlsm")
-    if is_xml:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > GIGABYTE:
-                raise GMMError(
-                    f"{path.name} unpacks to more than the limit of 1 GB. Save it as CSV."
-                )
+    markup, wants_calculation = _markup(path) if path.suffix.lower() in _XML else ({}, False)
     with (
         warnings.catch_warnings(action="ignore", category=DeprecationWarning),
         CalamineWorkbook.from_path(path) as book,
@@ -43,15 +36,18 @@ def read_workbook(path: Path, sheet: str | int | None) -> tuple[Grid, list[str]]
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         titles = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
         titles = titles if sheet is None else [_title(path, [s.name for s in sheets], sheet)]
+        for title in titles:
+            _check_area(f"The sheet {title!r} of {path.name}", markup.get(title, b""))
         contents = {t: book.get_sheet_by_name(t).to_python(skip_empty_area=False) for t in titles}
     # The first, as in MATLAB, unless it is a mere cover or summary.
     sizes = [_numeric_cells(rows) if titles[1:] else 0 for rows in contents.values()]
     title = next(t for t, size in zip(titles, sizes, strict=True) if 5 * size >= max(sizes))
-    rows = contents[title]
-    if is_xml:
-        _check_formulas(path, title, rows)
+    rows, xml = contents[title], markup.get(title, b"")
+    _check_formulas(f"{path.name}, sheet {title!r}", xml, wants_calculation)
     if not rows:
         raise GMMError(f"{path.name}: the sheet {title!r} is empty. Choose a Sheet (--sheet).")
+    for letters, row, error in _ERROR_CELL.findall(xml) if b't="e"' in xml else ():
+        rows[int(row) - 1][_column_number(letters) - 1] = error.decode()  # calamine omits them.
     others = [repr(t) for t, cells in contents.items() if t != title and cells]
     note = f"Read the sheet {title!r}, and not {listed(others)}; Sheet (--sheet) chooses another."
     return _grid(path.name, rows), [note] if others else []
@@ -83,73 +79,41 @@ def _grid(source: str, rows: list[list[Any]]) -> Grid:
     return Grid(source, texts, shape, "row", originals=originals, stored=stored.reshape(shape))
 
 
-def _check_formulas(path: Path, title: str, rows: list[list[Any]]) -> None:
-    """Refuse formulas that were never calculated, and put back the errors that calamine omits."""
+def _markup(path: Path) -> tuple[dict[str, bytes], bool]:
+    """Return the XML of each sheet, and whether the workbook asks to be calculated."""
     with zipfile.ZipFile(path) as archive:
-        book = archive.read("xl/workbook.xml")
-        sheet = next(
-            e
-            for e in ElementTree.fromstring(book).iter()
-            if e.get("name") == title and e.get("sheetId")
-        )
-        key = next(value for name, value in sheet.items() if name.endswith("}id"))
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
-        xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+        if sum(member.file_size for member in archive.infolist()) > GIGABYTE:
+            raise GMMError(f"{path.name} unpacks to more than the limit of 1 GB. Save it as CSV.")
+        book, links = map(archive.read, ("xl/workbook.xml", "xl/_rels/workbook.xml.rels"))
+        targets = {link.get("Id"): link.attrib["Target"] for link in ElementTree.fromstring(links)}
+        sheets = {
+            sheet.attrib["name"]: archive.read(posixpath.join("/xl", targets[value])[1:])
+            for sheet in ElementTree.fromstring(book).iterfind("{*}sheets/*")
+            for key, value in sheet.items()
+            if key.endswith("}id") and value in targets
+        }
+    return sheets, bool(re.search(rb'fullCalcOnLoad="(1|true)"', book))
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+
+
+def _check_area(source: str, xml: bytes) -> None:
+    """Refuse a far cell, since calamine ends the process if it has no memory for the rectangle."""
+    for pattern in (rb'<dimension ref="\w+:([A-Z]+)(\d+)', rb'<c r="([A-Z]+)(\d+)"[^>/]*>'):
+        corners = [(_column_number(a), int(b)) for a, b in re.findall(pattern, xml)] or [(0, 0)]
+        if (area := math.prod(map(max, zip(*corners, strict=True)))) < _SMALL_AREA:
+            return
+    require_memory(_DOUBLES_PER_CELL * area, f"{source}, which spans {area:,} cells,")
+
+
+def _check_formulas(source: str, xml: bytes, wants_calculation: bool) -> None:
+    """Refuse formulas from a program that cannot calculate, and so stores nothing or zeros."""
     formulas = _FORMULA_CELL.findall(xml) if b"<f" in xml else []
-    # Programs that cannot calculate store nothing, or store zeros and ask for a calculation.
-    stand_in = b"0" if re.search(rb'fullCalcOnLoad="(1|true)"', book) else b""
     empty = [cell for cell, kind, value in formulas if not value and b'"str"' not in kind]
-    if empty or (stand_in and formulas and all(value == stand_in for *_, value in formulas)):
+    if empty or (wants_calculation and {value for *_, value in formulas} == {b"0"}):
         raise GMMError(
-            f"{path.name}: the formulas of the sheet {title!r}, such as that in "
-            f"{(empty or formulas[0])[0].decode()}, were never calculated. Open the workbook in a "
-            "spreadsheet program, recalculate it and save it again."
+            f"{source}: the formulas, such as that in {(empty or formulas[0])[0].decode()}, were "
+            "never calculated. Open it in a spreadsheet program, recalculate it and save it again."
         )
-    for letters, row, error in _ERROR_CELL.findall(xml) if b't="e"' in xml else ():
-        column = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
-        rows[int(row) - 1][column - 1] = error.decode()
-
-
-def write_workbook(path: Path, headings: Sequence[str], columns: Sequence[list[Any]]) -> None:
-    """Write one sheet. A value that a sheet cannot hold exactly is written as text."""
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
-    for count, most, noun in (
-        (len(columns[0]) + 1, _MOST_ROWS, "rows"),
-        (len(columns), _MOST_COLUMNS, "columns"),
-    ):
-        if count > most:
-            raise GMMError(f"A sheet holds {most:,} {noun}, not {count:,}. Write .csv or .parquet.")
-    rows = [*([headings] if headings else []), *zip(*columns, strict=True)]
-    for text in (value for row in rows for value in row if isinstance(value, str)):
-        if len(text) > _MOST_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(text):
-            raise GMMError(f"A sheet cannot hold the text {text[:40]!r}. Write .csv or .parquet.")
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Sheet1")
-
-    def cell(value: Any) -> Any:
-        is_double = isinstance(value, float) and math.isfinite(value)
-        if value is None or value == "" or value != value:
-            return None
-        if not is_double and _fits_a_cell(value):
-            return value
-        # Left alone, openpyxl reads a leading = as a formula, and rounds numbers to 16 digits.
-        written = WriteOnlyCell(sheet, str(value))
-        written.data_type = "n" if is_double else "s"
-        return written
-
-    for row in rows:
-        sheet.append([cell(value) for value in row])
-    book.save(path)
-
-
-def _fits_a_cell(value: Any) -> bool:
-    if isinstance(value, int | decimal.Decimal):
-        return len(decimal.Decimal(value).as_tuple().digits) <= _EXACT_DIGITS
-    if not isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return False
-    microseconds = getattr(value, "microsecond", getattr(value, "microseconds", 0))
-    is_finer = microseconds % 1000 or getattr(value, "nanosecond", 0)
-    return not (is_finer or getattr(value, "tzinfo", None) or getattr(value, "year", 1900) < 1900)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,17 @@ from ..grid import Grid, matches
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "gb18030", "cp1252")
 _HEAD_BYTES, _HEAD_LINES, _LEAST_BLOCK_BYTES = 1 << 18, 1_000, 1 << 22
-_SAMPLE_BYTES, _MOST_COLUMNS = 1 << 12, 100_000
+_LEAST_LINES, _SAMPLE_BYTES, _MOST_COLUMNS = 50, 1 << 12, 100_000
 
 
 def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[Grid, list[str]]:
     """Return a file's cells, and a note if its encoding was a guess."""
     data, notes = _as_utf8(path, encoding)
-    lines = _first_lines(data)
+    every_line = (line[0].decode() for line in re.finditer(rb"[^\r\n]+", data))
+    lines = list(islice(filter(str.strip, every_line), _HEAD_LINES))
+    if not lines:
+        raise GMMError(f"{path.name} is empty.")
+    lines = lines[: max(_LEAST_LINES, _HEAD_BYTES // max(map(len, lines)))]
     head = [line for line in lines if line.lstrip()[0] not in "%#"]
     head = head if re.search(r"\d", "".join(head[1:])) else lines  # Rows may begin with #.
     delimiter = separator = delimiter or choose_delimiter(path.name, head)
@@ -64,22 +69,9 @@ def _as_utf8(path: Path, encoding: str | None) -> tuple[bytes, list[str]]:
         ) from None
     if b"\0" in data:
         raise GMMError(f"{path.name} holds NUL bytes, so it is binary or damaged. Save it again.")
-    if not data or data.isspace():
-        raise GMMError(f"{path.name} is empty.")
     if encoding or used.lower().startswith(("ascii", "utf")):
         return data, []
     return data, [f"The text was read as {used}. If names look wrong, give Encoding (--encoding)."]
-
-
-def _first_lines(data: bytes) -> list[str]:
-    """Return whole lines that are not blank, and several of them however long they are."""
-    size, lines = _HEAD_BYTES, []
-    while True:
-        lines = [line for line in data[:size].splitlines() if line.strip()]
-        if len(lines) > 8 or size >= len(data):
-            lines = lines[: _HEAD_LINES if size >= len(data) else min(_HEAD_LINES, len(lines) - 1)]
-            return [text for line in lines if (text := line.decode()).strip()]
-        size *= 8
 
 
 def _with_tabs(data: bytes) -> bytes:
