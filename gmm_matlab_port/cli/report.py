@@ -56,8 +56,8 @@ def _choice(gm: gmdistribution) -> list[str]:
     if facts.Criterion and facts.RunnerUp and (gap := facts.RunnerUpGap) is not None:
         verdict = "nearly a tie" if gap < _TIE else "a close choice" if gap < _CLEAR else "clear"
         sentences.append(
-            f"Of the numbers of components and covariance models that were tried, this has the "
-            f"best {facts.Criterion}. The runner-up ({facts.RunnerUp}) is worse by {gap:,.1f}, "
+            f"Chosen for the best {facts.Criterion} among the sizes and covariance models "
+            f"tried. The runner-up ({facts.RunnerUp}) is worse by {gap:,.1f}, "
             f"which is {verdict}."
         )
     if rows := facts.OutlierRows:
@@ -114,7 +114,7 @@ def _table(gm: gmdistribution, labels: Sequence[str], whole: bool) -> tuple[list
     if count < k:
         share = mixture.weights[shown].sum()
         parts.append(f"the {count} largest components of {k}, which hold {share:.0%} of the rows")
-    return lines, f"Shown: {listed(parts)}. 'gmm-port show --all' prints all." if parts else ""
+    return lines, f"Shown: {listed(parts)}. 'show --all' has the rest." if parts else ""
 
 
 def _in_blocks(rows: list[list[str]]) -> list[str]:

@@ -31,7 +31,7 @@ ModelFile = Annotated[
 ModelVariable = Annotated[str | None, typer.Option(help="Which model, if the file has several.")]
 
 _TRANSPOSE = "If each observation is a column of the file, add --transpose."
-_MOST_NAMED = 30
+_MOST_NAMED, _MOST_RANGES = 30, 15
 _READING_OPTIONS: dict[str, tuple[Any, str]] = {
     "columns": (str, "Names or numbers from 1, such as 'height,weight' or '2-5'."),
     "exclude": (str, "Columns to leave out, given as for --columns."),
@@ -140,8 +140,10 @@ def select(table: Table, places: list[int], values: Any = None) -> Selection:
     if table.has_names:
         used = listed(map(table.label, places), most=_MOST_NAMED)
     else:  # Their ranges are all that the user can know them by.
-        used = listed((_with_range(table, j) for j in places[: _MOST_NAMED // 2]), most=_MOST_NAMED)
-        used += f", and {more:,} more" if (more := len(places[_MOST_NAMED // 2 :])) else ""
+        shown = places[:_MOST_RANGES]
+        used = listed(
+            [*(_with_range(table, j) for j in shown), *places[len(shown) :]], most=_MOST_RANGES
+        )
     note(f"Read {counted(len(values), 'row')} from {table.source}. Columns used: {used}.")
     if others := table.others(places):
         note(f"Left out: {others}. --columns chooses others.")

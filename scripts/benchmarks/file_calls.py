@@ -131,7 +131,7 @@ def _commands(folder: Path) -> Iterator[Case]:
             ("show $0", "data", lambda *_: print(scipy.io.loadmat(model))),
         ):
             command, (data, tenth) = line.split()[0], files[name]
-            is_baseline = command in ("augment", "validate", "show")
+            is_baseline = command in ("fit", "augment", "validate", "show")
             shorter = _quietly(_run, line.replace(f"-n {n}", f"-n {n // 10}"), model, tenth, out)
             yield Case(
                 f"gmm-port {command}",

@@ -128,6 +128,12 @@ def test_anomalies(run, source):
     assert parsed(run(f"anomalies {source} new.csv").out).Anomaly.tolist() == [False, True, False]
 
 
+def test_alike_anomalies_in_the_file_that_is_learnt_from(run):
+    far = 999 + np.random.default_rng(0).normal(size=(20, 2))
+    np.save("mixed.npy", np.r_[faithful(), far])
+    assert parsed(run("anomalies mixed.npy").out).Anomaly[272:].all()
+
+
 @pytest.mark.parametrize("source", ["model.mat", ""])
 def test_impute(run, source):
     TABLE.assign(y=TABLE.y.mask(TABLE.index < 5)).to_csv("gappy.csv", index=False)

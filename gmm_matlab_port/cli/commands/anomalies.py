@@ -22,6 +22,9 @@ def anomalies(
     reference: Annotated[
         Path | None, typer.Option(help="Normal rows that set the threshold.")
     ] = None,
+    held_out: Annotated[
+        bool | None, typer.Option(help="The fit never saw these rows. Default: detected.")
+    ] = None,
     seed: Annotated[int, typer.Option(help="Of the threshold's draws and folds.")] = 0,
     model_variable: ModelVariable = None,
     force: Force = False,
@@ -41,6 +44,7 @@ def anomalies(
             chosen.values,
             ContaminationFraction=fraction,
             Reference=normal.values if normal else None,
+            HeldOut=held_out,
             Seed=seed,
             nargout=2,
         )

@@ -41,7 +41,7 @@ def cluster(
         chosen = reader.read_for(gm, data)
         labels, _, probabilities = gm.cluster(chosen.values, Missing="integrate", nargout=3)
         if merge or clusters is not None:
-            labels, groups = mergecomponents(gm, chosen.values, NumClusters=clusters)
+            labels, groups = mergecomponents(gm, chosen.values, NumClusters=clusters, nargout=2)
             members = groups[:, None] == np.unique(groups)
             probabilities = probabilities @ members
             parts = (listed(np.flatnonzero(column) + 1) for column in members.T)

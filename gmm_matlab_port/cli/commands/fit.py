@@ -38,7 +38,7 @@ from ..sources import (
 from ..targets import Force, PlotOutput, drafts, prepare_figure, save_figure
 
 _MOST_VALUES_READ_WHOLE = 1 << 25
-_MOST_ROWS_MERGED = 100_000
+_MOST_ROWS_MERGED, _MANY_COMPONENTS = 20_000, 10
 
 
 @reads_data
@@ -128,22 +128,27 @@ def fit(
             text = model_json(gm) if as_json else matlab_text(gm)
         else:
             labels = list(map(chosen.table.label, chosen.places))
-            text = report(gm, labels, [_clusters(gm, None if weights else chosen.values)])
+            text = report(
+                gm, labels, [*_remarks_on_clusters(gm, None if weights else chosen.values)]
+            )
     print(text)
 
 
-def _clusters(gm: gmdistribution, values: Any) -> str:
-    """Return a remark if the components form fewer clusters."""
+def _remarks_on_clusters(gm: gmdistribution, values: Any) -> Iterator[str]:
+    """Say what k means, where a reader might take it for the number of groups."""
     is_at_hand = type(values) is np.ndarray and len(values) <= _MOST_ROWS_MERGED
     rows = values if is_at_hand else gm.random(_MOST_ROWS_MERGED, Seed=0)
-    count = mergecomponents(gm, rows)[1].max()
-    if count == gm.NumComponents:
-        return ""
-    return (
-        f"The {gm.NumComponents} components overlap, and form about {counted(count, 'cluster')}: "
-        "a group that is skewed or curved needs several Gaussians. 'gmm-port cluster --merge' "
-        "labels the rows by cluster."
-    )
+    k, count = gm.NumComponents, mergecomponents(gm, rows, nargout=2)[1].max()
+    if count < k:
+        yield (
+            f"The {k} components overlap, and form about {counted(count, 'cluster')}. "
+            "'gmm-port cluster --merge' labels the rows by cluster."
+        )
+    if count < k or k >= _MANY_COMPONENTS:
+        yield (
+            "A component need not be a group: one that is skewed or curved takes several "
+            "Gaussians. If you expect a number of groups, give it with -k."
+        )
 
 
 @contextmanager

@@ -17,7 +17,7 @@ MISSING_WORD = r"(?i:nan?|n/a|n\.a\.|#n/a|<na>|null|none|missing|[?.\x{2013}\x{2
 
 _OTHER_MARK, _MINUS = {".": ",", ",": "."}, "\u2212"
 _PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf(inity)?))$"
-_BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 15, 5_000, 16
+_BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 14, 5_000, 16
 
 
 def number_pattern(mark: str) -> str:

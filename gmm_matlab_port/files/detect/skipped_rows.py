@@ -72,7 +72,7 @@ def _summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
     if survey.numeric[0] and named[0].any():  # Among row numbers, 25% is a label too.
         named[0] |= grid.matching(_STATISTIC, body)
         values = np.where(named, np.nan, values)
-    named &= 2 * named.sum(axis=1, keepdims=True) <= len(rows)  # More would name a category.
+    named[[2 * np.count_nonzero(row) > len(rows) for row in named]] = False  # It is a category.
     # A row stands apart by a blank line, or by lacking or having what its column mostly does not.
     apart = np.r_[False, ~survey.usable[:-1]] & (np.arange(len(body)) > rows[0])
     apart &= apart[rows].mean() <= 1 / 2

@@ -5,7 +5,7 @@ any value of its column would share. A label lowers the number that is needed, a
 """
 
 from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -77,8 +77,11 @@ def _moments(block: Floats, m: int = 1) -> Floats:
 
 def _running(values: Floats) -> tuple[Floats, Ints]:
     """Return the (d, n + 1) sums and counts of the values before each row."""
-    is_known, front = np.isfinite(values), ((0, 0), (1, 0))
-    return np.pad(np.where(is_known, values, 0), front).cumsum(1), np.pad(is_known, front).cumsum(1)
+    (d, n), is_known = values.shape, np.isfinite(values)
+    totals, is_complete = np.zeros((d, n + 1)), is_known.all()
+    np.cumsum(values if is_complete else np.where(is_known, values, 0), axis=1, out=totals[:, 1:])
+    counts = np.arange(n + 1) if is_complete else np.pad(is_known, ((0, 0), (1, 0))).cumsum(axis=1)
+    return totals, np.broadcast_to(counts, totals.shape)
 
 
 class _Search(NamedTuple):
@@ -94,10 +97,10 @@ class _Search(NamedTuple):
     piles: Floats
     """Each column's common values, which it means nothing to find in a row."""
 
-    def _finest(self) -> list[Self]:
+    def _finest(self) -> list["_Search"]:
         """Return the search in each of a few columns, which rule out nearly every row cheaply."""
         order = np.argsort((self.unit / self.spread)[:, 0])[:_SCREENING_COLUMNS]
-        return [self._make([*self[:2], *(part[j, None] for part in self[2:])]) for j in order]
+        return [_Search(*self[:2], *(part[j, None] for part in self[2:])) for j in order]
 
     def at_end(self) -> list[int]:
         """Return the last rows, if they are statistics of all the others."""

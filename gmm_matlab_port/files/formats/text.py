@@ -1,5 +1,6 @@
 """From a text file to a grid of cells."""
 
+import io
 import re
 from collections import Counter
 from itertools import islice
@@ -26,7 +27,7 @@ _LEAST_LINES, _SAMPLE_BYTES, _MOST_COLUMNS = 50, 1 << 12, 100_000
 def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[Grid, list[str]]:
     """Return a file's cells, and a note if its encoding was a guess."""
     data, notes = _as_utf8(path, encoding)
-    every_line = (line[0].decode() for line in re.finditer(rb"[^\r\n]+", data))
+    every_line = (line.rstrip("\n") for line in io.TextIOWrapper(io.BytesIO(data), "utf-8"))
     lines = list(islice(filter(str.strip, every_line), _HEAD_LINES))
     if not lines:
         raise GMMError(f"{path.name} is empty.")
@@ -47,7 +48,7 @@ def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[
     cells, widths = _split_cells(data + b"\n" * ends_abruptly, separator, width)
     shape = len(cells) // len(widths), len(widths)
     grid = Grid(path.name, cells, shape, "line", delimiter, widths, ends_abruptly)
-    if b'"' in data and data.count(b"\n") + ends_abruptly > len(widths):
+    if _may_span_lines(data) and data.count(b"\n") + ends_abruptly > len(widths):
         _check_quotes(grid, separator, width)
     if width > 1 and cells.null_count:
         empty_cells = rb'[\r\n][%b"]+[\r\n]' % re.escape(separator.encode())
@@ -85,6 +86,11 @@ def _with_tabs(data: bytes) -> bytes:
     return b"\n".join(lines.cast(pa.binary()).to_pylist()) + b"\n"
 
 
+def _may_span_lines(data: bytes) -> bool:
+    """Return whether there are quotation marks below the first line."""
+    return data.find(b'"', data.find(b"\n") + 1) >= 0
+
+
 def _split_cells(data: bytes, separator: str, width: int) -> tuple[Any, Ints]:
     """Return the cells, column by column, and each line's width. Only odd lines go via Python."""
     names, odd = [str(j) for j in range(width)], {}
@@ -103,7 +109,7 @@ def _split_cells(data: bytes, separator: str, width: int) -> tuple[Any, Ints]:
             ),
             arrow_csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=b'"' in data,
+                newlines_in_values=_may_span_lines(data),
                 ignore_empty_lines=False,
                 **parsing,
             ),
