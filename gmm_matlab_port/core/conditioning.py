@@ -41,13 +41,6 @@ class _Regression(NamedTuple):
         """Return the (r, m) means over all the components."""
         return np.einsum("rk,rkm->rm", self.posteriors, self.means)
 
-    def covariance_roots(self) -> Floats:
-        """Return (r, m, any) matrices A, such that A A' is the covariance over all components."""
-        between = (self.means - self.mean()[:, None])[..., None]
-        parts = np.concatenate((self.roots, between), axis=3)
-        parts *= np.sqrt(self.posteriors)[:, :, None, None]
-        return parts.swapaxes(1, 2).reshape(*self.columns.shape, -1)
-
 
 def _regress(
     mixture: Mixture, values: Floats, use: Callable[[_Regression], None], with_roots: bool
@@ -55,7 +48,11 @@ def _regress(
     """Hand `use` the regression of every incomplete row, in parts, on any thread."""
     missing, (k, d) = np.isnan(values), mixture.means.shape
     order = order_by_pattern(missing)
-    bounds = np.bincount(missing.sum(axis=1)).cumsum().tolist()
+    bounds = (
+        np.bincount(np.bincount(np.flatnonzero(missing) // d, minlength=len(values)))
+        .cumsum()
+        .tolist()
+    )
     parts = []
     for m, (start, stop) in enumerate(pairwise(bounds), 1):
         size = max(1, _MOST_VALUES // (d + k * m * (m + 1 if with_roots else 1)))
@@ -121,24 +118,27 @@ def completed(mixture: Mixture, values: Floats, generator: np.random.Generator) 
     return fill_with_draws(mixture, values, generator.random(len(values)), normals)
 
 
-def conditional_deviations(mixture: Mixture, values: Floats) -> Floats:
-    """Return (n, d) standard deviations given each row's known values, which have zero."""
-    deviations = np.zeros(values.shape)
+def conditional_moments(
+    mixture: Mixture, values: Floats, with_covariances: bool
+) -> tuple[Floats, Floats, Floats]:
+    """Return each row's mean, standard deviations and covariance, given its known values.
+
+    The covariances are (n, d, d), or have no rows if they are not asked for.
+    """
+    n, d = values.shape
+    filled, deviations = values.copy(), np.zeros((n, d))
+    covariances = np.zeros((n * with_covariances, d, d))
 
     def fill(part: _Regression) -> None:
-        deviations[part.rows, part.columns] = np.linalg.norm(part.covariance_roots(), axis=2)
+        rows, columns, shares, means, roots = part
+        filled[rows, columns] = mean = part.mean()
+        between = means - mean[:, None]
+        variances = np.einsum("rkij,rkij->rki", roots, roots) + between * between
+        deviations[rows, columns] = np.sqrt(np.einsum("rk,rkm->rm", shares, variances))
+        if with_covariances:
+            each = roots @ roots.mT + between[..., None] * between[:, :, None]
+            entries = rows[:, None], columns[:, :, None], columns[:, None]
+            covariances[entries] = np.einsum("rk,rkij->rij", shares, each)
 
     _regress(mixture, values, fill, with_roots=True)
-    return deviations
-
-
-def conditional_covariances(mixture: Mixture, values: Floats) -> Floats:
-    """Return (n, d, d) covariances given each row's known values, which have zeros."""
-    covariances = np.zeros((*values.shape, values.shape[1]))
-
-    def fill(part: _Regression) -> None:
-        roots, columns = part.covariance_roots(), part.columns
-        covariances[part.rows[:, None], columns[:, :, None], columns[:, None]] = roots @ roots.mT
-
-    _regress(mixture, values, fill, with_roots=True)
-    return covariances
+    return filled, deviations, covariances

@@ -74,16 +74,15 @@ def impute(
     count, rows, stream = output_count(nargout, 3), rows_for(gm, X), stream_for(Seed)
     if count == 3:
         require_memory(rows.size * rows.shape[1], f"A covariance for each of {len(rows):,} rows")
-    if choice("Method", Method, ("mean", "sample")) == "mean":
-        filled = conditioning.fill_with_means(gm.mixture, rows)
-    else:
-        filled = _drawn(gm, rows, stream)
-    results = [_in_place_of(X, gm, rows, filled)]
-    if count >= 2:
-        results.append(_labelled(X, gm, conditioning.conditional_deviations(gm.mixture, rows)))
-    if count == 3:
-        results.append(np.moveaxis(conditioning.conditional_covariances(gm.mixture, rows), 0, 2))
-    return outputs(count, *results)
+    draws = choice("Method", Method, ("mean", "sample")) == "sample"
+    if count == 1:
+        filled = (
+            _drawn(gm, rows, stream) if draws else conditioning.fill_with_means(gm.mixture, rows)
+        )
+        return _in_place_of(X, gm, rows, filled)
+    means, deviations, covariances = conditioning.conditional_moments(gm.mixture, rows, count == 3)
+    filled = _in_place_of(X, gm, rows, _drawn(gm, rows, stream) if draws else means)
+    return outputs(count, filled, _labelled(X, gm, deviations), np.moveaxis(covariances, 0, 2))
 
 
 def _drawn(gm: gmdistribution, rows: Floats, stream: RandStream) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arguments.options import accepts_pairs, flag, real
 from ..arguments.outputs import output_count, outputs
-from ..core.arrays import EPSILON, Floats
+from ..core.arrays import EPSILON, Floats, Ints
 from ..core.grids import grid_steps
 from ..core.mixture import Mixture
 from ..core.scores import score
@@ -89,10 +89,16 @@ def isanomaly(
         )
     if Reference is None and fraction < _LEAST_FRACTION:
         raise GMMError(f"ContaminationFraction must be at least {_LEAST_FRACTION:g}.")
-    is_own = fitted_rows(gm, rows) is not None if HeldOut is None else not flag("HeldOut", HeldOut)
-    mixture, n = _without_far_groups(gm, rows) if is_own else (gm.mixture, gm.NumObservations)
+    found, mixture, n = score(gm.mixture, rows), gm.mixture, gm.NumObservations
+    if HeldOut is None:
+        is_own = fitted_rows(gm, rows, found.log_densities) is not None
+    else:
+        is_own = not flag("HeldOut", HeldOut)
+    if is_own:
+        mixture, n = _without_far_groups(gm, rows, found.labels)
+        found = found if mixture is gm.mixture else score(mixture, rows)
 
-    missing, scores = np.isnan(rows), -score(mixture, rows).log_densities
+    missing, scores = np.isnan(rows), -found.log_densities
     if is_incomplete := missing.any():
         scores[missing.all(axis=1)] = np.nan
     thresholds, wanted = np.full(len(rows), np.nan), ~np.isnan(scores)
@@ -116,10 +122,12 @@ def isanomaly(
     return outputs(count, *(indexed_like(X, values, name) for name, values in results.items()))
 
 
-def _without_far_groups(gm: gmdistribution, rows: Floats) -> tuple[Mixture, float | None]:
+def _without_far_groups(
+    gm: gmdistribution, rows: Floats, labels: Ints
+) -> tuple[Mixture, float | None]:
     """Return the components that stand for normal rows, and the rows that they were fitted to."""
     mixture, n = gm.mixture, gm.NumObservations
-    labels = np.where(np.isnan(rows).all(axis=1), -1, score(mixture, rows).labels)
+    labels = np.where(np.isnan(rows).all(axis=1), -1, labels)
     far = far_components(mixture, n or len(rows), rows, labels)
     if len(far) == 0:
         return mixture, n

@@ -1,12 +1,12 @@
 """Where a model came from, and how it would have come out on other rows."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from ..core.arrays import EPSILON, Floats, Numbers
-from ..core.data import Rows, as_rows, has_missing
-from ..core.em import log_likelihood_of
+from ..core.arrays import EPSILON, Flags, Floats, Numbers
+from ..core.data import Rows, has_missing
 from ..core.m_step import MStep
 from ..core.mixture import Mixture
 from ..core.scores import score
@@ -17,28 +17,31 @@ from ..toolbox.gmdistribution import gmdistribution
 _SAME_LIKELIHOOD, _REFIT_TOLERANCE = 1e-4, 1e-5
 
 
-def fitted_rows(gm: gmdistribution, values: Numbers) -> Rows | None:
-    """Return the rows that the fit used, if these values are the ones that it was given.
+def fitted_rows(
+    gm: gmdistribution, values: Numbers, log_densities: Floats | None = None
+) -> Flags | None:
+    """Return which rows the fit used, if these values are the ones that it was given.
 
     They are recognised by their number and their likelihood, in any order.
     """
-    n, aside = gm.NumObservations, len(gm.OutlierRows)
+    n, aside = gm.NumObservations, gm.OutlierRows - 1
     if n is None or len(values) < n - 0.5:
         return None
-    kept = [values]
-    if aside:  # The rows may have been sorted since, or the outliers removed.
-        nearest = score(gm.mixture, values, distances=True).distances.min(axis=1)
-        kept.append(np.delete(values, np.argsort(nearest)[-aside:], axis=0))
-        if gm.OutlierRows.max() <= len(values):
-            kept.append(np.delete(values, gm.OutlierRows - 1, axis=0))
-    candidates = [as_rows(part) for part in kept]
+    candidates: list[Any] = [np.ones(len(values), bool)]
     if has_missing(values):
-        candidates.append(as_rows(values, missing="drop"))
-    for rows in candidates:
-        if math.isclose(n, rows.total_weight, rel_tol=1e-6):
-            loss = -log_likelihood_of(rows, gm.mixture)
-            if abs(loss - gm.NegativeLogLikelihood) <= _SAME_LIKELIHOOD * n:
-                return rows
+        missing = np.isnan(values)
+        candidates = [~missing.all(axis=1), ~missing.any(axis=1)]
+    if not any(0 <= used.sum() - round(n) <= len(aside) for used in candidates):
+        return None
+    if log_densities is None:
+        log_densities = score(gm.mixture, values).log_densities
+    if len(aside):  # They are at their recorded places, or else the least likely rows.
+        for places in (aside, np.argpartition(log_densities, len(aside))[: len(aside)]):
+            candidates.append(candidates[0] & ~np.isin(np.arange(len(values)), places))
+    for used in candidates:
+        error = log_densities.sum(where=used) + gm.NegativeLogLikelihood
+        if math.isclose(n, used.sum(), rel_tol=1e-6) and abs(error) <= _SAME_LIKELIHOOD * n:
+            return used
     return None
 
 

@@ -88,8 +88,7 @@ def anomalies(seeds: int = 20) -> None:
 _VALIDATION_CASES = (
     "correct",
     "correct, held-out rows",
-    "correct, as fitgmauto chooses it",
-    "correct, EVV",
+    "correct, EEV",
     "correct, 3 outliers set aside",
     "too few components",
     "diagonal",
@@ -107,18 +106,13 @@ def _validation_failures(d: int, seed: int) -> list[bool]:
     sigma = np.dstack([0.4 * np.eye(d) + 0.6 * np.outer(sign, sign) for sign in signs])
     truth = gmm.gmdistribution(means, sigma, generator.uniform(1, 2, 3))
     X, fresh = np.split(truth.random(800, Seed=seed), 2)
-    correct = gmm.fitgmauto(X, 3, **_FULL)
-    few, diagonal = (
-        gmm.fitgmauto(X, 2, **_FULL),
-        gmm.fitgmauto(X, 3, CovarianceType="diagonal", SharedCovariance=False),
-    )
     typos = X.copy()
     typos[:3, 0] = 999, -999, 5000
     with warnings.catch_warnings(action="ignore"):
-        chosen, robust = gmm.fitgmauto(X, 3), gmm.fitgmauto(typos, 3, **_FULL)
-    equal_volumes = gmm.fitgmauto(X, 3, CovarianceModel="EVV")
-    pairs = [(correct, X), (correct, fresh), (chosen, X), (equal_volumes, X), (robust, typos)]
-    pairs += [(few, X), (diagonal, X)]
+        correct, robust = (gmm.fitgmauto(rows, 3, **_FULL) for rows in (X, typos))
+        few = gmm.fitgmauto(X, 2, **_FULL)
+        turned, diagonal = (gmm.fitgmauto(X, 3, CovarianceModel=code) for code in ("EEV", "VVI"))
+    pairs = (correct, X), (correct, fresh), (turned, X), (robust, typos), (few, X), (diagonal, X)
     return [not gmm.validate(gm, rows).passed for gm, rows in pairs]
 
 

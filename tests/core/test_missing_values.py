@@ -42,7 +42,9 @@ def assert_exact(mixture, X, tolerance):
         "nk,nkij->nij", shares, covariances + between[..., None] * between[:, :, None]
     )
     assert_allclose(conditioning.fill_with_means(mixture, X), mean, atol=tolerance, rtol=0)
-    assert_allclose(conditioning.conditional_covariances(mixture, X), total, atol=tolerance, rtol=0)
+    _, deviations, found = conditioning.conditional_moments(mixture, X, with_covariances=True)
+    assert_allclose(found, total, atol=tolerance, rtol=0)
+    assert_allclose(deviations**2, np.diagonal(total, 0, 1, 2), atol=tolerance, rtol=0)
 
 
 @pytest.mark.parametrize("model", STORED, ids=str)

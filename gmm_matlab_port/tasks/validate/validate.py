@@ -93,7 +93,7 @@ def validate(
     points = np.asarray(points_from(X, model_from(gm).NumVariables, gm.VariableNames))
     own, notes = fitted_rows(gm, points), []
     # Complete rows alone are a biased sample, and stand only for a fit that saw no others.
-    data, is_own = own or as_rows(points), own is not None
+    data, is_own = as_rows(points if own is None or own.all() else points[own]), own is not None
     if data.n_rows < _LEAST_ROWS:
         raise GMMError(f"X has {data.n_rows} rows to judge, and {_LEAST_ROWS} are needed.")
     if left_out := len(points) - data.n_rows:
