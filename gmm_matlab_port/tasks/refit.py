@@ -15,6 +15,8 @@ from ..toolbox.gmdistribution import gmdistribution
 
 # In log-likelihood per row. The first allows for rows that were rounded on their way to a file.
 _SAME_LIKELIHOOD, _REFIT_TOLERANCE = 1e-4, 1e-5
+# Overconfidence below this part of the scores' standard deviation is not worth a refit.
+_NEGLIGIBLE = 0.02
 
 
 def fitted_rows(
@@ -43,6 +45,18 @@ def fitted_rows(
         if math.isclose(n, used.sum(), rel_tol=1e-6) and abs(error) <= _SAME_LIKELIHOOD * n:
             return used
     return None
+
+
+def is_overconfident(mixture: Mixture, n: float) -> bool:
+    """Return whether a fit to n rows scores them notably better: by its parameters over n."""
+    return mixture.parameter_count / n > _NEGLIGIBLE * math.sqrt(mixture.n_columns / 2)
+
+
+def parameter_shares(mixture: Mixture, missing: Flags) -> Floats:
+    """Return the share of the parameters, and so of the overconfidence, on each row's columns."""
+    (k, d), model = mixture.means.shape, mixture.model
+    counts = np.array([model.parameter_count(k, known) for known in range(d + 1)])
+    return np.asarray(counts[d - missing.sum(axis=1)] / counts[d])
 
 
 def step_of(gm: gmdistribution, steps: Floats | None = None) -> MStep:

@@ -146,3 +146,11 @@ def test_cross_validation_survives_a_component_with_no_row_to_spare():
     X[200:] += 30
     gm = gmm.fitgmdist(X, 2, Start=np.repeat([1, 2], [200, 8]))
     assert gmm.isanomaly(gm, [[0] * 7, [-30] * 7], Reference=X).tolist() == [False, True]
+
+
+def test_a_fit_to_incomplete_rows_flags_the_set_share_of_complete_ones():
+    def fit(X, k):
+        return as_fitgmauto(with_missing(X, 0.2), k)
+
+    rates = [gmm.isanomaly(gm, fresh).mean() for gm, _, fresh in fits(100, 10, 1, fit)]
+    assert 0.035 < np.mean(rates) < 0.07

@@ -13,7 +13,7 @@ from ...core.m_step import MStep
 from ...core.mixture import Mixture
 from ...errors import CollapseError
 from ..held_out import held_out_folds
-from ..refit import refit
+from ..refit import is_overconfident, refit
 from .thresholds import NormalRows
 
 # At least so many draws lie beyond a threshold. Where columns are few, more draws cost little.
@@ -22,8 +22,6 @@ _DRAWS_BEYOND, _CHEAP_VALUES, _CHEAP_DRAWS = 200, 160_000, 40_000
 _REFITTED_ROWS, _MOST_REFITS, _MOST_OWN_REFITS = 2_000, 20, 200
 # Most of a fit's overconfidence comes with its first iterations.
 _ITERATIONS, _ATTEMPTS = 10, 3
-# Overconfidence below this part of the scores' standard deviation is not worth a refit.
-_NEGLIGIBLE = 0.02
 
 
 def simulated(
@@ -41,7 +39,7 @@ def simulated(
     """
     d, needed = mixture.n_columns, math.ceil(_DRAWS_BEYOND / fraction)
     draws = max(needed, min(_CHEAP_DRAWS, _CHEAP_VALUES // d))
-    if n is None or mixture.parameter_count / n < _NEGLIGIBLE * math.sqrt(d / 2):
+    if n is None or not is_overconfident(mixture, n):
         return [NormalRows(mixture, _draw(mixture, draws, generator)[0])]
     size = math.ceil(n)
     refits = min(math.ceil(_REFITTED_ROWS / size), _MOST_REFITS)
@@ -103,4 +101,4 @@ def from_reference(
     if step is None:
         return [NormalRows(mixture, completed(mixture, rows, generator))]
     folds = held_out_folds(mixture, as_rows(rows), step, len(rows), generator)
-    return [NormalRows(fitted, part) for fitted, part, _ in folds]
+    return [NormalRows(f.mixture, f.values, np.full(len(f.values), f.offset)) for f in folds]

@@ -10,6 +10,7 @@ from ...core.data import distinct_patterns
 from ...core.mixture import Mixture
 from ...core.scores import score_marginals
 from ...core.threads import map_in_order
+from ..refit import parameter_shares
 
 # Scores that are held at a time, for each thread.
 _MOST_SCORES = 1 << 20
@@ -32,13 +33,11 @@ class NormalRows(NamedTuple):
         """Return (q, n) scores, without the columns that q patterns mark."""
         scores = -score_marginals(self.mixture, self.values, patterns)
         if self.offsets is not None:
-            (k, d), model = self.mixture.means.shape, self.mixture.model
-            counts = np.array([model.parameter_count(k, p) for p in range(d + 1)])
-            scores += np.outer(counts[(~patterns).sum(axis=1)] / counts[d], self.offsets)
+            scores += np.outer(parameter_shares(self.mixture, patterns), self.offsets)
         return scores
 
     def thinned(self, stride: int) -> "NormalRows":
-        """Return every so-manieth row."""
+        """Return one row in every `stride`."""
         offsets = None if self.offsets is None else self.offsets[::stride]
         return NormalRows(self.mixture, self.values[::stride], offsets)
 
