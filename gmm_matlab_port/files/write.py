@@ -1,5 +1,6 @@
 """Writing a table. Every value survives, or the format is refused by the column's name."""
 
+import json
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -44,15 +45,26 @@ def write_table(path: Path, output: Output) -> None:
         _write_array(path, output)
     else:
         table = pa.table(
-            {c.name: typed(c, j in output.measured) for j, c in enumerate(output.columns)},
-            metadata=output.layout.metadata,
+            {c.name: typed(c, j in output.measured) for j, c in enumerate(output.columns)}
         )
         if ending == ".mat":
             write_mat_table(path, table)
         else:
             from pyarrow import parquet
 
-            parquet.write_table(table, path)
+            parquet.write_table(_with_metadata(table, output.layout.metadata), path)
+
+
+def _with_metadata(table: Any, metadata: Any) -> Any:
+    """Keep pandas' record of the index and the types, but not for a column that now has doubles."""
+    if metadata and b"pandas" in metadata:
+        record = json.loads(metadata[b"pandas"])
+        doubles = {field.name for field in table.schema if field.type == pa.float64()}
+        for column in record["columns"]:
+            if column.get("field_name") in doubles and column["pandas_type"] != "float64":
+                column |= {"pandas_type": "float64", "numpy_type": "float64", "metadata": None}
+        metadata = {**metadata, b"pandas": json.dumps(record)}
+    return table.replace_schema_metadata(metadata)
 
 
 def _headings(output: Output, *, as_read: bool) -> list[str]:

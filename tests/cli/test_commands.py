@@ -69,12 +69,14 @@ def test_matlab_rules_columns_and_weights(run):
 
 
 def test_cluster_matches_by_name_and_keeps_every_row_and_column(run):
-    gappy = TABLE.assign(x=TABLE.x.mask(TABLE.index == 3), y=TABLE.y.mask(TABLE.index % 100 == 3))
-    gappy.to_csv("gappy.csv", index=False)
-    found = parsed(run("cluster model.mat gappy.csv --posteriors").out)
+    incomplete = TABLE.assign(
+        x=TABLE.x.mask(TABLE.index == 3), y=TABLE.y.mask(TABLE.index % 100 == 3)
+    )
+    incomplete.to_csv("incomplete.csv", index=False)
+    found = parsed(run("cluster model.mat incomplete.csv --posteriors").out)
     assert list(found) == [*TABLE, "Cluster", "Probability", "Posterior1", "Posterior2"]
     assert_array_equal(found.Cluster, np.where(TABLE.index == 3, np.nan, LABELS))
-    assert found[["id", "y"]].equals(gappy[["id", "y"]])
+    assert found[["id", "y"]].equals(incomplete[["id", "y"]])
     assert found.note[:6].tolist() == NOTES
 
 
@@ -136,8 +138,8 @@ def test_alike_anomalies_in_the_file_that_is_learnt_from(run):
 
 @pytest.mark.parametrize("source", ["model.mat", ""])
 def test_impute(run, source):
-    TABLE.assign(y=TABLE.y.mask(TABLE.index < 5)).to_csv("gappy.csv", index=False)
-    found = parsed(run(f"impute {source} gappy.csv").out)
+    TABLE.assign(y=TABLE.y.mask(TABLE.index < 5)).to_csv("incomplete.csv", index=False)
+    found = parsed(run(f"impute {source} incomplete.csv").out)
     assert found[["id", "x", "y"]][5:].equals(TABLE[["id", "x", "y"]][5:])
     assert found.y[:5].abs().max() < 0.5
 

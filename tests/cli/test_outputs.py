@@ -71,10 +71,10 @@ def test_dates_in_csv_have_no_idle_zeros(run):
 @pytest.mark.parametrize("command", ["impute", "cluster model.mat", "anomalies model.mat"])
 @pytest.mark.parametrize("name", ["in.csv", "in.xlsx"])
 def test_rows_of_empty_cells_keep_their_places(run, command, name):
-    gappy = TABLE.mask(TABLE.index.to_series().isin([0, 50, 51]), axis=0)
-    (gappy.to_csv if name == "in.csv" else gappy.to_excel)(name, index=False)
+    incomplete = TABLE.mask(TABLE.index.to_series().isin([0, 50, 51]), axis=0)
+    (incomplete.to_csv if name == "in.csv" else incomplete.to_excel)(name, index=False)
     assert "2, 52 and 53: blank" in run(f"{command} {name} -o out.csv").err
-    assert_array_equal(pd.read_csv("out.csv")[["x", "y"]], gappy)
+    assert_array_equal(pd.read_csv("out.csv")[["x", "y"]], incomplete)
 
 
 def test_empty_lines_are_mere_spacing(run):
@@ -151,6 +151,23 @@ def test_a_sheets_columns_are_counted(run):
     assert (
         "16,384 columns, not 16,385" in run("cluster model.mat in.parquet -o a.xlsx", status=2).err
     )
+
+
+def test_a_filled_parquet_file_keeps_its_index_and_its_types(run):
+    table = TABLE.astype({"x": "float32", "y": "Int64"}).rename(index=str)
+    table.loc["0", "x"] = table.loc["1", "y"] = None
+    table.to_parquet("in.parquet")
+    run("impute model.mat in.parquet -o out.parquet")
+    found = pd.read_parquet("out.parquet")
+    assert found.index.equals(table.index) and found.notna().all(axis=None)
+    assert found.dtypes.tolist() == [np.float32, np.float64]
+
+
+def test_text_that_a_sheet_must_escape(run):
+    texts = ["a\r\nb", "_x000D_", " ", "plain"] * 68
+    TABLE.assign(note=texts).to_parquet("in.parquet")
+    run("cluster model.mat in.parquet -o out.xlsx")
+    assert cells_of("out.xlsx")["note"].tolist() == texts
 
 
 def test_exclude(run):

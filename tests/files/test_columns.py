@@ -35,11 +35,13 @@ def reasons(columns, named=True):
         (GENERATOR.integers(30_000, 90_000, N), ""),
         (GENERATOR.integers(100, 999, N) * 1000, ""),
         (GENERATOR.poisson(30, N), ""),
+        (GENERATOR.integers(100, 999, N) * 1e15, ""),
+        (GENERATOR.lognormal(60, 1, N), ""),
     ],
 )
 @pytest.mark.parametrize("name", ["a", "SEQN", "target"])
 def test_values_decide_under_any_name(values, reason, name):
-    is_tie = name == "target" and not reason and 2 * len(set(values)) <= N
+    is_tie = name == "target" and not reason and len(set(values)) <= 10
     assert reasons({name: values} | CONTINUOUS).get(name, "") == ("classes" if is_tie else reason)
 
 
@@ -47,6 +49,11 @@ def test_a_table_of_ratings_keeps_them_all():
     assert reasons(RATINGS) == reasons(RATINGS | {"age": GENERATOR.integers(18, 80, N)}) == {}
     assert reasons(RATINGS | {"ill": GENERATOR.choice([2, 4], N)}) == {"ill": "classes"}
     assert reasons({"class": RATINGS["q0"]} | RATINGS) == {"class": "classes"}
+
+
+def test_a_class_beside_whole_measurements():
+    counts = {name: GENERATOR.integers(20, 35, N) for name in "xy"}
+    assert reasons(counts | {"z": GENERATOR.integers(1, 4, N)}) == {"z": "classes"}
 
 
 def test_many_classes_without_a_header():

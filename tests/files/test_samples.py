@@ -37,6 +37,11 @@ def test_only_the_shops_are_data(name, remark):
     assert remark in said
 
 
+def test_an_old_workbook():
+    X, said = read(SMALL.parent / "old_workbook.xls")
+    assert X.tolist() == [[1.5, 20], [2.25, 30.5], [4, 10]] and "name (text" in said
+
+
 def test_an_option_keeps_every_row():
     assert len(read(SMALL / "group_statistics.csv", Summaries="keep")[0]) == 36
 

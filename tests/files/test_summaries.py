@@ -113,6 +113,11 @@ def test_small_subtotals_are_proven_together(read):
     assert read(rows)[0].ravel().tolist() == np.concatenate(list(groups.values())).tolist()
 
 
+def test_a_missing_value_that_was_filled_with_the_mean_is_no_summary(read):
+    rows = [*zip(NAMES, X, strict=False), ("Zoe", [X[:, 0].mean(), 52])]
+    assert read(rows)[1] == ""
+
+
 def test_a_slow_or_constant_series_is_not_its_own_mean(read):
     series = np.c_[np.r_[[12.345] * 20, 12.345 + np.arange(40) / 1000], [67.891] * 60]
     assert read(("a", row) for row in series)[1] == ""

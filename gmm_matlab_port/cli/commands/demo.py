@@ -103,13 +103,13 @@ def _sample() -> tuple[Numbers, Ints, Names]:
 
 def _own_data(reader: Reader, path: Path) -> tuple[Numbers, None, Names]:
     table, places, values = reader.read(path)
-    gappy = np.isnan(values).any(axis=1)
-    if gappy.any():
+    incomplete = np.isnan(values).any(axis=1)
+    if incomplete.any():
         note(
-            f"The demo leaves out {counted(gappy.sum(), 'row')} with missing values. "
+            f"The demo leaves out {counted(incomplete.sum(), 'row')} with missing values. "
             "gmm-port fit uses them."
         )
-    return values[~gappy], None, table.names_at(places)
+    return values[~incomplete], None, table.names_at(places)
 
 
 def _best_likelihood(X: Numbers, k: int) -> float:

@@ -26,15 +26,7 @@ from ...toolbox.random.rng import rng
 from ...toolbox.statset import statset
 from ..console import AsJson, matlab_text, model_json
 from ..report import report
-from ..sources import (
-    DataFile,
-    Reader,
-    Selection,
-    one_column,
-    parse_numbers,
-    reads_data,
-    select,
-)
+from ..sources import DataFile, Reader, Selection, one_column, parse_numbers, reads_data, select
 from ..targets import Force, PlotOutput, drafts, prepare_figure, save_figure
 
 _MOST_VALUES_READ_WHOLE = 1 << 25
@@ -81,9 +73,8 @@ def fit(
       gmm-port fit data.mat -k 2 --matlab --seed 1 --json
     """
     sizes = None if k is None else parse_numbers(k, "-k")
-    if matlab and (
-        sizes is None or len(sizes) > 1 or criterion or weights or outliers or covariance_model
-    ):
+    has_search_options = criterion or weights or outliers or covariance_model
+    if matlab and (sizes is None or len(sizes) > 1 or has_search_options):
         raise GMMError(
             "--matlab needs one -k, and has no --criterion, --model, --outliers or --weights."
         )
@@ -104,10 +95,8 @@ def fit(
         with chosen.advising_transpose():
             if sizes and matlab:
                 rng(seed)
-                options |= {
-                    "CovarianceType": covariance or "full",
-                    "SharedCovariance": bool(shared),
-                }
+                options["CovarianceType"] = covariance or "full"
+                options["SharedCovariance"] = bool(shared)
                 options |= {"Replicates": 1 if replicates is None else replicates}
                 options |= {"Options": statset(MaxIter=max_iter)}
                 gm = fitgmdist(chosen.named_values, sizes[0], **options)
@@ -128,9 +117,8 @@ def fit(
             text = model_json(gm) if as_json else matlab_text(gm)
         else:
             labels = list(map(chosen.table.label, chosen.places))
-            text = report(
-                gm, labels, [*_remarks_on_clusters(gm, None if weights else chosen.values)]
-            )
+            remarks = list(_remarks_on_clusters(gm, None if weights else chosen.values))
+            text = report(gm, labels, remarks)
     print(text)
 
 

@@ -11,22 +11,22 @@ ID, CLASSES, RESULT, EMPTY = "an ID", "classes", "an earlier result", "no values
 LOGICAL = "true or false"
 
 _ID_NAME = re.compile(
-    r"(?i:^(idx|index|row ?(number|no|names?)?|obs|serial|key|phone|subject|participant|mrn|sku"
-    r"|ssn|isbn|ean|plz|zip|(zip|post(al)?)[\W_]?code|unnamed: \d+|__index_level_\d+__)$"
+    r"(?i:^(phone|subject|participant|mrn|sku|ssn|isbn|ean|plz|zip|(zip|post(al)?)[\W_]?code)$"
     r"|(^|[\W_])id($|[\W_])|[\W_](no|nr)\.?$|nummer$)|[a-z](I[dD]|N[or]\.?)$|编号|序号|学号|工号"
 )
-# These could also name a count or a gas, so their values must all differ.
+# These could also name a count or a score, so their values must all differ.
 _LIKELY_ID_NAME = re.compile(
-    r"#|[Nn][or]\.?|(?i:(patient|respondent|customer|client|employee|student|member|user|account"
-    r"|order|invoice|sample|case|record|item|part|phone)[\W_]?(id|no|nr|num|number|code|#)?)"
+    r"#|[Nn][or]\.?|(?i:idx|index|obs|key|unnamed: \d+|__index_level_\d+__"
+    r"|(patient|respondent|customer|client|employee|student|member|user|account|order|invoice"
+    r"|sample|case|record|item|part|phone|serial|row)[\W_]?(id|no|nr|num|number|names?|code|#)?)"
 )
 _CLASS_NAME = re.compile(
     r"(?i)(label|class|cluster|group|target|category|species|synthetic|类别|标签)(_new)*"
 )
 _DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|timestamp)($|[\W_])|日期")
 _RESULT_NAMES = re.compile(r"(?m)^(Cluster\nProbability(\nPosterior\d+)*|Anomaly\nAnomalyScore)$")
-_FEW_CODES, _MOST_CODES, _LEAST_CONTINUOUS = 10, 100, 20
-_LEAST_RUN, _LEAST_RISE, _OLDEST = 5, 15, 120
+_DAYS = 100 * np.arange(1, 13)[:, None] + np.arange(1, 32)
+_FEW_CODES, _LEAST_RUN, _LEAST_RISE, _OLDEST = 10, 5, 15, 120
 
 
 def result_places(names: Sequence[str]) -> list[int]:
@@ -59,12 +59,8 @@ def why_not_measured(names: Sequence[str], sample: Floats, begins_table: bool) -
         reasons[j] = _identifier(names[j], values, levels[j], is_first, is_lone)
 
     rest = [j for j in range(d) if not reasons[j]]
-    codes = [
-        j for j in rest if j in whole and _are_codes(names[j], whole[j], levels[j], j == d - 1)
-    ]
-    continuous = {j for j in rest if j not in whole or len(levels[j]) > _LEAST_CONTINUOUS} - {
-        *codes
-    }
+    codes = [j for j in whole if not reasons[j] and _are_codes(names[j], whole[j], j == d - 1)]
+    continuous = {j for j in rest if j not in whole or len(levels[j]) > _FEW_CODES} - set(codes)
     graded = sum(len(levels[j]) > 2 for j in codes)
     are_ratings = not continuous or graded > max(2, len(continuous))
     for j in codes:
@@ -77,15 +73,13 @@ def why_not_measured(names: Sequence[str], sample: Floats, begins_table: bool) -
 def _identifier(name: str, values: Floats, levels: Floats, is_first: bool, is_lone: bool) -> str:
     """Return how whole numbers identify their rows, or nothing if they do not."""
     n, low, high = len(values), levels[0], levels[-1]
-    is_day = 1900_01_01 <= low <= high <= 2100_12_31 and (levels % 100 <= 31).all()
-    if (is_day and (levels % 100 > 0).all() and (levels % 10_000 <= 12_31).all()) or (
-        low >= 1900 and _DATE_NAME.search(name)
-    ):
+    is_day = 1900_01_01 <= low <= high <= 2100_12_31 and np.isin(levels % 10_000, _DAYS).all()
+    if is_day or (low >= 1900 and _DATE_NAME.search(name)):
         return "dates"
     all_differ, span = len(levels) == n, high - low + 1
     if all_differ and span == n >= _LEAST_RUN and low in (0, 1):
         return "row numbers"
-    if low < 0:
+    if low < 0 or high >= 2**64:  # Every very large double is whole.
         return ""
     if _ID_NAME.search(name) or (all_differ and _LIKELY_ID_NAME.fullmatch(name)):
         return ID
@@ -99,22 +93,22 @@ def _identifier(name: str, values: Floats, levels: Floats, is_first: bool, is_lo
     rises = is_first and all_differ and (np.diff(values) > 0).all()
     if rises and (not name or (same_length and low >= 1000)):
         return ID
+    if low > 2**53:
+        return ID if (values % 1e6 > 0).mean() > 0.5 else ""
     is_long = len(levels) > 0.9 * n and np.median(values) >= 1e5 and (values % 10 > 0).mean() > 0.5
     is_code = (same_length and low >= 1e9) or (is_lone and (same_length or not name))
-    return ID if low > 2**53 or (is_long and is_code) else ""
+    return ID if is_long and is_code else ""
 
 
-def _are_codes(name: str, values: Floats, levels: Floats, is_last: bool) -> bool:
+def _are_codes(name: str, values: Floats, is_last: bool) -> bool:
     """Return whether whole numbers are a few codes, each of which is used again and again."""
-    count, span = len(levels), levels[-1] - levels[0] + 1
-    if count < 2 or len(values) < (2 if _CLASS_NAME.fullmatch(name) else 4) * count:
+    levels, sizes = np.unique(values, return_counts=True)
+    count, span, is_named = len(levels), np.ptp(levels) + 1, bool(_CLASS_NAME.fullmatch(name))
+    if count < 2 or len(values) < (2 if is_named else 4) * count:
         return False
     are_small = abs(levels[0]) <= 2 and span <= 2 * _FEW_CODES  # Ages from 18 to 23 are no codes.
-    if count <= 3 or (count <= _FEW_CODES and (are_small or is_last)):
-        return True
+    if count <= _FEW_CODES:
+        return bool(count <= 3 or are_small or is_last or is_named)
     # More classes than that are numbered from 0 or 1, and are sorted, named, or evenly filled.
-    is_numbered = span == count and abs(levels[0]) <= 1
-    sizes = np.unique(values, return_counts=True)[1] if is_numbered and is_last else None
-    is_even = sizes is not None and not name and count <= _MOST_CODES and np.ptp(sizes) <= 1
-    is_sorted = is_numbered and np.count_nonzero(np.diff(values)) < count
-    return bool(is_even or is_sorted or (count <= _MOST_CODES and _CLASS_NAME.fullmatch(name)))
+    is_sorted, is_even = np.count_nonzero(np.diff(values)) < count, is_last and np.ptp(sizes) <= 1
+    return bool(span == count and abs(levels[0]) <= 1 and (is_sorted or is_named or is_even))

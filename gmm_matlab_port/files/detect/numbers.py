@@ -23,8 +23,8 @@ _BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 14, 5_000, 16
 def number_pattern(mark: str) -> str:
     """Return the expression of a number with its thousands, currency, percent sign and quotes."""
     other, currency = _OTHER_MARK[mark], "[$€£¥₹]"
-    gaps = (f"[{other}]", "[ \xa0\u202f]", "['\u2019]")
-    grouped = "|".join(rf"[1-9]\d{{0,2}}({gap}\d{{3}})+" for gap in gaps)
+    separators = (f"[{other}]", "[ \xa0\u202f]", "['\u2019]")
+    grouped = "|".join(rf"[1-9]\d{{0,2}}({each}\d{{3}})+" for each in separators)
     size = rf"(({grouped}|[1-9]\d?([{other}]\d\d)+[{other}]\d{{3}}|\d+)([{mark}]\d*)?|[{mark}]\d+)"
     amount = rf"({currency} ?{size}|{size}([ \xa0]?(%|{currency})|[eEdD][+-]?\d+)?)"
     signed = rf"[+\-{_MINUS}]?{amount}|{currency} ?-{size}|\({amount}\)|{size}-"

@@ -200,4 +200,6 @@ class _Search(NamedTuple):
         j, i = np.nonzero((digits > 0) & ~named)
         digits[j, i] *= ~(self.piles[j] == written[j, i, None]).any(axis=1)
         mismatches = (~is_match).sum(axis=0)
+        # A mean among other values may only stand in for a missing value.
+        digits[np.isnan(errors[0]) & (mismatches > 0) & ~named] = 0
         return np.fmax(digits, 0).sum(axis=0) - _MISMATCH_COST * mismatches, mismatches == 0

@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import math
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 from ...errors import GMMError
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS, _EXACT_DIGITS = 1_048_576, 16_384, 32_767, 15
+# What a sheet keeps only in its escaped form.
+_FRAGILE = re.compile(r"\r|_(?=x[0-9A-Fa-f]{4}_)|\A\s(?=\s*\Z)")
 
 
 def write_workbook(path: Path, headings: Sequence[str], columns: Sequence[list[Any]]) -> None:
@@ -37,7 +40,7 @@ def write_workbook(path: Path, headings: Sequence[str], columns: Sequence[list[A
         if not is_double and _fits_a_cell(value):
             return value
         # Left alone, openpyxl reads a leading = as a formula, and rounds numbers to 16 digits.
-        written = WriteOnlyCell(sheet, str(value))
+        written = WriteOnlyCell(sheet, _FRAGILE.sub(lambda m: f"_x{ord(m[0]):04X}_", str(value)))
         written.data_type = "n" if is_double else "s"
         return written
 
