@@ -1,12 +1,13 @@
 """How a command ends when its output fails, or when it is told to stop."""
 
 import functools
+import io
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Any
 
 import typer
@@ -21,14 +22,25 @@ def with_checked_output(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def checked(**arguments: Any) -> None:
         try:
-            try:
+            with _whole_writes():
                 command(**arguments)
-            finally:
-                _flush()
         except BrokenPipeError:
             raise typer.Exit(_CLOSED_PIPE) from None
 
     return checked
+
+
+@contextmanager
+def _whole_writes() -> Iterator[None]:
+    """Flush at the end. Under python -u, add the buffer that notices a write which is cut short."""
+    stream: Any = sys.stdout
+    if sys.stdout is sys.__stdout__ and isinstance(getattr(stream, "buffer", None), io.RawIOBase):
+        stream = os.fdopen(stream.fileno(), "w", 1, stream.encoding, stream.errors, closefd=False)
+    with redirect_stdout(stream):
+        try:
+            yield
+        finally:
+            _flush()
 
 
 def _flush() -> None:

@@ -24,7 +24,7 @@ def report(
 ) -> str:
     """Return the report, which fits a screen unless it is to be `whole`."""
     k, d, n = gm.NumComponents, gm.NumVariables, gm.statistics.NumObservations
-    labels = labels or gm.VariableNames or [f"column {j + 1}" for j in range(d)]
+    labels = labels or gm.VariableNames or [f"x{j + 1}" for j in range(d)]
     origin = "" if n is None else f", fitted to {counted(round(n), 'row')}"
     table, omissions = _table(gm, labels, whole)
     sentences = [omissions, *_choice(gm), *remarks]

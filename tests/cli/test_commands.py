@@ -99,7 +99,7 @@ def test_generate_writes_what_readmatrix_reads(run, ending):
     assert_array_equal(gmm.readmatrix(f"new.{ending}"), gmm.load("model.mat")["gm"].random(20))
 
 
-@pytest.mark.parametrize("ending", ["mat", "parquet"])
+@pytest.mark.parametrize("ending", [pytest.param("mat", marks=pytest.mark.needs_matio), "parquet"])
 def test_text_columns_in_binary_outputs(run, ending):
     run(f"cluster model.mat data.csv -o out.{ending}")
     table = gmm.load("out.mat")["T"] if ending == "mat" else pd.read_parquet("out.parquet")
@@ -200,6 +200,7 @@ def test_without_a_header_columns_are_known_by_number_and_range(run):
 
 
 @needs_shared
+@pytest.mark.needs_matio
 def test_matlabs_own_model_file(run):
     np.save("birds.npy", birds())
     found = parsed(run("cluster", MATLAB_SAVED / "birds_GMModel.mat", "birds.npy").out)

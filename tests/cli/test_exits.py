@@ -20,13 +20,14 @@ def _files(_fresh_session):
     gmm.save("model.mat", gmm.gmdistribution([[0, 0], [4, 4]], [1, 1]))
 
 
-def run_apart(line, stdout=None, **variables):
+def run_apart(line, stdout, unbuffered="", **options):
     return subprocess.run(
         [sys.executable, "-m", "gmm_matlab_port", *line.split()],
         stdout=stdout,
         stderr=subprocess.PIPE,
         text=True,
-        env=os.environ | {"PYTHONPATH": str(ROOT)} | variables,
+        env=os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": unbuffered},
+        **options,
     )
 
 
@@ -56,6 +57,18 @@ def test_a_full_disk_is_a_failure():
         and "No space left" in ended.stderr
         and "Exception" not in ended.stderr
     )
+
+
+@posix_only
+def test_a_write_that_is_cut_short_is_a_failure():
+    import resource
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    with Path("half.csv").open("w") as file:
+        ended = run_apart("generate model.mat -n 9000", file, "1", preexec_fn=limit_files)
+    assert ended.returncode == 2 and Path("half.csv").stat().st_size == 200_000
 
 
 @posix_only

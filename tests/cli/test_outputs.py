@@ -47,7 +47,9 @@ def cells_of(name):
     return {c.name: c.cells for c in read_table(Path(name), ReadOptions()).columns}
 
 
-@pytest.mark.parametrize("ending", ["csv", "xlsx", "mat", "parquet"])
+@pytest.mark.parametrize(
+    "ending", ["csv", "xlsx", pytest.param("mat", marks=pytest.mark.needs_matio), "parquet"]
+)
 @pytest.mark.parametrize("source", ["in.xlsx", "in.parquet"])
 def test_every_kind_of_cell_goes_to_every_format(run, source, ending):
     cells = SHEET_CELLS | (OTHER_CELLS if source == "in.parquet" else {})

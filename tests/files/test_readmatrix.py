@@ -4,7 +4,6 @@ import warnings
 import zipfile
 from pathlib import Path
 
-import matio
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -412,6 +411,12 @@ def test_an_error_in_a_sheet_is_no_blank():
         read(None, "data.xlsx")
 
 
+def save_with_matio(path, variables, version):
+    import matio
+
+    matio.save_to_mat(path, variables, version=version)
+
+
 FRAME = pd.DataFrame(ROWS, columns=NAMES).assign(name=list("abcdef"))
 WRITERS = {
     "a.npy": lambda path: np.save(path, ROWS),
@@ -419,13 +424,19 @@ WRITERS = {
     "a.xlsx": lambda path: FRAME.to_excel(path, index=False),
     "v5.mat": lambda path: scipy.io.savemat(path, {"X": ROWS, "k": 2.0, "idx": np.ones((6, 1))}),
     "struct.mat": lambda path: scipy.io.savemat(path, {"s": {"X": ROWS}}, do_compression=True),
-    "table.mat": lambda path: matio.save_to_mat(path, {"T": FRAME}, version="v7"),
-    "v73.mat": lambda path: matio.save_to_mat(path, {"X": np.array(ROWS)}, version="v7.3"),
-    "table73.mat": lambda path: matio.save_to_mat(path, {"T": FRAME}, version="v7.3"),
+    "table.mat": lambda path: save_with_matio(path, {"T": FRAME}, version="v7"),
+    "v73.mat": lambda path: save_with_matio(path, {"X": np.array(ROWS)}, version="v7.3"),
+    "table73.mat": lambda path: save_with_matio(path, {"T": FRAME}, version="v7.3"),
 }
 
 
-@pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(n, marks=[pytest.mark.needs_matio] * ("table" in n or "73" in n))
+        for n in WRITERS
+    ],
+)
 def test_binary_formats_whole_and_truncated(name):
     WRITERS[name](name)
     assert_array_equal(read(None, name)[0], ROWS, strict=True)

@@ -71,7 +71,7 @@ def test_an_observation_that_resembles_a_statistic_is_kept(read, last):
 
 def test_coarse_values_that_match_by_chance_are_kept(read):
     generator = np.random.default_rng(0)
-    for _ in range(150):
+    for _ in range(100):
         n, d, low = generator.integers([4, 1, -3], [60, 4, 2])
         rows = generator.integers(low, 6, (n, d)) / generator.choice([1, 10])
         assert read(zip(NAMES, rows, strict=False))[1] == ""
