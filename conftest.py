@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port.files.formats.mat_objects import require_matio
 
 os.environ["MPLBACKEND"] = "Agg"
 
@@ -18,8 +19,10 @@ def pytest_addoption(parser):
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("needs_matio") and not importlib.util.find_spec("matio"):
-        pytest.skip("needs mat-io")
+    if item.get_closest_marker("needs_matio"):
+        if not importlib.util.find_spec("matio"):
+            pytest.skip("needs mat-io")
+        require_matio("This test", "")  # A plain import would change pandas for all later tests.
 
 
 @pytest.fixture(autouse=True)
