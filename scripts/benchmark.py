@@ -18,7 +18,7 @@ for _name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
 
 def main() -> None:
     """Run the parts that the command line names."""
-    from benchmarks import footprint, iteration, operations, quality, task_quality
+    from benchmarks import bridge, calls, footprint, iteration, quality, real_data, task_quality
 
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -27,17 +27,25 @@ def main() -> None:
     parts = {
         "iteration": lambda: iteration.per_iteration(not options.sklearn_only, options.chart),
         "threads": iteration.threads_and_rate,
-        "operations": operations.operations,
+        "calls": lambda: calls.calls(options.only),
+        "bridge": bridge.bridge,
         "startup": footprint.startup,
         "scale": footprint.scale,
         "search": lambda: quality.search(options.problems),
         "demo": quality.demo_seeds,
+        "mclust": lambda: real_data.beside_mclust(options.data),
+        "models": real_data.from_one_start,
+        "outliers": quality.robustness,
+        "awkward": quality.awkward_inputs,
+        "anomalies": task_quality.anomalies,
         "impute": task_quality.imputation,
         "validate": lambda: task_quality.validation(options.runs),
     }
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--sklearn-only", action="store_true", help="leave out the other peers")
     parser.add_argument("--chart", type=Path, help="draw the chart, such as docs/images/speed.png")
+    parser.add_argument("--only", default="", help="part of a call's name, for 'calls'")
+    parser.add_argument("--data", type=Path, nargs="*", default=(), help="more files, for 'mclust'")
     parser.add_argument("--problems", type=int, default=100, help="of each family, for 'search'")
     parser.add_argument("--runs", type=int, default=1000, help="of each case, for 'validate'")
     options = parser.parse_args()

@@ -13,6 +13,10 @@ from .mixture import Mixture, in_form
 from .sums import Sums
 from .workspace import Workspace
 
+# The floor includes this share of a component's own variances. A flatter one would fail the final
+# test for collapse, because double precision cannot hold it.
+_LEAST_SHARE = 1e-11
+
 
 class MStep(NamedTuple):
     """Everything that decides the next mixture. Call it as ``step(sums, previous)``.
@@ -75,8 +79,8 @@ class MStep(NamedTuple):
     def factorize(self, work: Workspace, floor: Floats | None = None) -> bool:
         """Prepare for a sweep. Return whether no component has collapsed, or is below `floor`."""
         of_variance, of_mean = margins(work.means.shape[1], self.ridge, self.epsilon)
+        of_variance, floor = (of_variance, NOTHING) if floor is None else (_LEAST_SHARE, floor)
         given = work.weights, work.means, work.covariances, of_variance, of_mean
-        floor = NOTHING if floor is None else floor
         return kernels.factorize(*given, floor, work.whiteners, work.log_peaks) < 0
 
     def _project_above_floor(self, work: Workspace, floor: Floats, has_previous: bool) -> None:
@@ -86,12 +90,14 @@ class MStep(NamedTuple):
         and the previous covariances stay if they are better, so that the likelihood never falls.
         """
         raised, shortfalls = work.scatter.copy(), np.empty(len(work.weights))
-        kernels.raise_to_floor(raised, floor, shortfalls)
+        kernels.raise_to_floor(raised, floor, _LEAST_SHARE, shortfalls)
         work.covariances[:], work.axes[:] = work.previous if has_previous else raised, 0.0
         self.model.project(work.weights, raised, work.covariances, work.axes)
         if np.array_equal(raised, work.covariances):
             return
-        kernels.raise_to_floor(work.covariances.copy(), floor, shortfalls)
+        kernels.raise_to_floor(work.covariances.copy(), floor, _LEAST_SHARE, shortfalls)
+        if not np.isfinite(shortfalls).all():
+            return
         work.covariances *= self.model.volume_factors(shortfalls)[:, None, None]
         if has_previous:
             new, old = (
@@ -99,8 +105,8 @@ class MStep(NamedTuple):
                 for covariances in (work.covariances, work.previous)
             )
             if old < new:
-                kernels.raise_to_floor(work.previous.copy(), floor, shortfalls)
-                if shortfalls.max() < 1 + 1e-6:
+                kernels.raise_to_floor(work.previous.copy(), floor, _LEAST_SHARE, shortfalls)
+                if shortfalls.max() < 1.001:
                     work.covariances[:], work.axes[:] = work.previous, 0.0
 
     def _explain(self, work: Workspace, counts: Floats) -> CollapseError:

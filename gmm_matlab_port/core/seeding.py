@@ -6,7 +6,6 @@ from ..errors import GMMError
 from . import kernels
 from .arrays import Floats, Numbers
 from .data import Data, Rows, as_doubles
-from .kernels.lazy import compiled
 from .out_of_core import OutOfCore
 from .threads import chunks, for_each
 
@@ -14,7 +13,7 @@ from .threads import chunks, for_each
 def weighted_draw(weights: Floats, uniforms: Floats) -> Numbers:
     """Return, for each uniform, the first index whose running share of the weight exceeds it."""
     edges, indices = weights / np.add.reduce(weights), np.empty(len(uniforms), np.int64)
-    compiled("draws").find_bins(np.add.accumulate(edges, out=edges), uniforms, indices)
+    kernels.find_bins(np.add.accumulate(edges, out=edges), uniforms, indices)
     return indices
 
 

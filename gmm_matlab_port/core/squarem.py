@@ -48,6 +48,7 @@ def run_squarem(
         first = packed.copy()
         run.m_step()
         trace.append(run.e_step())
+        marks[0] = min(marks[0], trace[1])  # A start that is outside the model may be too likely.
         if len(trace) + 2 <= limit:
             second = packed.copy()
             run.m_step()
@@ -60,7 +61,8 @@ def run_squarem(
                 step.factorize(run.work)
             trace.append(run.e_step())
         marks.append(trace[-1])
-        converged = len(marks) > window and abs(marks[-1] - marks[-1 - window]) < tolerance
+        # EM never loses likelihood, so a loss means that only rounding error is left.
+        converged = len(marks) > window and marks[-1] - marks[-1 - window] < tolerance
         if marks[-1] + _LOOKAHEAD_CYCLES * (marks[-1] - marks[-2]) < target:
             break
     return Fit(run.result(), trace[-1], trace, converged)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, frozen_copy
+from .arrays import read_only
 from .covariance_models import CovarianceModel
 from .mixture import Mixture
 
@@ -29,8 +29,8 @@ class Workspace:
         self.weights, self.means = self.packed[:k], self.packed[k:start].reshape(k, d)
         self.covariances = self.packed[start : self.parameter_count].reshape(shape)
         self.axes = self.packed[self.parameter_count :].reshape(shape)
-        self.scatter, self.previous, self.whiteners = (np.empty(shape) for _ in range(3))
-        self.log_peaks: Floats = np.empty(k)
+        self.scatter, self.previous = np.empty(shape), np.empty(shape)
+        self.whiteners, self.log_peaks = np.empty(shape), np.empty(k)
 
     def load(self, mixture: Mixture) -> None:
         """Take a mixture's values."""
@@ -40,5 +40,5 @@ class Workspace:
     def mixture(self) -> Mixture:
         """Return an immutable copy."""
         arrays = self.weights, self.means, self.covariances, self.whiteners, self.log_peaks
-        weights, means, covariances, whiteners, log_peaks = map(frozen_copy, arrays)
+        weights, means, covariances, whiteners, log_peaks = [read_only(a.copy()) for a in arrays]
         return Mixture(weights, means, covariances, self.model, whiteners, log_peaks)

@@ -13,6 +13,7 @@ from ..core.criteria import Criterion, penalized
 from ..core.m_step import MStep
 from ..core.search.outcome import Outcome
 from ..core.search.request import Request
+from ..core.search.tuning import USUAL_STARTS
 from .layout import checked_weights
 from .propping import repeated_to, why_propped
 from .restarts import USUAL_LIMIT, USUAL_TOLERANCE
@@ -45,7 +46,6 @@ from ..toolbox.gmdistribution import gmdistribution, model_from
 from .layout import COVARIANCE_TYPES, TYPE_NAMES, from_sklearn, to_sklearn
 from .restarts import START_METHODS, Given, restart
 
-_LEAST_SEARCH_STARTS = 5
 _PARAMETERS = ("weights_", "means_", "covariances_")
 
 
@@ -268,7 +268,7 @@ class GaussianMixture(
             if outcome := restart(values, weights, request, given, method, has_rule):
                 return outcome, trouble
             trouble = "EM collapsed from the start that you chose, so the search was used."
-        starts, limit = max(self.n_init, _LEAST_SEARCH_STARTS), max(request.limit, 1)
+        starts, limit = max(self.n_init, USUAL_STARTS), max(request.limit, 1)
         outcome = find_best(values, weights, request._replace(starts=starts, limit=limit))
         return (outcome if self.tol is not None else _judged_by_usual_rule(outcome)), trouble
 

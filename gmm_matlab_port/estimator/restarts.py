@@ -10,12 +10,11 @@ from ..core.data import Data
 from ..core.em import Fit, StoppingRule, centred_sweep, log_likelihood_of, run_em
 from ..core.m_step import MStep
 from ..core.mixture import Mixture
+from ..core.search.candidates import Candidate, ModelSpec
 from ..core.search.evidence import as_frequencies
-from ..core.search.local_search import ModelSpec
 from ..core.search.outcome import Outcome
 from ..core.search.prepare import prepare
 from ..core.search.request import Request
-from ..core.search.scoreboard import Candidate
 from ..core.search.tuning import FINAL, FINAL_WINDOW
 from ..core.squarem import CUTOFF, run_squarem
 from ..core.starts import Starts

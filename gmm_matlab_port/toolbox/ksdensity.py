@@ -11,8 +11,8 @@ from ..arguments.arrays import matrix_from, vector_from
 from ..arguments.columns import names_of, points_from
 from ..arguments.options import accepts_pairs, choice, whole
 from ..arguments.outputs import outputs
+from ..core import kernels
 from ..core.arrays import Floats
-from ..core.kernels.lazy import compiled
 from ..core.threads import chunks, map_in_order
 from ..errors import GMMError
 
@@ -94,14 +94,14 @@ def _default_bandwidths(sample: Floats) -> Floats:
 
 def _normal_density(sample: Floats, widths: Floats, points: Floats) -> Floats:
     """Return the mean, over the sample, of the standard normal pdf of the scaled offsets."""
-    (n, d), loops = sample.shape, compiled("smoothing")
+    n, d = sample.shape
     scales, points = 1 / widths, np.ascontiguousarray(points)
 
     def total(part: slice) -> Floats:
         rows, out = sample[part], np.empty(len(points))
-        columns = np.full((d, len(rows) + -len(rows) % loops.LANES), np.inf)
+        columns = np.full((d, len(rows) + -len(rows) % kernels.LANES), np.inf)
         columns[:, : len(rows)] = rows.T
-        loops.sum_bells(columns, scales, points, out)
+        kernels.sum_bells(columns, scales, points, out)
         return out
 
     return (

@@ -1,5 +1,7 @@
 """Seeded data for the benchmark."""
 
+from typing import Any
+
 import numpy as np
 from scipy.stats import special_ortho_group
 
@@ -70,3 +72,27 @@ def crowded_problem(seed: int) -> tuple[gmm.gmdistribution, Floats]:
     covariances = [_ellipsoid(d, 5, generator) * generator.uniform(0.4, 1.5) for _ in range(k)]
     truth = gmm.gmdistribution(means, np.dstack(covariances), generator.uniform(1, 5, k))
     return truth, truth.random(250 * k, Seed=seed)
+
+
+def awkward_input(seed: int) -> tuple[Floats, dict[str, Any]]:
+    """Return a few rows with ties, far rows or too many components, and the estimator's options."""
+    generator = np.random.default_rng([seed, 4])
+    n, d = int(generator.integers(4, 60)), int(generator.choice([1, 1, 2, 3, 6, 10]))
+    X = generator.standard_normal((n, d)) + 4 * generator.integers(2, size=(n, 1))
+    rows = generator.random(n) < generator.choice([0.1, 0.5, 0.9])
+    match seed % 6:
+        case 0:
+            X = np.round(X / generator.choice([0.5, 2, 6]))
+        case 1:
+            X[rows, : 1 + d // 2] = 0
+        case 2:
+            X[: 1 + n // 20] *= 10.0 ** generator.integers(1, 7)
+        case 3:
+            X = X[generator.integers(1 + n // 6, size=n)]
+        case 4:
+            X[:, -1] = X[:, :-1].sum(axis=1)
+    return X, {
+        "n_components": int(np.clip(n // d + generator.integers(-2, 3), 1, min(n, 6))),
+        "covariance_type": str(generator.choice(["full", "full", "tied", "diag", "spherical"])),
+        "init_params": "kmeans" if seed % 7 == 0 else "search",
+    }

@@ -1,5 +1,6 @@
 """How good the search's answers are, over many seeded problems."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
@@ -9,10 +10,11 @@ import numpy as np
 from sklearn.mixture import GaussianMixture
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port import estimator
 from gmm_matlab_port.core.arrays import Floats
 from gmm_matlab_port.mirror import demo
 
-from .problems import crowded_problem, hard_problem
+from .problems import awkward_input, crowded_problem, hard_problem, touching_clusters
 from .timing import header, row, timed
 
 _FULL: dict[str, Any] = {"CovarianceType": "full", "SharedCovariance": False}
@@ -92,3 +94,42 @@ def demo_seeds() -> None:
     for name, trial in trials.items():
         seconds, successes = np.sum([timed(partial(trial, X)) for X in samples], axis=0)
         row(name, int(successes), f"{seconds:.1f}")
+
+
+def _with_typos(seed: int) -> tuple[bool, bool]:
+    """Return whether a clean fit sets no row aside, and whether typos leave that fit as it is."""
+    generator = np.random.default_rng([seed, 2])
+    d, k = int(generator.integers(2, 6)), int(generator.integers(1, 5))
+    X, count = touching_clusters(d, k, seed).random(1000, Seed=seed), 1 + seed % 5
+    typos = X[:count].copy()
+    typos[np.arange(count), generator.integers(d, size=count)] += generator.choice(
+        [-999, -40, 40, 100, 999, 1e6], count
+    )
+    clean, spoilt = (timed(partial(gmm.fitgmauto, rows))[1] for rows in (X, np.vstack((X, typos))))
+    is_same = clean.CovarianceModel == spoilt.CovarianceModel and np.array_equal(
+        clean.mu, spoilt.mu
+    )
+    return not len(clean.OutlierRows), is_same
+
+
+def robustness() -> None:
+    """Print what outliers and few rows do, for the seeds 1000 to 1099."""
+    seeds = range(1000, 1100)
+    untouched, unmoved = np.sum([_with_typos(seed) for seed in seeds], axis=0)
+    few = (np.random.default_rng(seed).standard_normal((12, 2)) for seed in seeds)
+    header("Case", "Seeds of 100")
+    row("1,000 clean rows: none is set aside", untouched)
+    row("with one to five typing errors: the same fit, to the last bit", unmoved)
+    row("one Gaussian, 12 by 2: k = 1", sum(gmm.fitgmauto(X).NumComponents == 1 for X in few))
+
+
+def awkward_inputs() -> None:
+    """Print how many of 500 small awkward inputs each estimator fits."""
+    header("Estimator", "Fits, of 500")
+    for name, kind in (("ours", estimator.GaussianMixture), ("scikit-learn's", GaussianMixture)):
+        fits = 0
+        for X, options in map(awkward_input, range(1000, 1500)):
+            options["init_params"] = options["init_params"] if name == "ours" else "kmeans"
+            with contextlib.suppress(ValueError):
+                fits += bool(timed(partial(kind(**options).fit, X))[1])
+        row(name, fits)

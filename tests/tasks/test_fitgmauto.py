@@ -8,9 +8,11 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import entr
-from sklearn.datasets import load_iris, load_sample_image
+from sklearn.datasets import load_iris, load_sample_image, load_wine
+from sklearn.metrics import adjusted_rand_score
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port.core.search import choose_k
 from gmm_matlab_port.mirror import demo
 from gmm_matlab_port.tasks import progress
 from scripts.benchmarks.problems import hard_problem
@@ -132,6 +134,43 @@ def test_a_few_rows_that_are_really_tight_are_found(d, seed):
     gm = gmm.fitgmauto(X)
     assert gm.NumComponents == 2
     assert gm.BIC < gmm.fitgmdist(X, 2, Start=[1] * 300 + [2] * 12).BIC + 1e-6
+
+
+def test_a_dozen_rows_of_one_gaussian_get_one_component():
+    samples = (np.random.default_rng(seed).standard_normal((12, 2)) for seed in range(40))
+    assert sum(gmm.fitgmauto(X).NumComponents == 1 for X in samples) >= 34
+
+
+def test_wide_data_is_legitimate():
+    X = np.random.default_rng(0).standard_normal((60, 500)) + np.arange(60)[:, None] % 2
+    assert set(zip(gmm.fitgmauto(X).cluster(X), np.arange(60) % 2, strict=True)) == {(1, 0), (2, 1)}
+
+
+@pytest.mark.filterwarnings("ignore:Set aside")
+@pytest.mark.parametrize("seed", range(3))
+def test_dependence_is_judged_on_all_rows(seed):
+    X = gmm.randn(100_000, 2) @ [[1, 0, 1], [0, 1, 1]]
+    with pytest.raises(gmm.GMMError, match="linearly dependent"):
+        gmm.fitgmauto(X, 1, Seed=seed)
+    X[[7, 9], 2] += 1
+    assert_allclose(
+        gmm.fitgmauto(X, 1, Seed=seed).Sigma[:, :, 0], np.cov(X.T, bias=True), atol=1e-9
+    )
+
+
+def test_the_wines_three_classes():
+    X, classes = load_wine(return_X_y=True)
+    gm = gmm.fitgmauto(X, Outliers="keep")
+    assert gm.BIC < 6849.4 + 0.5  # mclust 6.0
+    assert gm.NumComponents == 3 and adjusted_rand_score(classes, gm.cluster(X)) > 0.8
+
+
+def test_the_search_ends_where_no_mixture_will_do_and_says_why(monkeypatch):
+    monkeypatch.setattr(choose_k, "WALKING_WORK", 3000)  # The same rule, but sooner.
+    X = np.exp(1.5 * np.random.default_rng(0).standard_normal((3000, 4)))
+    X[::3, 0] = 0
+    with pytest.warns(gmm.GMMWarning, match="not a small Gaussian.*0 in column 1.*skewed columns"):
+        assert gmm.fitgmauto(X, Outliers="keep").Converged
 
 
 def test_rounded_data_is_ordinary():

@@ -1,39 +1,49 @@
-"""The compiled loops.
+"""The compiled loops, as ``kernels.name``.
 
 Each kernel is serial, releases the GIL, and is compiled or read from the disk cache when it is
 first named, so that importing the package does not import numba.
 """
 
+import logging  # noqa: F401  # First, so that a fork takes its lock after ours, as loading does.
+import os
+import threading
 from importlib import import_module
 from typing import Any
 
-_MODULES = {
-    "sweep_rows": "sweep",
-    "score_rows": "score",
-    "sweep_patterns": "missing_sweep",
-    "score_patterns": "missing_score",
-    "score_marginals": "missing_marginals",
-    "estimate": "m_step",
-    "factorize": "m_step",
-    "is_off_centre": "m_step",
-    "free_shapes": "projections",
-    "equal_shapes": "projections",
-    "spheres": "projections",
-    "own_axes": "rotations",
-    "common_axes": "rotations",
-    "raise_to_floor": "floor",
-    "expected_loss": "floor",
-    "information_metric": "squarem",
-    "extrapolate": "squarem",
-    "excess_log_density": "resolution",
-    "nearest": "seeds",
-    "own_distances": "kmeans",
-    "reassign": "kmeans",
+_KERNELS_OF = {
+    "draws": "find_bins deal_rows",
+    "floor": "raise_to_floor expected_loss",
+    "kmeans": "reassign own_distances",
+    "m_step": "is_off_centre estimate factorize",
+    "missing_marginals": "score_marginals",
+    "missing_score": "score_patterns",
+    "missing_sweep": "sweep_patterns",
+    "permutations": "sort_uniforms select_in_order shuffle draw_from_pool",
+    "projections": "free_shapes equal_shapes spheres",
+    "resolution": "excess_log_density",
+    "rotations": "own_axes common_axes",
+    "score": "score_rows",
+    "seeds": "nearest",
+    "smoothing": "sum_bells",
+    "squarem": "information_metric extrapolate",
+    "sweep": "sweep_rows",
+    "twister": "seed_state fill_uniforms",
+    "ziggurat": "fill_normals",
 }
+_MODULE_OF = {name: module for module, names in _KERNELS_OF.items() for name in names.split()}
+
+_loading = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    # A child that is forked while another thread loads would wait for that thread for ever.
+    os.register_at_fork(
+        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
+    )
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    kernel = globals()[name] = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    with _loading:
+        import_module("numpy.ma")  # numba would import it in a kernel's first call, without a lock.
+        kernel = globals()[name] = getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
     return kernel

@@ -11,9 +11,11 @@ from .jacobi import diagonalize, padded
 from .jit import OUTPUTS, STACK, VECTOR, kernel
 
 
-@kernel(types.void(OUTPUTS[2], VECTOR, OUTPUTS[0]))
-def raise_to_floor(covariances: Floats, floor: Floats, shortfalls: Floats) -> None:
-    """Raise each covariance to the most likely one above the floor.
+@kernel(types.void(OUTPUTS[2], VECTOR, types.float64, OUTPUTS[0]))
+def raise_to_floor(
+    covariances: Floats, least: Floats, of_variance: float, shortfalls: Floats
+) -> None:
+    """Raise each covariance to the most likely one above least_j + of_variance Sigma_jj.
 
     `shortfalls` receives the factor, at least 1, by which each could have been scaled instead.
     In coordinates where Sigma + floor is the identity, both are diagonal, with entries 1 - s and
@@ -21,8 +23,11 @@ def raise_to_floor(covariances: Floats, floor: Floats, shortfalls: Floats) -> No
     """
     k, depth, d = covariances.shape
     factor, shares, lift = np.empty((depth, d)), np.empty((1, 1, d)), np.empty(d)
+    floor = np.empty(d)
     for c in range(k):
         shortfalls[c] = 1.0
+        for j in range(d):
+            floor[j] = least[j] + (0.0 if depth == 1 else of_variance * covariances[c, j, j])
         if depth == 1:
             for j in range(d):
                 if covariances[c, 0, j] < floor[j]:

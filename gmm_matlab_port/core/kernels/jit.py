@@ -1,22 +1,19 @@
-"""How kernels are compiled and cached. Every use of numba's internals is in this file."""
+"""How kernels are compiled."""
 
-import contextlib
-import hashlib
-import logging
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numba
 from numba import types
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 
-_log = logging.getLogger("gmm_matlab_port.compiler")
+from ...errors import GMMError
+from .cache import attach_cache
 
-_SOURCE_DIGEST = hashlib.sha256(
-    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-).hexdigest()
+if numba.config.DISABLE_JIT:
+    raise GMMError(
+        "NUMBA_DISABLE_JIT is set, but this package's kernels exist only as compiled code. Remove "
+        "that variable from the environment, or set it to 0."
+    )
 
 # No fastmath: the arithmetic happens in the order written, and NaN behaves.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -33,21 +30,6 @@ OUTPUTS = (types.float64[::1], types.float64[:, ::1], types.float64[:, :, ::1])
 """A vector, a matrix and a stack to write to."""
 
 
-class _KernelCache(FunctionCache):
-    def _index_key(self, sig: Any, codegen: Any) -> Any:
-        # numba's own key misses an edit to a callee in another file.
-        return (*super()._index_key(sig, codegen), _SOURCE_DIGEST)
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # numba would first import its whole compiler and scipy.linalg, which doubles the
-        # start-up time. Finished machine code needs only the memory manager.
-        rtsys.initialize(target_context)
-        compiled = self._load_overload(sig, target_context)
-        if compiled is None:
-            _log.info("Compiling for this machine. This happens once and takes a few seconds.")
-        return compiled
-
-
 def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:
     """Compile an entry point for exactly one signature, through the disk cache.
 
@@ -57,8 +39,7 @@ def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:
 
     def compile_now(function: Callable[..., Any]) -> Any:
         dispatcher = numba.njit(**_OPTIONS)(function)
-        with contextlib.suppress(RuntimeError):  # No folder is writable: compile in each process.
-            dispatcher._cache = _KernelCache(function)
+        attach_cache(dispatcher)
         dispatcher.compile(signature)
         dispatcher.disable_compile()
         return dispatcher

@@ -9,24 +9,28 @@ from ..covariance_models import CovarianceModel
 from ..criteria import penalty
 from ..data import Data
 from ..em import evaluated
+from .candidates import Candidate, ModelSpec, ranked
 from .criteria import information
 from .cross_validation import CrossValidation
-from .local_search import LocalSearch, ModelSpec
+from .local_search import LocalSearch
 from .problem import Problem
 from .request import Request
-from .scoreboard import Candidate, Scoreboard, ranked, stride
+from .scoreboard import Scoreboard, stride
 from .tuning import (
     FINAL,
     FINAL_ON_MANY_ROWS,
     FINALISTS,
     FINE,
+    GROWING_WORK,
     LEAST_MEAN_ROWS,
     LOOKAHEAD_FACTORS,
+    MANY_COMPONENTS,
     MARGIN,
     REACH,
     RIVALS,
     SETTLING_WORK,
     STARTED_MODELS,
+    STEADY_FACTOR,
     WALKING_WORK,
 )
 
@@ -34,12 +38,7 @@ from .tuning import (
 class Selection:
     """The state of one search over candidates."""
 
-    def __init__(
-        self,
-        problem: Problem,
-        request: Request,
-        generator: np.random.Generator,
-    ) -> None:
+    def __init__(self, problem: Problem, request: Request, generator: np.random.Generator) -> None:
         sizes, models, criterion = request[:3]
         self._problem, self._sizes, self._models, self._request = problem, sizes, models, request
         self._criterion, self._report, self._generator = criterion, request.report, generator
@@ -51,7 +50,7 @@ class Selection:
         self._scores = Scoreboard(models, problem.data.n_columns)
         self._optimized: set[ModelSpec] = set()
         self._improved: set[ModelSpec] = set()
-        self._reached = 0
+        self._reached, self._walking_work = 0, WALKING_WORK
 
     def run(self) -> list[Candidate]:
         """Return every candidate that was tried, best first."""
@@ -60,9 +59,9 @@ class Selection:
         finished = None
         while True:
             self._walk()
-            if finished is None:
-                size = self._scores.best().k
-                self._main.allow(0 if self.was_cut_short else SETTLING_WORK * max(size, 10))
+            work = 0 if self.was_cut_short else SETTLING_WORK * max(self._scores.best().k, 10)
+            for search in self._searches if finished is None else ():
+                search.allow(work)
             if (best := self._settle()) == finished:
                 break
             self._finish(finished := best)
@@ -81,11 +80,14 @@ class Selection:
         finalists = [candidate.spec for candidate in self._candidates()[: FINALISTS - 1]]
         for spec in dict.fromkeys([winner, *finalists]):
             self._refine(spec, FINE)
-        while self._improve_on(data):
-            pass
+        self._main.allow(GROWING_WORK)
+        while not self.was_cut_short and self._improve_on(data):
+            if self._main.is_spent:
+                self.was_cut_short = self._sizes is None
+                break
         finished = None
         while (best := self._scores.best()) != finished:
-            self._refine(finished := best, FINAL_ON_MANY_ROWS)
+            self._refine(finished := best, FINE if self.was_cut_short else FINAL_ON_MANY_ROWS)
         return self._candidates()
 
     def _improve_on(self, data: Data) -> bool:
@@ -138,21 +140,26 @@ class Selection:
         return (penalty(self._criterion, parameters, data.total_weight) - score - MARGIN) / 2
 
     def _try_size(self, k: int, models: Sequence[CovarianceModel], starts: int = 2) -> None:
-        """Fit these models roughly. The first get new starts, and all get the best clusters."""
+        """Fit these models roughly.
+
+        The first grows from the last size, and the rest start from
+        the best so far. The leading and the shared models get k-means starts as well.
+        """
         best, score = None, math.inf
         for place, model in enumerate(models):
             if (spec := ModelSpec(k, model)) not in self._scores:
                 self._announce("Trying", spec)
                 target = self._target(spec, score)
+                is_shared = not model.own_parameters(self._problem.data.n_columns)
+                is_leading = place < STARTED_MODELS
+                count = starts if is_leading and k <= MANY_COMPONENTS else 1
                 for search in self._searches:
                     if best:
                         search.borrow(spec, best, target)
-                    if (
-                        place < STARTED_MODELS
-                        or spec not in search.fits
-                        or model.least_rows(2) == 1
-                    ):
-                        search.fit_roughly(spec, starts, target)
+                    elif k <= self._reached + stride(self._reached):
+                        search.borrow(spec, ModelSpec(self._reached, model))
+                    if is_leading or is_shared or spec not in search.fits:
+                        search.try_starts(spec, count, target)
                 self._rescore(spec)
             if self._scores[spec] < score:
                 best, score = spec, self._scores[spec]
@@ -165,11 +172,16 @@ class Selection:
                 models = self._scores.with_prospects(self._reached) or self._promising_at_larger_k()
             if not models:
                 return
-            if self._main.work > WALKING_WORK:
-                self.was_cut_short = not self._scores.has_turned(self._reached)
+            if not self._has_work_left() and self._scores.best().k >= self._reached:
+                self.was_cut_short = True
                 return
             self._try_size(k, models)
             self._reached = k
+
+    def _has_work_left(self) -> bool:
+        if self._main.work > WALKING_WORK and self._scores.has_clusters_left(self._reached):
+            self._walking_work = STEADY_FACTOR * WALKING_WORK
+        return self._main.work <= self._walking_work
 
     def _promising_at_larger_k(self) -> list[CovarianceModel]:
         """Return the models in which a much larger k beats the best so far."""
@@ -177,7 +189,7 @@ class Selection:
         models = self._scores.cheap_leaders(leader.model)
         for k in (times * self._reached for times in LOOKAHEAD_FACTORS):
             possible = [m for m in models if self._main.is_possible(ModelSpec(k, m))]
-            if self._is_allowed(k) and self._main.work <= WALKING_WORK:
+            if self._is_allowed(k) and self._main.work <= STEADY_FACTOR * WALKING_WORK:
                 self._try_size(k, possible, starts=1)
         return models if self._scores.best() != leader else []
 
@@ -192,10 +204,13 @@ class Selection:
             if self._main.is_spent or (spec is None and best in self._optimized):
                 return best
             is_thorough, spec = spec is None, spec or best
-            before = self._scores.get(spec, math.inf)
+            before, record = self._scores.get(spec, math.inf), self._scores[best]
             self._improve(spec, is_thorough)
             if self._scores[spec] < before - MARGIN / 10 or spec == best:
                 self._share(spec)
+            if self._scores[leader := self._scores.best()] < record - MARGIN / 10:
+                # Its neighbours can start from what the new best has found.
+                self._improved -= {leader.resized(-1), leader.resized(1)}
             if self._scores[spec] < before < math.inf:
                 # Rough fits have proved this far off, so others may be as well.
                 margin = max(margin, MARGIN + before - self._scores[spec])
@@ -215,11 +230,9 @@ class Selection:
             for source in filter(self._improved.__contains__, map(spec.resized, (-1, 1))):
                 search.borrow(spec, source)
             if spec not in search.fits:
-                search.fit_roughly(spec)
+                search.try_starts(spec, 2)
             search.refine(spec, FINE)
-            if search.merit(search.fits.get(spec)) > self._target(
-                spec, self._scores[leader] + REACH
-            ):
+            if search.merit(spec) > self._target(spec, self._scores[leader] + REACH):
                 search.rearrange(spec, FINE, with_detours=False)
         (self._optimized if is_thorough else self._improved).add(spec)
         self._rescore(spec)
@@ -237,7 +250,7 @@ class Selection:
         """Converge fully, and search again if the fit collapses only now."""
         self._announce("Finishing", spec)
         if spec in self._main.fits:
-            self._main.refine(spec, FINAL)
+            self._main.refine(spec, FINE if self.was_cut_short else FINAL)
             if spec not in self._main.fits:
                 self._main.optimize(spec, FINAL)
         self._rescore(spec)

@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Floats
 from ..data import Rows, as_rows
 from ..em import log_likelihood_of
-from .local_search import LocalSearch, ModelSpec
+from .candidates import ModelSpec
+from .local_search import LocalSearch
 from .problem import Problem
 from .request import Request
 

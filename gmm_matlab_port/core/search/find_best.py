@@ -10,12 +10,11 @@ from ..arrays import Floats, Ints
 from ..criteria import penalty
 from ..em import evaluated
 from . import outliers
+from .candidates import Candidate, ModelSpec, ranked
 from .criteria import information
 from .evidence import as_frequencies
-from .local_search import ModelSpec
 from .outcome import Outcome, search
 from .request import Request
-from .scoreboard import Candidate, ranked
 from .tuning import OUTLIER_ROUNDS
 
 

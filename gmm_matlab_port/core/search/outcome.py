@@ -11,13 +11,12 @@ from ..arrays import Floats, Ints
 from ..covariance_models import DIAGONAL, CovarianceModel
 from ..data import Data
 from ..em import Fit
+from .candidates import Candidate, ModelSpec, ranked
 from .choose_k import Selection
 from .criteria import information
-from .local_search import ModelSpec
 from .prepare import prepare
 from .problem import Problem
 from .request import Request
-from .scoreboard import Candidate, ranked
 from .tuning import THIN
 from .variational import fit_variational
 

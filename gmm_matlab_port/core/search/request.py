@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..covariance_models import CovarianceModel
 from ..criteria import Criterion
+from .tuning import USUAL_STARTS
 
 
 class Request(NamedTuple):
@@ -36,7 +37,7 @@ class Request(NamedTuple):
     is_variational: bool = False
     ridge: float = 0.0
     seed: int = 0
-    starts: int = 5
+    starts: int = USUAL_STARTS
     keeps_outliers: bool = False
     always_fits: bool = False
     limit: int = 10_000

@@ -2,37 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ..covariance_models import CovarianceModel
-from ..em import Fit
-from .local_search import ModelSpec
-from .tuning import FIRST_SIZES, PATIENCE
-
-
-class Candidate(NamedTuple):
-    """One row of the outcome. Without a fit, the score is Inf and `note` says why."""
-
-    spec: ModelSpec
-    fit: Fit | None
-    score: float
-    note: str = ""
-
-
-def _level(best: float) -> float:
-    """Return the score that ties with the best: with one component, models coincide."""
-    return best + 1e-12 * abs(best) + 1e-7
-
-
-def ranked(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Return the candidates best first. Of equal models, the one listed first leads."""
-    level = _level(min(candidate.score for candidate in candidates))
-    return sorted(candidates, key=lambda candidate: max(candidate.score, level))
+from .candidates import ModelSpec, tying_score
+from .tuning import FIRST_SIZES, MANY_COMPONENTS, PATIENCE, STARTED_MODELS
 
 
 def stride(k: int) -> int:
-    """Return the step to the next size. Gaps beside the best are filled in later."""
-    return 1 + k // 16
+    """Return the step to the next size. Sizes beside the best are filled in later."""
+    return 1 + k // MANY_COMPONENTS
 
 
 class Scoreboard(dict[ModelSpec, float]):
@@ -40,7 +18,8 @@ class Scoreboard(dict[ModelSpec, float]):
 
     def __init__(self, models: Sequence[CovarianceModel], d: int) -> None:
         super().__init__()
-        self._models, self._d = models, d
+        self._models = models
+        self._shared = [model for model in models if not model.own_parameters(d)]
 
     def place(self, spec: ModelSpec) -> tuple[int, int]:
         """Return the key that orders specs, and so breaks ties."""
@@ -49,7 +28,7 @@ class Scoreboard(dict[ModelSpec, float]):
     def best(self, model: CovarianceModel | None = None) -> ModelSpec:
         """Return the leader, overall or within one model."""
         specs = [spec for spec in self if model in (None, spec.model)]
-        level = _level(min(self[spec] for spec in specs))
+        level = tying_score(min(self[spec] for spec in specs))
         return min((spec for spec in specs if self[spec] <= level), key=self.place)
 
     def rivals(self, margin: float) -> list[ModelSpec]:
@@ -57,25 +36,39 @@ class Scoreboard(dict[ModelSpec, float]):
         bar = self[self.best()] + margin
         return sorted((spec for spec in self if self[spec] <= bar), key=self.__getitem__)
 
-    def _is_dearer(self, model: CovarianceModel, other: CovarianceModel) -> bool:
-        """Return whether each further component has more parameters in one model."""
-        return model.own_parameters(self._d) > other.own_parameters(self._d)
+    def has_clusters_left(self, reached: int) -> bool:
+        """Return whether a far larger k leads, or the last doubling gained as the one before did.
 
-    def has_turned(self, reached: int) -> bool:
-        """Return whether the last few sizes have brought no new best."""
-        return reached >= self.best().k + PATIENCE * stride(reached)
+        That holds while there are clusters left to find. Where components only refine the shape
+        of a density, each doubling gains less.
+        """
+        leader = self.best()
+        hopeful = [model for model in self._shared if self._has_prospects(model, reached, leader)]
+        for models in (self._models, hopeful):
+            now, half, quarter = (self._least(models, reached / part) for part in (1, 2, 4))
+            if half - now >= quarter - half:
+                return True
+        return leader.k > reached
+
+    def _least(self, models: Sequence[CovarianceModel], most: float) -> float:
+        scores = (score for (k, model), score in self.items() if k <= most and model in models)
+        return min(scores, default=math.inf)
 
     def with_prospects(self, reached: int) -> list[CovarianceModel]:
         """Return the models that are worth trying beyond the size reached, best first."""
         leader = self.best()
         hopeful = [model for model in self._models if self._has_prospects(model, reached, leader)]
-        return sorted(hopeful, key=lambda m: self.get(ModelSpec(reached, m), math.inf))
+        hopeful.sort(key=lambda model: self.get(ModelSpec(reached, model), math.inf))
+        if reached < MANY_COMPONENTS or not hopeful:
+            return hopeful
+        # A shared covariance is far behind until most clusters have a component, and may then win.
+        return list(dict.fromkeys([*hopeful[:STARTED_MODELS], *self._shared]))
 
     def cheap_leaders(self, leader: CovarianceModel) -> list[CovarianceModel]:
-        """Return the best two models whose components cost no more than the leader's."""
-        cheap = [model for model in self._models if not self._is_dearer(model, leader)]
-        shared = [model for model in cheap if not model.own_parameters(self._d)]
-        return list(dict.fromkeys([leader, *sorted(shared, key=lambda m: self[self.best(m)])[:1]]))
+        """Return the leader's model, and the best one in which a component costs only its mean."""
+        return list(
+            dict.fromkeys([leader, *sorted(self._shared, key=lambda m: self[self.best(m)])[:1]])
+        )
 
     def _has_prospects(self, model: CovarianceModel, reached: int, leader: ModelSpec) -> bool:
         patience = PATIENCE * stride(reached)

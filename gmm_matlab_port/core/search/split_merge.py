@@ -99,7 +99,9 @@ def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]
     # Side by side: along the longest axis, and along that of least kurtosis, which is where two
     # equal groups show even if the component is narrow there.
     longest = np.linalg.eigh(matrix / deviations / deviations[:, None])[1][:, -1]
-    flattest = np.linalg.eigh(np.einsum("n,ni,nj->ij", rows.weights * radii, z, z))[1][:, 0]
+    flattest = np.linalg.eigh(np.einsum("ni,nj->ij", z * (rows.weights * radii)[:, None], z))[1][
+        :, 0
+    ]
     for direction in (whitener @ (longest * deviations), flattest)[: len(mean)]:
         shift = _OFFSET * factor @ direction / np.linalg.norm(direction)
         yield pair([0.5, 0.5], [mean - shift, mean + shift], [matrix - np.outer(shift, shift)] * 2)
@@ -117,7 +119,11 @@ def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]
         paths = np.convolve(
             np.linalg.norm(np.diff(z[order], axis=0), axis=1), np.ones(span), "valid"
         )
-        if 0 < (shortest := paths.min()) < _CLUMP * np.median(paths):
+        if (
+            0
+            < (shortest := paths.min())
+            < _CLUMP * np.partition(paths, len(paths) // 2)[len(paths) // 2]
+        ):
             centre = rows.values[order[paths.argmin()]]
             yield pair([1 - share, share], [mean, centre], [matrix, shortest**2 * matrix])
 

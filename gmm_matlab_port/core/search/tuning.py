@@ -17,10 +17,20 @@ LEAST_PROGRESS = 0.02
 # Choosing k.
 PATIENCE = 3
 """The criterion has clearly turned after so many sizes without a new best."""
+FIRST_SIZES = 3
+"""Every model is tried up to this k, because before that it has no pace to be judged by."""
+STARTED_MODELS = 2
+"""At each k, the leading models get k-means starts. The others start from the best clusters."""
+MANY_COMPONENTS = 8
+"""From this k on, sizes are skipped and few models are tried, since each fit costs more."""
 LOOKAHEAD_FACTORS = (2, 4)
 """Many small clusters can look like noise until most have a component, so also look far ahead."""
 MARGIN = 10.0
 """A rough fit this close to the best, in the criterion, may overtake it with more work."""
+RIVALS = 4
+"""The most close rivals to improve. The rest mostly have the same clusters in another model."""
+REACH = 30.0
+"""A candidate that is this much further behind gets no moves, because they rarely gain so much."""
 LEAST_MEAN_ROWS = 3
 """With fewer rows to a component, a shared covariance shrinks to the distance between neighbours
 and wins on any data. Sizes that the caller names are exempt."""
@@ -28,7 +38,22 @@ CAUTION, MANY_ROWS = 160, 30
 """The criteria assume many rows. With n fewer than MANY_ROWS, chance often favours a second
 component, so k > 1 must lead by CAUTION (1 / n - 1 / MANY_ROWS): by 8 at n = 12."""
 
+# Limits of work, in iterations times components. They make the search end, whatever the clock says.
+WALKING_WORK = 30_000
+"""For raising k. It reaches about 30 components."""
+STEADY_FACTOR = 5
+"""Times as much is allowed while there are signs of more clusters. That reaches over 100."""
+SETTLING_WORK = 6_000
+"""For the moves, per component of the leader, counting at least ten."""
+GROWING_WORK = 10_000
+"""For adding, on all rows, what the sample missed. Each pass is costly there."""
+
 # Split and merge.
+USUAL_STARTS = 5
+"""More k-means starts gain less than the same work spent on moves."""
+AGREEING_STARTS, SAME_OPTIMUM = 2, 1e-3
+"""If so many starts end this near the best fit, per row, the problem is easy. It then gets no more
+starts, and only the moves that gain more than chance."""
 EXCHANGES, GROWING_DETOURS, SHRINKING_DETOURS = 6, 12, 3
 """Moves of each kind to try before giving up. Later ones, in order of promise, rarely gain."""
 OPTIMISM = 10
@@ -59,10 +84,3 @@ MOST_OUTLIERS = 0.02
 """A greater share of far rows is a heavy tail, which the mixture has to describe."""
 OUTLIER_ROUNDS = 2
 """Searches after the first. One outlier can hide a smaller one, but tails never run out."""
-
-FIRST_SIZES = 3
-STARTED_MODELS = 2
-RIVALS = 4
-REACH = 30
-WALKING_WORK = 60_000
-SETTLING_WORK = 10_000

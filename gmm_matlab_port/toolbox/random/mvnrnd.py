@@ -7,8 +7,8 @@ from ...arguments.arrays import doubles_from, shape_text
 from ...arguments.axis_order import covariance_stack
 from ...arguments.memory import require_memory
 from ...arguments.options import accepts_pairs, whole
+from ...core import kernels
 from ...core.arrays import EPSILON, Floats, Ints
-from ...core.kernels.lazy import compiled
 from ...core.mixture import Mixture
 from ...core.seeding import weighted_draw
 from ...errors import GMMError
@@ -43,7 +43,7 @@ def draw_mixture(stream: RandStream, mixture: Mixture, n: int) -> tuple[Floats, 
         starts = sizes.cumsum() - sizes
         for c in sizes.nonzero()[0].tolist():
             _draw_about_zero(stream, mixture.covariances[c], blocks[starts[c] :][: sizes[c]], room)
-    compiled("draws").deal_rows(blocks, mixture.means, labels, starts, rows)
+    kernels.deal_rows(blocks, mixture.means, labels, starts, rows)
     return rows, labels
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...core import kernels
 from ...core.arrays import Ints
-from ...core.kernels.lazy import compiled
 from .rng import RandStream
 
 
@@ -15,22 +15,22 @@ def integers_below(stream: RandStream, n: int, count: int) -> Ints:
 def permutation(stream: RandStream, n: int) -> Ints:
     """Draw as ``randperm(n)`` does."""
     order = np.empty(n, np.int64)
-    compiled("permutations").sort_uniforms(stream.uniforms(n), np.zeros(n + 2, np.int64), order)
+    kernels.sort_uniforms(stream.uniforms(n), np.zeros(n + 2, np.int64), order)
     return order
 
 
 def partial_permutation(stream: RandStream, n: int, k: int) -> Ints:
     """Draw as ``randperm(n, k)`` does, which is one of three other algorithms."""
-    loops, items = compiled("permutations"), np.arange(k, dtype=np.int64)
+    items = np.arange(k, dtype=np.int64)
     if k == n > 0:
-        loops.shuffle(stream.uniforms(n - 1), items)
+        kernels.shuffle(stream.uniforms(n - 1), items)
     elif 4 * k >= n:
         uniforms = stream.uniforms(2 * k)
-        loops.select_in_order(n, uniforms[::2], items)
-        loops.shuffle(uniforms[1::2], items)
+        kernels.select_in_order(n, uniforms[::2], items)
+        kernels.shuffle(uniforms[1::2], items)
     else:
         changes = np.full((2 << k.bit_length(), 2), -1, np.int64)
-        loops.draw_from_pool(n, stream.uniforms(k), changes, items)
+        kernels.draw_from_pool(n, stream.uniforms(k), changes, items)
     return items
 
 

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arguments.options import accepts_pairs, choice, whole
+from ...core import kernels
 from ...core.arrays import Floats
-from ...core.kernels.lazy import compiled
 from ...errors import GMMError
 
 _SEEDS = 2**32
@@ -97,7 +97,7 @@ class RandStream:
         """Go back to the start, of this seed if one is given."""
         with self.lock:
             self._seed: int = self._seed if seed is None else seed_from(seed)
-            compiled("twister").seed_state(self._seed or _SEED_ZERO, self._state)
+            kernels.seed_state(self._seed or _SEED_ZERO, self._state)
 
     @property
     def Seed(self) -> int:
@@ -120,11 +120,11 @@ class RandStream:
 
     def uniforms(self, count: int, room: Floats | None = None) -> Floats:
         """Return the next uniforms on (0, 1), as a 1-D array: the start of `room`, if given."""
-        return self._drawn(compiled("twister").fill_uniforms, count, room)
+        return self._drawn(kernels.fill_uniforms, count, room)
 
     def normals(self, count: int, room: Floats | None = None) -> Floats:
         """Return the next standard normals, in the same way."""
-        return self._drawn(compiled("ziggurat").fill_normals, count, room)
+        return self._drawn(kernels.fill_normals, count, room)
 
     def _drawn(self, fill: Any, count: int, room: Floats | None) -> Floats:
         values = np.empty(count) if room is None else room[:count]

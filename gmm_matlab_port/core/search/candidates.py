@@ -1,0 +1,41 @@
+"""What the search chooses among."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..covariance_models import CovarianceModel
+from ..em import Fit
+
+
+class ModelSpec(NamedTuple):
+    """What makes one candidate."""
+
+    k: int
+    model: CovarianceModel
+
+    def resized(self, change: int) -> "ModelSpec":
+        """Return the same model with more or fewer components."""
+        return ModelSpec(self.k + change, self.model)
+
+    def __str__(self) -> str:
+        return f"k = {self.k}, {self.model}"
+
+
+class Candidate(NamedTuple):
+    """One row of the outcome. Without a fit, the score is Inf and `note` says why."""
+
+    spec: ModelSpec
+    fit: Fit | None
+    score: float
+    note: str = ""
+
+
+def tying_score(best: float) -> float:
+    """Return the score that ties with the best: with one component, models coincide."""
+    return best + 1e-12 * abs(best) + 1e-7
+
+
+def ranked(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Return the candidates best first. Of equal models, the one listed first leads."""
+    level = tying_score(min(candidate.score for candidate in candidates))
+    return sorted(candidates, key=lambda candidate: max(candidate.score, level))

@@ -1,0 +1,41 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import gmm_matlab_port as gmm
+
+LINE = gmm.gmdistribution([[0], [1.5], [30], [100], [170]], 1)
+
+
+def test_skewed_clusters_take_many_components_and_merge_into_themselves():
+    labels = np.arange(1500) % 3
+    X = np.random.default_rng(0).gamma(2, 1, (1500, 2)) + 14 * np.eye(3, 2)[labels]
+    gm = gmm.fitgmauto(X, Outliers="keep")
+    idx, groups = gmm.mergecomponents(gm, X)
+    assert gm.NumComponents > 6 and (groups[gm.cluster(X) - 1] == idx).mean() > 0.99
+    assert (
+        adjusted_rand_score(labels, idx) > 0.99 > 0.7 > adjusted_rand_score(labels, gm.cluster(X))
+    )
+
+
+@pytest.mark.parametrize(
+    ("count", "expected"),
+    [(None, [1, 1, 2, 3, 4]), (5, [1, 2, 3, 4, 5]), (3, [1, 1, 1, 2, 3]), (1, [1] * 5)],
+)
+def test_overlapping_components_join_first_and_then_the_nearest(count, expected):
+    X = LINE.random(500)
+    idx, groups = gmm.mergecomponents(LINE, X, NumClusters=count)
+    assert groups.tolist() == expected
+    assert (idx == groups[LINE.cluster(X) - 1]).all()
+
+
+def test_a_table_keeps_its_index_and_an_empty_row_gets_no_cluster():
+    table = pd.DataFrame({"x": [0.5, np.nan, 100]}, index=list("abc"))
+    idx = gmm.mergecomponents(LINE, table, "NumClusters", 5)
+    assert idx.dropna().to_dict() == {"a": 1, "c": 4}
+
+
+def test_more_clusters_than_components_are_refused():
+    with pytest.raises(gmm.GMMError, match="only 5 component"):
+        gmm.mergecomponents(LINE, [1, 2], NumClusters=6)
