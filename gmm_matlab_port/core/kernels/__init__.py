@@ -10,6 +10,9 @@ import threading
 from importlib import import_module
 from typing import Any
 
+LANES = 8
+"""The doubles that one instruction serves. Some kernels take rows in multiples of it."""
+
 _KERNELS_OF = {
     "draws": "find_bins deal_rows",
     "floor": "raise_to_floor expected_loss",

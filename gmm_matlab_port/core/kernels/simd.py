@@ -14,7 +14,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-LANES = 8
+from . import LANES as LANES
+
 Lanes: TypeAlias = Any
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)

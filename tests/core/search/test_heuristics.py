@@ -1,0 +1,64 @@
+"""For each heuristic of the search, a problem that is not solved without it."""
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_wine
+
+import gmm_matlab_port as gmm
+from gmm_matlab_port.core.search import best_fits, choose_k
+from scripts.benchmarks.problems import crowded_problem, touching_clusters
+
+
+def from_truth(X, truth):
+    options = gmm.statset(MaxIter=5000, TolFun=1e-10)
+    return gmm.fitgmdist(X, truth.NumComponents, Start=truth, Options=options)
+
+
+def test_detours_untangle_crowded_components():
+    truth, X = crowded_problem(9)
+    found = gmm.fitgmauto(X, truth.NumComponents, CovarianceModel="VVV")
+    assert found.NlogL < from_truth(X, truth).NlogL + 2
+
+
+def test_random_starts_rescue_a_fit_whose_kmeans_starts_all_collapse():
+    X = np.random.default_rng(3).standard_t(3, (30, 2))
+    gm = gmm.fitgmauto(X, 3, CovarianceModel="VVV", Outliers="keep")
+    assert gm.Converged and gm.PComponents.min() * 30 > 2.99
+
+
+def test_looking_ahead_finds_small_clusters_that_pass_for_noise():
+    centres = 8.0 * np.array([(i, j) for i in range(5) for j in range(5)])
+    X = centres.repeat(8, axis=0) + np.random.default_rng(0).standard_normal((200, 2))
+    assert gmm.fitgmauto(X).NumComponents == 25
+
+
+def test_models_start_from_each_others_clusters():
+    X = touching_clusters(3, 6, 1).random(360, Seed=1)
+    assert gmm.fitgmauto(X).NumComponents == 6
+
+
+def test_an_improved_fit_is_offered_to_the_other_models():
+    X = load_wine().data[:, 6:]
+    alone = gmm.fitgmauto(X, 4, CovarianceModel="VVE", Outliers="keep")
+    assert gmm.fitgmauto(X, Outliers="keep").BIC < alone.BIC + 0.5
+
+
+@pytest.mark.parametrize(("d", "seed"), [(2, 5), (2, 8)])
+def test_growing_by_splits_finds_what_no_kmeans_start_does(d, seed):
+    X = np.random.default_rng(seed).standard_normal((312, d))
+    X[300:] = 0.5 + 1e-5 * X[300:]
+    assert gmm.fitgmauto(X).NumComponents == 2
+
+
+def test_more_work_is_allowed_while_there_are_clusters_left(monkeypatch):
+    monkeypatch.setattr(choose_k, "WALKING_WORK", 6000)  # The same rule, but sooner.
+    generator = np.random.default_rng(0)
+    X = generator.normal(0, 15, (25, 3)).repeat(20, axis=0) + generator.standard_normal((500, 3))
+    assert gmm.fitgmauto(X).NumComponents == 25
+
+
+def test_an_easy_problem_takes_few_runs(monkeypatch):
+    runs, run = [], best_fits.run_squarem
+    monkeypatch.setattr(best_fits, "run_squarem", lambda *a, **k: runs.append(a) or run(*a, **k))
+    gmm.fitgmauto(touching_clusters(2, 3, 0).random(1000, Seed=0), 3, CovarianceModel="VVV")
+    assert len(runs) <= 5
