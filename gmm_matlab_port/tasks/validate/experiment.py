@@ -46,6 +46,8 @@ class Experiment:
         self._origins = np.fmin.reduce(rows, axis=0)
         self.rows = rows
         self.familiar: list[list[float]] = []
+        # What is only information must not move the draws behind the verdict.
+        self._familiar_generator = generator.spawn(1)[0]
         if (missing := np.isnan(rows)).any():
             self.rows = np.where(
                 missing, self._rounded(completed(gm.mixture, rows, generator)), rows
@@ -74,7 +76,7 @@ class Experiment:
             with contextlib.suppress(CollapseError):
                 fitted = refit(fitted, Rows(seen), self._step)
         if len(self.familiar) < _FIRST_ROUND:
-            generated = fitted.sample(len(rows), self._generator)
+            generated = fitted.sample(len(rows), self._familiar_generator)
             self.familiar.append(familiar.figures(fitted, rows, *generated, self.rows))
         # A fit matches the moments of its own rows to whatever tolerance it was run to, which
         # says nothing. So moments are held to the error of a fresh sample.
