@@ -1,12 +1,15 @@
 """A reader finds each function by its name, and imports never run in a circle."""
 
 import graphlib
+import re
 
 import grimp
 import pytest
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port import estimator, octave
 from gmm_matlab_port.cli import app
+from tests.helpers import ROOT
 
 FAMILIES = {
     "errors": {"GMMError", "GMMWarning"},
@@ -33,3 +36,11 @@ def test_no_files_import_each_other_even_indirectly():
     imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
     order = list(graphlib.TopologicalSorter(imports).static_order())  # Raises on a circle.
     assert order.index("gmm_matlab_port.errors") < order.index("gmm_matlab_port.core.em")
+
+
+def test_the_manual_has_one_line_for_each_public_name():
+    page = (ROOT / "docs" / "functions.md").read_text("utf-8")
+    inner = [
+        f"{m.__name__.split('.')[1]}.{name}" for m in (estimator, octave) for name in m.__all__
+    ]
+    assert sorted(re.findall(r"(?m)^\| `([\w.]+)` \|", page)) == sorted([*gmm.__all__, *inner])

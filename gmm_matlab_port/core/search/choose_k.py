@@ -1,4 +1,4 @@
-"""Choosing k and the model: fit every candidate roughly, and work hard only on the contenders."""
+"""Choosing k and the model: fit every candidate roughly, and work hard only on the best."""
 
 import math
 from collections.abc import Sequence
@@ -27,7 +27,6 @@ from .tuning import (
     MANY_COMPONENTS,
     MARGIN,
     REACH,
-    RIVALS,
     SETTLING_WORK,
     STARTED_MODELS,
     STEADY_FACTOR,
@@ -194,13 +193,11 @@ class Selection:
         return models if self._scores.best() != leader else []
 
     def _settle(self) -> ModelSpec:
-        """Improve the best, its neighbours and its close rivals, until the best stays the same."""
-        margin = MARGIN
+        """Improve the best and its neighbours, until the best stays the same."""
         while True:
             best = self._scores.best()
             neighbours = [s for s in map(best.resized, (-1, 1)) if self._is_allowed(s.k)]
-            contenders = (best, *neighbours, *self._scores.rivals(margin)[:RIVALS])
-            spec = next((s for s in contenders if s not in self._improved), None)
+            spec = next((s for s in (best, *neighbours) if s not in self._improved), None)
             if self._main.is_spent or (spec is None and best in self._optimized):
                 return best
             is_thorough, spec = spec is None, spec or best
@@ -211,9 +208,6 @@ class Selection:
             if self._scores[leader := self._scores.best()] < record - MARGIN / 10:
                 # Its neighbours can start from what the new best has found.
                 self._improved -= {leader.resized(-1), leader.resized(1)}
-            if self._scores[spec] < before < math.inf:
-                # Rough fits have proved this far off, so others may be as well.
-                margin = max(margin, MARGIN + before - self._scores[spec])
 
     def _is_allowed(self, k: int) -> bool:
         if self._sizes is not None:

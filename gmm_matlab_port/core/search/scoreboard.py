@@ -31,11 +31,6 @@ class Scoreboard(dict[ModelSpec, float]):
         level = tying_score(min(self[spec] for spec in specs))
         return min((spec for spec in specs if self[spec] <= level), key=self.place)
 
-    def rivals(self, margin: float) -> list[ModelSpec]:
-        """Return the specs within a margin of the leader, best first."""
-        bar = self[self.best()] + margin
-        return sorted((spec for spec in self if self[spec] <= bar), key=self.__getitem__)
-
     def has_clusters_left(self, reached: int) -> bool:
         """Return whether a far larger k leads, or the last doubling gained as the one before did.
 

@@ -27,8 +27,6 @@ LOOKAHEAD_FACTORS = (2, 4)
 """Many small clusters can look like noise until most have a component, so also look far ahead."""
 MARGIN = 10.0
 """A rough fit this close to the best, in the criterion, may overtake it with more work."""
-RIVALS = 4
-"""The most close rivals to improve. The rest mostly have the same clusters in another model."""
 REACH = 30.0
 """A candidate that is this much further behind gets no moves, because they rarely gain so much."""
 LEAST_MEAN_ROWS = 3
