@@ -54,8 +54,7 @@ def test_the_figures_on_balancing_are_those_of_the_example(capsys):
     run_example("balance_classes")
     quoted = re.findall(r"\| (\d\.\d+)(?= \|)", (ROOT / "docs" / "augment.md").read_text("utf-8"))
     found = re.findall(r"\d\.\d+", capsys.readouterr().out)
-    # The last digit depends on which of some nearly equal candidates the search finds.
-    assert list(map(float, found)) == pytest.approx(list(map(float, quoted)), abs=0.005)
+    assert found == quoted
 
 
 def test_malignant_tumours_stand_out(capsys):

@@ -30,7 +30,8 @@ def remarks_on(outcome: Outcome, fit: Fit, names: Names) -> Iterator[str]:
             f"The data does not support {k} components. This fit is no maximum of the likelihood: "
             "a floor keeps them from collapsing. Use a smaller k."
             if outcome.is_propped
-            else f"EM did not converge with {k} components. Use a smaller k."
+            else "EM did not converge, so the data says too little about some parameters. Use "
+            "fewer components or columns, or a diagonal covariance."
         )
     if outcome.was_cut_short:
         yield (

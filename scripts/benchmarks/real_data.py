@@ -18,8 +18,8 @@ import gmm_matlab_port as gmm
 from gmm_matlab_port.core.arrays import Floats
 from gmm_matlab_port.core.covariance_models import MODELS
 from gmm_matlab_port.core.data import Rows
+from gmm_matlab_port.core.em import StoppingRule, run_em
 from gmm_matlab_port.core.m_step import MStep
-from gmm_matlab_port.core.squarem import run_squarem
 from gmm_matlab_port.core.starts import from_groups
 
 from .timing import header, row, timed
@@ -80,7 +80,10 @@ def beside_mclust(files: Sequence[Path]) -> None:
 
 
 def from_one_start() -> None:
-    """Print how each covariance model's fit from the known classes compares with mclust's."""
+    """Print how each covariance model's fit from the known classes compares with mclust's.
+
+    Both run plain EM. With extrapolation, a run may end in another local maximum.
+    """
     header("Set", "Models as likely or more", "Lower (by what part)", "Equal parameter counts")
     for name, X, classes in _sets():
         if classes is None:
@@ -89,7 +92,7 @@ def from_one_start() -> None:
         lines = _r("mclust_models.R", np.column_stack((X, labels))).splitlines()
         for code, theirs, parameters in map(str.split, lines):
             step, groups = MStep(MODELS[code]), (Rows(X[labels == c]) for c in np.unique(labels))
-            fit = run_squarem(Rows(X), from_groups(groups, step), step, 1e-9, window=3)
+            fit = run_em(Rows(X), from_groups(groups, step), step, StoppingRule(20_000, 1e-9))
             counts += fit.mixture.parameter_count == int(parameters)
             if theirs != "NA" and (short := 1 - fit.log_likelihood / float(theirs)):
                 lower[code] = short * np.sign(float(theirs))

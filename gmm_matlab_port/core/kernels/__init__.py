@@ -48,5 +48,6 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     with _loading:
         import_module("numpy.ma")  # numba would import it in a kernel's first call, without a lock.
-        kernel = globals()[name] = getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+        marked = getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+        kernel = globals()[name] = import_module(f"{__name__}.jit").compile_kernel(marked)
     return kernel

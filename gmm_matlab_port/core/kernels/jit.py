@@ -19,6 +19,9 @@ if numba.config.DISABLE_JIT:
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+_SIGNATURES: dict[Any, Any] = {}
+
+
 def frozen(ndim: int, layout: str = "C", dtype: Any = types.float64) -> Any:
     """Return the type of a read-only array; a writable one is accepted in its place."""
     return types.Array(dtype, ndim, layout, readonly=True)
@@ -31,20 +34,27 @@ OUTPUTS = (types.float64[::1], types.float64[:, ::1], types.float64[:, :, ::1])
 
 
 def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Compile an entry point for exactly one signature, through the disk cache.
+    """Mark an entry point, which `compile_kernel` will compile for exactly this signature.
 
     It must write to arrays that it is given. To return one, numba calls back into Python, where
     Ctrl-C would turn into a SystemError.
     """
 
-    def compile_now(function: Callable[..., Any]) -> Any:
+    def mark(function: Callable[..., Any]) -> Any:
         dispatcher = numba.njit(**_OPTIONS)(function)
+        _SIGNATURES[dispatcher] = signature
+        return dispatcher
+
+    return mark
+
+
+def compile_kernel(dispatcher: Any) -> Any:
+    """Compile a kernel, or read it from the disk cache, and return it."""
+    if (signature := _SIGNATURES.pop(dispatcher, None)) is not None:
         attach_cache(dispatcher)
         dispatcher.compile(signature)
         dispatcher.disable_compile()
-        return dispatcher
-
-    return compile_now
+    return dispatcher
 
 
 def allocator(function: Callable[..., Any]) -> Any:

@@ -57,6 +57,8 @@ def _outliers_of(outcome: Outcome, values: Any, weights: Floats | None, least: f
     if outcome.was_cut_short:  # No mixture describes the data, so none can tell what is unusual.
         return aside
     more = np.setdiff1d(outliers.far_rows(mixture, n, values, True, least), outcome.outliers)
+    if len(more) and (free := outliers.with_free_covariances(mixture, outcome.problem)):
+        more = more[outliers.far_rows(free, n, np.asarray(values[more]), False)]
     found = _few(np.union1d(aside, more), weights, len(values))
     return found if len(found) else aside
 

@@ -1,16 +1,22 @@
 """Gross outliers: the few rows that lie far from every component."""
 
+import contextlib
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from ...errors import CollapseError
 from ..arrays import Flags, Floats, Ints, Numbers
+from ..covariance_models import FULL
+from ..data import as_rows
 from ..mixture import Mixture
 from ..out_of_core import is_dask
 from ..scores import score
-from .tuning import FALSE_ALARM, FEW_OUTLIERS, MOST_OUTLIERS, SAMPLE_ROWS
+from ..starts import from_fit
+from .problem import Problem
+from .tuning import FALSE_ALARM, FEW, FEW_OUTLIERS, MOST_OUTLIERS, SAMPLE_ROWS
 
 _BLOCK_ROWS = 1 << 16
 # A value is a suspect if it lies so many times the range of the others beyond them.
@@ -58,6 +64,21 @@ def far_rows(mixture: Mixture, n: float, values: Any, were_fitted: bool, least: 
         limits = np.maximum(limits / (1 + limits / bounds), limits / 10)
     limits[:, np.setdiff1d(np.arange(mixture.n_components), clusters_of(mixture, n))] = 0.0
     return _rows_where(partial(_is_far, mixture, limits), values)
+
+
+def with_free_covariances(mixture: Mixture, problem: Problem) -> Mixture | None:
+    """Return the fit's clusters with their own full covariances, if they have the rows for that.
+
+    A row may be far only because a simpler model misses the correlations of its cluster.
+    """
+    sample, n = problem.sample, problem.data.total_weight
+    weights, clusters = sample.weights.copy(), mixture.select(clusters_of(mixture, n))
+    if n * clusters.weights.min() < FEW * FULL.least_rows(mixture.n_columns):
+        return None
+    weights[far_rows(mixture, n, sample.values, True)] = 0.0
+    with contextlib.suppress(CollapseError):
+        return from_fit(as_rows(sample.values, weights), clusters, problem.step_for(FULL))
+    return None
 
 
 def _limits(mixture: Mixture, n: float) -> Floats:

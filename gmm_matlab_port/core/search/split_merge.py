@@ -11,7 +11,7 @@ from ..arrays import Floats, Ints
 from ..conditioning import fill_with_means
 from ..data import IncompleteRows, Rows
 from ..em import log_likelihood_of
-from ..mixture import Mixture, as_matrices, in_form
+from ..mixture import Mixture
 from ..scores import score
 from ..squarem import run_squarem
 from .problem import Problem
@@ -85,26 +85,34 @@ def _best_split(problem: Problem, rows: Rows, mixture: Mixture, c: int) -> Move:
 
 def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]:
     """Yield two-component starts, one for each way in which a component can hide two."""
-    mean, matrix, model = parent.means[0], parent.matrices[0], parent.model
-    factor, whitener = np.linalg.cholesky(matrix), as_matrices(parent.whiteners)[0]
-    z = (rows.values - mean) @ whitener.T
+    mean, matrix, model = parent.means[0], parent.covariances[0], parent.model
+    whitener, is_diagonal = parent.whiteners[0], len(matrix) == 1
+    offsets = rows.values - mean
+    z = offsets * whitener if is_diagonal else offsets @ whitener.T
     radii = np.einsum("ij,ij->i", z, z)
 
     def pair(
         weights: Sequence[float], means: Sequence[Floats], matrices: Sequence[Floats]
     ) -> Mixture:
         # The first M step restores what the model asks beyond the stored shape.
-        return Mixture.of(weights, means, in_form(np.array(matrices), model), model)
+        return Mixture.of(weights, means, matrices, model)
 
     # Side by side: along the longest axis, and along that of least kurtosis, which is where two
     # equal groups show even if the component is narrow there.
-    longest = np.linalg.eigh(matrix / deviations / deviations[:, None])[1][:, -1]
-    flattest = np.linalg.eigh(np.einsum("ni,nj->ij", z * (rows.weights * radii)[:, None], z))[1][
-        :, 0
-    ]
-    for direction in (whitener @ (longest * deviations), flattest)[: len(mean)]:
-        shift = _OFFSET * factor @ direction / np.linalg.norm(direction)
-        yield pair([0.5, 0.5], [mean - shift, mean + shift], [matrix - np.outer(shift, shift)] * 2)
+    if is_diagonal:
+        widest = (matrix[0] / deviations**2).argmax()
+        directions = [(np.arange(len(mean)) == widest) * 1.0]
+    else:
+        longest = np.linalg.eigh(matrix / deviations / deviations[:, None])[1][:, -1]
+        directions = [whitener @ (longest * deviations)]
+    if 1 < len(mean) < len(z):
+        fourth = np.einsum("ni,nj->ij", z * (rows.weights * radii)[:, None], z)
+        directions.append(np.linalg.eigh(fourth)[1][:, 0])
+    for direction in directions:
+        step = _OFFSET * direction / np.linalg.norm(direction)
+        shift = step / whitener[0] if is_diagonal else np.linalg.solve(whitener, step)
+        narrower = matrix - shift * (shift if is_diagonal else shift[:, None])
+        yield pair([0.5, 0.5], [mean - shift, mean + shift], [narrower] * 2)
     # A small group at the edge.
     share = min(0.3, 3 * len(mean) / rows.total_weight)
     outermost = rows.values[(radii * np.minimum(rows.weights, 1.0)).argmax()]

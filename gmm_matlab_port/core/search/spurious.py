@@ -6,7 +6,7 @@ from ...errors import CollapseError
 from ..arrays import Ints
 from ..criteria import penalty
 from ..em import Fit, log_likelihood_of
-from ..mixture import Mixture, as_matrices
+from ..mixture import Mixture
 from .problem import Problem
 from .tuning import FEW, THIN
 
@@ -17,9 +17,15 @@ def _thin(mixture: Mixture, components: Ints) -> Ints:
     """Return those that are far narrower, in some direction, than the other components."""
     weighted = mixture.weights[:, None, None] * mixture.covariances
     others = weighted.sum(axis=0) - weighted[components]
-    typical = as_matrices(others / (1 - mixture.weights[components, None, None]))
-    whiteners = as_matrices(mixture.whiteners[components])
-    return components[np.linalg.eigvalsh(whiteners @ typical @ whiteners.mT)[:, -1] * THIN > 1]
+    typical, whiteners = (
+        others / (1 - mixture.weights[components, None, None]),
+        mixture.whiteners[components],
+    )
+    if typical.shape[1] == 1:
+        ratios = typical[:, 0] * whiteners[:, 0] ** 2
+    else:
+        ratios = np.linalg.eigvalsh(whiteners @ typical @ whiteners.mT)
+    return components[ratios.max(axis=1) * THIN > 1]
 
 
 def screen(problem: Problem, fit: Fit) -> None:

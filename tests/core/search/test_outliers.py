@@ -61,3 +61,9 @@ def test_among_many_rows_a_rare_cluster_stays_and_typos_go(convert):
     with pytest.warns(gmm.GMMWarning, match="rows 501 and 70001"):
         gm = gmm.fitgmauto(convert(rows), [1, 2, 3], **FULL_UNSHARED)
     assert gm.PComponents * gm.NumObservations == pytest.approx([99_898, 100], abs=0.1)
+
+
+def test_a_model_that_misses_the_correlations_makes_no_outliers():
+    rows = gmm.mvnrnd(np.zeros(10), 0.3 * np.eye(10) + 0.7, 1000)
+    rows[::2, 0] += 20
+    assert len(gmm.fitgmauto(rows, 2, CovarianceType="diagonal").OutlierRows) == 0
