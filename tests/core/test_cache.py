@@ -31,10 +31,10 @@ def compiles(before=""):
 
 def test_damaged_files_are_compiled_again_and_replaced():
     assert compiles()
-    [index], [code] = (list(Path().rglob(p)) for p in ("*extrapolate*.nbi", "*metric*.nbc"))
-    for file in (index, code):
+    for ending in ("nbi", "nbc"):  # The index, and the code.
+        [file] = Path().rglob(f"*extrapolate*.{ending}")
         file.write_bytes(file.read_bytes()[:40])
-    assert compiles()
+        assert compiles()
     assert not compiles()
 
 
