@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,6 +16,7 @@ from ..files.paths import missing_package
 from . import commands
 from .console import note
 from .exits import BAD_INPUT, unwinding_on_sigterm, with_checked_output
+from .option_names import for_command_line
 
 _EXAMPLES = """\b
 Examples:
@@ -66,15 +67,21 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit with its status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack the letters of a name.
         sys.stdout.reconfigure(errors="backslashreplace")
+    running = "".join((sys.argv[1:] if arguments is None else arguments)[:1])
+
+    def relay(kind: str, message: object) -> None:
+        group: Any = typer.main.get_command(app)
+        note(f"{kind}: {for_command_line(str(message), group.commands, running)}")
+
     log, announcer = logging.getLogger("gmm_matlab_port"), _FirstOnly()
     log.setLevel(logging.INFO)
     log.addHandler(announcer)
     try:
         with warnings.catch_warnings(), unwinding_on_sigterm():
-            warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: relay("Warning", message)
             app(arguments, prog_name="gmm-port")
     except (GMMError, OSError, MemoryError) as error:
-        note(f"Error: {str(error) or 'There is not enough memory for that.'}")
+        relay("Error", str(error) or "There is not enough memory for that.")
         sys.exit(BAD_INPUT)
     except ModuleNotFoundError as error:
         note(f"Error: {missing_package(error)}")

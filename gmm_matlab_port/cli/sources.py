@@ -18,6 +18,7 @@ from ..files.read import ReadOptions, read_table
 from ..files.table import Table
 from ..toolbox.gmdistribution import gmdistribution
 from .console import note
+from .option_names import flags_only
 
 if TYPE_CHECKING:
     from ..files.output import Output
@@ -148,7 +149,7 @@ def select(table: Table, places: list[int], values: Any = None) -> Selection:
     if others := table.others(places):
         note(f"Left out: {others}. --columns chooses others.")
     for remark in table.notes:
-        note(remark)
+        note(flags_only(remark))
     if table.layout.blank_lines:
         note(f"Skipped {table.layout.blank_lines}: blank, and left so in outputs.")
     if type(values) is np.ndarray and (incomplete := int(np.isnan(values).any(axis=1).sum())):

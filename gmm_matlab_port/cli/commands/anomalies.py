@@ -18,7 +18,9 @@ def anomalies(
     source: Source,
     data: OtherData = None,
     output: TableOutput = None,
-    fraction: Annotated[float, typer.Option(help="The share of normal rows to flag.")] = 0.05,
+    contamination_fraction: Annotated[
+        float, typer.Option("--fraction", help="The share of normal rows to flag.")
+    ] = 0.05,
     reference: Annotated[
         Path | None, typer.Option(help="Normal rows that set the threshold.")
     ] = None,
@@ -42,7 +44,7 @@ def anomalies(
         flagged, scores = isanomaly(
             gm,
             chosen.values,
-            ContaminationFraction=fraction,
+            ContaminationFraction=contamination_fraction,
             Reference=normal.values if normal else None,
             HeldOut=held_out,
             Seed=seed,

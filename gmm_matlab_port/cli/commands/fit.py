@@ -40,12 +40,16 @@ def fit(
     k: Annotated[
         str | None, typer.Option("-k", help="Components, as 3 or 2-6. Default: chosen.")
     ] = None,
-    covariance: Annotated[str | None, typer.Option(help="full, diagonal or spherical.")] = None,
+    covariance_type: Annotated[
+        str | None, typer.Option("--covariance", help="full, diagonal or spherical.")
+    ] = None,
     covariance_model: Annotated[
         str | None,
         typer.Option("--model", help="Covariance models by code, such as VVE or EEE,VVV."),
     ] = None,
-    shared: Annotated[bool | None, typer.Option(help="One covariance for all components.")] = None,
+    shared_covariance: Annotated[
+        bool | None, typer.Option("--shared/--no-shared", help="One covariance for all components.")
+    ] = None,
     criterion: Annotated[
         str | None, typer.Option(help="BIC (the default), AIC, ICL or CV.")
     ] = None,
@@ -53,7 +57,9 @@ def fit(
     outliers: Annotated[
         str | None, typer.Option(help="exclude (the default) sets far rows aside; keep fits them.")
     ] = None,
-    regularize: Annotated[float, typer.Option(help="Add this to every variance.")] = 0.0,
+    regularization_value: Annotated[
+        float, typer.Option("--regularize", help="Add this to every variance.")
+    ] = 0.0,
     seed: Annotated[int, typer.Option(help="With --matlab, as in rng(seed).")] = 0,
     matlab: Annotated[bool, typer.Option("--matlab", help="Follow fitgmdist's rules.")] = False,
     replicates: Annotated[int | None, typer.Option(help="With --matlab: Replicates.")] = None,
@@ -91,18 +97,19 @@ def fit(
         _cluster(scheduler),
     ):
         chosen, frequencies = _read(reader, data, weights, is_remote=scheduler is not None)
-        options: dict[str, Any] = {"RegularizationValue": regularize}
+        options: dict[str, Any] = {"RegularizationValue": regularization_value}
         with chosen.advising_transpose():
             if sizes and matlab:
                 rng(seed)
-                options["CovarianceType"] = covariance or "full"
-                options["SharedCovariance"] = bool(shared)
+                options["CovarianceType"] = covariance_type or "full"
+                options["SharedCovariance"] = bool(shared_covariance)
                 options |= {"Replicates": 1 if replicates is None else replicates}
                 options |= {"Options": statset(MaxIter=max_iter)}
                 gm = fitgmdist(chosen.named_values, sizes[0], **options)
                 facts = gm.statistics.with_columns(column_ranges(as_rows(chosen.values)))
             else:
-                options |= {"CovarianceType": covariance, "SharedCovariance": shared, "Seed": seed}
+                options |= {"CovarianceType": covariance_type, "Seed": seed}
+                options |= {"SharedCovariance": shared_covariance}
                 options |= {"Criterion": criterion or "BIC", "Weights": frequencies}
                 codes = covariance_model.replace(",", " ").split() if covariance_model else None
                 options |= {"CovarianceModel": codes, "Outliers": outliers or "exclude"}
