@@ -56,8 +56,8 @@ class Grid(NamedTuple):
     def matching(self, pattern: str, among: Flags) -> Flags:
         """Return which of some cells match. `among` may end after the first columns."""
         found = np.zeros(among.shape, bool)
-        if among.any():
-            found[among] = matches(self.cells[: among.size].filter(among.ravel()), pattern)
+        if len(places := np.flatnonzero(among)):
+            found.flat[places] = matches(self.cells.take(places), pattern)
         return found
 
     def place(self, *rows: int) -> str:
@@ -78,9 +78,20 @@ class Grid(NamedTuple):
         )
 
 
+def index_of(rows: Flags) -> Ints | slice:
+    """Return the index of some rows: a slice if they are in one piece, as that copies nothing."""
+    first, count = int(rows.argmax()), np.count_nonzero(rows)
+    return slice(first, first + count) if rows[first : first + count].all() else rows.nonzero()[0]
+
+
+def count_in_columns(cells: Flags) -> Ints:
+    """Return how many cells are set in each column. NumPy counts fast only without an axis."""
+    return np.fromiter(map(np.count_nonzero, cells), int)
+
+
 def flags(condition: Any) -> Flags:
     """Return an Arrow condition as NumPy flags, False for a blank cell."""
-    return np.asarray(pc.fill_null(condition, False), bool)
+    return np.asarray(condition.fill_null(False) if condition.null_count else condition, bool)
 
 
 def matches(cells: Any, pattern: str) -> Flags:

@@ -333,6 +333,15 @@ def test_refusals(content, name, cause):
         read(content, name)
 
 
+@pytest.mark.parametrize("last", ["54", "102.25"])
+def test_a_file_cut_within_its_last_number_is_named(last):
+    column = range(40, 70) if last == "54" else [f"{7.31 * i:.2f}" for i in range(30)]
+    text = "x,y\n" + "".join(f"{i / 7:.4f},{y}\n" for i, y in enumerate([*column, last]))
+    assert read(text.rstrip())[2] == ""
+    for cut in range(1, len(last) + 1):
+        assert re.search("line 32.*truncated", read(text.rstrip()[:-cut])[2])
+
+
 def test_a_file_past_the_limit_is_refused_unread():
     with Path("big.csv").open("wb") as file:
         file.truncate(paths.SIZE_LIMITS["text"] + 1)

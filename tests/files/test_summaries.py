@@ -133,3 +133,61 @@ def test_a_lone_match_with_more_data_below_is_kept(read):
     rows[50] = rows[:50].std().round(3)
     values, said = read(zip(NAMES, rows, strict=False))
     assert (len(values), said) == (58, "")
+
+
+def with_summaries(groups, statistic):
+    return [("a", row) for group in groups for row in (*group, statistic(group, axis=0).round(1))]
+
+
+@pytest.mark.parametrize("width", [1, 2, 4])
+@pytest.mark.parametrize("step", [1, -1], ids=["below", "above"])
+@pytest.mark.parametrize(
+    ("statistic", "sizes"),
+    [(np.sum, [10] * 4), (np.sum, [7, 12, 5, 9, 6]), (np.mean, [10] * 6)],
+    ids=["sums", "sums of unequal groups", "means"],
+)
+def test_a_pattern_of_subtotals_needs_neither_digits_nor_labels(
+    read, width, step, statistic, sizes
+):
+    generator = np.random.default_rng(width)
+    groups = [generator.integers(1, 6, (size, width)) for size in sizes]
+    values, said = read(with_summaries(groups, statistic)[::step])
+    assert_array_equal(values, np.vstack(groups)[::step])
+    assert "totals or statistics" in said
+
+
+def test_a_grand_total_may_follow_the_pattern(read):
+    groups = np.random.default_rng(0).integers(1, 6, (4, 5, 1))
+    rows = [*with_summaries(groups, np.sum), ("a", [groups.sum()])]
+    assert_array_equal(read(rows)[0], np.vstack(groups))
+
+
+def test_means_of_unequal_groups_are_known_by_their_fractions(read):
+    generator = np.random.default_rng(0)
+    groups = [generator.integers(1, 6, (size, 2)) for size in (7, 12, 6, 9, 11, 8)]
+    assert_array_equal(read(with_summaries(groups, np.mean))[0], np.vstack(groups))
+
+
+def test_a_lone_total_with_few_digits_is_kept_and_named(read):
+    values, said = read(("a", [value]) for value in [2, 5, 3, 4, 4, 1, 3, 5, 2, 3, 32])
+    assert len(values) == 11 and "Kept line 12 as data: the numbers may be a total" in said
+
+
+@pytest.mark.parametrize(
+    "column",
+    [[1, 2, 3, 6] * 10, [1, 2, 3, 2] * 10, np.arange(80) // 4],
+    ids=["sum", "mean", "runs"],
+)
+def test_the_levels_of_a_design_are_no_pattern_of_subtotals(read, column):
+    values, said = read(("a", [value]) for value in column)
+    assert (len(values), said) == (len(column), "")
+
+
+def test_even_steps_from_zero_are_no_sum(read):
+    values, said = read(("a", [t, round(7.31 * t, 3)]) for t in np.linspace(0, 1, 30))
+    assert (len(values), said) == (30, "")
+
+
+def test_a_wide_table_of_rare_events_keeps_its_rows(read):
+    events = np.random.default_rng(0).random((120, 300)) < 0.02
+    assert read(("" if i % 7 == 6 else "a", row * 1) for i, row in enumerate(events))[1] == ""

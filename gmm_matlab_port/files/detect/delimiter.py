@@ -25,7 +25,7 @@ def split(line: str, delimiter: str) -> list[str]:
 
 def choose_delimiter(source: str, lines: list[str]) -> str:
     """Return the delimiter under which most of the first lines' digits are numbers."""
-    with_digits = [line for line in lines if re.search(r"\d", line)]
+    with_digits = list(filter(re.compile(r"\d").search, lines))
     count = max(_LEAST_LINES, _SAMPLE_CHARACTERS * len(lines) // (1 + sum(map(len, lines))))
     sample = with_digits[:: 1 + len(with_digits) // count]
 
@@ -53,10 +53,14 @@ def choose_delimiter(source: str, lines: list[str]) -> str:
 
 def _is_one_column(source: str, lines: list[str], delimiter: str) -> bool:
     """Return whether lines such as '56,9' or '5 020' are one number each, or ask."""
-    rows = [split(line.strip(), delimiter) for line in lines]
-    body = [i for i, row in enumerate(rows) if _NUMBER.match(row[0])]
-    tails = [rows[i][1] for i in body if rows[i][1:]]
-    if not tails or not all(_NUMBER.match(lines[i]) for i in body):
+    rows, body = [], []
+    for i, line in enumerate(lines):
+        rows.append(split(line.strip(), delimiter))
+        if _NUMBER.match(rows[i][0]):
+            if not _NUMBER.match(line):
+                return False
+            body.append(i)
+    if not (tails := [rows[i][1] for i in body if rows[i][1:]]):
         return False
     width = max(len(rows[i]) for i in body)
     names = len(rows[body[0] - 1]) if body[0] else 0

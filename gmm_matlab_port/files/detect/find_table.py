@@ -1,13 +1,11 @@
 """Finding the table in a grid. No row or column is dropped without a word."""
 
-from typing import Any
-
 import numpy as np
 
 from ...core.arrays import Flags, Ints
 from ...errors import GMMError
 from ..formats.formulas import restored
-from ..grid import Grid
+from ..grid import Grid, count_in_columns, index_of
 from ..table import Column, Layout, Table
 from .columns import ID
 from .header import Header, find_header
@@ -15,7 +13,7 @@ from .numbers import BLANK, NUMBER, TEXT
 from .skipped_rows import sort_rows
 from .survey import Survey, are_strays, survey_of
 
-_GLANCE = 200
+_GLANCE, _LEAST_ROWS, _UNUSUAL = 200, 5, 0.05
 
 
 def find_table(
@@ -25,11 +23,11 @@ def find_table(
     survey = survey_of(grid, decimal)
     header = find_header(survey, header_lines)
     data, summaries, notes = sort_rows(survey, header, keep_summaries)
-    rows = np.flatnonzero(data)
+    rows, index = np.flatnonzero(data), index_of(data)
     if len(rows) == 0:
         raise GMMError(f"{grid.source} has no rows of numbers below its header.")
     _check_decimal_commas(survey, header, rows)
-    notes += _check_widths(survey, header, rows)
+    notes += _check_widths(survey, header, data) + _check_last_number(survey, rows)
     if header.row is not None and header_lines is None and survey.numbers[header.row]:
         notes.append(
             f"The numbers in {grid.place(header.row)} were taken for the columns' names; "
@@ -46,25 +44,28 @@ def find_table(
         np.flatnonzero(data[kept]) if kept.sum() > len(rows) else slice(None),
         grid.place(*np.flatnonzero(blanks)) if blanks.any() else "",
     )
-    return Table(grid.source, _columns(survey, header, data, kept), notes, layout=layout)
+    columns = _columns(survey, header, data, kept)
+    is_matrix = len(columns) == len(survey.values) and not any(c.fault for c in columns)
+    matrix = survey.values[:, index].T if is_matrix and isinstance(index, slice) else None
+    return Table(grid.source, columns, notes, matrix, layout)
 
 
-def _check_widths(survey: Survey, header: Header, rows: Ints) -> list[str]:
+def _check_widths(survey: Survey, header: Header, data: Flags) -> list[str]:
     """Refuse rows whose cells cannot be assigned to columns, and note those that end early."""
     grid, width = survey.grid, survey.width
     if grid.widths is None or width is None:
         return []
     named = max((j + 1 for j, name in enumerate(header.names) if name), default=0)
     # Cells beyond the table are harmless only if they are blank.
-    is_long = survey.kinds[max(width, named) :, rows].any(axis=0)
-    short = rows[grid.widths[rows] < width]
+    is_long = survey.kinds[max(width, named) :].any(axis=0) & data
+    short = np.flatnonzero((grid.widths < width) & data)
     if len(short) and short[-1] == len(grid.widths) - 1 and grid.ends_abruptly:
         raise GMMError(
             f"{grid.source} ends in the middle of {grid.place(short[-1])}, so it was probably "
             "truncated. Copy it again, or remove that line."
         )
     if is_long.any() or (len(short) and grid.delimiter == " "):
-        row = rows[is_long.argmax()] if is_long.any() else short[0]
+        row = int(is_long.argmax()) if is_long.any() else short[0]
         raise GMMError(
             f"{grid.source}, {grid.place(row)} has {grid.widths[row]} cells where most have "
             f"{width}, so its values cannot be assigned to columns. Put quotes around a cell that "
@@ -73,6 +74,24 @@ def _check_widths(survey: Survey, header: Header, rows: Ints) -> list[str]:
     if len(short):
         return [f"Cells missing at the end of {grid.place(*short)} count as missing values."]
     return []
+
+
+def _check_last_number(survey: Survey, rows: Ints) -> list[str]:
+    """Note a last number that has no line end after it, and is unusually short for its column."""
+    grid = survey.grid
+    if not grid.ends_abruptly or grid.widths is None or rows[-1] != len(grid.widths) - 1:
+        return []
+    if (j := grid.widths[-1] - 1) >= len(survey.numeric) or not survey.numeric[j]:
+        return []
+    cells = grid.column(j).take(rows[-_GLANCE:]).fill_null("").to_pylist()
+    texts = [cell.strip().lstrip("+-") for cell in cells]
+    lengths = np.array([(len(text), len(text.partition(survey.marks[j])[2])) for text in texts])
+    if len(rows) < _LEAST_ROWS or (lengths[:-1] <= lengths[-1]).mean(axis=0).min() >= _UNUSUAL:
+        return []
+    return [
+        f"The last cell, {cells[-1]!r} in {grid.place(rows[-1])}, is shorter than those above it "
+        "and has no line end. Check that the file was not truncated."
+    ]
 
 
 def _check_decimal_commas(survey: Survey, header: Header, rows: Ints) -> None:
@@ -93,13 +112,12 @@ def _check_decimal_commas(survey: Survey, header: Header, rows: Ints) -> None:
 
 def _columns(survey: Survey, header: Header, data: Flags, kept: Flags) -> list[Column]:
     """Return the columns, with the cells of the rows that outputs keep."""
-    grid, rows = survey.grid, np.flatnonzero(kept)
-    index: Any = slice(rows[0], rows[-1] + 1) if kept[rows[0] : rows[-1]].all() else rows
+    grid, index, first = survey.grid, index_of(kept), int(kept.argmax())
     is_stray, is_number = ((survey.kinds == kind) & data for kind in (TEXT, NUMBER))
-    strays, numbers = (np.count_nonzero(each, axis=1) for each in (is_stray, is_number))
+    strays, numbers = count_in_columns(is_stray), count_in_columns(is_number)
     is_numeric = are_strays(strays, numbers)
-    is_number[:, rows[0] + _GLANCE :] = False
-    is_number &= survey.values[:, rows[:1]] == np.floor(survey.values[:, rows[:1]])
+    is_number[:, first + _GLANCE :] = False
+    is_number[survey.values[:, first] != np.floor(survey.values[:, first])] = False
     is_padded = grid.matching(r"""^\s*(="|')?\+?0\d{2,}"?\s*$""", is_number).any(axis=1)
     is_padded &= numbers.astype(bool).sum() > is_padded.sum()  # Or it is only a fixed width.
 

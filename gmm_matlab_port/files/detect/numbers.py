@@ -17,6 +17,8 @@ MISSING_WORD = r"(?i:nan?|n/a|n\.a\.|#n/a|<na>|null|none|missing|[?.\x{2013}\x{2
 
 _OTHER_MARK, _MINUS = {".": ",", ",": "."}, "\u2212"
 _PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf(inity)?))$"
+# The whole expression of a number is slow to compile, and most files need only these.
+_MAY_BE_NUMBER, _FRACTION = r"^[^a-zA-Z]*\d", r"^-?\d*\.(\d\d?|\d{4,})$"
 _BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 14, 5_000, 16
 
 
@@ -48,7 +50,8 @@ def parse_grid(grid: Grid, decimal: str | None) -> Parsed:
     values, kinds = (array.reshape(grid.shape) for array in _parse(grid.cells, mark))
     marks = [mark] * len(values)
     if decimal is None:
-        telling = grid.matching(number_pattern(_OTHER_MARK[mark]), kinds == TEXT)
+        telling = grid.matching(_MAY_BE_NUMBER, kinds == TEXT)
+        telling = grid.matching(number_pattern(_OTHER_MARK[mark]), telling)
         for j in np.flatnonzero(telling.any(axis=1)).tolist():
             other, other_kinds = _parse(grid.column(j), _OTHER_MARK[mark])
             if telling[j].sum() > (other != values[j])[kinds[j] == NUMBER].sum():
@@ -61,9 +64,13 @@ def parse_grid(grid: Grid, decimal: str | None) -> Parsed:
 def _decimal_mark(grid: Grid) -> str:
     """Return the mark that explains more cells, and ask if both explain them all."""
     cells, is_continental = grid.cells, grid.delimiter == ";"
-    sample = np.random.default_rng(0).integers(len(cells), size=_SAMPLE_CELLS)
-    for some in (cells.take(sample), cells) if len(cells) > _SAMPLE_CELLS else (cells,):
+    samples = [cells]
+    if len(cells) > _SAMPLE_CELLS:
+        samples[:0] = [cells.take(np.random.default_rng(0).choice(len(cells), _SAMPLE_CELLS))]
+    for some in samples:
         marked = some.filter(matches(some, r"[.,]\d")).unique()
+        if len(marked) < 2 * matches(marked, _FRACTION).sum():
+            return "."
         as_point, as_comma = (matches(marked, number_pattern(mark)) for mark in ".,")
         if (as_point != as_comma).any():
             return "," if as_comma.sum() > as_point.sum() else "."
@@ -122,7 +129,8 @@ def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
         # This turns full-width digits into plain ones. It would do the same to a footnote's ¹.
         is_wide = pc.match_substring_regex(texts, r"^[\x{ff01}-\x{ff5e} -~]+$")
         texts = pc.if_else(is_wide, pc.utf8_normalize(texts, "NFKC"), texts)
-    if (is_number := matches(texts, number_pattern(mark))).any():
+    is_number = matches(texts, _MAY_BE_NUMBER)
+    if is_number.any() and (is_number := matches(texts, number_pattern(mark))).any():
         bare = texts.filter(is_number)
         is_negative = matches(bare, rf"^\D*[({_MINUS}-]|-\W*$")
         steps = {rf"[^\d{mark}eEdD%+-]": "", "^[+-]|-$": "", "[dD]": "e", "%": "e-2", ",": "."}

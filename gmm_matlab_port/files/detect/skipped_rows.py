@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Flags
+from ..grid import count_in_columns, index_of
 from .header import Header
 from .numbers import BLANK, TEXT
 from .summaries import find_summaries
@@ -41,9 +42,9 @@ def sort_rows(survey: Survey, header: Header, keep_summaries: bool) -> Rows:
         skipped["above the table"][header.row] = skipped["comments"][header.row] = False
         skipped["the header again"] = _repeats_of(survey, header.row, body)
         body &= ~skipped["the header again"]
-    summaries = doubtful = np.zeros_like(body)
-    if not keep_summaries:
-        summaries, doubtful = _summaries(survey, body & (survey.numbers > 0))
+    summaries, doubtful, labelled = _summaries(
+        survey, body & (survey.numbers > 0) & (not keep_summaries)
+    )
     body &= ~summaries
     footer = _footer(survey, body)
     skipped["notes below the table"] = footer
@@ -53,41 +54,42 @@ def sort_rows(survey: Survey, header: Header, keep_summaries: bool) -> Rows:
         for reason, rows in skipped.items()
         if rows.any()
     ]
-    if (doubtful := doubtful & ~footer).any():
-        notes.append(
-            f"Kept {grid.place(*np.flatnonzero(doubtful))} as data: the label suggests a total or "
-            "a mean, but the numbers are none."
-        )
+    for rows, doubt in (
+        (doubtful, "the numbers may be a total or a mean of the rows nearby. If so, remove them"),
+        (labelled & ~doubtful, "the label suggests a total or a mean, but the numbers are none"),
+    ):
+        if len(kept := np.flatnonzero(rows & ~footer)):
+            notes.append(f"Kept {grid.place(*kept)} as data: {doubt}.")
     return Rows(body & ~footer, summaries, notes)
 
 
-def _summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
-    """Return the summaries, and the other rows that are labelled like one."""
-    grid, found, rows = survey.grid, np.zeros_like(body), np.flatnonzero(body)
+def _summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags, Flags]:
+    """Return the summaries, the rows that may be, and those that are only labelled like one."""
+    grid, rows = survey.grid, np.flatnonzero(body)
+    found, doubtful = np.zeros((2, len(body)), bool)
     if len(rows) < 3:
-        return found, found
-    labels = (survey.kinds == TEXT) & body
+        return found, doubtful, found
+    index, labels = index_of(body), (survey.kinds == TEXT) & body
     named = grid.matching(_STATISTIC, labels)
     values = survey.values
     if survey.numeric[0] and named[0].any():  # Among row numbers, 25% is a label too.
         named[0] |= grid.matching(_STATISTIC, body)
         values = np.where(named, np.nan, values)
-    named[[2 * np.count_nonzero(row) > len(rows) for row in named]] = False  # It is a category.
+    named[2 * count_in_columns(named) > len(rows)] = False  # It is a category.
     # A row stands apart by a blank line, or by lacking or having what its column mostly does not.
     apart = np.r_[False, ~survey.usable[:-1]] & (np.arange(len(body)) > rows[0])
-    apart &= apart[rows].mean() <= 1 / 2
+    apart &= apart[index].mean() <= 1 / 2
     has_digit = grid.matching(r"\d", labels)
     for j in np.union1d(np.flatnonzero(labels.any(axis=1)), survey.kinds[:, rows[0]].argmax()):
         for has in (labels[j], has_digit[j], survey.kinds[j] == BLANK):
-            share = has[rows].mean()
+            share = np.count_nonzero(has[index]) / len(rows)
             apart |= has if share <= 1 / 3 else ~has & (share >= 2 / 3)
     values = values if survey.numeric.all() else values[survey.numeric]
-    values = (
-        values[:, rows[0] : rows[-1] + 1] if body[rows[0] : rows[-1]].all() else values[:, rows]
+    found[index], doubtful[index] = find_summaries(
+        values[:, index], named.max(axis=0)[index], apart[index]
     )
-    found[rows] = find_summaries(values, named.max(axis=0)[rows], apart[rows])
     totals = grid.matching(_TOTAL, named).any(axis=0) & ~found
-    return found, totals & (4 * totals.sum() <= len(rows))
+    return found, doubtful, totals & (4 * totals.sum() <= len(rows))
 
 
 def _footer(survey: Survey, body: Flags) -> Flags:

@@ -10,10 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.arrays import Flags, Floats, Ints
+from ..grid import index_of
+from .row_statistics import last_place, moments_of, quantiles, rounding_of, running_sums
+from .subtotals import Division, divisions
 
 # Digits needed of a named row that ends the table, of a marked row, and of any other. Where many
 # rows are tried, one more is needed for each tenfold.
 _NAMED, _MARKED, _UNMARKED = 0.5, 2.0, 3.0
+# Digits needed to skip a pattern of subtotals, and to name the rows of one that is kept.
+_PATTERN, _DOUBTFUL = 4.0, 2.5
 # Digits lost for the choice among statistics in each cell, and for a cell that matches none.
 _CHOICE_COST, _MISMATCH_COST = 0.5, 1.5
 _LEAST_GROUP, _LONGEST_RUN, _ROUNDS = 3, 14, 3
@@ -21,67 +26,36 @@ _SAMPLE_ROWS, _SCREENING_COLUMNS, _FIRST_WINDOW, _WINDOW_CELLS = 500, 3, 64, 1 <
 
 
 @np.errstate(all="ignore")
-def find_summaries(values: Floats, named: Flags, apart: Flags) -> Flags:
-    """Return which rows summarize the rows above or below them.
+def find_summaries(values: Floats, named: Flags, apart: Flags) -> tuple[Flags, Flags]:
+    """Return which rows summarize the rows above or below them, and which others may.
 
     `values` is (d, n). A row is marked if it is `named` like a statistic, or laid out `apart`.
     """
     d, n = values.shape
     size = min(n, _SAMPLE_ROWS, 8 + 16 * _SAMPLE_ROWS // d)
     sample = np.sort(values[:, np.linspace(0, n - 1, size).astype(int)], axis=1)
+    are_whole = np.flatnonzero((sample > np.floor(sample)).mean(axis=1) <= 1 / 3)
     piles = np.where(sample[:, 2:] == sample[:, :-2], sample[:, 2:], np.nan)
     sample[:, 1:][sample[:, 1:] == sample[:, :-1]] = np.nan
-    _, low, middle, high, _ = _quantiles(sample)
-    unit = np.nan_to_num(_quantiles(np.where(np.isnan(sample), np.nan, _last_place(sample)))[2])
+    _, low, middle, high, _ = quantiles(sample)
+    unit = np.nan_to_num(quantiles(np.where(abs(sample) > 0, last_place(sample), np.nan))[2], nan=1)
     scales, found = (middle, np.fmax(high - low, unit), unit, piles), np.zeros(n, bool)
+    marked, doubtful, whole = named | apart, found.copy(), values[are_whole]
+    if 2 * len(whole) >= d:  # Fractions in a table of whole numbers stand apart too.
+        marked |= 2 * (whole > np.floor(whole)).sum(axis=0) >= d
+    for step in (1, -1):
+        search = _Search(named[::step], marked[::step], values[:, ::step], *scales)
+        closers, digits = search.throughout()
+        if digits >= _DOUBTFUL and not found.any():
+            (found if digits >= _PATTERN else doubtful)[::step][closers] = True
     for step in (1, -1) * _ROUNDS:  # A later round finds the totals of totals.
         rows: Any = np.flatnonzero(~found)[::step] if found.any() else slice(None, None, step)
-        search = _Search(named[rows], (named | apart)[rows], values[:, rows], *scales)
+        search = _Search(named[rows], marked[rows], values[:, rows], *scales)
         if summaries := search.at_end() or search.after_groups():
             found[np.arange(n)[rows][summaries]] = True
         if step < 0 and not found.any():
             break
-    return found
-
-
-def _last_place(values: Floats) -> Floats:
-    """Return the place value of each number's last digit that is not zero, of its first ten."""
-    places = 10.0 ** (np.floor(np.log10(np.abs(values)))[..., None] - np.arange(10))
-    scaled = values[..., None] / places
-    is_whole = np.abs(scaled - np.rint(scaled)) < 1e-14 * np.abs(scaled)
-    return np.nan_to_num(np.where(is_whole, places, places[..., -1:]).max(axis=-1), nan=1.0)
-
-
-def _quantiles(block: Floats) -> Floats:
-    """Return the (5, d, 1) extremes and quartiles. NumPy's nanquantile is slow for a large d."""
-    ranks = (np.isfinite(block).sum(axis=1, keepdims=True) - 1) * np.linspace(0, 1, 5)
-    ordered, lower = np.sort(block, axis=1), np.floor(ranks)
-    low, high = (np.take_along_axis(ordered, r.astype(int), 1) for r in (lower, np.ceil(ranks)))
-    return (low + (high - low) * (ranks - lower)).T[..., None]
-
-
-def _moments(block: Floats, m: int = 1) -> Floats:
-    """Return (s, d, m) statistics of the rows up to each of the last m: sum, mean, count, ..."""
-    is_known, cut = np.isfinite(block), block.shape[1] - m + 1
-    origin = np.take_along_axis(block, is_known.argmax(axis=1, keepdims=True), 1)
-    shifted = np.where(is_known, block - origin, 0)
-    n, first, second = (
-        np.c_[terms[:, :cut].sum(axis=1), terms[:, cut:]].cumsum(axis=1)
-        for terms in (is_known, shifted, shifted * shifted)
-    )
-    mean, squares = origin + first / n, second - first**2 / n
-    sd = np.sqrt(squares / (n - 1))
-    spreads = [sd, sd**2, np.sqrt(squares / n), squares / n, sd / np.sqrt(n)]
-    return np.array([n * origin + first, mean, n, *spreads, sd / mean, 100 * sd / mean])
-
-
-def _running(values: Floats) -> tuple[Floats, Ints]:
-    """Return the (d, n + 1) sums and counts of the values before each row."""
-    (d, n), is_known = values.shape, np.isfinite(values)
-    totals, is_complete = np.zeros((d, n + 1)), is_known.all()
-    np.cumsum(values if is_complete else np.where(is_known, values, 0), axis=1, out=totals[:, 1:])
-    counts = np.arange(n + 1) if is_complete else np.pad(is_known, ((0, 0), (1, 0))).cumsum(axis=1)
-    return totals, np.broadcast_to(counts, totals.shape)
+    return found, doubtful & ~found
 
 
 class _Search(NamedTuple):
@@ -97,17 +71,65 @@ class _Search(NamedTuple):
     piles: Floats
     """Each column's common values, which it means nothing to find in a row."""
 
-    def _finest(self) -> list["_Search"]:
-        """Return the search in each of a few columns, which rule out nearly every row cheaply."""
-        order = np.argsort((self.unit / self.spread)[:, 0])[:_SCREENING_COLUMNS]
-        return [_Search(*self[:2], *(part[j, None] for part in self[2:])) for j in order]
+    def _finest(self) -> list[int]:
+        """Return the few columns with the most digits, which rule out nearly every row cheaply."""
+        return np.argsort((self.unit / self.spread)[:, 0])[:_SCREENING_COLUMNS].tolist()
+
+    def _columns(self, which: Any) -> "_Search":
+        return _Search(*self[:2], *(np.atleast_2d(part[which]) for part in self[2:]))
+
+    def throughout(self) -> tuple[Ints, float]:
+        """Return the rows that best divide the whole table into groups, and their evidence."""
+        n, best = len(self.named), (np.empty(0, int), 0.0)
+        for end in (n, n - 1):  # A grand total may follow.
+            is_probe = np.isfinite(self.values[:, end - 1])
+            is_probe[0] &= len(is_probe) == 1 or (np.diff(self.values[0, -4:]) != 1).any()  # No ID.
+            is_probe[np.flatnonzero(is_probe)[:-_SCREENING_COLUMNS]] = False
+            if not is_probe.any():
+                continue
+            block = self.values[places := index_of(is_probe), :end]
+            for division in divisions(block, rounding_of(block[:, -1:], self.unit[places])):
+                if (judged := self._judged(division))[1] > best[1]:
+                    best = judged
+        return best
+
+    def _judged(self, division: Division) -> tuple[Ints, float]:
+        """Return a division's summaries and their evidence, which is none unless all match."""
+        closers, moments = division.closers, division.moments(self.values)
+        written, last = self.values[:, closers], len(self.named) - 1
+        rounding = rounding_of(written, self.unit)
+        is_sum, is_mean = (~(abs(m - written) > rounding).any(axis=1)[:, None] for m in moments[:2])
+        fits = (is_sum | is_mean)[:, 0]
+        if not (fits[1:].all() and fits.any()):
+            return closers, 0.0
+        search = self._columns(fits)
+        digits = search._digits(closers, moments[:, fits])[0]
+        if len(closers) > 1:
+            surprise = division.surprise(search.values, rounding[fits], is_sum[fits])
+            digits = np.maximum(digits, surprise)
+        # A row that repeats the one before it, or a group that repeats another, shows nothing.
+        own, before = search.values[:, closers], search.values[:, closers - 1]
+        digits *= (abs(own - before) > 0).any(axis=0)
+        pairs = np.nan_to_num(np.r_[own, before])
+        evidence = digits[np.unique(pairs, axis=1, return_index=True)[1]].sum()
+        # One row is no pattern, and a first column that does not fit leaves a doubt.
+        if len(closers) == 1:
+            evidence = min(evidence + is_sum[fits].any(), _DOUBTFUL) * fits.all()
+        elif not fits.all():
+            evidence = min(evidence - _MISMATCH_COST, _DOUBTFUL)
+        if closers[-1] < last:
+            total, _, count = moments.sum(axis=2, keepdims=True)
+            if self._digits(np.array([last]), np.array([total, total / count, count]))[1][0]:
+                return np.r_[closers, last], evidence
+            evidence -= _MISMATCH_COST
+        return closers, evidence
 
     def at_end(self) -> list[int]:
         """Return the last rows, if they are statistics of all the others."""
-        n, probe = len(self.named), self._finest()[0]
+        n, probe = len(self.named), self._columns(self._finest()[0])
         if not len(rows := np.arange(max(_LEAST_GROUP, n - _LONGEST_RUN), n)):
             return []
-        may_match = probe._digits(rows, _moments(probe.values[:, :-1], len(rows)))[1]
+        may_match = probe._digits(rows, moments_of(probe.values[:, :-1], len(rows)))[1]
         for row in rows[may_match | self.marked[rows]]:
             if not self.named[row] and not probe._run(0, row)[1][0]:
                 continue
@@ -121,8 +143,9 @@ class _Search(NamedTuple):
 
     def after_groups(self) -> list[int]:
         """Return the runs of rows that begin with the sum or the mean of the group before them."""
-        (d, n), marked, probes = self.values.shape, self.marked, self._finest()
-        running = cache(lambda j: _running(self.values if j is None else probes[j].values))
+        (d, n), marked = self.values.shape, self.marked
+        probes = list(map(self._columns, self._finest()))
+        running = cache(lambda j: running_sums(self.values if j is None else probes[j].values))
 
         def sums(tops: Any, rows: Any, j: int | None = None) -> Floats:
             total, count = (each[:, rows] - each[:, tops] for each in running(j))
@@ -146,8 +169,12 @@ class _Search(NamedTuple):
             for j, probe in (pair for pair in enumerate(probes) if len(rows)):
                 value, (total, mean, count) = probe.values[:, index], sums([start], index, j)
                 error = np.fmin(abs(value - total) / np.sqrt(count), abs(value - mean))
-                is_far = error > np.minimum(probe.unit, 1) + 1e-3 * abs(value)
-                rows = index = rows[marked[index] | ~is_far[0]]
+                error = (error - np.minimum(probe.unit, 1))[0]
+                is_near = ~(error > 1e-3 * abs(value[0]))
+                if len(loose := np.flatnonzero(is_near & (error > 0))):  # It may be rounded more.
+                    near = value[0, loose]
+                    is_near[loose] = error[loose] <= last_place(near) + 1e-7 * abs(near)
+                rows = index = rows[marked[index] | is_near]
             if not len(rows):
                 continue
             # A group begins after the last summary, or else after the last marked row.
@@ -166,9 +193,9 @@ class _Search(NamedTuple):
     def _run(self, top: int, first: int) -> tuple[Floats, Flags, int]:
         """Judge the rows from `first` as statistics of those from `top`, and find their end."""
         block, stop = self.values[:, top:first], min(len(self.named), first + _LONGEST_RUN)
-        ranks = _quantiles(block)
+        ranks = quantiles(block)
         ranks = np.r_[ranks, ranks[-1:] - ranks[:1]]
-        digits, all_match = self._digits(np.arange(first, stop), _moments(block), ranks)
+        digits, all_match = self._digits(np.arange(first, stop), moments_of(block), ranks)
         is_clear = (digits >= _MARKED) | (all_match & self.named[first:stop])
         is_likely = is_clear | (all_match & (self.marked[first:stop] | (digits >= _NAMED)))
         if stop < len(self.named) or not is_likely[1:].all():
@@ -178,7 +205,7 @@ class _Search(NamedTuple):
     def _digits(self, rows: Ints, moments: Floats, ranks: Any = None) -> tuple[Floats, Flags]:
         """Return each row's evidence, and whether all of its numbers match."""
         written, named, count = self.values[:, rows], self.named[rows], moments[2]
-        place, errors, is_blank = _last_place(written), abs(moments - written), np.isnan(written)
+        place, errors, is_blank = last_place(written), abs(moments - written), np.isnan(written)
         rounding = 0.51 * np.minimum(place, 1) + 1e-7 * abs(written)
         # A sum may have been taken before its terms were rounded.
         errors[0][errors[0] > rounding + 0.6 * np.minimum(self.unit, 1) * np.sqrt(count)] = np.nan
@@ -193,7 +220,10 @@ class _Search(NamedTuple):
             is_match |= is_rank.any(axis=0)
         # Far from its column's middle a match means more, and close to the row before it, less.
         reach = np.clip((written - self.middle) ** 2 / self.spread, self.spread, 10 * abs(written))
-        step = 10 * abs(written - self.values[:, rows - 1])
+        # So does one that goes on in even steps: 0, 1.7 and 3.4 are followed by their sum.
+        step = written - (before := self.values[:, rows - 1])
+        bend = np.where(named, np.inf, step - (before - self.values[:, rows - 2]))
+        step = 10 * np.fmin(abs(step), abs(bend))
         reach = np.fmin(reach, np.where(named & (count == 1), np.inf, step))
         precision = np.maximum(np.minimum(place, self.unit), 2 * error)
         digits = np.log10(reach / precision) - _CHOICE_COST

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.arrays import Flags, Floats, Numbers
 from ...errors import GMMError
-from ..grid import Grid
+from ..grid import Grid, count_in_columns
 from .numbers import NUMBER, TEXT, parse_grid
 
 _COMMENT = r"^\s*(%|#|//)"
@@ -58,7 +58,7 @@ def survey_of(grid: Grid, decimal: str | None) -> Survey:
     if not (has_number & ~comments).any():  # These are IDs, such as #17.
         comments &= ~has_number
     rows = has_number & ~comments
-    counts, strays = (np.count_nonzero(each & rows, axis=1) for each in (is_number, is_text))
+    counts, strays = (count_in_columns(each & rows) for each in (is_number, is_text))
     numeric = are_strays(strays, counts) & (5 * counts >= counts.max())
     numeric = numeric if numeric.any() else counts == counts.max()
     # Among labels, one may well begin with # or %.

@@ -27,8 +27,8 @@ _LEAST_LINES, _SAMPLE_BYTES, _MOST_COLUMNS = 50, 1 << 12, 100_000
 def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[Grid, list[str]]:
     """Return a file's cells, and a note if its encoding was a guess."""
     data, notes = _as_utf8(path, encoding)
-    every_line = (line.rstrip("\n") for line in io.TextIOWrapper(io.BytesIO(data), "utf-8"))
-    lines = list(islice(filter(str.strip, every_line), _HEAD_LINES))
+    filled_lines = filter(str.strip, io.TextIOWrapper(io.BytesIO(data), "utf-8"))
+    lines = [line.rstrip("\n") for line in islice(filled_lines, _HEAD_LINES)]
     if not lines:
         raise GMMError(f"{path.name} is empty.")
     lines = lines[: max(_LEAST_LINES, _HEAD_BYTES // max(map(len, lines)))]
@@ -39,7 +39,8 @@ def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[
     if delimiter == " ":
         data, separator = _with_tabs(data), "\t"
         head = _with_tabs("\n".join(head).encode()).decode().split("\n")
-    width = Counter(len(split(line, separator)) for line in head[::-1]).most_common(1)[0][0]
+    sample = head[:: -1 - len(head) // _LEAST_LINES]
+    width = Counter(len(split(line, separator)) for line in sample).most_common(1)[0][0]
     if width > _MOST_COLUMNS:
         raise GMMError(
             f"{path.name} has {width:,} columns, and the limit is {_MOST_COLUMNS:,}. "
