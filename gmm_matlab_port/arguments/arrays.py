@@ -1,6 +1,7 @@
 """From whatever users pass to checked arrays."""
 
 import numbers
+import os
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -54,7 +55,7 @@ def numbers_from(value: Any, name: str) -> Numbers:
         raise GMMError(f"{name} is complex. Pass its real and imaginary parts as separate columns.")
     if array.dtype.kind not in "biuf":
         hint = "Convert or remove them"
-        if isinstance(value, str):
+        if isinstance(value, str | os.PathLike):
             hint = "Pass the numbers, not their name; readmatrix reads those of a file"
         raise GMMError(f"{name} holds text or other values that are not numbers. {hint}.")
     return array
@@ -145,3 +146,15 @@ def weights_from(weights: Any, n: int, name: str) -> Floats | None:
     if frequencies.min() < 0 or not frequencies.any():
         raise GMMError(f"{name} are frequencies: no weight may be negative, nor all of them zero.")
     return frequencies
+
+
+def require_same_row_order(first: Any, second: Any, names: str) -> None:
+    """Refuse two pandas objects whose indexes hold the same rows in another order."""
+    if not all(is_pandas(each) or is_pandas(each, "Series") for each in (first, second)):
+        return
+    one, other = first.index, second.index
+    if len(one) == len(other) and not one.equals(other) and one.isin(other).all():
+        raise GMMError(
+            f"{names} have the same index in another order, but rows are paired by position. Put "
+            "the second in the order of the first with .loc[first.index], or pass its .to_numpy()."
+        )

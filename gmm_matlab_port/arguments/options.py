@@ -176,7 +176,8 @@ def choice(name: str, value: object, allowed: Collection[_Word]) -> _Word:
     found = _matches(value, words) if isinstance(value, str) else []
     if len(found) != 1:
         raise GMMError(
-            f"{name} cannot be {value!r}. The supported values are {listed(map(repr, words))}."
+            f"{name} cannot be {value!r}. The supported values are "
+            f"{listed(map(repr, words), most=20)}."
         )
     return found[0]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments.arrays import vector_from
+from ..arguments.arrays import require_same_row_order, vector_from
 from ..arguments.labels import groups_from
 from ..arguments.options import choice, is_default
 from ..errors import GMMError
@@ -82,6 +82,7 @@ def gscatter(
     across = vector_from(x, "x", finite=False)
     up = vector_from(y, "y", len(across), finite=False)
     has_groups = not (g is None or is_default(g))
+    require_same_row_order(x, g, "x and g")
     codes, levels = groups_from(g if has_groups else np.ones(len(across)), "g", len(across))
     with_legend = choice("doleg", doleg or "on", ("on", "off")) == "on" and has_groups
     palette, sizes = (

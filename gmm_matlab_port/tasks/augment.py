@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments.arrays import as_pandas, is_pandas, matrix_from
+from ..arguments.arrays import as_pandas, is_pandas, matrix_from, require_same_row_order
 from ..arguments.columns import names_of
 from ..arguments.labels import groups_from
 from ..arguments.options import accepts_pairs, flag, real
@@ -70,6 +70,7 @@ def augment(
     values, stream, is_raw = matrix_from(X), stream_for(Seed), flag("Raw", Raw)
     require_exact(X)
     ratio = np.inf if MaxRatio == np.inf else real("MaxRatio", MaxRatio, strict=True)
+    require_same_row_order(X, y, "X and y")
     codes, levels = groups_from(y, "y", len(values))
     if codes.min() < 0:
         raise GMMError(f"Row {codes.argmin() + 1} has no label in y. Label it or leave it out.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import data_from, weights_from
+from ..arguments.arrays import data_from, require_same_row_order, weights_from
 from ..arguments.columns import names_of
 from ..arguments.options import accepts_pairs, choice, flag, real, whole
 from ..arguments.outputs import output_count
@@ -39,7 +39,7 @@ _FEW_ROWS, _MANY_COLUMNS_PER_ROW = 20, 10
 _REFUSED = dict.fromkeys(
     ("Start", "Replicates", "Options", "MaxIter", "TolFun"),
     "It chooses its own starts and stopping rule; fitgmdist takes yours.",
-)
+) | dict.fromkeys(("n_components", "NumComponents"), "Give k second, as in fitgmauto(X, 3).")
 
 
 @accepts_pairs(refused=_REFUSED)
@@ -129,6 +129,7 @@ def fitgmauto(
     variational = choice("Method", Method, ("EM", "variational")) == "variational"
     if variational and (criterion == "CV" or len(sizes or ()) > 1):
         raise GMMError("Variational Bayes takes one k to start from, and no cross-validation.")
+    require_same_row_order(X, Weights, "X and Weights")
     models = _models(CovarianceType, SharedCovariance, CovarianceModel, variational)
     if CovarianceType is None and CovarianceModel is None:
         _refuse_transposed(*values.shape)
@@ -174,6 +175,8 @@ def _models(types: Any, shared: bool | None, codes: Any, variational: bool) -> l
 
 
 def _several(names: Any) -> list[Any]:
+    if isinstance(names, str):
+        return [name.strip() for name in names.split(",")]
     return [] if names is None else np.ravel(names).tolist()
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments.arrays import flat
+from ..arguments.arrays import flat, require_same_row_order
 from ..arguments.labels import categorical_from, groups_from, is_empty
 from ..arguments.options import accepts_pairs
 from ..arguments.outputs import outputs
@@ -45,6 +45,7 @@ def confusionmat(
     array([[1, 1],
            [0, 2]])
     """
+    require_same_row_order(group, grouphat, "group and grouphat")
     known, predicted = groups_from(group, "group"), groups_from(grouphat, "grouphat")
     if len(known.codes) != len(predicted.codes):
         raise GMMError(

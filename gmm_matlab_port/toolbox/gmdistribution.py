@@ -266,8 +266,10 @@ def model_from(gm: object, name: str = "gm") -> gmdistribution:
             "use scipy.stats, as in scipy.stats.norm.pdf(x, mu, sigma). For a file, use load."
         )
     if not isinstance(gm, gmdistribution):
-        raise GMMError(
-            f"{name} must be a gmdistribution, not {type(gm).__name__}. The model comes first; "
-            "get one from fitgmauto, fitgmdist or load."
-        )
+        advice = "The model comes first; get one from fitgmauto, fitgmdist or load."
+        if isinstance(gm, dict):
+            advice = "load returns all the variables of a file: pick one, as in load(path)['gm']."
+        elif hasattr(gm, "to_gmdistribution"):
+            advice = "Convert the estimator with its method to_gmdistribution()."
+        raise GMMError(f"{name} must be a gmdistribution, not {type(gm).__name__}. {advice}")
     return gm

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import matrix_from
+from ..arguments.arrays import matrix_from, require_same_row_order
 from ..arguments.labels import groups_from
 from ..arguments.options import accepts_pairs, choice
 from ..core.arrays import Floats
@@ -43,6 +43,7 @@ def silhouette(X: Any, clust: Any, Distance: str = "sqEuclidean") -> Floats:
     array([0.951, 0.92 , 0.92 , 0.951])
     """
     distance, values = choice("Distance", Distance, DISTANCES), matrix_from(X)
+    require_same_row_order(X, clust, "X and clust")
     codes = groups_from(clust, "clust", len(values)).codes
     usable = (codes >= 0) & ~np.isnan(values).any(axis=1)
     result = np.full(len(values), np.nan)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import shape_text, vector_from
+from ..arguments.arrays import require_same_row_order, shape_text, vector_from
 from ..arguments.axis_order import mixture_from
 from ..arguments.columns import column_indices, names_of, require_columns, require_same_columns
 from ..arguments.options import resolve, spellings
@@ -45,6 +45,7 @@ def given_start(start: Any, X: Any, values: Numbers, k: int, step: MStep) -> Mix
         start = {name: getattr(start, name) for name in ("mu", "Sigma", "ComponentProportion")}
     if isinstance(start, Mapping):
         return _from_parameters(start, X, (k, values.shape[1]), step)
+    require_same_row_order(X, start, "X and Start")
     labels = vector_from(start, "A Start of labels", len(values), finite=False)
     if not np.isin(labels[~np.isnan(labels)], np.arange(1, k + 1)).all():
         raise GMMError(

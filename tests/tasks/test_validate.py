@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import gmm_matlab_port as gmm
-from tests.helpers import FULL_UNSHARED, random_model, with_missing
+from tests.helpers import FULL_UNSHARED, faithful, random_model, with_missing
 
 TRUTH = gmm.gmdistribution([[0, 0], [9, 0], [0, 12]], [[1, 0.7], [0.7, 1]], [3, 2, 1])
 X = TRUTH.random(500, Seed=0)
@@ -109,3 +109,12 @@ def test_each_familiar_figure_has_the_range_of_a_correct_model():
         high = report.familiar_ranges["Relative error of the mean"][1]
         assert 1.5 < high * rows.mean() / np.sqrt(2 / 200) < 4.5
     assert np.mean(inside) > 0.9 and f"0 to {high:.3g}" in repr(report)
+
+
+def test_a_histogram_is_judged_with_its_counts():
+    values, counts = np.unique(faithful()[:, 1], return_counts=True)
+    gm = gmm.fitgmauto(values, Weights=counts)
+    assert gmm.validate(gm, values, Weights=counts).passed
+    assert "Weights" in " ".join(gmm.validate(gm, values).notes)
+    with pytest.raises(gmm.GMMError, match="only as counts"):
+        gmm.validate(gm, values, Weights=counts / 7)

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ...arguments.arrays import require_same_row_order, vector_from
 from ...arguments.columns import names_of, points_from
+from ...arguments.memory import require_memory
 from ...arguments.options import accepts_pairs, flag, real
-from ...core.arrays import Floats, epsilon_of
+from ...core.arrays import Floats, Numbers, epsilon_of
 from ...core.data import as_rows
 from ...errors import GMMError, counted
 from ...toolbox.gmdistribution import gmdistribution, model_from
@@ -50,6 +52,7 @@ def validate(
     gm: gmdistribution,
     X: Any,
     *pairs: Any,
+    Weights: Any = None,
     HeldOut: bool | None = None,
     Alpha: float = 0.05,
     Seed: int | None = None,
@@ -67,6 +70,8 @@ def validate(
         these are the fitted rows, the outliers that the fit set aside are not judged.
     *pairs
         The options below, as 'Name', value.
+    Weights : (n,) whole numbers, optional
+        How many times each row occurs, as in a histogram of counts.
     HeldOut : bool, optional
         Whether the fit never saw these rows. By default `gm` is taken to be fitted to `X`, unless
         its own record of the fit shows otherwise.
@@ -91,6 +96,9 @@ def validate(
     """
     alpha, generator = real("Alpha", Alpha, 0.005, 0.25), private_generator(Seed)
     points = np.asarray(points_from(X, model_from(gm).NumVariables, gm.VariableNames))
+    if Weights is not None:
+        require_same_row_order(X, Weights, "X and Weights")
+        points = _repeated(points, vector_from(Weights, "Weights", len(points)))
     own, notes = fitted_rows(gm, points), []
     # Complete rows alone are a biased sample, and stand only for a fit that saw no others.
     data, is_own = as_rows(points if own is None or own.all() else points[own]), own is not None
@@ -114,6 +122,8 @@ def validate(
         # Capping the simulated training set can only widen the limits.
         training = math.ceil(min(gm.NumObservations or 0, 10 * len(rows), 4 * _MOST_ROWS))
         notes.append("The rows were judged as held out: the fit is taken not to have seen them.")
+        if Weights is None and len(points) < (gm.NumObservations or 0):
+            notes.append("If the fit had counts as its Weights, pass them here too.")
     else:
         # A part of the training rows is nearly independent of the fit.
         training = 0 if missing or len(rows) < data.n_rows else None
@@ -141,6 +151,16 @@ def validate(
         generated,
         names,
     )
+
+
+def _repeated(points: Numbers, counts: Floats) -> Numbers:
+    if counts.min() < 0 or (counts != np.round(counts)).any():
+        raise GMMError(
+            "validate takes Weights only as counts, which are whole numbers. For relative "
+            "weights, judge a sample of the rows that is drawn by weight."
+        )
+    require_memory(int(counts.sum()) * points.shape[1], "Repeating the rows by their Weights")
+    return np.repeat(points, counts.astype(np.int64), axis=0)
 
 
 def _diversity(rows: Floats, generated: Floats, fresh: Floats, gm: gmdistribution) -> list[Check]:
