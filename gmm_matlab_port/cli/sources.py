@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 DataFile = Annotated[
     Path, typer.Argument(metavar="DATA", help="CSV, TSV, text, Excel, .npy, .mat or Parquet.")
 ]
+WeightsColumn = Annotated[str | None, typer.Option(help="A column of frequencies.")]
 ModelFile = Annotated[
     Path, typer.Argument(metavar="MODEL", help="A .mat file, from fit or MATLAB.")
 ]
@@ -111,8 +112,14 @@ class Reader(NamedTuple):
         return select(table, self.places(table))
 
     def read_for(self, gm: gmdistribution, path: Path) -> Selection:
-        """Read the model's columns: by name where both sides have names, and else by position."""
-        table, names = self.table(path), gm.VariableNames
+        """Read the model's columns from a file."""
+        return self.select_for(gm, self.table(path))
+
+    def select_for(
+        self, gm: gmdistribution, table: Table, without: Sequence[int] = ()
+    ) -> Selection:
+        """Take the model's columns: by name where both sides have names, and else by position."""
+        names = gm.VariableNames
         if names and table.has_names:
             excluded = parse_columns(self.exclude, table) if self.exclude else []
             if needed := [repr(name) for name in names if name in excluded]:
@@ -121,7 +128,7 @@ class Reader(NamedTuple):
                 remedy = "List those to use instead with --columns."
                 require_columns(names, table.names, table.source, remedy)
                 return select(table, table.choose(names))
-        places = self.places(table)
+        places = self.places(table, without)
         if len(places) != gm.NumVariables and self.columns is self.exclude is None:
             # The model may have been fitted to a column that looks like classes.
             wider = [j for j, c in enumerate(table.columns) if c.left_out in ("", CLASSES)]
@@ -191,6 +198,15 @@ def one_column(text: str, table: Table, option: str) -> int:
     if len(places) != 1:
         raise GMMError(f"{option} takes one column, not {text!r}.")
     return places[0]
+
+
+def weights_column(text: str | None, table: Table) -> list[int]:
+    """Return the place of the column that --weights names, if any, and mark it as the weights."""
+    if not text:
+        return []
+    place = one_column(text, table, "--weights")
+    table.columns[place].left_out = "the weights"
+    return [place]
 
 
 def reads_data(command: Callable[..., None]) -> Callable[..., None]:

@@ -68,6 +68,16 @@ def test_matlab_rules_columns_and_weights(run):
     assert found["ComponentProportion"] == pytest.approx([1 / 3, 2 / 3])
 
 
+@pytest.mark.parametrize("header", [True, False])
+def test_a_histogram_is_fitted_and_validated_with_its_counts(run, header):
+    values = np.random.default_rng(0).normal(50, 4, 2000).round() / 10
+    histogram = pd.DataFrame(dict(zip("xn", np.unique(values, return_counts=True), strict=True)))
+    histogram.to_csv("histogram.csv", index=False, header=header)
+    assert "(the weights)" in run("fit histogram.csv --weights 2 -k 1 -o counted.mat").err
+    assert "PASSED" in run("validate counted.mat histogram.csv --weights 2").out
+    assert "FAILED" in run("validate counted.mat histogram.csv --columns 1", status=1).out
+
+
 def test_cluster_matches_by_name_and_keeps_every_row_and_column(run):
     incomplete = TABLE.assign(
         x=TABLE.x.mask(TABLE.index == 3), y=TABLE.y.mask(TABLE.index % 100 == 3)

@@ -26,7 +26,16 @@ from ...toolbox.random.rng import rng
 from ...toolbox.statset import statset
 from ..console import AsJson, matlab_text, model_json
 from ..report import report
-from ..sources import DataFile, Reader, Selection, one_column, parse_numbers, reads_data, select
+from ..sources import (
+    DataFile,
+    Reader,
+    Selection,
+    WeightsColumn,
+    parse_numbers,
+    reads_data,
+    select,
+    weights_column,
+)
 from ..targets import Force, PlotOutput, drafts, prepare_figure, save_figure
 
 _MOST_VALUES_READ_WHOLE = 1 << 25
@@ -53,7 +62,7 @@ def fit(
     criterion: Annotated[
         str | None, typer.Option(help="BIC (the default), AIC, ICL or CV.")
     ] = None,
-    weights: Annotated[str | None, typer.Option(help="A column of frequencies.")] = None,
+    weights: WeightsColumn = None,
     outliers: Annotated[
         str | None, typer.Option(help="exclude (the default) sets far rows aside; keep fits them.")
     ] = None,
@@ -174,7 +183,7 @@ def _read(
         with decoding(path):
             is_lazy = is_remote or math.prod(parquet.shape_of(path)) > _MOST_VALUES_READ_WHOLE
     table = reader.table(path, glance=is_lazy)
-    weight_places = [one_column(weights, table, "--weights")] if weights else []
+    weight_places = weights_column(weights, table)
     places = reader.places(table, without=weight_places)
     values, frequencies = table.values(places), table.values(weight_places) if weights else None
     if is_lazy:

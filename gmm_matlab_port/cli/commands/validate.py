@@ -6,7 +6,15 @@ import typer
 
 from ...files.formats.mat import read_model
 from ...tasks.validate.validate import validate as validate_model
-from ..sources import DataFile, ModelFile, ModelVariable, Reader, reads_data
+from ..sources import (
+    DataFile,
+    ModelFile,
+    ModelVariable,
+    Reader,
+    WeightsColumn,
+    reads_data,
+    weights_column,
+)
 from ..targets import PlotOutput, drafts, prepare_figure, save_figure
 
 
@@ -15,6 +23,7 @@ def validate(
     reader: Reader,
     model: ModelFile,
     data: DataFile,
+    weights: WeightsColumn = None,
     held_out: Annotated[
         bool | None, typer.Option(help="The fit never saw these rows. Default: detected.")
     ] = None,
@@ -31,7 +40,11 @@ def validate(
     prepare_figure(plot)
     with drafts([plot], [model, data]) as [draft]:
         gm = read_model(model, model_variable)
-        report = validate_model(gm, reader.read_for(gm, data).values, HeldOut=held_out, Seed=seed)
+        table = reader.table(data)
+        weight_places = weights_column(weights, table)
+        rows = reader.select_for(gm, table, without=weight_places).values
+        counts = table.values(weight_places) if weight_places else None
+        report = validate_model(gm, rows, Weights=counts, HeldOut=held_out, Seed=seed)
         if draft:
             save_figure(report.plot(), draft)
         print(report)
