@@ -40,3 +40,11 @@ def test_a_stray_word_leaves_its_column_as_text():
     Path("a.csv").write_text("1.5,2.5\n2.5,oops\n3.5,4.5\n")
     with pytest.warns(gmm.GMMWarning, match="Var2 stays text: line 2"):
         assert gmm.readtable("a.csv").Var2.tolist() == ["2.5", "oops", "4.5"]
+
+
+@pytest.mark.parametrize("name", ["small.ods", "small.xlsb"])  # From odfpy and pyxlsbwriter.
+def test_other_workbooks(name):
+    frame = gmm.readtable(Path(__file__).parents[1] / "fixtures" / name)
+    np.testing.assert_array_equal(frame[["x", "y"]], [[1.5, 20], [np.nan, 35], [-0.25, 41]])
+    assert frame["name"].tolist() == ["é", "b", "c"]
+    assert frame["day"].dt.strftime("%y%m%d").tolist() == ["240131", "240201", "240305"]
