@@ -126,8 +126,9 @@ def test_a_wheel_runs_the_demo_and_verify_where_it_cannot_write(needs_octave):
     environment = {"PYTHONPATH": str(target), "XDG_CACHE_HOME": str(Path("cache").resolve())}
     first = python("-m", "gmm_matlab_port", "demo", **environment)
     assert "count = 135" in first.stdout and first.stderr.count("Compiling") == 1
-    second = python("-m", "gmm_matlab_port", "verify", **environment)
-    assert "agree in the 8 functions" in second.stdout and "Compiling" not in second.stderr
+    assert "Compiling" not in python("-m", "gmm_matlab_port", "demo", **environment).stderr
+    verified = python("-m", "gmm_matlab_port", "verify", **environment)
+    assert "agree in the 8 functions" in verified.stdout
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")

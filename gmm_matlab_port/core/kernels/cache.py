@@ -45,7 +45,7 @@ def attach_cache(dispatcher: Any) -> None:
                     rtsys.initialize(args[1])
                     if (compiled := self._load_overload(*args)) is not None:
                         return compiled
-                _log.info("Compiling for this machine. This happens once and takes a few seconds.")
+                _log.info("Compiling for this machine. It takes seconds, and the result is kept.")
                 return None
 
             def save_overload(self, *args: Any) -> None:

@@ -74,13 +74,16 @@ def read_variables(path: Path, names: Sequence[str] = ()) -> dict[str, Any]:
 
 def _read_version_4(path: Path, names: Sequence[str]) -> dict[str, Any]:
     from scipy.io import loadmat
+    from scipy.sparse import issparse
 
     def convert(value: Any) -> Any:
         if value.dtype.kind == "U":
             return "".join(value) if len(value) <= 1 else value.view(CharRows)
+        if issparse(value):
+            value = value.tocsc()
         return value * 1.0 if value.dtype.kind == "c" else value.astype(float)  # It has no others.
 
-    variables = loadmat(path)
+    variables = loadmat(path, spmatrix=False)
     return {name: convert(variables[name]) for name in _chosen(variables, names, path)}
 
 

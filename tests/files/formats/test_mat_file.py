@@ -52,13 +52,15 @@ def test_files_from_matlab_4_to_8_in_both_byte_orders():
     files = [f for f in SCIPYS_FILES.glob("test*_[4-8]*.mat") if not f.name.startswith(objects)]
     assert len(files) > 70
     for file in files:
-        theirs, ours = scipy.io.loadmat(file), read_variables(file)
+        theirs, ours = scipy.io.loadmat(file, spmatrix=False), read_variables(file)
         assert list(ours) == [name for name in theirs if not name.startswith("__")]
         write_variables(Path("again.mat"), ours)
-        again = scipy.io.loadmat("again.mat")
+        again = scipy.io.loadmat("again.mat", spmatrix=False)
         for name, value in ours.items():
             assert_same(value, theirs[name])
             assert_same(value, again[name])
+    [sparse] = gmm.load(SCIPYS_FILES / "testsparse_4.2c_SOL2.mat").values()
+    assert type(sparse) is scipy.sparse.csc_array
     assert gmm.load(SCIPYS_FILES / "testfunc_7.4_GLNX86.mat") == {"testfunc": "afunc"}
     logical = gmm.load(SCIPYS_FILES / "logical_sparse.mat")["sp_log_5_4"]
     assert (logical.dtype, logical.sum()) == (bool, 5)
