@@ -83,7 +83,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except (GMMError, OSError, MemoryError) as error:
         relay("Error", str(error) or "There is not enough memory for that.")
         sys.exit(BAD_INPUT)
-    except ModuleNotFoundError as error:
+    except ImportError as error:
         note(f"Error: {missing_package(error)}")
         sys.exit(BAD_INPUT)
     finally:

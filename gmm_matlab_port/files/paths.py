@@ -74,8 +74,10 @@ def kind_of(path: Path) -> Kind:
     return kind
 
 
-def missing_package(error: ModuleNotFoundError) -> str:
-    """Return how to get a package that is not installed, as pyarrow is not on some machines."""
+def missing_package(error: ImportError) -> str:
+    """Return how to get a package that is absent or broken, as pyarrow is on some machines."""
+    if not isinstance(error, ModuleNotFoundError):
+        return f"A package that this needs does not load ({error}). Install it again with pip."
     name = str(error.name).partition(".")[0].replace("_", "-")
     return f"This needs the package {name}. Install it with: python -m pip install {name}"
 
@@ -87,7 +89,7 @@ def decoding(path: Path) -> Iterator[None]:
         yield
     except (GMMError, MemoryError):
         raise
-    except ModuleNotFoundError as error:
+    except ImportError as error:
         raise GMMError(missing_package(error)) from error
     except Exception as error:
         raise GMMError(

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn import mixture
 from sklearn.exceptions import ConvergenceWarning
 
 import gmm_matlab_port as gmm
@@ -65,13 +64,13 @@ def test_weights_must_sum_to_one():
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_types_come_out_as_in_scikit_learn(dtype):
+def test_results_have_the_type_of_the_rows(dtype):
     rows = X.astype(dtype)
-    ours, peer = GaussianMixture(2).fit(rows), mixture.GaussianMixture(2).fit(rows)
+    ours = GaussianMixture(2).fit(rows)
     for name in ("weights_", "means_", "covariances_", "precisions_", "precisions_cholesky_"):
-        assert getattr(ours, name).dtype == getattr(peer, name).dtype
+        assert getattr(ours, name).dtype == dtype
     for method in ("predict_proba", "score_samples"):
-        assert getattr(ours, method)(rows).dtype == getattr(peer, method)(rows).dtype
+        assert getattr(ours, method)(rows).dtype == dtype
 
 
 def test_verbose_prints(capsys):

@@ -1,5 +1,6 @@
 import datetime
 import re
+import sys
 import warnings
 import zipfile
 from pathlib import Path
@@ -471,3 +472,14 @@ def test_nothing_is_unpickled():
     with pytest.raises(gmm.GMMError, match="cannot be read"):
         read(None, "a.npy")
     assert not Path("sprung").exists()
+
+
+def test_a_package_that_does_not_load_is_not_blamed_on_the_file(monkeypatch):
+    pd.DataFrame({"x": [1.5, 2.5]}).to_excel("a.xlsx", index=False)
+    Path("python_calamine.py").write_text("raise ImportError('DLL load failed')")
+    monkeypatch.syspath_prepend(Path.cwd())
+    for name in ("python_calamine", "gmm_matlab_port.files.formats.excel"):
+        monkeypatch.delitem(sys.modules, name, raising=False)
+    monkeypatch.delattr("gmm_matlab_port.files.formats.excel", raising=False)
+    with pytest.raises(gmm.GMMError, match=r"does not load \(DLL load failed\)"):
+        gmm.readmatrix("a.xlsx")
