@@ -118,3 +118,6 @@ def test_a_histogram_is_judged_with_its_counts():
     assert "Weights" in " ".join(gmm.validate(gm, values).notes)
     with pytest.raises(gmm.GMMError, match="only as counts"):
         gmm.validate(gm, values, Weights=counts / 7)
+    for wrong in (-counts, 0 * counts):
+        with pytest.raises(gmm.GMMError, match="negative, nor all of them zero"):
+            gmm.validate(gm, values, Weights=wrong)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arguments.arrays import require_same_row_order, vector_from
+from ...arguments.arrays import require_same_row_order, weights_from
 from ...arguments.columns import names_of, points_from
 from ...arguments.memory import require_memory
 from ...arguments.options import accepts_pairs, flag, real
@@ -96,9 +96,9 @@ def validate(
     """
     alpha, generator = real("Alpha", Alpha, 0.005, 0.25), private_generator(Seed)
     points = np.asarray(points_from(X, model_from(gm).NumVariables, gm.VariableNames))
-    if Weights is not None:
-        require_same_row_order(X, Weights, "X and Weights")
-        points = _repeated(points, vector_from(Weights, "Weights", len(points)))
+    require_same_row_order(X, Weights, "X and Weights")
+    if (counts := weights_from(Weights, len(points), "Weights")) is not None:
+        points = _repeated(points, counts)
     own, notes = fitted_rows(gm, points), []
     # Complete rows alone are a biased sample, and stand only for a fit that saw no others.
     data, is_own = as_rows(points if own is None or own.all() else points[own]), own is not None
@@ -154,7 +154,7 @@ def validate(
 
 
 def _repeated(points: Numbers, counts: Floats) -> Numbers:
-    if counts.min() < 0 or (counts != np.round(counts)).any():
+    if (counts != np.round(counts)).any():
         raise GMMError(
             "validate takes Weights only as counts, which are whole numbers. For relative "
             "weights, judge a sample of the rows that is drawn by weight."
