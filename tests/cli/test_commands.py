@@ -12,7 +12,7 @@ from distributed import LocalCluster
 from numpy.testing import assert_allclose, assert_array_equal
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.cli.commands import fit
+from gmm_matlab_port.cli.commands import NAMES, fit
 from tests.helpers import MATLAB_SAVED, birds, control, faithful, needs_shared
 
 X, LABELS = control()
@@ -270,21 +270,6 @@ def test_bad_input_gives_a_message_and_changes_no_file(run, command, cause):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "",
-        "demo",
-        "fit",
-        "show",
-        "cluster",
-        "generate",
-        "validate",
-        "augment",
-        "anomalies",
-        "impute",
-        "verify",
-    ],
-)
+@pytest.mark.parametrize("command", ["", *NAMES])
 def test_help_has_examples(run, command):
     assert f"  gmm-port {command}" in run(f"{command} --help").out

@@ -12,7 +12,12 @@ from ..targets import drafts
 
 
 def example(path: Annotated[Path, typer.Argument()] = Path("faithful.csv")) -> None:
-    """Write the example file: 272 eruptions of the Old Faithful geyser."""
+    """Write the example file: 272 eruptions of the Old Faithful geyser.
+
+    \b
+    Example:
+      gmm-port example geyser.csv
+    """
     if path.exists():
         raise GMMError(f"{path} exists already. Name another file: gmm-port example NAME.csv")
     with drafts([path], []) as [draft]:
