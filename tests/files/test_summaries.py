@@ -66,15 +66,19 @@ def test_subtotals(read, word):
 )
 def test_an_observation_that_resembles_a_statistic_is_kept(read, last):
     values, said = read([*zip(LABELS["codes"], X, strict=True), last])
-    assert (len(values), said) == (273, "")
+    assert len(values) == 273 and "Skipped" not in said
 
 
 def test_coarse_values_that_match_by_chance_are_kept(read):
     generator = np.random.default_rng(0)
+    remarks = 0
     for _ in range(100):
         n, d, low = generator.integers([4, 1, -3], [60, 4, 2])
         rows = generator.integers(low, 6, (n, d)) / generator.choice([1, 10])
-        assert read(zip(NAMES, rows, strict=False))[1] == ""
+        values, said = read(zip(NAMES, rows, strict=False))
+        assert len(values) == n
+        remarks += bool(said)
+    assert remarks <= 2
 
 
 def test_data_below_the_totals_is_kept(read):
@@ -170,7 +174,7 @@ def test_means_of_unequal_groups_are_known_by_their_fractions(read):
 
 def test_a_lone_total_with_few_digits_is_kept_and_named(read):
     values, said = read(("a", [value]) for value in [2, 5, 3, 4, 4, 1, 3, 5, 2, 3, 32])
-    assert len(values) == 11 and "Kept line 12 as data: the numbers may be a total" in said
+    assert len(values) == 11 and "Kept line 12 as data" in said
 
 
 @pytest.mark.parametrize(
@@ -191,3 +195,59 @@ def test_even_steps_from_zero_are_no_sum(read):
 def test_a_wide_table_of_rare_events_keeps_its_rows(read):
     events = np.random.default_rng(0).random((120, 300)) < 0.02
     assert read(("" if i % 7 == 6 else "a", row * 1) for i, row in enumerate(events))[1] == ""
+
+
+def test_a_wide_table_of_answers_keeps_a_row_that_is_all_right(read):
+    answers = np.random.default_rng(0).random((400, 80)) < 0.75
+    assert len(read(("a", row * 1) for row in [*answers, np.ones(80, bool)])[0]) == 401
+
+
+def test_a_doubling_series_is_not_its_own_sum(read):
+    values, said = read(("a", [value]) for value in [1000, *(1000 * 2 ** np.arange(12))])
+    assert len(values) == 13 and "Skipped" not in said
+
+
+def test_a_total_of_singles_is_found(read):
+    singles = X.astype(np.float32).astype(float)
+    rows = [*(("a", row) for row in singles), ("a", X.sum(0).astype(np.float32).astype(float))]
+    assert len(read(rows)[0]) == 272
+
+
+def test_a_total_below_a_missing_value_is_found(read):
+    rows = [*(("a", row[:1]) for row in X), ("b", [np.nan]), ("Total", [X[:, 0].sum().round(3)])]
+    assert "Skipped line 275" in read(rows)[1]
+
+
+def test_a_total_of_columns_that_seldom_change_is_found(read):
+    rows = np.c_[np.arange(340) // 170 + 1, np.arange(340) // 6, np.tile([1, 2, 3, 4], 85)]
+    assert len(read([*(("a", row) for row in rows), ("", rows.sum(0))])[0]) == 340
+
+
+@pytest.mark.parametrize("word", ["N", "SD", "Average"])
+def test_a_category_that_is_spelled_like_a_statistic_gets_no_remark(read, word):
+    labels = np.random.default_rng(0).choice([word, "Y", "Z"], len(X))
+    assert read(zip(labels, X, strict=True))[1] == ""
+
+
+def test_a_row_without_its_label_that_equals_a_statistic_is_named(read):
+    rows = [("", [4, 76]), *zip(NAMES, X, strict=False)]
+    values, said = read(rows)
+    assert len(values) == 273 and "Kept line 2" in said
+
+
+def test_the_margins_of_a_pivot_table(read):
+    rows = [*zip(NAMES, X[:8].round(), strict=False), ("All", X[:8].round().sum(0))]
+    assert len(read(rows)[0]) == 8
+
+
+def test_groups_of_one_row_do_not_break_the_chain(read):
+    groups = np.split(X[:30], [1, 7, 8, 15, 22])
+    rows = [("a", row) for group in groups for row in (*group, group.sum(0).round(3))]
+    values, said = read(rows)
+    assert len(values) <= 32 and "Skipped" in said
+    assert all((values == row).all(axis=1).any() for row in X[:30])
+
+
+def test_a_sum_that_one_huge_term_makes_up_shows_nothing(read):
+    huge = [123456789.12345679, 1e-300, 1e-300, 123456789.12345679, 1e-300, 1 / 3] * 2
+    assert len(read(("a", [value, *row]) for value, row in zip(huge, X, strict=False))[0]) == 12

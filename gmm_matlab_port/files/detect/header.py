@@ -80,8 +80,8 @@ def _numbers_are_names(survey: Survey, row: int) -> bool:
     labels, below, d = survey.values[places, row], survey.values[np.ix_(places, rows)], len(places)
     if len(rows) < 2 or len(set(labels.tolist())) < max(d, 1):
         return False
-    if np.array_equal(labels, places - 1) and survey.kinds[0, row] in (BLANK, TEXT):
-        index = survey.grid.column(0).take(rows).drop_null().unique()  # As pandas writes it.
+    if set(places - labels) in ({0}, {1}) and survey.kinds[0, row] in (BLANK, TEXT):
+        index = survey.grid.column(0).take(rows).drop_null().unique()  # As pandas and R write.
         is_index = len(index) == len(rows) and not (survey.values[0, rows] % 1 > 0).any()
         if is_index and (survey.kinds[0, row] == BLANK or survey.numeric[0]):
             return True

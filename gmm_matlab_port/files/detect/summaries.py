@@ -1,235 +1,185 @@
 """Rows whose numbers are a statistic of the rows next to them.
 
-The evidence is the number of digits in which a row agrees with the statistic, beyond those that
-any value of its column would share. A label lowers the number that is needed, and that is all.
+A summary closes a group, and the next group begins after it. So the summaries of a table form a
+chain from one of its ends. A link is worth the digits in which it agrees with its group, less the
+digits that it takes to say where it stands. The chain that is worth most is taken.
 """
 
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ...core.arrays import Flags, Floats, Ints
-from ..grid import index_of
-from .row_statistics import last_place, moments_of, quantiles, rounding_of, running_sums
-from .subtotals import Division, divisions
+from .agreement import Columns, moments, quartiles
 
-# Digits needed of a named row that ends the table, of a marked row, and of any other. Where many
-# rows are tried, one more is needed for each tenfold.
-_NAMED, _MARKED, _UNMARKED = 0.5, 2.0, 3.0
-# Digits needed to skip a pattern of subtotals, and to name the rows of one that is kept.
-_PATTERN, _DOUBTFUL = 4.0, 2.5
-# Digits lost for the choice among statistics in each cell, and for a cell that matches none.
-_CHOICE_COST, _MISMATCH_COST = 0.5, 1.5
-_LEAST_GROUP, _LONGEST_RUN, _ROUNDS = 3, 14, 3
-_SAMPLE_ROWS, _SCREENING_COLUMNS, _FIRST_WINDOW, _WINDOW_CELLS = 500, 3, 64, 1 << 17
+# The digits that a chain needs to be skipped, and to be named. Labels alone give too few.
+_CLEAR, _DOUBTFUL, _LABELS = 3.5, 2.0, 2.5
+# How far a chain may fall behind the best, and what it loses by passing over a row.
+_SLACK, _PASSING = 1.5, 0.6
+_LONGEST_RUN, _MOST_TRIED, _FIRST_WINDOW = 14, 12, 512
+_LEAST_PROBES, _PROBED_CELLS = 3, 10_000
+
+
+class _Chain(NamedTuple):
+    """The last link, the size of its group, the links before it, and the worth of them all."""
+
+    run: range = range(0)
+    size: int = 0
+    earlier: "_Chain | None" = None
+    digits: float = 0.0
+    covered: int = 0
+    """The number of rows in its groups."""
+    passed: range = range(0)
+    """The row that this link passes over, if it is no summary."""
+
+    def passing(self, row: int) -> "_Chain":
+        """Return the chain after a row that may hold a statistic which is not known here."""
+        passed = range(row, row + bool(self.size))
+        return _Chain(range(0), self.size, self, self.digits - _PASSING, self.covered, passed)
+
+    def extended(self, top: int, run: range, gain: float) -> "_Chain":
+        """Return the chain with a run of summaries of the rows from `top` on."""
+        return _Chain(run, run.start - top, self, self.digits + gain, self.covered + run.stop - top)
 
 
 @np.errstate(all="ignore")
 def find_summaries(values: Floats, named: Flags, apart: Flags) -> tuple[Flags, Flags]:
     """Return which rows summarize the rows above or below them, and which others may.
 
-    `values` is (d, n). A row is marked if it is `named` like a statistic, or laid out `apart`.
+    `values` is (d, n). A row is marked if it is `named` like a statistic, or stands `apart`.
     """
-    d, n = values.shape
-    size = min(n, _SAMPLE_ROWS, 8 + 16 * _SAMPLE_ROWS // d)
-    sample = np.sort(values[:, np.linspace(0, n - 1, size).astype(int)], axis=1)
-    are_whole = np.flatnonzero((sample > np.floor(sample)).mean(axis=1) <= 1 / 3)
-    piles = np.where(sample[:, 2:] == sample[:, :-2], sample[:, 2:], np.nan)
-    sample[:, 1:][sample[:, 1:] == sample[:, :-1]] = np.nan
-    _, low, middle, high, _ = quantiles(sample)
-    unit = np.nan_to_num(quantiles(np.where(abs(sample) > 0, last_place(sample), np.nan))[2], nan=1)
-    scales, found = (middle, np.fmax(high - low, unit), unit, piles), np.zeros(n, bool)
-    marked, doubtful, whole = named | apart, found.copy(), values[are_whole]
-    if 2 * len(whole) >= d:  # Fractions in a table of whole numbers stand apart too.
-        marked |= 2 * (whole > np.floor(whole)).sum(axis=0) >= d
-    for step in (1, -1):
-        search = _Search(named[::step], marked[::step], values[:, ::step], *scales)
-        closers, digits = search.throughout()
-        if digits >= _DOUBTFUL and not found.any():
-            (found if digits >= _PATTERN else doubtful)[::step][closers] = True
-    for step in (1, -1) * _ROUNDS:  # A later round finds the totals of totals.
-        rows: Any = np.flatnonzero(~found)[::step] if found.any() else slice(None, None, step)
-        search = _Search(named[rows], marked[rows], values[:, rows], *scales)
-        if summaries := search.at_end() or search.after_groups():
-            found[np.arange(n)[rows][summaries]] = True
-        if step < 0 and not found.any():
+    columns, n = Columns.of(values), len(named)
+    probes = columns.finest(max(_LEAST_PROBES, _PROBED_CELLS // n))
+    marked, found = named | apart, np.zeros(n, bool)
+    apart = apart | probes.rows_with_more_digits()
+    doubtful = apart & (apart.argmax() == n - apart.sum() > n - _LONGEST_RUN)  # An odd foot.
+    while True:  # A later round finds the totals of totals.
+        left, results = np.flatnonzero(~found), []
+        for step in (1, -1):
+            index = left[::step] if found.any() else slice(None, None, step)
+            search = _Search(columns.rows(index), probes.rows(index), named[index], apart[index])
+            worth, run, near = search.best_chain()
+            results.append((worth, left[::step][run], left[::step][near]))
+        digits, summaries, beside = max(results, key=lambda result: result[0])
+        if digits < _CLEAR:
             break
+        found[summaries] = doubtful[beside] = True
+        named = named | doubtful
+    if (digits >= _DOUBTFUL and not found.any()) or (digits >= 1 and apart[summaries].all()):
+        doubtful[summaries] = doubtful[beside] = True
+    if 2 * found[marked].sum() > marked.sum():  # The others look like those that were proven.
+        doubtful |= marked
     return found, doubtful & ~found
 
 
-class _Search(NamedTuple):
-    """The search for rows that summarize the rows before them."""
+class _Search:
+    """The search for rows that summarize the rows before them.
 
-    named: Flags
-    marked: Flags
-    values: Floats
-    middle: Floats
-    spread: Floats
-    unit: Floats
-    """Each column's median, the spread of its distinct values, and its usual last digit."""
-    piles: Floats
-    """Each column's common values, which it means nothing to find in a row."""
+    `probes` are the few columns with the most digits, which rule out nearly every row cheaply.
+    """
 
-    def _finest(self) -> list[int]:
-        """Return the few columns with the most digits, which rule out nearly every row cheaply."""
-        return np.argsort((self.unit / self.spread)[:, 0])[:_SCREENING_COLUMNS].tolist()
+    def __init__(self, columns: Columns, probes: Columns, named: Flags, apart: Flags) -> None:
+        self.columns, self.probes, self.spread, self.n = columns, probes, probes.spread, len(named)
+        self.named, self.marked = named, named | apart
+        self.marks, self.labels = np.flatnonzero(self.marked), np.flatnonzero(named)
+        self.large = np.flatnonzero(probes.large_rows())
 
-    def _columns(self, which: Any) -> "_Search":
-        return _Search(*self[:2], *(np.atleast_2d(part[which]) for part in self[2:]))
-
-    def throughout(self) -> tuple[Ints, float]:
-        """Return the rows that best divide the whole table into groups, and their evidence."""
-        n, best = len(self.named), (np.empty(0, int), 0.0)
-        for end in (n, n - 1):  # A grand total may follow.
-            is_probe = np.isfinite(self.values[:, end - 1])
-            is_probe[0] &= len(is_probe) == 1 or (np.diff(self.values[0, -4:]) != 1).any()  # No ID.
-            is_probe[np.flatnonzero(is_probe)[:-_SCREENING_COLUMNS]] = False
-            if not is_probe.any():
+    def best_chain(self) -> tuple[float, list[int], list[int]]:
+        """Return the worth of the best chain, its rows, and the rows beside them that it leaves."""
+        chains, best, worth, lead = {0: _Chain()}, _Chain(), 0.0, 0.0
+        while chains and (top := min(chains)) < self.n:
+            chain = chains.pop(top)
+            if chain.digits < (lead := max(lead, chain.digits)) - _SLACK:
                 continue
-            block = self.values[places := index_of(is_probe), :end]
-            for division in divisions(block, rounding_of(block[:, -1:], self.unit[places])):
-                if (judged := self._judged(division))[1] > best[1]:
-                    best = judged
-        return best
+            for stop, longer in self._links(top, chain, lead):
+                if stop not in chains or longer.digits > chains[stop].digits:
+                    chains[stop] = longer
+                # With data after it, the last link must be clear by itself.
+                doubt = max(1, _CLEAR - longer.digits + chain.digits) * (stop < self.n - 1)
+                digits = longer.digits - doubt
+                if (share := longer.covered / self.n) < 1 / 2 and longer.run:
+                    digits = min(digits + 3 * np.log10(share), _DOUBTFUL + share)
+                if longer.run and digits > worth:
+                    best, worth = longer, digits
+        rows: list[int] = []
+        beside = list(range(best.run.stop, self.n)) if best.run.stop > self.n - 3 else []
+        while (earlier := best.earlier) is not None:
+            is_weak = best.digits < earlier.digits and best.size != earlier.size
+            (beside if is_weak and not self.marked[best.run].any() else rows).extend(best.run)
+            beside += best.passed
+            best = earlier
+        return worth, rows, beside
 
-    def _judged(self, division: Division) -> tuple[Ints, float]:
-        """Return a division's summaries and their evidence, which is none unless all match."""
-        closers, moments = division.closers, division.moments(self.values)
-        written, last = self.values[:, closers], len(self.named) - 1
-        rounding = rounding_of(written, self.unit)
-        is_sum, is_mean = (~(abs(m - written) > rounding).any(axis=1)[:, None] for m in moments[:2])
-        fits = (is_sum | is_mean)[:, 0]
-        if not (fits[1:].all() and fits.any()):
-            return closers, 0.0
-        search = self._columns(fits)
-        digits = search._digits(closers, moments[:, fits])[0]
-        if len(closers) > 1:
-            surprise = division.surprise(search.values, rounding[fits], is_sum[fits])
-            digits = np.maximum(digits, surprise)
-        # A row that repeats the one before it, or a group that repeats another, shows nothing.
-        own, before = search.values[:, closers], search.values[:, closers - 1]
-        digits *= (abs(own - before) > 0).any(axis=0)
-        pairs = np.nan_to_num(np.r_[own, before])
-        evidence = digits[np.unique(pairs, axis=1, return_index=True)[1]].sum()
-        # One row is no pattern, and a first column that does not fit leaves a doubt.
-        if len(closers) == 1:
-            evidence = min(evidence + is_sum[fits].any(), _DOUBTFUL) * fits.all()
-        elif not fits.all():
-            evidence = min(evidence - _MISMATCH_COST, _DOUBTFUL)
-        if closers[-1] < last:
-            total, _, count = moments.sum(axis=2, keepdims=True)
-            if self._digits(np.array([last]), np.array([total, total / count, count]))[1][0]:
-                return np.r_[closers, last], evidence
-            evidence -= _MISMATCH_COST
-        return closers, evidence
+    def _links(self, top: int, chain: _Chain, lead: float) -> Iterator[tuple[int, _Chain]]:
+        """Yield the ways to go on from the row `top`, each with the row where it ends."""
+        marks, labels = _first(self.marks, top + 1, _MOST_TRIED), _first(self.labels, top + 1, 1)
+        for row in marks[:1] + [top] * bool(chain.run or self.marked[top]):
+            yield row + 1, chain.passing(row)
+        usual = [*marks, *labels, top + chain.size, *range(self.n - _LONGEST_RUN, self.n)]
+        start, width, is_settled = top + 1, max(_FIRST_WINDOW, 2 * chain.size), False
+        while start < self.n and not is_settled:  # The window grows, so that the time is linear.
+            stop, is_settled = min(top + width, self.n), chain.digits < lead
+            rows = np.unique([*usual, *self._nearest(top, start, stop)])
+            costs = self._costs(top, rows := rows[(rows >= start) & (rows < stop)], chain)
+            statistics = moments(self.probes.values[:, top:], rows - top)
+            digits, others = self.probes.agreement(rows, statistics, self.named[rows])
+            is_likely = (chain.digits + digits - costs > lead - _SLACK) & (others < 1)
+            is_likely |= np.isin(rows, marks[:1] + labels + _first(self.marks, self.n - 1, 1))
+            for row, cost in zip(rows[is_likely].tolist(), costs[is_likely], strict=True):
+                for run, gain in self._runs(top, row, cost, chain):
+                    is_settled |= top > 0 and gain > -_PASSING and chain.digits + gain >= _CLEAR
+                    yield run.stop, chain.extended(top, run, gain)
+            start, width = stop, 16 * width
 
-    def at_end(self) -> list[int]:
-        """Return the last rows, if they are statistics of all the others."""
-        n, probe = len(self.named), self._columns(self._finest()[0])
-        if not len(rows := np.arange(max(_LEAST_GROUP, n - _LONGEST_RUN), n)):
-            return []
-        may_match = probe._digits(rows, moments_of(probe.values[:, :-1], len(rows)))[1]
-        for row in rows[may_match | self.marked[rows]]:
-            if not self.named[row] and not probe._run(0, row)[1][0]:
-                continue
-            digits, all_match, end = self._run(0, row)
-            is_clear = digits[0] >= _MARKED and (self.marked[row] or digits.sum() >= _UNMARKED)
-            has_support = digits.sum() >= (_NAMED if self.named[row] else _MARKED)
-            has_support |= row < n - 1 and self.named[row:].all()
-            if end == n and (is_clear or (self.marked[row] and all_match[0] and has_support)):
-                return list(range(row, n))
-        return []
+    def _nearest(self, top: int, start: int, stop: int) -> Ints:
+        """Return the rows from `start` to `stop` that are nearest to a sum or a mean."""
+        block, written = self.probes.values[:, top : stop - 1], self.probes.values[:, start:stop]
+        is_known = np.isfinite(block)
+        totals, counts = (
+            terms.cumsum(axis=1)[:, start - top - 1 :]
+            for terms in (np.where(is_known, block, 0), is_known)
+        )
+        from_mean = abs(totals / counts - written)
+        error = np.minimum(abs(totals - written), from_mean) + self.probes.unit / 2
+        distances = np.fmin(error / (from_mean + self.spread), 1).prod(axis=0)
+        distances *= np.arange(start - top, stop - top) ** 1.5
+        return start + distances.argpartition(min(_MOST_TRIED, len(distances) - 1))[:_MOST_TRIED]
 
-    def after_groups(self) -> list[int]:
-        """Return the runs of rows that begin with the sum or the mean of the group before them."""
-        (d, n), marked = self.values.shape, self.marked
-        probes = list(map(self._columns, self._finest()))
-        running = cache(lambda j: running_sums(self.values if j is None else probes[j].values))
+    def _costs(self, top: int, rows: Ints, chain: _Chain) -> Floats:
+        """Return the digits that it takes to say that a group ends at each of these rows."""
+        marks = self.marks.searchsorted(rows, "right") - self.marks.searchsorted(top, "right")
+        costs = 1.5 * np.log10(np.where(self.marked[rows], 2 * marks - 0.5, rows - top + 5))
+        costs = np.minimum(costs, np.where(rows - top == chain.size, 0.3 + 1 / (rows - top), costs))
+        # A sum is large. That tells where it stands, but its digits have counted its rarity once.
+        place = self.large.searchsorted(rows, "right") - self.large.searchsorted(top, "right")
+        by_size = np.log10((2 * place - 1.0) ** 1.5 * self.n / len(self.large))
+        costs = np.where(np.isin(rows, self.large), np.minimum(costs, by_size), costs)
+        return np.where(rows == self.n - 1, 0 if top else -0.5, costs)
 
-        def sums(tops: Any, rows: Any, j: int | None = None) -> Floats:
-            total, count = (each[:, rows] - each[:, tops] for each in running(j))
-            return np.array([total, total / count, count])
+    def _runs(
+        self, top: int, row: int, cost: float, chain: _Chain
+    ) -> Iterator[tuple[range, float]]:
+        """Yield the runs of summaries that begin at `row`, each with what it adds to the chain."""
+        values, rows = self.columns.values, np.arange(row, min(self.n, row + _LONGEST_RUN))
+        ranks, named, marked = quartiles(values[:, top:row]), self.named[rows], self.marked[rows]
+        statistics = np.r_[moments(values[:, top:], rows[:1] - top), ranks, ranks[4:] - ranks[:1]]
+        digits, others = self.columns.agreement(rows, statistics, named)
+        # The same numbers again show nothing, be they a row of data or a summary.
+        is_repeat = (values[:, rows] == values[:, row, None]).all(axis=0)
+        is_repeat[0] = row - top == 1
+        digits[is_repeat] = np.minimum(digits[is_repeat], 0)
+        agrees = (others == 0) | (others <= 1 / 2) & (digits + named > 0) | (digits >= _CLEAR)
+        gains = np.where(agrees, digits, -1)
+        gains[1:] += np.select([named & agrees, marked], [1, -0.3], -2 if marked[0] else -0.7)[1:]
+        if not chain.size:  # A label counts once, and less if many rows have one.
+            rarity = np.log10(10 * self.n / max(1, len(self.labels)))
+            gains[(named & agrees).argmax()] += min(_LABELS, rarity) * (named & agrees).any()
+        for i in np.flatnonzero(np.logical_and.accumulate(agrees | marked) & agrees).tolist():
+            toll = min(cost, i / 2) if row + i == self.n - 1 else cost
+            yield range(row, row + i + 1), sum(gains[: i + 1]) - toll
 
-        # If nearly every mark closes its group, their evidence adds up.
-        after_mark, are_trusted = np.r_[0, np.flatnonzero(marked) + 1], False
-        if len(closers := np.flatnonzero(np.diff(after_mark) > 1)[:_FIRST_WINDOW]) > 1:
-            moments = sums(after_mark[closers], rows := after_mark[closers + 1] - 1)
-            digits, all_match = self._digits(rows, moments)
-            # Sums of small counts have few digits to show, but they are exact.
-            digits += self.named[rows] & (moments[0] == self.values[:, rows]).all(axis=0)
-            are_trusted = all_match.mean() >= 0.75 and digits[all_match].sum() >= _UNMARKED
 
-        found: list[int] = []
-        start, cursor, window = 0, 1, _FIRST_WINDOW
-        while cursor < n:  # The window grows, so that the time is linear for any size of group.
-            index: Any = slice(cursor, min(n, cursor + window))
-            rows = np.arange(index.start, index.stop)
-            cursor, window = cursor + window, min(4 * window, _FIRST_WINDOW + _WINDOW_CELLS // d)
-            for j, probe in (pair for pair in enumerate(probes) if len(rows)):
-                value, (total, mean, count) = probe.values[:, index], sums([start], index, j)
-                error = np.fmin(abs(value - total) / np.sqrt(count), abs(value - mean))
-                error = (error - np.minimum(probe.unit, 1))[0]
-                is_near = ~(error > 1e-3 * abs(value[0]))
-                if len(loose := np.flatnonzero(is_near & (error > 0))):  # It may be rounded more.
-                    near = value[0, loose]
-                    is_near[loose] = error[loose] <= last_place(near) + 1e-7 * abs(near)
-                rows = index = rows[marked[index] | is_near]
-            if not len(rows):
-                continue
-            # A group begins after the last summary, or else after the last marked row.
-            latest = after_mark[np.searchsorted(after_mark, rows, "right") - 1]
-            tops = np.c_[np.full(len(rows), start), np.maximum(start, latest)].ravel()
-            digits, all_match = self._digits(rows := rows.repeat(2), sums(tops, rows))
-            is_summary = (digits >= _MARKED + np.log10(len(after_mark))) | (all_match & are_trusted)
-            is_summary &= marked[rows]
-            is_summary |= all_match & (digits >= _UNMARKED + np.log10(n))
-            least = np.where(marked[rows], 2, _LEAST_GROUP) - (self.named[rows] & bool(found))
-            for i in np.flatnonzero(is_summary & (rows - tops >= least))[:1]:
-                found += range(rows[i], start := self._run(tops[i], rows[i])[2])
-                cursor, window = start + 1, _FIRST_WINDOW
-        return found
-
-    def _run(self, top: int, first: int) -> tuple[Floats, Flags, int]:
-        """Judge the rows from `first` as statistics of those from `top`, and find their end."""
-        block, stop = self.values[:, top:first], min(len(self.named), first + _LONGEST_RUN)
-        ranks = quantiles(block)
-        ranks = np.r_[ranks, ranks[-1:] - ranks[:1]]
-        digits, all_match = self._digits(np.arange(first, stop), moments_of(block), ranks)
-        is_clear = (digits >= _MARKED) | (all_match & self.named[first:stop])
-        is_likely = is_clear | (all_match & (self.marked[first:stop] | (digits >= _NAMED)))
-        if stop < len(self.named) or not is_likely[1:].all():
-            stop = first + 1 + int(np.logical_and.accumulate(is_clear[1:]).sum())
-        return digits, all_match, stop
-
-    def _digits(self, rows: Ints, moments: Floats, ranks: Any = None) -> tuple[Floats, Flags]:
-        """Return each row's evidence, and whether all of its numbers match."""
-        written, named, count = self.values[:, rows], self.named[rows], moments[2]
-        place, errors, is_blank = last_place(written), abs(moments - written), np.isnan(written)
-        rounding = 0.51 * np.minimum(place, 1) + 1e-7 * abs(written)
-        # A sum may have been taken before its terms were rounded.
-        errors[0][errors[0] > rounding + 0.6 * np.minimum(self.unit, 1) * np.sqrt(count)] = np.nan
-        errors[1:][errors[1:] > rounding] = np.nan
-        error = np.fmin.reduce(errors)
-        is_match = ~np.isnan(error) | is_blank
-        if ranks is not None:  # An observation may well equal one of these, but not throughout.
-            is_rank = abs(ranks - written) <= rounding
-            is_alike = (is_rank | is_blank).all(axis=1).any(axis=0)
-            is_alike[0] &= named[0] or (~is_blank[:, 0]).sum() > 1
-            error[is_alike & ~is_match] = 0
-            is_match |= is_rank.any(axis=0)
-        # Far from its column's middle a match means more, and close to the row before it, less.
-        reach = np.clip((written - self.middle) ** 2 / self.spread, self.spread, 10 * abs(written))
-        # So does one that goes on in even steps: 0, 1.7 and 3.4 are followed by their sum.
-        step = written - (before := self.values[:, rows - 1])
-        bend = np.where(named, np.inf, step - (before - self.values[:, rows - 2]))
-        step = 10 * np.fmin(abs(step), abs(bend))
-        reach = np.fmin(reach, np.where(named & (count == 1), np.inf, step))
-        precision = np.maximum(np.minimum(place, self.unit), 2 * error)
-        digits = np.log10(reach / precision) - _CHOICE_COST
-        j, i = np.nonzero((digits > 0) & ~named)
-        digits[j, i] *= ~(self.piles[j] == written[j, i, None]).any(axis=1)
-        mismatches = (~is_match).sum(axis=0)
-        # A mean among other values may only stand in for a missing value.
-        digits[np.isnan(errors[0]) & (mismatches > 0) & ~named] = 0
-        return np.fmax(digits, 0).sum(axis=0) - _MISMATCH_COST * mismatches, mismatches == 0
+def _first(rows: Ints, start: int, count: int) -> list[int]:
+    """Return the first few of some sorted rows that are at `start` or later."""
+    return rows[rows.searchsorted(start) :][:count].tolist()
