@@ -63,3 +63,34 @@ def test_many_classes_without_a_header():
 
 def test_long_coordinates_are_no_ids():
     assert reasons({name: GENERATOR.integers(10**5, 10**6, N) for name in "xy"}, named=False) == {}
+
+
+def test_a_last_column_on_a_scale_of_its_own_is_no_rating():
+    assert reasons(RATINGS | {"z": GENERATOR.integers(1, 4, N)}) == {"z": "classes"}
+    assert reasons(RATINGS | {"z": GENERATOR.integers(0, 7, N)}) == {"z": "classes"}
+    seldom_low = GENERATOR.choice([2, 3, 4, 5], N, p=[0.04, 0.16, 0.4, 0.4])
+    assert reasons(RATINGS | {"z": seldom_low}) == {}
+
+
+def test_a_flag_among_ratings_and_a_measurement_is_a_class():
+    others = {"sex": GENERATOR.integers(1, 3, N), "age": GENERATOR.integers(18, 80, N)}
+    assert reasons(others | RATINGS) == {"sex": "classes"}
+
+
+def test_pixels_that_seldom_light_up_are_no_classes():
+    pixels = {
+        f"p{j}": GENERATOR.permutation(np.arange(N) % 17 + (np.arange(N) == 0)) for j in range(9)
+    }
+    edge, digit = GENERATOR.integers(0, 4, N), GENERATOR.permutation(np.arange(N) % 10)
+    assert reasons({"edge": edge} | pixels | {"digit": digit}) == {"digit": "classes"}
+
+
+def test_the_steps_of_a_balanced_design_are_classes():
+    assert reasons({"month": np.arange(N) % 12 + 1} | CONTINUOUS) == {"month": "classes"}
+
+
+@pytest.mark.parametrize("name", ["Sample Number", "pidnum", "CDS_CODE", "no.", "Subj"])
+def test_a_name_tells_an_id_that_repeats_from_a_count(name):
+    values = GENERATOR.integers(100, 200, N)
+    assert reasons(CONTINUOUS | {name: values}) == {name: "an ID"}
+    assert reasons(CONTINUOUS | {"samples": values}) == {}

@@ -43,7 +43,8 @@ BODY, CLEAN = lines(), "x,y\n" + lines()
 FORMS = {
     "clean": (CLEAN, NAMES, ""),
     "no header": (BODY, None, ""),
-    "no last line end": (CLEAN.rstrip(), NAMES, ""),
+    "no last line end": (CLEAN.rstrip() + "0", NAMES, ""),
+    "an end-of-file mark": (CLEAN + "\x1a", NAMES, ""),
     "CRLF": (CLEAN.replace("\n", "\r\n"), NAMES, ""),
     "CR": (CLEAN.replace("\n", "\r"), NAMES, ""),
     "blank rows": ("\n" + CLEAN.replace("\n", "\n\n,\n"), NAMES, ""),

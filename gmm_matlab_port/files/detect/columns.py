@@ -1,6 +1,7 @@
 """Columns of numbers that measure nothing. Their values decide, and names only break ties."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,15 +11,18 @@ from ...core.arrays import Floats
 ID, CLASSES, RESULT, EMPTY = "an ID", "classes", "an earlier result", "no values"
 LOGICAL = "true or false"
 
+_OWNER = (
+    r"(patient|respondent|customer|client|employee|student|member|user|account|order|invoice"
+    r"|sample|case|record|item|part|phone|serial|row)[\W_]?"
+)
 _ID_NAME = re.compile(
-    r"(?i:^(phone|subject|participant|mrn|sku|ssn|isbn|ean|plz|zip|(zip|post(al)?)[\W_]?code)$"
-    r"|(^|[\W_])id($|[\W_])|[\W_](no|nr)\.?$|nummer$)|[a-z](I[dD]|N[or]\.?)$|编号|序号|学号|工号"
+    rf"(?i:^(phone|subj(ect)?|participant|mrn|sku|ssn|isbn|ean|plz|zip|no\.|{_OWNER}(id|no|nr|#))$"
+    rf"|(^|[\W_])id($|[\W_])|([\W_](no|nr)\.?|nummer|code|(^{_OWNER}|id)num(ber)?)$)"
+    r"|[a-z](I[dD]|N[or]\.?)$|编号|序号|学号|工号"
 )
 # These could also name a count or a score, so their values must all differ.
 _LIKELY_ID_NAME = re.compile(
-    r"#|[Nn][or]\.?|(?i:idx|index|obs|key|unnamed: \d+|__index_level_\d+__"
-    r"|(patient|respondent|customer|client|employee|student|member|user|account|order|invoice"
-    r"|sample|case|record|item|part|phone|serial|row)[\W_]?(id|no|nr|num|number|names?|code|#)?)"
+    rf"#|[Nn][or]\.?|(?i:idx|index|obs|key|unnamed: \d+|__index_level_\d+__|{_OWNER}(names?)?)"
 )
 _CLASS_NAME = re.compile(
     r"(?i)(label|class|cluster|group|target|category|species|synthetic|类别|标签)(_new)*"
@@ -26,7 +30,7 @@ _CLASS_NAME = re.compile(
 _DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|timestamp)($|[\W_])|日期")
 _RESULT_NAMES = re.compile(r"(?m)^(Cluster\nProbability(\nPosterior\d+)*|Anomaly\nAnomalyScore)$")
 _DAYS = 100 * np.arange(1, 13)[:, None] + np.arange(1, 32)
-_FEW_CODES, _LEAST_RUN, _LEAST_RISE, _OLDEST = 10, 5, 15, 120
+_FEW_CODES, _LEAST_CLASS, _LEAST_RUN, _LEAST_RISE, _OLDEST = 10, 10, 5, 15, 120
 
 
 def result_places(names: Sequence[str]) -> list[int]:
@@ -60,12 +64,21 @@ def why_not_measured(names: Sequence[str], sample: Floats, begins_table: bool) -
 
     rest = [j for j in range(d) if not reasons[j]]
     codes = [j for j in whole if not reasons[j] and _are_codes(names[j], whole[j], j == d - 1)]
-    continuous = {j for j in rest if j not in whole or len(levels[j]) > _FEW_CODES} - set(codes)
-    graded = sum(len(levels[j]) > 2 for j in codes)
-    are_ratings = not continuous or graded > max(2, len(continuous))
+    scales = {j: (levels[j][0], levels[j][-1]) for j in whole if not reasons[j]}
+    users = Counter(scale for j, scale in scales.items() if _are_small(levels[j]))
+    # A scale with many steps is one of ratings if several columns share it, as pixels do.
+    graded = {j for j in scales if len(levels[j]) > 2 and (j in codes or users[scales[j]] > 2)}
+    continuous = {j for j in rest if j not in whole or len(levels[j]) > _FEW_CODES}
+    continuous -= {*codes, *graded}
+    are_ratings = not continuous or len(graded) > max(2, len(continuous))
     for j in codes:
-        is_outcome = j == d - 1 and len(levels[j]) == 2 and 2 * graded > len(rest)
-        if not are_ratings or is_outcome or _CLASS_NAME.fullmatch(names[j]):
+        is_flag = len(levels[j]) == 2 and (j == d - 1 or levels[j][0] <= 1)
+        is_flag &= len(graded) > len(codes) / 2 and (j == d - 1 or bool(continuous))
+        # A rating that leaves the end of its scale unused has rare steps, which classes have not.
+        sizes = np.unique(whole[j], return_counts=True)[1]
+        is_outcome = j == d - 1 and users[scales[j]] <= 1 + len(graded) / 10
+        is_outcome &= sizes.min() >= max(_LEAST_CLASS, sizes.max() / 6)
+        if not are_ratings or is_flag or is_outcome or _CLASS_NAME.fullmatch(names[j]):
             reasons[j] = CLASSES
     return reasons
 
@@ -100,15 +113,19 @@ def _identifier(name: str, values: Floats, levels: Floats, is_first: bool, is_lo
     return ID if is_long and is_code else ""
 
 
+def _are_small(levels: Floats) -> bool:
+    """Return whether whole numbers lie on a short scale near zero, as ages from 18 to 23 do not."""
+    return bool(abs(levels[0]) <= 2 and np.ptp(levels) < 2 * _FEW_CODES)
+
+
 def _are_codes(name: str, values: Floats, is_last: bool) -> bool:
     """Return whether whole numbers are a few codes, each of which is used again and again."""
     levels, sizes = np.unique(values, return_counts=True)
     count, span, is_named = len(levels), np.ptp(levels) + 1, bool(_CLASS_NAME.fullmatch(name))
     if count < 2 or len(values) < (2 if is_named else 4) * count:
         return False
-    are_small = abs(levels[0]) <= 2 and span <= 2 * _FEW_CODES  # Ages from 18 to 23 are no codes.
     if count <= _FEW_CODES:
-        return bool(count <= 3 or are_small or is_last or is_named)
+        return bool(count <= 3 or _are_small(levels) or is_last or is_named)
     # More classes than that are numbered from 0 or 1, and are sorted, named, or evenly filled.
-    is_sorted, is_even = np.count_nonzero(np.diff(values)) < count, is_last and np.ptp(sizes) <= 1
+    is_sorted, is_even = np.count_nonzero(np.diff(values)) < count, np.ptp(sizes) <= is_last
     return bool(span == count and abs(levels[0]) <= 1 and (is_sorted or is_named or is_even))

@@ -1,5 +1,7 @@
 """Finding the table in a grid. No row or column is dropped without a word."""
 
+import re
+
 import numpy as np
 
 from ...core.arrays import Flags, Ints
@@ -13,7 +15,7 @@ from .numbers import BLANK, NUMBER, TEXT
 from .skipped_rows import sort_rows
 from .survey import Survey, are_strays, survey_of
 
-_GLANCE, _LEAST_ROWS, _UNUSUAL = 200, 5, 0.05
+_GLANCE = 200
 
 
 def find_table(
@@ -77,20 +79,22 @@ def _check_widths(survey: Survey, header: Header, data: Flags) -> list[str]:
 
 
 def _check_last_number(survey: Survey, rows: Ints) -> list[str]:
-    """Note a last number that has no line end after it, and is unusually short for its column."""
+    """Note a last number that has no line end after it, and may have lost digits."""
     grid = survey.grid
     if not grid.ends_abruptly or grid.widths is None or rows[-1] != len(grid.widths) - 1:
         return []
     if (j := grid.widths[-1] - 1) >= len(survey.numeric) or not survey.numeric[j]:
         return []
     cells = grid.column(j).take(rows[-_GLANCE:]).fill_null("").to_pylist()
-    texts = [cell.strip().lstrip("+-") for cell in cells]
-    lengths = np.array([(len(text), len(text.partition(survey.marks[j])[2])) for text in texts])
-    if len(rows) < _LEAST_ROWS or (lengths[:-1] <= lengths[-1]).mean(axis=0).min() >= _UNUSUAL:
+    # Digits after the twelfth do not matter, and a decimal mark shows that those before are whole.
+    texts = [re.sub(r"(\d{12})\d+", r"\1", cell.strip().lstrip("+-")) for cell in cells]
+    if (mark := survey.marks[j]) in texts[-1]:
+        texts = [text.partition(mark)[2] for text in texts]
+    if len(texts[-1]) == max(map(len, texts)):
         return []
     return [
-        f"The last cell, {cells[-1]!r} in {grid.place(rows[-1])}, is shorter than those above it "
-        "and has no line end. Check that the file was not truncated."
+        f"The last cell, {cells[-1]!r} in {grid.place(rows[-1])}, has no line end, and is shorter "
+        "than some above it. Check that the file was not truncated."
     ]
 
 

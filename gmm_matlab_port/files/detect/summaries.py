@@ -18,7 +18,7 @@ _CLEAR, _DOUBTFUL, _LABELS = 3.5, 2.0, 2.5
 # How far a chain may fall behind the best, and what it loses by passing over a row.
 _SLACK, _PASSING = 1.5, 0.6
 _LONGEST_RUN, _MOST_TRIED, _FIRST_WINDOW = 14, 12, 512
-_LEAST_PROBES, _PROBED_CELLS = 3, 10_000
+_LEAST_PROBES, _PROBED_CELLS = 2, 10_000
 
 
 class _Chain(NamedTuple):
@@ -117,6 +117,9 @@ class _Search:
         for row in marks[:1] + [top] * bool(chain.run or self.marked[top]):
             yield row + 1, chain.passing(row)
         usual = [*marks, *labels, top + chain.size, *range(self.n - _LONGEST_RUN, self.n)]
+        # The probes know no quartiles, so the likeliest rows are tried in full.
+        near = [row for row in marks[:1] if row - top < _PROBED_CELLS]
+        sure = near + labels + _first(self.marks, self.n - 1, 1)
         start, width, is_settled = top + 1, max(_FIRST_WINDOW, 2 * chain.size), False
         while start < self.n and not is_settled:  # The window grows, so that the time is linear.
             stop, is_settled = min(top + width, self.n), chain.digits < lead
@@ -125,7 +128,7 @@ class _Search:
             statistics = moments(self.probes.values[:, top:], rows - top)
             digits, others = self.probes.agreement(rows, statistics, self.named[rows])
             is_likely = (chain.digits + digits - costs > lead - _SLACK) & (others < 1)
-            is_likely |= np.isin(rows, marks[:1] + labels + _first(self.marks, self.n - 1, 1))
+            is_likely |= np.isin(rows, sure)
             for row, cost in zip(rows[is_likely].tolist(), costs[is_likely], strict=True):
                 for run, gain in self._runs(top, row, cost, chain):
                     is_settled |= top > 0 and gain > -_PASSING and chain.digits + gain >= _CLEAR

@@ -27,6 +27,7 @@ _LEAST_LINES, _SAMPLE_BYTES, _MOST_COLUMNS = 50, 1 << 12, 100_000
 def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[Grid, list[str]]:
     """Return a file's cells, and a note if its encoding was a guess."""
     data, notes = _as_utf8(path, encoding)
+    data = data.removesuffix(b"\x1a")  # Old programs mark the end of a file.
     filled_lines = filter(str.strip, io.TextIOWrapper(io.BytesIO(data), "utf-8"))
     lines = [line.rstrip("\n") for line in islice(filled_lines, _HEAD_LINES)]
     if not lines:
