@@ -74,6 +74,9 @@ FORMS = {
     "commented header": ("%x,y\n" + BODY, NAMES, ""),
     "sep line": ("sep=;\nx;y\n" + lines("{};{}"), NAMES, "line 1"),
     "units": ("x,y\n(cm),(kg)\n" + BODY, NAMES, "line 2"),
+    "names in groups": ("a,,b,\nx,y,x,y\n" + lines("{},{},,"), ("a x", "a y"), "line 1"),
+    "units and an index": (",x,y\n,cm,kg\n" + lines("{i},{},{}"), NAMES, "line 2"),
+    "Weka": ("@relation r\n@attribute x real\n@ATTRIBUTE 'y' {0,1}\n@data\n" + BODY, NAMES, "1, 2"),
     "no units": ("x,y\n-,-\n" + BODY, NAMES, "line 2"),
     "footer": (CLEAN + "\nSource: own work\n", NAMES, "line 9"),
     "total": ("name,x,y\n" + lines("p{i},{},{}") + "Total,1326.875,40.5\n", NAMES, "line 8"),
@@ -342,6 +345,12 @@ def test_a_file_cut_within_its_last_number_is_named(last):
     assert read(text.rstrip())[2] == ""
     for cut in range(1, len(last) + 1):
         assert re.search("line 32.*truncated", read(text.rstrip()[:-cut])[2])
+
+
+def test_a_name_that_looks_like_a_number_raises_no_doubt_about_the_decimal_mark():
+    models = ["470v/7", "7.521", "300", "b1955"] * 5
+    X = read("model,x\n" + "".join(f"{model},{i * i}\n" for i, model in enumerate(models)))[0]
+    assert X.ravel().tolist() == [i * i for i in range(20)]
 
 
 def test_a_file_past_the_limit_is_refused_unread():

@@ -1,6 +1,7 @@
 """Where the numbers begin, and what their columns are called."""
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from .numbers import BLANK, MISSING, NUMBER, TEXT
 from .survey import Survey
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|min|h|°[CF]|%|units?|-|", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""@attribute\s+('.*?'|".*?"|[^\s{]+)""", re.IGNORECASE)
 _GLANCE, _LEAST_BELOW, _LEAST_IN_ORDER = 200, 5, 8
 
 
@@ -55,7 +57,7 @@ def find_header(survey: Survey, lines: int | None) -> Header:
         return _unnamed(survey, 0, anchor)
     row = wordy[-1]
     if row - 1 in wordy and _looks_like_units(survey, row) and _fits_as_names(survey, row - 1):
-        return _named(survey, row - 1, row + 1)
+        return _of_two_rows(survey, row)
     if _fits_as_names(survey, row):
         return _named(survey, row, row + 1)
     return _unnamed(survey, row + 1, anchor)
@@ -134,11 +136,29 @@ def _named(survey: Survey, row: int, start: int) -> Header:
     return Header(start, int(row), tuple(names))
 
 
+def _of_two_rows(survey: Survey, row: int) -> Header:
+    """Take the names above their units, or join the names of groups to those below them."""
+    header = _named(survey, row - 1, row + 1)
+    upper = np.array(header.names)[survey.numeric & (survey.kinds[:, row] > 0)].tolist()
+    if len(set(upper) - {""}) == len(upper):
+        return header
+    groups = accumulate(header.names, lambda group, name: name or group)  # Merged cells are blank.
+    names = (
+        f"{group} {name}".strip() for group, name in zip(groups, survey.grid.row(row), strict=True)
+    )
+    return Header(row + 1, int(row), tuple(names))
+
+
 def _unnamed(survey: Survey, low: int, anchor: int) -> Header:
     """Start at the first row with a value. A comment just above may hold the names."""
     kinds = survey.kinds[survey.numeric, low : anchor + 1]
     has_value = ((kinds == MISSING) | (kinds == NUMBER)).any(axis=0)
     start = low + int((has_value & survey.usable[low : anchor + 1]).argmax())
+    declared = (
+        _ATTRIBUTE.match(survey.grid.row(i)[0]) for i in np.flatnonzero(survey.comments[:start])
+    )
+    if len(names := tuple(match[1] for match in declared if match)) == survey.width:
+        return Header(start, None, names + ("",) * (survey.grid.shape[0] - len(names)))
     row = start - 1
     if row < 0 or not survey.comments[row] or NUMBER in survey.kinds[:, row]:
         return Header(start)

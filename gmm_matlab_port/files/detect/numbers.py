@@ -79,10 +79,12 @@ def _decimal_mark(grid: Grid) -> str:
     doubtful = marked.filter(as_point)
     # 987 beside 1.918, or 87 beside 2.500, is how whole numbers look when grouped in thousands.
     in_doubt = flags(pc.is_in(cells, doubtful)).reshape(grid.shape).any(axis=1, keepdims=True)
+    words = grid.matching(r"\pL{3}|\pL\d|\d\pL", in_doubt.repeat(grid.shape[1], axis=1))
+    in_doubt &= words.sum(axis=1, keepdims=True) <= 3 + grid.shape[1] / 10  # Or it holds names.
     bare = r"^\s*-?[1-9]\d{0,2}\s*$" if matches(doubtful, "0$").any() else r"^\s*-?[1-9]\d\d\s*$"
     usual = "," if is_continental else "."
     has_bare = grid.matching(bare, in_doubt.repeat(grid.shape[1], axis=1)).any()
-    if has_bare or matches(doubtful, f"[{_OTHER_MARK[usual]}]").any():
+    if has_bare or (in_doubt.any() and matches(doubtful, f"[{_OTHER_MARK[usual]}]").any()):
         raise GMMError(
             f"{grid.source}: {doubtful[0].as_py()!r} could be a decimal fraction or have a "
             "thousands separator. Say which mark is decimal with DecimalSeparator (--decimal)."

@@ -9,7 +9,7 @@ from ...errors import GMMError
 from ..grid import Grid, count_in_columns
 from .numbers import NUMBER, TEXT, parse_grid
 
-_COMMENT = r"^\s*(%|#|//)"
+_COMMENT = r"^\s*(%|#|//|@(?i:relation|attribute|inputs?|outputs?|data)(\s|$))"  # Weka's too.
 _SPREADSHEET_ERROR = r"^\s*#[A-Z/0]+[!?]"
 _RULE = r"^[-=_+|:\s]{3,}$"
 

@@ -33,8 +33,8 @@ def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[
     if not lines:
         raise GMMError(f"{path.name} is empty.")
     lines = lines[: max(_LEAST_LINES, _HEAD_BYTES // max(map(len, lines)))]
-    head = [line for line in lines if line.lstrip()[0] not in "%#"]
-    head = head if re.search(r"\d", "".join(head[1:])) else lines  # Rows may begin with #.
+    head = [line for line in lines if line.lstrip()[0] not in "%#@"]
+    head = head if re.search(r"\d", "".join(head[1:])) else lines  # Rows may begin with # or @.
     delimiter = separator = delimiter or choose_delimiter(path.name, head)
     ends_abruptly = data[-1] not in b"\r\n"
     if delimiter == " ":
