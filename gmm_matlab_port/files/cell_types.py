@@ -2,7 +2,7 @@
 
 import contextlib
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -43,7 +43,19 @@ def as_arrow(cells: Any) -> Any:
         return pa.array(cells.astype("datetime64[us]"))
     if len(types) <= 1 or types == {int, float}:
         return pa.array(cells)
-    return pa.array([None if cell is None else str(cell) for cell in cells], TEXT)
+    return _spelled(cells)
+
+
+def _spelled(cells: Iterable[Any]) -> Any:
+    """Return Python values as text. A duration has hours and no days, as spreadsheets read it."""
+
+    def text(cell: Any) -> str | None:
+        if not isinstance(cell, datetime.timedelta):
+            return None if cell is None else str(cell)
+        hours, rest = divmod(abs(cell), datetime.timedelta(hours=1))
+        return f"{'-' * (cell.days < 0)}{hours}:{str(rest).partition(':')[2]}"
+
+    return pa.array(list(map(text, cells)), TEXT)
 
 
 def _all_match(texts: Any, pattern: str) -> bool:
@@ -83,7 +95,7 @@ def as_text(cells: Any, mark: str = ".") -> Any:
         return pc.replace_substring(texts, " 00:00:00", "") if are_days else texts
     if is_text(cells) or pa.types.is_integer(kind) or pa.types.is_date(kind) or kind == pa.bool_():
         return cells.cast(TEXT)
-    return pa.array([None if cell is None else str(cell) for cell in cells.to_pylist()], TEXT)
+    return _spelled(cells.to_pylist())
 
 
 def as_written(column: Column, mark: str) -> Any:

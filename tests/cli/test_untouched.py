@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -100,3 +101,16 @@ def test_other_cells_are_unchanged(run, source, target):
                     assert (new in (None, "")) == (command != "impute")
                 else:
                     assert is_same(old, new, must_keep_type), (name, old, new)
+
+
+@pytest.mark.parametrize("name", ["errors.xls", "errors.ods"])  # Calculated by LibreOffice.
+def test_errors_and_long_durations_are_unchanged(run, name):
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / name, name)
+    gmm.save("model.mat", gmm.gmdistribution([[0, 0]], [1, 1]))
+    for target in ("out.csv", "out.xlsx"):
+        run(f"impute model.mat {name} --columns x,y -o {target}")
+    assert read(Path("out.csv"))["spent"] == ["22:04:00", "23:04:00", "24:04:00", "25:04:00"]
+    assert read(Path("out.csv"))["ratio"][::2] == ["#DIV/0!"] * 2
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert (sheet["C2"].data_type, sheet["C2"].value) == ("e", "#DIV/0!")
+    assert sheet["D5"].value == datetime.timedelta(hours=25, minutes=4)

@@ -74,7 +74,7 @@ FORMS = {
     "commented header": ("%x,y\n" + BODY, NAMES, ""),
     "sep line": ("sep=;\nx;y\n" + lines("{};{}"), NAMES, "line 1"),
     "units": ("x,y\n(cm),(kg)\n" + BODY, NAMES, "line 2"),
-    "names in groups": ("a,,b,\nx,y,x,y\n" + lines("{},{},,"), ("a x", "a y"), "line 1"),
+    "names in groups": ("a,\nx,y\n" + BODY, NAMES, "line 1"),
     "units and an index": (",x,y\n,cm,kg\n" + lines("{i},{},{}"), NAMES, "line 2"),
     "Weka": ("@relation r\n@attribute x real\n@ATTRIBUTE 'y' {0,1}\n@data\n" + BODY, NAMES, "1, 2"),
     "no units": ("x,y\n-,-\n" + BODY, NAMES, "line 2"),
@@ -351,6 +351,12 @@ def test_a_name_that_looks_like_a_number_raises_no_doubt_about_the_decimal_mark(
     models = ["470v/7", "7.521", "300", "b1955"] * 5
     X = read("model,x\n" + "".join(f"{model},{i * i}\n" for i, model in enumerate(models)))[0]
     assert X.ravel().tolist() == [i * i for i in range(20)]
+
+
+@pytest.mark.parametrize("groups", ["a,a,b,b", "a,,b,"])
+def test_names_that_repeat_are_joined_to_those_of_their_groups(groups):
+    names = read(f"{groups}\nx,y,x,y\n" + lines("{0},{1},{1},{0}"))[1]
+    assert names == ("a x", "a y", "b x", "b y")
 
 
 def test_a_file_past_the_limit_is_refused_unread():

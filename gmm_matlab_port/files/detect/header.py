@@ -1,7 +1,6 @@
 """Where the numbers begin, and what their columns are called."""
 
 import re
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -142,10 +141,10 @@ def _of_two_rows(survey: Survey, row: int) -> Header:
     upper = np.array(header.names)[survey.numeric & (survey.kinds[:, row] > 0)].tolist()
     if len(set(upper) - {""}) == len(upper):
         return header
-    groups = accumulate(header.names, lambda group, name: name or group)  # Merged cells are blank.
-    names = (
-        f"{group} {name}".strip() for group, name in zip(groups, survey.grid.row(row), strict=True)
-    )
+    names, group = [], ""
+    for above, name in zip(header.names, survey.grid.row(row), strict=True):
+        group = above or group  # Merged cells are blank after the first.
+        names.append(f"{group} {name}".strip())
     return Header(row + 1, int(row), tuple(names))
 
 
@@ -154,9 +153,8 @@ def _unnamed(survey: Survey, low: int, anchor: int) -> Header:
     kinds = survey.kinds[survey.numeric, low : anchor + 1]
     has_value = ((kinds == MISSING) | (kinds == NUMBER)).any(axis=0)
     start = low + int((has_value & survey.usable[low : anchor + 1]).argmax())
-    declared = (
-        _ATTRIBUTE.match(survey.grid.row(i)[0]) for i in np.flatnonzero(survey.comments[:start])
-    )
+    comments = np.flatnonzero(survey.comments[:start]).tolist()
+    declared = (_ATTRIBUTE.match(survey.grid.row(i)[0]) for i in comments)
     if len(names := tuple(match[1] for match in declared if match)) == survey.width:
         return Header(start, None, names + ("",) * (survey.grid.shape[0] - len(names)))
     row = start - 1

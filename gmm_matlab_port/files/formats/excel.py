@@ -1,9 +1,9 @@
 """From a workbook to a grid of cells."""
 
+import datetime
 import math
 import posixpath
 import re
-import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -11,16 +11,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from ...arguments.memory import require_memory
 from ...errors import GMMError, listed
 from ..grid import Grid
 from ..paths import GIGABYTE
+from .formulas import ErrorValue
 
 _GLANCE, _SMALL_AREA, _DOUBLES_PER_CELL = 2_000, 10**7, 10
 _XML = (".xlsx", ".xlsm")
-_ERROR_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>]*>(?:<f.*?)??<v>(.*?)</v>', re.S)
+_DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M([\d.]+)S")
 _FORMULA_CELL = re.compile(
     rb'<c r="([A-Z]+\d+)"([^>]*)><f\b[^>]*?(?:/>|>[^<]*</f>)(?:<v>([^<]*)</v>)?'
 )
@@ -29,16 +30,18 @@ _FORMULA_CELL = re.compile(
 def read_workbook(path: Path, sheet: str | int | None) -> tuple[Grid, list[str]]:
     """Return one sheet's cells, and a note if others were passed over."""
     markup, wants_calculation = _markup(path) if path.suffix.lower() in _XML else ({}, False)
-    with (
-        warnings.catch_warnings(action="ignore", category=DeprecationWarning),
-        CalamineWorkbook.from_path(path) as book,
-    ):
+    with CalamineWorkbook.from_path(path) as book:
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         titles = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
         titles = titles if sheet is None else [_title(path, [s.name for s in sheets], sheet)]
         for title in titles:
             _check_area(f"The sheet {title!r} of {path.name}", markup.get(title, b""))
-        contents = {t: book.get_sheet_by_name(t).to_python(skip_empty_area=False) for t in titles}
+        contents = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(
+                skip_empty_area=False, preserve_errors=True
+            )
+            for title in titles
+        }
     # The first, as in MATLAB, unless it is a mere cover or summary.
     sizes = [_numeric_cells(rows) if titles[1:] else 0 for rows in contents.values()]
     title = next(t for t, size in zip(titles, sizes, strict=True) if 5 * size >= max(sizes))
@@ -46,8 +49,8 @@ def read_workbook(path: Path, sheet: str | int | None) -> tuple[Grid, list[str]]
     _check_formulas(f"{path.name}, sheet {title!r}", xml, wants_calculation)
     if not rows:
         raise GMMError(f"{path.name}: the sheet {title!r} is empty. Choose a Sheet (--sheet).")
-    for letters, row, error in _ERROR_CELL.findall(xml) if b't="e"' in xml else ():
-        rows[int(row) - 1][_column_number(letters) - 1] = error.decode()  # calamine omits them.
+    if path.suffix.lower() == ".ods":
+        rows = [list(map(_with_duration, row)) for row in rows]
     others = [repr(t) for t, cells in contents.items() if t != title and cells]
     note = f"Read the sheet {title!r}, and not {listed(others)}; Sheet (--sheet) chooses another."
     return _grid(path.name, rows), [note] if others else []
@@ -66,13 +69,23 @@ def _numeric_cells(rows: list[list[Any]]) -> int:
     return sum(bool(re.fullmatch(r"\W*\d[\d\We]*", str(cell))) for cell in cells)
 
 
+def _with_duration(cell: Any) -> Any:
+    """Return a time of a day or more as such. calamine leaves it as OpenDocument spells it."""
+    if not (isinstance(cell, str) and (parts := _DURATION.fullmatch(cell))):
+        return cell
+    hours, minutes, seconds = (float(parts[1] + part) for part in parts.groups()[1:])
+    return datetime.timedelta(hours=hours, minutes=minutes, seconds=seconds)
+
+
+def _value(cell: Any) -> Any:
+    if type(cell) is float:
+        return int(cell) if cell.is_integer() and abs(cell) < 2**53 else cell
+    return ErrorValue(cell.value) if type(cell) is CellError else None if cell == "" else cell
+
+
 def _grid(source: str, rows: list[list[Any]]) -> Grid:
     shape = len(rows[0]), len(rows)
-    cells = [
-        int(c) if type(c) is float and c.is_integer() and abs(c) < 2**53 else None if c == "" else c
-        for column in zip(*rows, strict=True)
-        for c in column
-    ]
+    cells = [_value(cell) for column in zip(*rows, strict=True) for cell in column]
     texts = pa.array([None if cell is None else str(cell) for cell in cells], pa.large_string())
     stored = np.array([c if type(c) in (int, float) else math.nan for c in cells], np.float64)
     originals = np.array(cells, object).reshape(shape)

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from openpyxl import Workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+from openpyxl.cell.cell import ERROR_CODES, ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
 from ...errors import GMMError
+from .formulas import ErrorValue
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS, _EXACT_DIGITS = 1_048_576, 16_384, 32_767, 15
 # What a sheet keeps only in its escaped form.
@@ -41,7 +42,8 @@ def write_workbook(path: Path, headings: Sequence[str], columns: Sequence[list[A
             return value
         # Left alone, openpyxl reads a leading = as a formula, and rounds numbers to 16 digits.
         written = WriteOnlyCell(sheet, _FRAGILE.sub(lambda m: f"_x{ord(m[0]):04X}_", str(value)))
-        written.data_type = "n" if is_double else "s"
+        is_error = isinstance(value, ErrorValue) and value in ERROR_CODES
+        written.data_type = "n" if is_double else "e" if is_error else "s"
         return written
 
     for row in rows:

@@ -1,4 +1,4 @@
-"""Text that a spreadsheet would run as a formula, and the apostrophe that stops it in CSV."""
+"""What a spreadsheet takes for a formula or its error, and how text is kept from being one."""
 
 from typing import Any
 
@@ -7,6 +7,10 @@ import pyarrow.compute as pc
 # A sign before mere digits and punctuation, as in a phone number, can call nothing. Text that has
 # apostrophes in front already gets one more, so that reading undoes writing exactly.
 _FORMULA = r"(?s)('*(?:[=@\t\r].|[+-](?:[eE]|.*[^\d ()./,%eE+-])))"
+
+
+class ErrorValue(str):
+    """What a sheet shows for a formula that failed, such as #DIV/0!."""
 
 
 def defused(texts: Any) -> Any:
