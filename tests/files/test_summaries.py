@@ -251,3 +251,30 @@ def test_groups_of_one_row_do_not_break_the_chain(read):
 def test_a_sum_that_one_huge_term_makes_up_shows_nothing(read):
     huge = [123456789.12345679, 1e-300, 1e-300, 123456789.12345679, 1e-300, 1 / 3] * 2
     assert len(read(("a", [value, *row]) for value, row in zip(huge, X, strict=False))[0]) == 12
+
+
+@pytest.mark.parametrize("label", ["a", "a total"])
+def test_many_groups(read, label):
+    groups = np.random.default_rng(0).normal(50, 10, (300, 4, 2)).round(2)
+    rows = [row for g in groups for row in (*(("a", x) for x in g), (label, g.sum(0).round(2)))]
+    assert_array_equal(read(rows)[0], np.vstack(groups))
+
+
+def test_unlabelled_blocks_of_statistics_that_begin_with_the_count(read):
+    blocks = [np.r_[group, pd.DataFrame(group).describe().round(4)] for group in np.split(X, [120])]
+    assert_array_equal(read(("a", row) for row in np.vstack(blocks))[0], X)
+
+
+def test_rows_without_a_label_between_groups_are_named(read):
+    groups = {"a": [1, 4, 2, 2, 5], "b": [3, 3, 1, 4, 5], "c": [2, 5, 1, 2, 3]}
+    rows = [
+        row for k, g in groups.items() for row in (*((k, [x]) for x in g), ("", [np.median(g)]))
+    ]
+    assert "lines 7, 13 and 19" in read(rows)[1]
+
+
+def test_r_names_the_columns_of_a_matrix_from_one(tmp_path):
+    rows = "".join(f'"{i}",{a},{b}\n' for i, (a, b) in enumerate(X[:20], 1))
+    (path := tmp_path / "r.csv").write_text('"","1","2"\n' + rows)
+    table = read_table(path, ReadOptions())
+    assert_array_equal(table.values(table.choose()), X[:20])

@@ -91,6 +91,12 @@ class Columns(NamedTuple):
     def _is_large(self, values: Floats) -> Flags:
         return abs(values) > 3 * quartiles(abs(self.sample))[2]
 
+    def is_sum_or_mean(self, top: int, row: int) -> Flags:
+        """Return whether a row is the sum, and whether the mean, of the rows from `top` on."""
+        sums, written = self.values[:, top:row].sum(axis=1), self.values[:, row]
+        errors = abs(np.array([sums, sums / (row - top)]) - written)
+        return np.asarray((errors <= 0.51 * np.minimum(self.unit[:, 0], 1)).all(axis=1))
+
     def _reach(self, written: Floats) -> Floats:
         """Return the inverse of each column's density at these (d, m) values."""
         distances = np.sort(abs(self.sample[:, None] - written[..., None]), axis=2)

@@ -1,188 +1,79 @@
-"""Rows whose numbers are a statistic of the rows next to them.
-
-A summary closes a group, and the next group begins after it. So the summaries of a table form a
-chain from one of its ends. A link is worth the digits in which it agrees with its group, less the
-digits that it takes to say where it stands. The chain that is worth most is taken.
-"""
-
-from collections.abc import Iterator
-from typing import NamedTuple
+"""Totals and statistics in a table. Labels and layout say where to look, and the numbers decide."""
 
 import numpy as np
+import pyarrow.compute as pc
 
-from ...core.arrays import Flags, Floats, Ints
-from .agreement import Columns, moments, quartiles
+from ...core.arrays import Flags, Ints
+from ..grid import Grid, count_in_columns, flags, index_of
+from .chain import proven_summaries
+from .numbers import BLANK, TEXT
+from .survey import Survey
 
-# The digits that a chain needs to be skipped, and to be named. Labels alone give too few.
-_CLEAR, _DOUBTFUL, _LABELS = 3.5, 2.0, 2.5
-# How far a chain may fall behind the best, and what it loses by passing over a row.
-_SLACK, _PASSING = 1.5, 0.6
-_LONGEST_RUN, _MOST_TRIED, _FIRST_WINDOW = 14, 12, 512
-_LEAST_PROBES, _PROBED_CELLS = 2, 10_000
-
-
-class _Chain(NamedTuple):
-    """The last link, the size of its group, the links before it, and the worth of them all."""
-
-    run: range = range(0)
-    size: int = 0
-    earlier: "_Chain | None" = None
-    digits: float = 0.0
-    covered: int = 0
-    """The number of rows in its groups."""
-    passed: range = range(0)
-    """The row that this link passes over, if it is no summary."""
-
-    def passing(self, row: int) -> "_Chain":
-        """Return the chain after a row that may hold a statistic which is not known here."""
-        passed = range(row, row + bool(self.size))
-        return _Chain(range(0), self.size, self, self.digits - _PASSING, self.covered, passed)
-
-    def extended(self, top: int, run: range, gain: float) -> "_Chain":
-        """Return the chain with a run of summaries of the rows from `top` on."""
-        return _Chain(run, run.start - top, self, self.digits + gain, self.covered + run.stop - top)
+_TOTAL = (
+    r"^\W*All\W*$|\sCount$|[合总小]计|汇总|平均"
+    r"|(?i)\b((sub)?totals?|sum(me)?|mean|median|average|avg|overall|gesamt|ergebnis|mittelwert)\b"
+)
+_STATISTIC = (
+    rf"{_TOTAL}|^\W*(min(imum)?|max(imum)?|range|count|n|s\.?d|st(an)?d(ard)?\W*(dev|err)?\w*"
+    r"|sem?|var(iance)?|cv|rsd|q[13]|[\d.]+ ?%)\W*$"
+)
+_GLANCE = 200
 
 
-@np.errstate(all="ignore")
-def find_summaries(values: Floats, named: Flags, apart: Flags) -> tuple[Flags, Flags]:
-    """Return which rows summarize the rows above or below them, and which others may.
-
-    `values` is (d, n). A row is marked if it is `named` like a statistic, or stands `apart`.
-    """
-    columns, n = Columns.of(values), len(named)
-    probes = columns.finest(max(_LEAST_PROBES, _PROBED_CELLS // n))
-    marked, found = named | apart, np.zeros(n, bool)
-    apart = apart | probes.rows_with_more_digits()
-    doubtful = apart & (apart.argmax() == n - apart.sum() > n - _LONGEST_RUN)  # An odd foot.
-    while True:  # A later round finds the totals of totals.
-        left, results = np.flatnonzero(~found), []
-        for step in (1, -1):
-            index = left[::step] if found.any() else slice(None, None, step)
-            search = _Search(columns.rows(index), probes.rows(index), named[index], apart[index])
-            worth, run, near = search.best_chain()
-            results.append((worth, left[::step][run], left[::step][near]))
-        digits, summaries, beside = max(results, key=lambda result: result[0])
-        if digits < _CLEAR:
-            break
-        found[summaries] = doubtful[beside] = True
-        named = named | doubtful
-    if (digits >= _DOUBTFUL and not found.any()) or (digits >= 1 and apart[summaries].all()):
-        doubtful[summaries] = doubtful[beside] = True
-    if 2 * found[marked].sum() > marked.sum():  # The others look like those that were proven.
-        doubtful |= marked
-    return found, doubtful & ~found
-
-
-class _Search:
-    """The search for rows that summarize the rows before them.
-
-    `probes` are the few columns with the most digits, which rule out nearly every row cheaply.
-    """
-
-    def __init__(self, columns: Columns, probes: Columns, named: Flags, apart: Flags) -> None:
-        self.columns, self.probes, self.spread, self.n = columns, probes, probes.spread, len(named)
-        self.named, self.marked = named, named | apart
-        self.marks, self.labels = np.flatnonzero(self.marked), np.flatnonzero(named)
-        self.large = np.flatnonzero(probes.large_rows())
-
-    def best_chain(self) -> tuple[float, list[int], list[int]]:
-        """Return the worth of the best chain, its rows, and the rows beside them that it leaves."""
-        chains, best, worth, lead = {0: _Chain()}, _Chain(), 0.0, 0.0
-        while chains and (top := min(chains)) < self.n:
-            chain = chains.pop(top)
-            if chain.digits < (lead := max(lead, chain.digits)) - _SLACK:
-                continue
-            for stop, longer in self._links(top, chain, lead):
-                if stop not in chains or longer.digits > chains[stop].digits:
-                    chains[stop] = longer
-                # With data after it, the last link must be clear by itself.
-                doubt = max(1, _CLEAR - longer.digits + chain.digits) * (stop < self.n - 1)
-                digits = longer.digits - doubt
-                if (share := longer.covered / self.n) < 1 / 2 and longer.run:
-                    digits = min(digits + 3 * np.log10(share), _DOUBTFUL + share)
-                if longer.run and digits > worth:
-                    best, worth = longer, digits
-        rows: list[int] = []
-        beside = list(range(best.run.stop, self.n)) if best.run.stop > self.n - 3 else []
-        while (earlier := best.earlier) is not None:
-            is_weak = best.digits < earlier.digits and best.size != earlier.size
-            (beside if is_weak and not self.marked[best.run].any() else rows).extend(best.run)
-            beside += best.passed
-            best = earlier
-        return worth, rows, beside
-
-    def _links(self, top: int, chain: _Chain, lead: float) -> Iterator[tuple[int, _Chain]]:
-        """Yield the ways to go on from the row `top`, each with the row where it ends."""
-        marks, labels = _first(self.marks, top + 1, _MOST_TRIED), _first(self.labels, top + 1, 1)
-        for row in marks[:1] + [top] * bool(chain.run or self.marked[top]):
-            yield row + 1, chain.passing(row)
-        usual = [*marks, *labels, top + chain.size, *range(self.n - _LONGEST_RUN, self.n)]
-        # The probes know no quartiles, so the likeliest rows are tried in full.
-        near = [row for row in marks[:1] if row - top < _PROBED_CELLS]
-        sure = near + labels + _first(self.marks, self.n - 1, 1)
-        start, width, is_settled = top + 1, max(_FIRST_WINDOW, 2 * chain.size), False
-        while start < self.n and not is_settled:  # The window grows, so that the time is linear.
-            stop, is_settled = min(top + width, self.n), chain.digits < lead
-            rows = np.unique([*usual, *self._nearest(top, start, stop)])
-            costs = self._costs(top, rows := rows[(rows >= start) & (rows < stop)], chain)
-            statistics = moments(self.probes.values[:, top:], rows - top)
-            digits, others = self.probes.agreement(rows, statistics, self.named[rows])
-            is_likely = (chain.digits + digits - costs > lead - _SLACK) & (others < 1)
-            is_likely |= np.isin(rows, sure)
-            for row, cost in zip(rows[is_likely].tolist(), costs[is_likely], strict=True):
-                for run, gain in self._runs(top, row, cost, chain):
-                    is_settled |= top > 0 and gain > -_PASSING and chain.digits + gain >= _CLEAR
-                    yield run.stop, chain.extended(top, run, gain)
-            start, width = stop, 16 * width
-
-    def _nearest(self, top: int, start: int, stop: int) -> Ints:
-        """Return the rows from `start` to `stop` that are nearest to a sum or a mean."""
-        block, written = self.probes.values[:, top : stop - 1], self.probes.values[:, start:stop]
-        is_known = np.isfinite(block)
-        totals, counts = (
-            terms.cumsum(axis=1)[:, start - top - 1 :]
-            for terms in (np.where(is_known, block, 0), is_known)
-        )
-        from_mean = abs(totals / counts - written)
-        error = np.minimum(abs(totals - written), from_mean) + self.probes.unit / 2
-        distances = np.fmin(error / (from_mean + self.spread), 1).prod(axis=0)
-        distances *= np.arange(start - top, stop - top) ** 1.5
-        return start + distances.argpartition(min(_MOST_TRIED, len(distances) - 1))[:_MOST_TRIED]
-
-    def _costs(self, top: int, rows: Ints, chain: _Chain) -> Floats:
-        """Return the digits that it takes to say that a group ends at each of these rows."""
-        marks = self.marks.searchsorted(rows, "right") - self.marks.searchsorted(top, "right")
-        costs = 1.5 * np.log10(np.where(self.marked[rows], 2 * marks - 0.5, rows - top + 5))
-        costs = np.minimum(costs, np.where(rows - top == chain.size, 0.3 + 1 / (rows - top), costs))
-        # A sum is large. That tells where it stands, but its digits have counted its rarity once.
-        place = self.large.searchsorted(rows, "right") - self.large.searchsorted(top, "right")
-        by_size = np.log10((2 * place - 1.0) ** 1.5 * self.n / len(self.large))
-        costs = np.where(np.isin(rows, self.large), np.minimum(costs, by_size), costs)
-        return np.where(rows == self.n - 1, 0 if top else -0.5, costs)
-
-    def _runs(
-        self, top: int, row: int, cost: float, chain: _Chain
-    ) -> Iterator[tuple[range, float]]:
-        """Yield the runs of summaries that begin at `row`, each with what it adds to the chain."""
-        values, rows = self.columns.values, np.arange(row, min(self.n, row + _LONGEST_RUN))
-        ranks, named, marked = quartiles(values[:, top:row]), self.named[rows], self.marked[rows]
-        statistics = np.r_[moments(values[:, top:], rows[:1] - top), ranks, ranks[4:] - ranks[:1]]
-        digits, others = self.columns.agreement(rows, statistics, named)
-        # The same numbers again show nothing, be they a row of data or a summary.
-        is_repeat = (values[:, rows] == values[:, row, None]).all(axis=0)
-        is_repeat[0] = row - top == 1
-        digits[is_repeat] = np.minimum(digits[is_repeat], 0)
-        agrees = (others == 0) | (others <= 1 / 2) & (digits + named > 0) | (digits >= _CLEAR)
-        gains = np.where(agrees, digits, -1)
-        gains[1:] += np.select([named & agrees, marked], [1, -0.3], -2 if marked[0] else -0.7)[1:]
-        if not chain.size:  # A label counts once, and less if many rows have one.
-            rarity = np.log10(10 * self.n / max(1, len(self.labels)))
-            gains[(named & agrees).argmax()] += min(_LABELS, rarity) * (named & agrees).any()
-        for i in np.flatnonzero(np.logical_and.accumulate(agrees | marked) & agrees).tolist():
-            toll = min(cost, i / 2) if row + i == self.n - 1 else cost
-            yield range(row, row + i + 1), sum(gains[: i + 1]) - toll
+def find_summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
+    """Return the summaries, and the rows that may be, by their numbers or their labels."""
+    grid, rows = survey.grid, np.flatnonzero(body)
+    found, doubtful = np.zeros((2, len(body)), bool)
+    if len(rows) < 3:
+        return found, doubtful
+    index, labels = index_of(body), (survey.kinds == TEXT) & body
+    named = grid.matching(_STATISTIC, labels)
+    values = survey.values
+    if 2 * (small := body & (values[0] < 1)).sum() < len(rows):
+        named[0] |= grid.matching(_STATISTIC, small)  # 25% is a label too.
+        values = np.where(named, np.nan, values) if named[0].any() else values
+    totals = grid.matching(_TOTAL, named)
+    has_label = np.r_[False, named.any(axis=0), False]
+    named &= totals | has_label[:-2] | has_label[2:]  # Max alone is a name, beside Min a label.
+    totals[2 * count_in_columns(totals) > len(rows)] = False  # It is a category.
+    # A row stands apart by a blank line, or by lacking or having what its column mostly does not.
+    apart = np.r_[False, ~survey.usable[:-1]] & (np.arange(len(body)) > rows[0])
+    apart &= apart[index].mean() <= 1 / 2
+    has_digit = grid.matching(r"\d", labels)
+    for j in np.union1d(np.flatnonzero(labels.any(axis=1)), survey.kinds[:, rows[0]].argmax()):
+        is_lone = _is_lone(grid, j)
+        if _is_category(named[j], is_lone):  # N may be no, and SD South Dakota.
+            named[j] = totals[j] & is_lone[totals[j]].any()
+            totals[j] &= not _is_category(totals[j], is_lone)
+        for has in (labels[j], has_digit[j], survey.kinds[j] == BLANK, is_lone):
+            share = np.count_nonzero(has[index]) / len(rows)
+            apart |= has if share <= 1 / 3 else ~has & (share >= 2 / 3)
+    values = values if survey.numeric.all() else values[survey.numeric]
+    found[index], doubtful[index] = proven_summaries(
+        values[:, index], named.max(axis=0)[index], apart[index]
+    )
+    doubtful[index] |= _between_groups(survey, rows)
+    return found, (doubtful | totals.any(axis=0)) & ~found
 
 
-def _first(rows: Ints, start: int, count: int) -> list[int]:
-    """Return the first few of some sorted rows that are at `start` or later."""
-    return rows[rows.searchsorted(start) :][:count].tolist()
+def _between_groups(survey: Survey, rows: Ints) -> Flags:
+    """Return the rows that lack a label, if all stand at the ends of the table or of its groups."""
+    j = int(survey.kinds[:, rows[:_GLANCE]].any(axis=1).argmax())
+    is_bare, is_label = (survey.kinds[j, rows] == kind for kind in (BLANK, TEXT))
+    if not is_bare.any() or is_label.sum() < len(rows) / 2:
+        return np.zeros_like(is_bare)
+    labels = survey.grid.column(j).take(rows[is_label])
+    repeats, gaps = flags(pc.equal(labels[1:], labels[:-1])), np.diff(np.flatnonzero(is_label)) > 1
+    is_grouped = repeats.mean() >= 1 / 2 and not repeats[gaps].any()
+    return is_bare & (is_grouped or not gaps.any())
+
+
+def _is_category(labels: Flags, is_lone: Flags) -> bool:
+    """Return whether labels often follow each other, as those of summaries do not."""
+    return bool(is_lone[labels].sum() < 0.9 * labels.sum())
+
+
+def _is_lone(grid: Grid, j: int) -> Flags:
+    """Return which cells of a column differ from both their neighbours."""
+    repeats = flags(pc.equal(grid.column(j)[1:], grid.column(j)[:-1]))
+    return ~np.r_[False, repeats] & ~np.r_[repeats, False]
