@@ -40,8 +40,10 @@ SIZE_LIMITS: dict[Kind, int] = {"text": GIGABYTE, "Excel": GIGABYTE // 10, "mat"
 def kind_of(path: Path) -> Kind:
     """Return the format that a file's name promises, once its size and first bytes bear it out."""
     kind = _KINDS.get(path.suffix.lower(), "text")
-    if path.is_dir() and kind == "parquet":
-        return kind
+    if path.is_dir() and (
+        kind == "parquet" or any(path.glob("*.parquet")) or any(path.glob("*=*/"))
+    ):
+        return "parquet"
     if not path.is_file():
         problem = "is a folder or a device, not a file" if path.exists() else "does not exist"
         raise GMMError(f"{path} {problem}. Check the path.")

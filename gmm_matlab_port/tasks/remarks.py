@@ -11,7 +11,7 @@ from ..core.search.outcome import Outcome
 from ..core.search.problem import Problem
 from ..errors import counted, listed, named_columns
 
-_SKEWED = 1.0
+_SKEWED, _MANY_COMPONENTS = 1.0, 10
 # A value is a pile if it has this share of the rows, and so many times the share of a usual value.
 _PILE_SHARE, _PILE_FACTOR = 0.1, 10
 
@@ -40,6 +40,8 @@ def remarks_on(outcome: Outcome, fit: Fit, names: Names) -> Iterator[str]:
             f"are not {k} groups. {_describe_columns(outcome.problem, names)}To find groups, "
             "name k, or join components with mergecomponents."
         )
+    elif k >= _MANY_COMPONENTS and (causes := _describe_columns(outcome.problem, names)):
+        yield f"{causes}Such columns take many components, so these {k} need not be groups."
 
 
 def _describe_columns(problem: Problem, names: Names) -> str:

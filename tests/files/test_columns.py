@@ -94,3 +94,12 @@ def test_a_name_tells_an_id_that_repeats_from_a_count(name):
     values = GENERATOR.integers(100, 200, N)
     assert reasons(CONTINUOUS | {name: values}) == {name: "an ID"}
     assert reasons(CONTINUOUS | {"samples": values}) == {}
+
+
+@pytest.mark.parametrize("name", ["price", "Mileage", "birthweight", "load (N)"])
+def test_a_name_tells_large_or_sorted_amounts_from_ids(name):
+    for values in (
+        GENERATOR.integers(10**6, 10**7, N),
+        np.cumsum(GENERATOR.integers(1, 50, N)) + 2000,
+    ):
+        assert reasons({name: values} | CONTINUOUS) == {}

@@ -77,6 +77,13 @@ FORMS = {
     "names in groups": ("a,\nx,y\n" + BODY, NAMES, "line 1"),
     "units and an index": (",x,y\n,cm,kg\n" + lines("{i},{},{}"), NAMES, "line 2"),
     "Weka": ("@relation r\n@attribute x real\n@ATTRIBUTE 'y' {0,1}\n@data\n" + BODY, NAMES, "1, 2"),
+    "a logger's rows": ("TOA5,CR1000,1\nx,y\nDeg C,%\nAvg,Smp\n" + BODY, NAMES, "lines 1, 3 and 4"),
+    "a sampled index": (",x,y\n" + lines("{i}7,{},{}"), NAMES, "column 1 (row numbers)"),
+    "notes beside": (
+        "x,y,,\n" + BODY.replace("\n", ",,\n").replace(",,", ",,7", 1),
+        NAMES,
+        "beside",
+    ),
     "no units": ("x,y\n-,-\n" + BODY, NAMES, "line 2"),
     "footer": (CLEAN + "\nSource: own work\n", NAMES, "line 9"),
     "total": ("name,x,y\n" + lines("p{i},{},{}") + "Total,1326.875,40.5\n", NAMES, "line 8"),
@@ -357,6 +364,38 @@ def test_a_name_that_looks_like_a_number_raises_no_doubt_about_the_decimal_mark(
 def test_names_that_repeat_are_joined_to_those_of_their_groups(groups):
     names = read(f"{groups}\nx,y,x,y\n" + lines("{0},{1},{1},{0}"))[1]
     assert names == ("a x", "a y", "b x", "b y")
+
+
+@pytest.mark.parametrize("first", ["Blank,<0.5,<0.1", "Blank,n.d.,ND", "p0,failed,failed"])
+def test_a_first_observation_without_numbers_is_no_header(first):
+    with pytest.raises(gmm.GMMError, match="column 'x': line 2 holds"):
+        read(f"name,x,y\n{first}\n" + lines("p{i},{},{}"))
+
+
+def test_a_last_observation_without_numbers_is_no_note():
+    table = "name,x,y\n" + lines("p{i},{},{}")
+    assert len(read(table + "p10,,\n")[0]) == 7
+    assert len(read(table + "Source: own work,,\n")[0]) == 6
+
+
+def test_a_unit_after_a_comma_is_no_second_name():
+    assert read("Gewicht, kg\n41,98\n36,06\n47,52\n")[0].ravel().tolist() == [41.98, 36.06, 47.52]
+
+
+def test_the_names_that_pandas_gives_to_a_series_and_to_whole_numbers():
+    assert read("0\n" + "".join(f"{50 + i / 3:.2f}\n" for i in range(9)))[1] == ("0",)
+    rows = np.random.default_rng(0).integers(0, 256, (40, 3))
+    assert_array_equal(read(pd.DataFrame(rows).to_csv(index=False))[0], rows)
+
+
+def test_a_size_line_may_give_the_number_of_clusters_too():
+    assert read("6 3 2\n" + lines("{0} {1} {0}"))[0].shape == (6, 3)
+
+
+def test_a_folder_of_parquet_files_may_have_any_name():
+    Path("parts").mkdir()
+    FRAME.to_parquet("parts/part-0.parquet")
+    assert_array_equal(read(None, "parts")[0], ROWS)
 
 
 def test_a_file_past_the_limit_is_refused_unread():

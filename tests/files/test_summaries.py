@@ -278,3 +278,10 @@ def test_r_names_the_columns_of_a_matrix_from_one(tmp_path):
     (path := tmp_path / "r.csv").write_text('"","1","2"\n' + rows)
     table = read_table(path, ReadOptions())
     assert_array_equal(table.values(table.choose()), X[:20])
+
+
+def test_among_labelled_means_an_observation_that_equals_a_mean_is_kept(read):
+    groups = [*np.split(X[:24, :1].round(2), 6)]
+    groups[3] = np.array([[4.32], [4.12], [4.22], [4.22]])
+    rows = [r for g in groups for r in (*(("a", x) for x in g), ("a mean", g.mean(0).round(2)))]
+    assert_array_equal(read(rows)[0], np.vstack(groups))

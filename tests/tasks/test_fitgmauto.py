@@ -173,6 +173,13 @@ def test_the_search_ends_where_no_mixture_will_do_and_says_why(monkeypatch):
         assert gmm.fitgmauto(X, Outliers="keep").Converged
 
 
+def test_many_components_come_with_a_word_on_the_piles():
+    X = np.exp(np.random.default_rng(0).standard_normal((1500, 2)))
+    X[::3, 0] = 0
+    with pytest.warns(gmm.GMMWarning, match="Many values are 0 in column 1.*these 10 need not"):
+        gmm.fitgmauto(X, 10, Outliers="keep", **FULL_UNSHARED)
+
+
 def test_rounded_data_is_ordinary():
     ages = np.round(np.r_[25 + 4 * NOISE[:, 0], 50 + 10 * NOISE[:, 1]])
     assert gmm.fitgmauto(ages).mu[:, 0] == pytest.approx([25, 50], abs=0.7)

@@ -183,6 +183,7 @@ class _Search:
         place = self.large.searchsorted(rows, "right") - self.large.searchsorted(top, "right")
         by_size = np.log10((2 * place - 1.0) ** 1.5 * self.n / len(self.large))
         costs = np.where(self.is_large[rows], np.minimum(costs, by_size), costs)
+        costs += 2 * ~self.marked[rows] * self.named[chain.run].any()  # Labels go on.
         return np.where(rows == self.n - 1, 0 if top else -0.5, costs)
 
     def _runs(

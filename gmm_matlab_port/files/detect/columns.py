@@ -9,20 +9,25 @@ import numpy as np
 from ...core.arrays import Floats
 
 ID, CLASSES, RESULT, EMPTY = "an ID", "classes", "an earlier result", "no values"
-LOGICAL = "true or false"
+LOGICAL, ROW_NUMBERS = "true or false", "row numbers"
 
 _OWNER = (
     r"(patient|respondent|customer|client|employee|student|member|user|account|order|invoice"
     r"|sample|case|record|item|part|phone|serial|row)[\W_]?"
 )
 _ID_NAME = re.compile(
-    rf"(?i:^(phone|subj(ect)?|participant|mrn|sku|ssn|isbn|ean|plz|zip|no\.|{_OWNER}(id|no|nr|#))$"
-    rf"|(^|[\W_])id($|[\W_])|([\W_](no|nr)\.?|nummer|code|(^{_OWNER}|id)num(ber)?)$)"
+    r"(?i:^(phone|subj(ect)?|participant|mrn|sku|ssn|isbn|ean|plz|zip|no\.|unnamed: 0)$"
+    rf"|^{_OWNER}(id|no|nr|num(ber)?|#)$|(^|[\W_])id($|[\W_])|([\W_](no|nr)\.?|nummer|code|idnum)$)"
     r"|[a-z](I[dD]|N[or]\.?)$|编号|序号|学号|工号"
 )
 # These could also name a count or a score, so their values must all differ.
 _LIKELY_ID_NAME = re.compile(
     rf"#|[Nn][or]\.?|(?i:idx|index|obs|key|unnamed: \d+|__index_level_\d+__|{_OWNER}(names?)?)"
+)
+# Sorted or large whole measurements cannot be told from IDs by their values.
+_AMOUNT_NAME = re.compile(
+    r"(?i)price|cost|income|salary|wage|revenue|sales|amount|value|total|count(?![a-z])|population"
+    r"|weight|mass|mileage|distance|area|volume|[(\[].+[)\]]"
 )
 _CLASS_NAME = re.compile(
     r"(?i)(label|class|cluster|group|target|category|species|synthetic|类别|标签)(_new)*"
@@ -61,6 +66,8 @@ def why_not_measured(names: Sequence[str], sample: Floats, begins_table: bool) -
         # Coordinates and sums of money are long too, but they come with others of their size.
         is_lone = is_first and not (sizes[1:] > sizes[0] / 100).any()
         reasons[j] = _identifier(names[j], values, levels[j], is_first, is_lone)
+    if 0 in whole and begins_table and not names[0] and all(names[1:]):
+        reasons[0] = ROW_NUMBERS  # pandas and R give their index no name.
 
     rest = [j for j in range(d) if not reasons[j]]
     codes = [j for j in whole if not reasons[j] and _are_codes(names[j], whole[j], j == d - 1)]
@@ -91,12 +98,12 @@ def _identifier(name: str, values: Floats, levels: Floats, is_first: bool, is_lo
         return "dates"
     all_differ, span = len(levels) == n, high - low + 1
     if all_differ and span == n >= _LEAST_RUN and low in (0, 1):
-        return "row numbers"
+        return ROW_NUMBERS
     if low < 0 or high >= 2**64:  # Every very large double is whole.
         return ""
     if _ID_NAME.search(name) or (all_differ and _LIKELY_ID_NAME.fullmatch(name)):
         return ID
-    if n < _LEAST_RISE:
+    if n < _LEAST_RISE or _AMOUNT_NAME.search(name):
         return ""
     could_be_ages = low > 1 and high <= _OLDEST and bool(name)
     same_length = len(f"{low:.0f}") == len(f"{high:.0f}")

@@ -10,6 +10,7 @@ from .numbers import number_pattern
 # In order of preference, where they explain the same cells. A space is any run of blanks.
 _DELIMITERS = "\t;|, "
 _NUMBER = re.compile(f"{number_pattern('.')}|{number_pattern(',')}")
+_NAME_AND_UNIT = re.compile(r"[^,]{4,}, [^,]{1,2}")  # As in 'Gewicht, kg'.
 _LEAST_LINES, _SAMPLE_CHARACTERS, _LINE_CHARACTERS = 20, 1_000, 400
 _ROWS_WITHOUT_ZERO = 44  # One group of digits in ten begins with 0, and 0.9^44 is below 1%.
 
@@ -37,7 +38,8 @@ def choose_delimiter(source: str, lines: list[str]) -> str:
     present = [d for d in _DELIMITERS if 2 * sum(d in line for line in sample) > len(sample)]
     if not present and not any(line.split()[1:] for line in sample):
         return "\t"  # One column, whose name may have spaces.
-    for delimiter in present if lines[0] not in with_digits else ():
+    has_header = lines[0] not in with_digits and not _NAME_AND_UNIT.fullmatch(lines[0].strip())
+    for delimiter in present if has_header else ():
         # Below a header of its width, words that hold numbers are not split.
         widths = {len(split(line, delimiter)) for line in (lines[0], *sample)}
         if len(widths) == 1 and delimiter != " " and explained(delimiter):
@@ -64,6 +66,8 @@ def _is_one_column(source: str, lines: list[str], delimiter: str) -> bool:
         return False
     width = max(len(rows[i]) for i in body)
     names = len(rows[body[0] - 1]) if body[0] else 0
+    if body[0] and _NAME_AND_UNIT.fullmatch(lines[body[0] - 1].strip()):
+        names = 1
     is_ragged = any(len(rows[i]) < width for i in body)
     is_proven = is_ragged or any(re.match(r"0\d", tail) for tail in tails)
     if names == width and (delimiter == "," or not is_proven):

@@ -71,7 +71,8 @@ def _check_widths(survey: Survey, header: Header, data: Flags) -> list[str]:
         raise GMMError(
             f"{grid.source}, {grid.place(row)} has {grid.widths[row]} cells where most have "
             f"{width}, so its values cannot be assigned to columns. Put quotes around a cell that "
-            "holds the delimiter, and write NaN for a missing value."
+            "holds the delimiter, and write NaN for a missing value. NumHeaderLines "
+            "(--header-lines) skips lines above the table."
         )
     if len(short):
         return [f"Cells missing at the end of {grid.place(*short)} count as missing values."]
@@ -128,10 +129,15 @@ def _columns(survey: Survey, header: Header, data: Flags, kept: Flags) -> list[C
     headings = header.names or ("",) * grid.shape[0]
     names = [" ".join(name.strip("\"'").split()) for name in restored(list(headings)).to_pylist()]
     filled = np.flatnonzero(survey.kinds[:, index].any(axis=1) | np.array(names, bool))
+    is_aside = np.logical_or.accumulate(
+        ~np.isin(np.arange(len(names)), filled) & (numbers.cumsum() > 0)
+    )
+    is_aside &= (numbers > 0) & (5 * numbers < numbers.max())
     columns = []
     # As in MATLAB, a sheet's table begins at its first filled column.
     for j in range(0 if grid.delimiter else filled[0], filled[-1] + 1):
-        column = Column(names[j], None, survey.values[j, index], ID if is_padded[j] else "")
+        reason = "notes beside the table" if is_aside[j] else ID if is_padded[j] else ""
+        column = Column(names[j], None, survey.values[j, index], reason)
         if grid.originals is not None:
             column.cells = grid.originals[j, index]
         else:

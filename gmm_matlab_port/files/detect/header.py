@@ -1,6 +1,7 @@
 """Where the numbers begin, and what their columns are called."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ from ...errors import GMMError
 from .numbers import BLANK, MISSING, NUMBER, TEXT
 from .survey import Survey
 
-_UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|min|h|°[CF]|%|units?|-|", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|min|h|°[CF]|%|units?|avg|smp|-|", re.IGNORECASE)
+_NOT_DETECTED = re.compile(r"(?i)[<>≤≥] ?([\d.,]+|lo[dq])|n\.?d\.?|bdl|undetermined")
 _ATTRIBUTE = re.compile(r"""@attribute\s+('.*?'|".*?"|[^\s{]+)""", re.IGNORECASE)
 _GLANCE, _LEAST_BELOW, _LEAST_IN_ORDER = 200, 5, 8
 
@@ -41,7 +43,7 @@ def find_header(survey: Survey, lines: int | None) -> Header:
                 return _named(survey, row, row + 1)
 
     # A row of both words and numbers is a header, a title, or data with a stray word.
-    while len(wordy) and survey.numbers[row := wordy[-1]] and not _numbers_are_names(survey, row):
+    while len(wordy) and _looks_like_data(survey, row := wordy[-1]):
         if not (survey.has_usual_width(row) and survey.usable[row + 1]):
             return _unnamed(survey, row + 1, anchor)
         wordy = wordy[:-1]
@@ -55,11 +57,30 @@ def find_header(survey: Survey, lines: int | None) -> Header:
     if not len(wordy):
         return _unnamed(survey, 0, anchor)
     row = wordy[-1]
-    if row - 1 in wordy and _looks_like_units(survey, row) and _fits_as_names(survey, row - 1):
-        return _of_two_rows(survey, row)
+    upper = list(takewhile(lambda i: i in wordy and _fits_as_names(survey, i), range(row)[::-1]))
+    if upper and _looks_like_units(survey, row):
+        return _of_two_rows(survey, max(upper, key=lambda i: _count_names(survey, i)), row)
     if _fits_as_names(survey, row):
         return _named(survey, row, row + 1)
     return _unnamed(survey, row + 1, anchor)
+
+
+def _looks_like_data(survey: Survey, row: int) -> bool:
+    """Return whether a row with words for numbers is an observation, such as one below a limit."""
+    if survey.numbers[row]:
+        return not _numbers_are_names(survey, row)
+    cells = np.array([survey.grid.row(i) for i in (row, row + 1)])
+    if all(_NOT_DETECTED.fullmatch(cell) for cell in cells[0, survey.numeric]):
+        return True
+    # Below a header, A1 is a label like the B1 that follows it.
+    forms = ([re.sub(r"\w", "", re.sub(r"\d+", "#", c)) for c in r[~survey.numeric]] for r in cells)
+    is_alike = any(form == below and "#" in form for form, below in zip(*forms, strict=True))
+    return bool(is_alike and row and survey.words[row - 1] and _fits_as_names(survey, row - 1))
+
+
+def _count_names(survey: Survey, row: int) -> int:
+    cells = np.array(survey.grid.row(row))[survey.numeric].tolist()
+    return sum(not _UNIT.fullmatch(cell) for cell in set(cells))
 
 
 def _is_size(survey: Survey, row: int) -> bool:
@@ -69,8 +90,11 @@ def _is_size(survey: Survey, row: int) -> bool:
     if len(below) not in given[:2] or len(below) < _LEAST_BELOW:
         return False
     width = survey.kinds[:, below[:_GLANCE]].any(axis=1).sum()
-    is_short = not survey.kinds[width - 1, row] and len(given) <= 3
-    return bool(is_short or (len(given) == 2 and sum(given) - len(below) in (width, width - 1)))
+    is_short, has_width = (
+        not survey.kinds[width - 1, row],
+        sum(given[:2]) - len(below) in (width, width - 1),
+    )
+    return bool(len(given) <= 3 and (is_short or has_width))
 
 
 @np.errstate(all="ignore")
@@ -93,10 +117,13 @@ def _numbers_are_names(survey: Survey, row: int) -> bool:
     among[np.ix_(places, np.r_[row, rows])] = True
     is_bare = survey.grid.matching(r"^\s*-?\d+\s*$", among)[places]
     lone_wholes = (is_bare[:, row] & ~is_bare[:, rows].any(axis=1)).sum()
+    if d == 1 and labels[0] == 0:
+        return bool(is_far[0] and lone_wholes)
     steps, steps_below = np.diff(labels), np.diff(below, axis=0)
     if d > 1 and is_bare[:, row].all() and (steps == 1).all() and (steps_below != 1).mean() > 0.1:
         if labels[0] in (0, 1):
-            return bool(is_far.any() or lone_wholes >= (2 if labels[0] == 0 else 4))
+            is_rare = d > 2 and (high - low).prod() > 1e4  # Too rare to be an observation.
+            return bool(is_far.any() or is_rare or lone_wholes >= (2 if labels[0] == 0 else 4))
         if 1800 <= labels[0] <= 2100 and (abs(below - labels[0]) > 20).any():
             return True
     in_order = abs(np.sign(np.c_[steps, steps_below]).sum(axis=0)) == d - 1
@@ -135,9 +162,9 @@ def _named(survey: Survey, row: int, start: int) -> Header:
     return Header(start, int(row), tuple(names))
 
 
-def _of_two_rows(survey: Survey, row: int) -> Header:
+def _of_two_rows(survey: Survey, upper_row: int, row: int) -> Header:
     """Take the names above their units, or join the names of groups to those below them."""
-    header = _named(survey, row - 1, row + 1)
+    header = _named(survey, upper_row, row + 1)
     upper = np.array(header.names)[survey.numeric & (survey.kinds[:, row] > 0)].tolist()
     if len(set(upper) - {""}) == len(upper):
         return header

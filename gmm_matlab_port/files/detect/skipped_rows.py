@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ...core.arrays import Flags
 from .header import Header
-from .numbers import TEXT
+from .numbers import BLANK, TEXT
 from .summaries import find_summaries
 from .survey import Survey
 
@@ -61,6 +62,10 @@ def _footer(survey: Survey, body: Flags) -> Flags:
     is_apart = np.logical_or.accumulate(~survey.usable[below])
     is_apart |= widths is not None and widths[below] != survey.width
     is_lone = (np.count_nonzero(kinds, axis=0) == 1) & (np.count_nonzero(survey.kinds[:, last]) > 1)
+    if is_lone.any() and survey.kinds[j := int(kinds[:, 0].argmax()), last] == TEXT:
+        # One that is no longer than the labels above it is an observation without values.
+        lengths = pc.utf8_length(survey.grid.column(j)).fill_null(0).to_numpy()
+        is_lone &= (kinds[j] == BLANK) | (lengths[below] > lengths[rows].max() + 1)
     has_few = survey.numbers[below] < np.maximum(
         survey.words[below], max(1, survey.numbers[last] - 1)
     )

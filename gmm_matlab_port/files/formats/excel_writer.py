@@ -1,5 +1,6 @@
 """From columns to a workbook."""
 
+import contextlib
 import datetime
 import decimal
 import math
@@ -46,8 +47,9 @@ def write_workbook(path: Path, headings: Sequence[str], columns: Sequence[list[A
         written.data_type = "n" if is_double else "e" if is_error else "s"
         return written
 
-    for row in rows:
-        sheet.append([cell(value) for value in row])
+    with contextlib.closing(sheet):  # Or a stopped run ends with openpyxl's own error.
+        for row in rows:
+            sheet.append([cell(value) for value in row])
     book.save(path)
 
 
