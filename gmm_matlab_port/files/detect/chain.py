@@ -56,7 +56,7 @@ def proven_summaries(values: Floats, named: Flags, apart: Flags) -> tuple[Flags,
     """
     columns, n = Columns.of(values), len(named)
     probes = columns.finest(max(_LEAST_PROBES, _PROBED_CELLS // n))
-    marked, found = named | apart, np.zeros(n, bool)
+    kinds_of_marks, found = (named, named | apart), np.zeros(n, bool)
     apart = apart | probes.rows_with_more_digits()
     doubtful = apart & (apart.argmax() == n - apart.sum() > n - _LONGEST_RUN)  # An odd foot.
     while True:  # A later round finds the totals of totals.
@@ -73,8 +73,9 @@ def proven_summaries(values: Floats, named: Flags, apart: Flags) -> tuple[Flags,
         named = named | doubtful
     if (digits >= _DOUBTFUL and not found.any()) or (digits >= 1 and apart[summaries].all()):
         doubtful[summaries] = doubtful[beside] = True
-    if 2 * found[marked].sum() > marked.sum():  # The others look like those that were proven.
-        doubtful |= marked
+    for marked in kinds_of_marks:
+        if 2 * found[marked].sum() > marked.sum():  # The others look like those that were proven.
+            doubtful |= marked
     return found, doubtful & ~found
 
 
