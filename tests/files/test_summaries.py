@@ -285,3 +285,8 @@ def test_among_labelled_means_an_observation_that_equals_a_mean_is_kept(read):
     groups[3] = np.array([[4.32], [4.12], [4.22], [4.22]])
     rows = [r for g in groups for r in (*(("a", x) for x in g), ("a mean", g.mean(0).round(2)))]
     assert_array_equal(read(rows)[0], np.vstack(groups))
+
+
+def test_the_same_measurement_in_other_units_is_no_further_evidence(read):
+    rows = np.outer([5, 3, 4, 2], [1.27, 2.54, 3.81]).round(2)
+    assert_array_equal(read(("a", row) for row in rows)[0], rows)

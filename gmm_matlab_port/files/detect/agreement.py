@@ -60,7 +60,15 @@ class Columns(NamedTuple):
         steps = np.diff(head := values[:, :_SAMPLE_ROWS])
         is_even = ((steps[:, 1:] == 0) | (np.diff(steps) == 0)) & (head[:, 2:] != 0)
         is_key = (is_even.mean(axis=1) > 1 / 2) & ~columns._is_large(sample).any(axis=1)
-        return cls(*(part[~is_key] for part in columns)) if 0 < is_key.sum() < d else columns
+        return columns._taking(np.flatnonzero(~is_key | is_key.all()))._distinct()
+
+    def _distinct(self) -> Self:
+        """Return one of any columns that differ only in unit, since the others add no evidence."""
+        scores = np.nan_to_num((self.sample - quartiles(self.sample)[2]) / self.spread).round(3)
+        return self._taking(np.sort(np.unique(scores, axis=0, return_index=True)[1]))
+
+    def _taking(self, places: Ints) -> Self:
+        return type(self)(*(p[places] for p in self)) if len(places) < len(self.values) else self
 
     @property
     def spread(self) -> Floats:
@@ -70,8 +78,7 @@ class Columns(NamedTuple):
 
     def finest(self, count: int) -> "Columns":
         """Return the columns that have the most digits."""
-        places = np.argsort((self.unit / self.spread)[:, 0])[:count]
-        return Columns(*(part[places] for part in self))
+        return self._taking(np.argsort((self.unit / self.spread)[:, 0])[:count])
 
     def rows(self, index: Any) -> "Columns":
         """Return some of the rows, or all in another order."""
@@ -138,7 +145,7 @@ class Columns(NamedTuple):
         # Where some cells differ, a few shared digits in the rest mean little.
         digits = np.where(others[:, None], np.maximum(digits - np.log10(2 * d), 0), digits)
         digits = digits.sum(axis=1) - (others > 0)
-        # Columns may say the same thing twice, so a row that the table often holds shows little.
+        # Columns may follow from each other, so a row that the table often holds shows little.
         digits = np.fmin(digits, self._rarity(is_copy.all(axis=0)))
         digits[_COUNT:] -= np.where(named, 0.3, 1)  # One of so many statistics is often near.
         # A mean among other values may only stand in for a missing value.
