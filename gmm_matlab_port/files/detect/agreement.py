@@ -84,6 +84,11 @@ class Columns(NamedTuple):
         """Return some of the rows, or all in another order."""
         return self._replace(values=self.values[:, index])
 
+    def repeated(self, candidates: Flags) -> Ints:
+        """Return those of these rows whose numbers the next row repeats."""
+        rows = np.flatnonzero(candidates)
+        return rows[(self.values[:, rows] == self.values[:, rows + 1]).all(axis=0)]
+
     def rows_with_more_digits(self) -> Flags:
         """Return the few rows whose numbers mostly have more digits than their columns."""
         is_coarse = (self.spread < 1e4 * self.unit)[:, 0]

@@ -76,6 +76,7 @@ def proven_summaries(values: Floats, named: Flags, apart: Flags) -> tuple[Flags,
     for marked in kinds_of_marks:
         if 2 * found[marked].sum() > marked.sum():  # The others look like those that were proven.
             doubtful |= marked
+    doubtful[probes.repeated(np.r_[True, found[:-2]] & found[1:])] = False  # Groups of one row.
     return found, doubtful & ~found
 
 
@@ -87,7 +88,10 @@ class _Search:
 
     def __init__(self, columns: Columns, probes: Columns, named: Flags, apart: Flags) -> None:
         self.columns, self.probes, self.spread, self.n = columns, probes, probes.spread, len(named)
-        self.named, self.marked = named, named | apart
+        self.is_alone = np.zeros_like(named)
+        # A group of one row stands apart by its label too, but its summary repeats its numbers.
+        self.is_alone[probes.repeated((apart & ~named)[:-1] & (apart | named)[1:])] = True
+        self.named, self.marked = named, named | apart & ~self.is_alone
         self.marks, self.labels = np.flatnonzero(self.marked), np.flatnonzero(named)
         self.is_large = probes.large_rows()
         self.large = np.flatnonzero(self.is_large)
@@ -195,13 +199,11 @@ class _Search:
         ranks, named, marked = quartiles(values[:, top:row]), self.named[rows], self.marked[rows]
         statistics = np.r_[moments(values[:, top:], rows[:1] - top), ranks, ranks[4:] - ranks[:1]]
         digits, others = self.columns.agreement(rows, statistics, named)
-        # The same numbers again show nothing, be they a row of data or a summary.
-        is_repeat = (values[:, rows] == values[:, row, None]).all(axis=0)
-        is_repeat[0] = row - top == 1
-        digits[is_repeat] = np.minimum(digits[is_repeat], 0)
         agrees = (others == 0) | (others <= 1 / 2) & (digits + named > 0) | (digits >= _CLEAR)
+        agrees[1:] &= ~self.is_alone[rows[1:]]
         gains = np.where(agrees, digits, -1)
-        gains[1:] += np.select([named & agrees, marked], [1, -0.3], -2 if marked[0] else -0.7)[1:]
+        is_unlike = marked != marked[0]  # The summaries of one group are written alike.
+        gains[1:] += np.select([is_unlike, named & agrees, marked], [-2, 1, -0.3], -0.7)[1:]
         if not chain.size:  # A label counts once, and less if many rows have one.
             rarity = np.log10(10 * self.n / max(1, len(self.labels)))
             gains[(named & agrees).argmax()] += min(_LABELS, rarity) * (named & agrees).any()
