@@ -114,7 +114,8 @@ class _Search:
                 if longer.run and digits > worth:
                     best, worth = longer, digits
         rows: list[int] = []
-        beside = list(range(best.run.stop, self.n)) if best.run.stop > self.n - 3 else []
+        reach = _LONGEST_RUN if worth >= _CLEAR else 3
+        beside = list(range(best.run.stop, self.n)) if best.run.stop > self.n - reach else []
         while (earlier := best.earlier) is not None:
             is_weak = best.gain < 0 and best.size != earlier.size
             (beside if is_weak and not self.marked[best.run].any() else rows).extend(best.run)
@@ -207,9 +208,12 @@ class _Search:
         if not chain.size:  # A label counts once, and less if many rows have one.
             rarity = np.log10(10 * self.n / max(1, len(self.labels)))
             gains[(named & agrees).argmax()] += min(_LABELS, rarity) * (named & agrees).any()
+        worth = gains.cumsum()
+        if rows[-1] == self.n - 1 and not others.any() and worth.max() - cost >= _CLEAR + 1:
+            worth[-1] = worth.max()  # Below a proven foot, quartiles need no digits of their own.
         for i in np.flatnonzero(np.logical_and.accumulate(agrees | marked) & agrees).tolist():
             toll = min(cost, i / 2) if row + i == self.n - 1 else cost
-            yield range(row, row + i + 1), sum(gains[: i + 1]) - toll
+            yield range(row, row + i + 1), worth[i] - toll
 
 
 def _first(rows: Ints, start: int, count: int) -> list[int]:
