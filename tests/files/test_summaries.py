@@ -290,3 +290,82 @@ def test_among_labelled_means_an_observation_that_equals_a_mean_is_kept(read):
 def test_the_same_measurement_in_other_units_is_no_further_evidence(read):
     rows = np.outer([5, 3, 4, 2], [1.27, 2.54, 3.81]).round(2)
     assert_array_equal(read(("a", row) for row in rows)[0], rows)
+
+
+def pivot(groups, statistic):
+    return [
+        row
+        for name, group in zip("abcdef", groups, strict=False)
+        for row in (*((name, x) for x in group), (f"{name} total", statistic(group, 0).round(2)))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("statistic", "high", "width"), [(np.sum, 9, 1), (np.sum, 99, 1), (np.sum, 9, 2)]
+)
+def test_a_group_of_one_row_is_data_though_its_subtotal_repeats_it(read, statistic, high, width):
+    for seed in range(100):
+        generator = np.random.default_rng(seed)
+        groups = [generator.integers(1, high, (n, width)) for n in generator.integers(1, 8, 6)]
+        values, said = read(pivot(groups, statistic))
+        assert_array_equal(values, np.vstack(groups))
+        assert "Kept" not in said
+
+
+def test_rows_above_a_labelled_mean_are_data_though_they_equal_its_median_and_count(read):
+    groups = [[7, 5, 1, 1, 3, 4], [5], [4, 3], [2, 6], [6, 1], [1, 4, 4, 8, 5, 4]]
+    values, _ = read(pivot([np.c_[group] for group in groups], np.mean))
+    assert_array_equal(values.ravel(), np.concatenate(groups))
+
+
+def test_an_odd_row_of_zero_above_a_subtotal_is_data(read):
+    groups = np.random.default_rng(0).integers(1, 60, (4, 30, 1))
+    groups[2, -1] = 0
+    rows = pivot(groups, np.sum)
+    rows[91] = ("other", [0])
+    assert_array_equal(read(rows)[0], np.vstack(groups))
+
+
+def test_unlabelled_quartiles_go_with_the_mean_and_sd_above_them(read):
+    rows = np.r_[X[:30, 1:], pd.DataFrame(X[:30, 1:]).describe()[1:].round(3)]
+    assert_array_equal(read(("a", row) for row in rows)[0], X[:30, 1:])
+
+
+def test_a_few_rows_below_a_proven_total_are_named(read):
+    values, said = read(("a", row) for row in [*X[5:], X[5:].sum(0).round(3), *X[:5]])
+    assert len(values) == 272 and "Kept lines 270, 271, 272, 273 and 274" in said
+
+
+def test_rounded_conversions_of_a_rating_keep_their_rows(read):
+    for seed in range(30):
+        x = np.random.default_rng(seed).integers(1, 6, 30)
+        rows = np.c_[x, (x * 2.54).round(1), (x / 3).round(2), (x / 12).round(2)]
+        assert len(read(("a", row) for row in rows)[0]) == 30
+
+
+def test_the_total_of_a_counter_is_evidence_too(read):
+    rows = np.c_[1:10, np.arange(9) // 3 + 1, [3, 4, 5, 1, 1, 5, 5, 2, 2]]
+    assert len(read(("a", row) for row in [*rows, rows.sum(0)])[0]) == 9
+
+
+def test_a_wrong_subtotal_among_proven_ones_is_named(read):
+    rows = [r for g in GROUPS for r in (*(("a", x) for x in g), ("", g.mean(0).round(2)))]
+    rows[-1] = ("", [50.5, 50.5, 50.5])
+    assert "Kept line 41 " in read([*rows, *(("a", x + 1) for x in np.vstack(GROUPS[:2]))])[1]
+
+
+def test_sums_in_a_small_part_of_the_table_are_data(read):
+    rows = np.random.default_rng(0).integers(10, 99, (100, 2))
+    rows[2], rows[5] = rows[:2].sum(0), rows[3:5].sum(0)
+    assert len(read(("a", row) for row in rows)[0]) == 100
+
+
+def test_a_last_row_with_more_digits_is_named(read):
+    rows = X.round()
+    geometric_mean = np.exp(np.log(rows).mean(0)).round(3)
+    assert "Kept line 274" in read(("a", row) for row in [*rows, geometric_mean])[1]
+
+
+def test_coarse_values_of_a_category_called_n_keep_their_rows(read):
+    rows = np.random.default_rng(0).integers(1, 12, (60, 1))
+    assert_array_equal(read(zip(np.repeat(["A", "N"], 30), rows, strict=True))[0], rows)

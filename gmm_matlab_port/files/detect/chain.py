@@ -88,10 +88,9 @@ class _Search:
 
     def __init__(self, columns: Columns, probes: Columns, named: Flags, apart: Flags) -> None:
         self.columns, self.probes, self.spread, self.n = columns, probes, probes.spread, len(named)
-        self.is_alone = np.zeros_like(named)
+        self.named, self.marked, self.is_alone = named, named | apart, np.zeros_like(named)
         # A group of one row stands apart by its label too, but its summary repeats its numbers.
-        self.is_alone[probes.repeated((apart & ~named)[:-1] & (apart | named)[1:])] = True
-        self.named, self.marked = named, named | apart & ~self.is_alone
+        self.is_alone[probes.repeated((apart & ~named)[:-1] & self.marked[1:])] = True
         self.marks, self.labels = np.flatnonzero(self.marked), np.flatnonzero(named)
         self.is_large = probes.large_rows()
         self.large = np.flatnonzero(self.is_large)
@@ -117,8 +116,7 @@ class _Search:
         reach = _LONGEST_RUN if worth >= _CLEAR else 3
         beside = list(range(best.run.stop, self.n)) if best.run.stop > self.n - reach else []
         while (earlier := best.earlier) is not None:
-            is_weak = best.gain < 0 and best.size != earlier.size
-            (beside if is_weak and not self.marked[best.run].any() else rows).extend(best.run)
+            rows += best.run
             beside += best.passed
             best = earlier
         return worth, rows, beside
@@ -203,8 +201,8 @@ class _Search:
         agrees = (others == 0) | (others <= 1 / 2) & (digits + named > 0) | (digits >= _CLEAR)
         agrees[1:] &= ~self.is_alone[rows[1:]]
         gains = np.where(agrees, digits, -1)
-        is_unlike = marked != marked[0]  # The summaries of one group are written alike.
-        gains[1:] += np.select([is_unlike, named & agrees, marked], [-2, 1, -0.3], -0.7)[1:]
+        kinds = [marked != marked[0], named & named[0] & agrees, marked]  # A run is written alike.
+        gains[1:] += np.select(kinds, [-2, 1, -0.3], -0.7)[1:]
         if not chain.size:  # A label counts once, and less if many rows have one.
             rarity = np.log10(10 * self.n / max(1, len(self.labels)))
             gains[(named & agrees).argmax()] += min(_LABELS, rarity) * (named & agrees).any()
