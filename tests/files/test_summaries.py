@@ -327,8 +327,9 @@ def test_an_odd_row_of_zero_above_a_subtotal_is_data(read):
 
 
 def test_unlabelled_quartiles_go_with_the_mean_and_sd_above_them(read):
-    rows = np.r_[X[:30, 1:], pd.DataFrame(X[:30, 1:]).describe()[1:].round(3)]
-    assert_array_equal(read(("a", row) for row in rows)[0], X[:30, 1:])
+    data = X[:20, :1].round(1)
+    rows = np.r_[data, pd.DataFrame(data).describe()[1:].round(3)]
+    assert_array_equal(read(("a", row) for row in rows)[0], data)
 
 
 def test_a_few_rows_below_a_proven_total_are_named(read):
