@@ -300,14 +300,12 @@ def pivot(groups, statistic):
     ]
 
 
-@pytest.mark.parametrize(
-    ("statistic", "high", "width"), [(np.sum, 9, 1), (np.sum, 99, 1), (np.sum, 9, 2)]
-)
-def test_a_group_of_one_row_is_data_though_its_subtotal_repeats_it(read, statistic, high, width):
+@pytest.mark.parametrize(("high", "width"), [(9, 1), (99, 1), (9, 2)])
+def test_a_group_of_one_row_is_data_though_its_subtotal_repeats_it(read, high, width):
     for seed in range(100):
         generator = np.random.default_rng(seed)
         groups = [generator.integers(1, high, (n, width)) for n in generator.integers(1, 8, 6)]
-        values, said = read(pivot(groups, statistic))
+        values, said = read(pivot(groups, np.sum))
         assert_array_equal(values, np.vstack(groups))
         assert "Kept" not in said
 

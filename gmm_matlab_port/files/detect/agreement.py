@@ -68,6 +68,7 @@ class Columns(NamedTuple):
         return self._taking(np.sort(np.unique(scores, axis=0, return_index=True)[1]))
 
     def _taking(self, places: Ints) -> Self:
+        """Return these columns. If that is all of them, they keep their order and need no copy."""
         return type(self)(*(p[places] for p in self)) if len(places) < len(self.values) else self
 
     @property
