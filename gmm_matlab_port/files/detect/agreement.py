@@ -65,7 +65,8 @@ class Columns(NamedTuple):
     def _distinct(self) -> Self:
         """Return one of any columns that differ only in unit, since the others add no evidence."""
         scores = np.nan_to_num((self.sample - quartiles(self.sample)[2]) / self.spread).round(3)
-        return self._taking(np.sort(np.unique(scores, axis=0, return_index=True)[1]))
+        keys = [row.tobytes() for row in scores + 0.0]  # Quicker than axis=0. The sum clears -0.
+        return self._taking(np.sort(np.unique(keys, return_index=True)[1]))
 
     def _taking(self, places: Ints) -> Self:
         """Return these columns. If that is all of them, they keep their order and need no copy."""
