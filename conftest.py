@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.files.formats.mat_objects import require_matio
+from gmm_matlab_port.files.mat.objects import require_matio
 
 os.environ["MPLBACKEND"] = "Agg"
 

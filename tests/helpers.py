@@ -10,8 +10,8 @@ from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.core.covariance_models import FORMS, model_named
-from gmm_matlab_port.core.mixture import Mixture, in_form
+from gmm_matlab_port.core.model.covariance_models import FORMS, model_named
+from gmm_matlab_port.core.model.mixture import Mixture, in_form
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"

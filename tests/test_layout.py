@@ -35,7 +35,7 @@ def test_no_files_import_each_other_even_indirectly():
     graph = grimp.build_graph("gmm_matlab_port", cache_dir=None)
     imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
     order = list(graphlib.TopologicalSorter(imports).static_order())  # Raises on a circle.
-    assert order.index("gmm_matlab_port.errors") < order.index("gmm_matlab_port.core.em")
+    assert order.index("gmm_matlab_port.errors") < order.index("gmm_matlab_port.core.fitting.em")
 
 
 def test_the_manual_has_one_line_for_each_public_name():

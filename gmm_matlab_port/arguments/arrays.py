@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Floats, Numbers
-from ..core.data import has_missing
-from ..core.out_of_core import is_dask
+from ..core.data.out_of_core import is_dask
+from ..core.data.rows import has_missing
 from ..errors import GMMError, counted, listed
 
 _PLAIN = {np.ndarray, list, tuple, float, int, np.float64}

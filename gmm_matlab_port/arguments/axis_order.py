@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Floats, frozen_copy
-from ..core.covariance_models import CovarianceModel, model_named
-from ..core.mixture import Mixture
+from ..core.model.covariance_models import CovarianceModel, model_named
+from ..core.model.mixture import Mixture
 from ..errors import CollapseError, GMMError
 from .arrays import doubles_from, shape_text, vector_from
 from .options import is_default

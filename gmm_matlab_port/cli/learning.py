@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import GMMError, counted
-from ..files.formats.mat import models_in, read_model
+from ..files.mat.contents import models_in, read_model
 from ..files.paths import kind_of
 from ..tasks.fitgmauto import fitgmauto
 from ..toolbox.gmdistribution import gmdistribution

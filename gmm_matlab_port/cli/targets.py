@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import GMMError, listed
-from ..files.formats.mat_file import written_by_command
+from ..files.mat.variables import written_by_command
 from ..files.paths import atomically
 from .console import note
 

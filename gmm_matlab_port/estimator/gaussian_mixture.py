@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..core.covariance_models import model_named
-from ..core.criteria import Criterion, penalized
-from ..core.m_step import MStep
+from ..core.fitting.m_step import MStep
+from ..core.model.covariance_models import model_named
+from ..core.model.criteria import Criterion, penalized
 from ..core.search.outcome import Outcome
 from ..core.search.request import Request
 from ..core.search.tuning import USUAL_STARTS
@@ -32,14 +32,14 @@ from ..arguments.arrays import doubles_from, is_masked, numbers_from, weights_fr
 from ..arguments.memory import require_memory
 from ..arguments.options import whole
 from ..core.arrays import Floats, Ints, Numbers
-from ..core.covariance_models import CovarianceModel
-from ..core.data import as_rows
-from ..core.em import Fit
-from ..core.mixture import Mixture, as_matrices
-from ..core.online_em import absorb
-from ..core.scores import Scores, score
+from ..core.data.rows import as_rows
+from ..core.fitting.em import Fit
+from ..core.fitting.online_em import absorb
+from ..core.fitting.squarem import CUTOFF
+from ..core.inference.scores import Scores, score
+from ..core.model.covariance_models import CovarianceModel
+from ..core.model.mixture import Mixture, as_matrices
 from ..core.search.find_best import find_best
-from ..core.squarem import CUTOFF
 from ..errors import GMMError
 from ..toolbox.fit_statistics import FitStatistics
 from ..toolbox.gmdistribution import gmdistribution, model_from

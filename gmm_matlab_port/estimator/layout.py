@@ -7,7 +7,7 @@ import numpy as np
 from ..arguments.arrays import doubles_from, shape_text, vector_from
 from ..arguments.axis_order import covariance_stack, proportions_from
 from ..core.arrays import Floats
-from ..core.covariance_models import CovarianceModel, model_named
+from ..core.model.covariance_models import CovarianceModel, model_named
 from ..errors import GMMError
 
 COVARIANCE_TYPES = {

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..core.collapse import first_below
-from ..core.mixture import Mixture
+from ..core.fitting.collapse import first_below
+from ..core.model.mixture import Mixture
 from ..core.search.outcome import Outcome
 
 

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats, Numbers
-from ..core.data import Data
-from ..core.em import Fit, StoppingRule, centred_sweep, log_likelihood_of, run_em
-from ..core.m_step import MStep
-from ..core.mixture import Mixture
+from ..core.data.rows import Data
+from ..core.fitting.em import Fit, StoppingRule, centred_sweep, log_likelihood_of, run_em
+from ..core.fitting.m_step import MStep
+from ..core.fitting.squarem import CUTOFF, run_squarem
+from ..core.model.mixture import Mixture
 from ..core.search.candidates import Candidate, ModelSpec
 from ..core.search.evidence import as_frequencies
 from ..core.search.outcome import Outcome
 from ..core.search.prepare import prepare
 from ..core.search.request import Request
 from ..core.search.tuning import FINAL, FINAL_WINDOW
-from ..core.squarem import CUTOFF, run_squarem
-from ..core.starts import Starts
+from ..core.starts.starts import Starts
 from ..errors import GMMError
 
 START_METHODS = ("kmeans", "k-means++", "random", "random_from_data")

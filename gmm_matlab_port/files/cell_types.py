@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from ..core.arrays import Ints
 from .detect.numbers import MISSING_WORD
-from .formats.formulas import defused, restored
 from .table import Column
+from .tables.formulas import defused, restored
 
 TEXT = pa.large_string()
 _WHOLE = r"-?[1-9]\d*|0"

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import GMMError
-from .formats.mat_file import mat_path, read_variables
-from .formats.mat_values import plain
+from .mat.values import plain
+from .mat.variables import mat_path, read_variables
 from .paths import PathLike, kind_of
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arguments.options import choice, flag, whole
 from ..errors import GMMError, listed
-from .formats.mat import read_mat_table
+from .mat.contents import read_mat_table
 from .paths import Kind, decoding, kind_of
 from .table import Table, table_of_matrix
 
@@ -54,7 +54,7 @@ def read_table(path: Path, options: ReadOptions, *, glance: bool = False) -> Tab
         if kind == "mat":
             table = read_mat_table(path, options.Variable)
         elif kind == "parquet":
-            from .formats.parquet import read_parquet
+            from .tables.parquet import read_parquet
 
             table = read_parquet(path, glance)
         else:
@@ -79,11 +79,11 @@ def _read_cells(path: Path, kind: Kind, options: ReadOptions) -> Table:
             f"Delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}."
         )
     if kind == "Excel":
-        from .formats.excel import read_workbook
+        from .tables.excel import read_workbook
 
         grid, notes = read_workbook(path, options.Sheet)
     else:
-        from .formats.text import read_text
+        from .tables.text import read_text
 
         grid, notes = read_text(path, delimiter, options.Encoding)
     table = find_table(grid.transposed() if options.Transpose else grid, lines, decimal, keep)

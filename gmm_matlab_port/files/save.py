@@ -7,7 +7,7 @@ from typing import Any
 from ..arguments.options import flag
 from ..errors import GMMError, listed
 from ..toolbox.gmdistribution import gmdistribution
-from .formats.mat_file import mat_path, write_variables
+from .mat.variables import mat_path, write_variables
 from .paths import PathLike, atomically
 
 _FORMS = "Write save(path, a=a, b=b), save(path, {'a': a, 'b': b}) or save(path, gm)."

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.threads import map_in_order
+from ..core.data.threads import map_in_order
 from ..errors import GMMError, listed
 from .cell_types import TEXT, as_written, is_mixed, typed
 from .detect.columns import ID
-from .formats.formulas import defused
-from .formats.mat_table import write_mat_table
+from .mat.write_table import write_mat_table
 from .output import Output
+from .tables.formulas import defused
 
 _TABBED = (".tsv", ".txt")
 ENDINGS = (".csv", *_TABBED, ".xlsx", ".mat", ".npy", ".parquet")
@@ -34,7 +34,7 @@ def write_table(path: Path, output: Output) -> None:
         with path.open("wb") as file:
             write_delimited(file, output, "\t" if ending in _TABBED else None)
     elif ending == ".xlsx":
-        from .formats.excel_writer import write_workbook
+        from .tables.excel_writer import write_workbook
 
         columns = [
             c.cells.tolist() if is_mixed(c.cells) else typed(c, j in output.measured).to_pylist()

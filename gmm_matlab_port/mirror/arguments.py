@@ -7,8 +7,8 @@ import numpy as np
 from ..arguments.arrays import data_from, doubles_from, shape_text, vector_from
 from ..arguments.axis_order import covariance_stack
 from ..core.arrays import Floats, Numbers
-from ..core.data import has_missing
-from ..core.mixture import Mixture
+from ..core.data.rows import has_missing
+from ..core.model.mixture import Mixture
 from ..errors import CollapseError, GMMError
 
 Parameters: TypeAlias = tuple[Floats, Floats, Floats]

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from ..arguments.columns import names_of
 from ..arguments.options import choice, real, whole
-from ..core import em
 from ..core.arrays import Floats, Ints, Numbers, epsilon_of
-from ..core.data import Rows
-from ..core.m_step import MStep
-from ..core.mixture import Mixture
+from ..core.data.rows import Rows
+from ..core.fitting import em
+from ..core.fitting.m_step import MStep
+from ..core.model.mixture import Mixture
 from ..errors import CollapseError, GMMError, warn
 from ..plots import reference as figures
 from .arguments import REMEDY, Parameters, complete_rows, to_mixture, to_parameters

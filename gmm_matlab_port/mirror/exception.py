@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from ..arguments.options import whole
 from ..core.arrays import Floats
-from ..core.scores import score
+from ..core.inference.scores import score
 from .arguments import complete_rows, to_mixture
 
 

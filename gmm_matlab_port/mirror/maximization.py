@@ -6,10 +6,10 @@ from numpy.typing import ArrayLike
 
 from ..arguments.options import whole
 from ..core.arrays import epsilon_of
-from ..core.covariance_models import FULL
-from ..core.data import Rows
-from ..core.groups import group_sums
-from ..core.m_step import MStep
+from ..core.data.rows import Rows
+from ..core.fitting.groups import group_sums
+from ..core.fitting.m_step import MStep
+from ..core.model.covariance_models import FULL
 from ..errors import CollapseError, GMMError
 from .arguments import REMEDY, Parameters, complete_rows, matrix_of_shape, to_parameters
 

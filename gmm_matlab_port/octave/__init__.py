@@ -1,11 +1,11 @@
 """Run MATLAB code under Octave with MATLAB's digits, and compare it with its translation."""
 
-from .bridge import OctaveError
-from .child import TimeLimitError
-from .differences import assert_same
-from .report import Report
-from .scripts import compare_scripts, run_script
-from .session import Octave
+from .compare.differences import assert_same
+from .compare.report import Report
+from .compare.scripts import compare_scripts, run_script
+from .session.bridge import OctaveError
+from .session.child import TimeLimitError
+from .session.session import Octave
 
 __all__ = [
     "Octave",

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arguments.columns import Names
 from ..core.arrays import Floats
-from ..core.mixture import Mixture
+from ..core.model.mixture import Mixture
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arguments.columns import names_of, points_from
 from ..core.arrays import Floats, Ints
-from ..core.mixture import Mixture
-from ..core.scores import score
+from ..core.inference.scores import score
+from ..core.model.mixture import Mixture
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from .canvas import colours, column_name, ellipses, extent, markers, thinned
 

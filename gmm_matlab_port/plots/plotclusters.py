@@ -7,9 +7,9 @@ import numpy as np
 from ..arguments.columns import column_indices, names_of, points_from
 from ..arguments.options import accepts_pairs, flag, whole
 from ..core.arrays import Ints
-from ..core.merging import merge_overlapping
-from ..core.mixture import Mixture
-from ..core.scores import score
+from ..core.inference.merging import merge_overlapping
+from ..core.inference.scores import score
+from ..core.model.mixture import Mixture
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
 from .canvas import current_axes, label_axes

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arguments.columns import Names
 from ..core.arrays import Floats, Ints, Numbers
-from ..core.mixture import Mixture
-from ..core.scores import score
+from ..core.inference.scores import score
+from ..core.model.mixture import Mixture
 from .canvas import column_name, ellipses, has_screen, label_axes, thinned
 from .legends import legend_beside
 

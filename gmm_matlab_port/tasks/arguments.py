@@ -8,7 +8,7 @@ from ..arguments.arrays import is_pandas
 from ..arguments.columns import points_from
 from ..arguments.options import whole
 from ..core.arrays import Floats, Numbers
-from ..core.data import has_missing
+from ..core.data.rows import has_missing
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution, model_from
 

@@ -9,8 +9,8 @@ from ..arguments.columns import names_of
 from ..arguments.labels import groups_from
 from ..arguments.options import accepts_pairs, flag, real
 from ..core.arrays import Flags, Floats, Ints
-from ..core.columns import column_ranges
-from ..core.data import Rows
+from ..core.data.columns import column_ranges
+from ..core.data.rows import Rows
 from ..errors import GMMError, counted, listed, warn
 from ..toolbox.random.rng import stream_for
 from .arguments import require_exact

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..arguments.columns import Names
 from ..core.arrays import EPSILON, Floats, Ints
-from ..core.columns import ColumnRanges
-from ..core.covariance_models import MODELS
-from ..core.dependence import dependent_columns, judged_columns
-from ..core.grids import grid_steps
-from ..core.mixture import Mixture
+from ..core.data.columns import ColumnRanges
+from ..core.data.precision import grid_steps
+from ..core.fitting.dependence import dependent_columns, judged_columns
+from ..core.model.covariance_models import MODELS
+from ..core.model.mixture import Mixture
 from ..core.search.find_best import find_best
 from ..core.search.request import Request
 from ..errors import GMMError, counted, named_columns

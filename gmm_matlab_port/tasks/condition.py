@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arguments.columns import column_indices
-from ..core import conditioning
+from ..core.inference import conditioning
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from .arguments import rows_for

@@ -11,15 +11,15 @@ from ..arguments.arrays import data_from, require_same_row_order, weights_from
 from ..arguments.columns import names_of
 from ..arguments.options import accepts_pairs, choice, flag, real, whole
 from ..arguments.outputs import output_count
-from ..core.columns import column_ranges
-from ..core.covariance_models import FORMS, MODELS, model_named
-from ..core.covariance_models import CovarianceModel as Model
-from ..core.criteria import Criterion, penalized
-from ..core.em import Fit
+from ..core.data.columns import column_ranges
+from ..core.fitting.em import Fit
+from ..core.fitting.squarem import CUTOFF
+from ..core.model.covariance_models import FORMS, MODELS, model_named
+from ..core.model.covariance_models import CovarianceModel as Model
+from ..core.model.criteria import Criterion, penalized
 from ..core.search.find_best import find_best
 from ..core.search.outcome import Outcome
 from ..core.search.request import Request
-from ..core.squarem import CUTOFF
 from ..errors import GMMError, counted, listed, warn
 from ..toolbox.fit_statistics import FitStatistics
 from ..toolbox.gmdistribution import gmdistribution

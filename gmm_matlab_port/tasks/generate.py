@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arguments.options import accepts_pairs, flag
 from ..arguments.outputs import output_count, outputs
-from ..core.columns import ColumnRanges
+from ..core.data.columns import ColumnRanges
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from .possible_rows import make_possible
 

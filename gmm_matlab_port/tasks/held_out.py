@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.conditioning import completed
-from ..core.data import Rows, as_rows, has_missing
-from ..core.m_step import MStep
-from ..core.mixture import Mixture
-from ..core.scores import score
-from ..core.sums import Sums
+from ..core.data.rows import Rows, as_rows, has_missing
+from ..core.data.sums import Sums
+from ..core.fitting.m_step import MStep
+from ..core.inference.conditioning import completed
+from ..core.inference.scores import score
+from ..core.model.mixture import Mixture
 from ..errors import CollapseError
 from .refit import is_overconfident, parameter_shares, refit
 

@@ -9,8 +9,8 @@ from ..arguments.columns import column_places
 from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice
 from ..arguments.outputs import output_count, outputs
-from ..core import conditioning
 from ..core.arrays import Floats
+from ..core.inference import conditioning
 from ..toolbox.gmdistribution import gmdistribution
 from ..toolbox.random.rng import RandStream, stream_for
 from .arguments import require_exact, rows_for

@@ -8,9 +8,9 @@ import numpy as np
 from ..arguments.options import accepts_pairs, flag, real
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import EPSILON, Floats, Ints
-from ..core.grids import grid_steps
-from ..core.mixture import Mixture
-from ..core.scores import score
+from ..core.data.precision import grid_steps
+from ..core.inference.scores import score
+from ..core.model.mixture import Mixture
 from ..core.search.outliers import far_rows
 from ..errors import GMMError, counted, listed, warn
 from ..toolbox.gmdistribution import gmdistribution

@@ -8,7 +8,7 @@ import numpy as np
 from ..arguments.columns import column_indices
 from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, whole
-from ..core.scores import score
+from ..core.inference.scores import score
 from ..errors import GMMError, listed
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from .arguments import private_generator

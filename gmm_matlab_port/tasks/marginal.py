@@ -4,8 +4,8 @@ from typing import Any
 
 from ..arguments.columns import column_indices
 from ..core.arrays import Ints
-from ..core.covariance_models import model_named
-from ..core.mixture import Mixture
+from ..core.model.covariance_models import model_named
+from ..core.model.mixture import Mixture
 from ..toolbox.gmdistribution import gmdistribution, model_from
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..arguments.labels import one_based
 from ..arguments.options import accepts_pairs, whole
 from ..arguments.outputs import outputs
-from ..core.merging import cluster_labels, merge_overlapping
+from ..core.inference.merging import cluster_labels, merge_overlapping
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import indexed_like, rows_for

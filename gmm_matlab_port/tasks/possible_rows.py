@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.columns import ColumnRanges
-from ..core.mixture import Mixture
+from ..core.data.columns import ColumnRanges
+from ..core.model.mixture import Mixture
 
 
 def bounds(ranges: ColumnRanges, column: int) -> tuple[float, float]:

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import EPSILON, Flags, Floats, Numbers
-from ..core.data import Rows, has_missing
-from ..core.m_step import MStep
-from ..core.mixture import Mixture
-from ..core.scores import score
-from ..core.squarem import run_squarem
+from ..core.data.rows import Rows, has_missing
+from ..core.fitting.m_step import MStep
+from ..core.fitting.squarem import run_squarem
+from ..core.inference.scores import score
+from ..core.model.mixture import Mixture
 from ..toolbox.gmdistribution import gmdistribution
 
 # In log-likelihood per row. The first allows for rows that were rounded on their way to a file.

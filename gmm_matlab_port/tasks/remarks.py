@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arguments.columns import Names
-from ..core.em import Fit
-from ..core.grids import Levels
+from ..core.data.precision import Levels
+from ..core.fitting.em import Fit
 from ..core.search.outcome import Outcome
 from ..core.search.problem import Problem
 from ..errors import counted, listed, named_columns

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arguments.columns import Names
 from ..core.arrays import Floats
-from ..core.mixture import Mixture
+from ..core.model.mixture import Mixture
 
 
 def _title(mixture: Mixture) -> str:

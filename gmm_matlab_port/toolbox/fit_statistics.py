@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ..core.columns import ColumnRanges
-from ..core.criteria import penalized
-from ..core.em import Fit
+from ..core.data.columns import ColumnRanges
+from ..core.fitting.em import Fit
+from ..core.model.criteria import penalized
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from ..arguments.arrays import data_from
 from ..arguments.columns import Names, names_of
 from ..arguments.options import accepts_pairs, choice, flag, real, whole
 from ..core.arrays import Floats
-from ..core.covariance_models import Form, model_named
-from ..core.data import Data
-from ..core.em import Fit, StoppingRule, run_em
-from ..core.groups import column_moments
-from ..core.m_step import MStep
-from ..core.out_of_core import open_data
+from ..core.data.out_of_core import open_data
+from ..core.data.rows import Data
+from ..core.fitting.em import Fit, StoppingRule, run_em
+from ..core.fitting.groups import column_moments
+from ..core.fitting.m_step import MStep
+from ..core.model.covariance_models import Form, model_named
 from ..errors import CollapseError, GMMError, counted, named_columns, warn
 from .fit_statistics import FitStatistics
 from .gmdistribution import gmdistribution

@@ -12,10 +12,10 @@ from ..arguments.older_names import OLDER_NAMES
 from ..arguments.options import accepts_pairs, choice, flag, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats, Ints, frozen_copy
-from ..core.cdf import cumulative
-from ..core.covariance_models import FORMS, model_named
-from ..core.data import MissingPolicy
-from ..core.mixture import Mixture
+from ..core.data.rows import MissingPolicy
+from ..core.inference.cdf import cumulative
+from ..core.model.covariance_models import FORMS, model_named
+from ..core.model.mixture import Mixture
 from ..errors import GMMError
 from . import display
 from .fit_statistics import FitStatistics

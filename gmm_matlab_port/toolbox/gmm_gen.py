@@ -5,7 +5,7 @@ from typing import Any
 from ..arguments.arrays import data_from
 from ..arguments.options import accepts_pairs, whole
 from ..arguments.outputs import output_count, outputs
-from ..core.out_of_core import open_data
+from ..core.data.out_of_core import open_data
 from .fitgmdist import ID_PREFIX, checked_variances, fitgmdist
 
 

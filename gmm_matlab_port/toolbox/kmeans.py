@@ -11,9 +11,9 @@ from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats, Numbers
-from ..core.data import Rows, as_doubles, has_missing
-from ..core.lloyd import EmptyAction, Metric, Partition, distances_to, lloyd
-from ..core.seeding import plus_plus
+from ..core.data.rows import Rows, as_doubles, has_missing
+from ..core.starts.lloyd import EmptyAction, Metric, Partition, distances_to, lloyd
+from ..core.starts.seeding import plus_plus
 from ..errors import CollapseError, GMMError, counted, warn
 from .random.permutations import distinct_sample
 from .random.rng import RandStream

@@ -13,7 +13,7 @@ from ..arguments.options import accepts_pairs, choice, whole
 from ..arguments.outputs import outputs
 from ..core import kernels
 from ..core.arrays import Floats
-from ..core.threads import chunks, map_in_order
+from ..core.data.threads import chunks, map_in_order
 from ..errors import GMMError
 
 _Curve = Callable[[Floats], Floats]

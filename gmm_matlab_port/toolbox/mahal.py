@@ -7,10 +7,10 @@ import numpy as np
 from ..arguments.arrays import matrix_from
 from ..arguments.columns import names_of
 from ..core.arrays import Floats
-from ..core.covariance_models import FULL
-from ..core.data import Rows
-from ..core.groups import group_sums
-from ..core.m_step import MStep
+from ..core.data.rows import Rows
+from ..core.fitting.groups import group_sums
+from ..core.fitting.m_step import MStep
+from ..core.model.covariance_models import FULL
 from ..errors import CollapseError, GMMError, counted
 from .gmdistribution import gmdistribution
 

@@ -10,10 +10,10 @@ from ..arguments.axis_order import covariance_stack
 from ..arguments.columns import require_same_columns
 from ..arguments.options import is_default
 from ..core.arrays import Floats
-from ..core.covariance_models import DIAGONAL, FULL
-from ..core.data import has_missing
-from ..core.mixture import Mixture
-from ..core.scores import score
+from ..core.data.rows import has_missing
+from ..core.inference.scores import score
+from ..core.model.covariance_models import DIAGONAL, FULL
+from ..core.model.mixture import Mixture
 from ..errors import CollapseError, GMMError
 from .random.mvnrnd import dimension_of
 

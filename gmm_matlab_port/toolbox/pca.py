@@ -8,8 +8,8 @@ from ..arguments.arrays import data_from
 from ..arguments.options import accepts_pairs, flag, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import EPSILON
-from ..core.data import as_doubles, has_missing
-from ..core.principal_axes import centred_blocks, principal_axes
+from ..core.data.principal_axes import centred_blocks, principal_axes
+from ..core.data.rows import as_doubles, has_missing
 from ..errors import GMMError
 
 _FIXED = {

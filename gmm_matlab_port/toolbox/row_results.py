@@ -7,10 +7,10 @@ import numpy as np
 from ..arguments.labels import one_based
 from ..arguments.memory import require_memory
 from ..core.arrays import Floats, Numbers
-from ..core.data import MissingPolicy
-from ..core.mixture import Mixture
-from ..core.out_of_core import is_dask
-from ..core.scores import Scores, score
+from ..core.data.out_of_core import is_dask
+from ..core.data.rows import MissingPolicy
+from ..core.inference.scores import Scores, score
+from ..core.model.mixture import Mixture
 
 
 def _score(

@@ -10,12 +10,12 @@ from ..arguments.axis_order import mixture_from
 from ..arguments.columns import column_indices, names_of, require_columns, require_same_columns
 from ..arguments.options import resolve, spellings
 from ..core.arrays import Floats, Numbers
-from ..core.data import Data
-from ..core.m_step import MStep
-from ..core.mixture import Mixture
-from ..core.out_of_core import open_data
-from ..core.seeding import plus_plus
-from ..core.starts import from_groups, from_means
+from ..core.data.out_of_core import open_data
+from ..core.data.rows import Data
+from ..core.fitting.m_step import MStep
+from ..core.model.mixture import Mixture
+from ..core.starts.seeding import plus_plus
+from ..core.starts.starts import from_groups, from_means
 from ..errors import GMMError
 from .gmdistribution import gmdistribution
 from .random.permutations import distinct_sample

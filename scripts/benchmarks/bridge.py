@@ -5,7 +5,7 @@ import tempfile
 import numpy as np
 
 from gmm_matlab_port.octave import Octave
-from gmm_matlab_port.octave.channel import find_octave
+from gmm_matlab_port.octave.session.channel import find_octave
 
 from .timing import header, race, require_agreement, row
 

@@ -16,11 +16,11 @@ from sklearn.metrics import adjusted_rand_score
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.core.arrays import Floats
-from gmm_matlab_port.core.covariance_models import MODELS
-from gmm_matlab_port.core.data import Rows
-from gmm_matlab_port.core.em import StoppingRule, run_em
-from gmm_matlab_port.core.m_step import MStep
-from gmm_matlab_port.core.starts import from_groups
+from gmm_matlab_port.core.data.rows import Rows
+from gmm_matlab_port.core.fitting.em import StoppingRule, run_em
+from gmm_matlab_port.core.fitting.m_step import MStep
+from gmm_matlab_port.core.model.covariance_models import MODELS
+from gmm_matlab_port.core.starts.starts import from_groups
 
 from .timing import header, row, timed
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.octave.program import reference_folder
+from gmm_matlab_port.octave.verify.program import reference_folder
 
 
 def test_the_demo_gives_matlabs_count_and_its_workspace(needs_octave, run):

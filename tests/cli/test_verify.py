@@ -5,8 +5,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gmm_matlab_port.octave.channel import find_octave
-from gmm_matlab_port.octave.program import reference_folder
+from gmm_matlab_port.octave.session.channel import find_octave
+from gmm_matlab_port.octave.verify.program import reference_folder
 
 pytestmark = pytest.mark.usefixtures("needs_octave")
 

@@ -533,8 +533,8 @@ def test_a_package_that_does_not_load_is_not_blamed_on_the_file(monkeypatch):
     pd.DataFrame({"x": [1.5, 2.5]}).to_excel("a.xlsx", index=False)
     Path("python_calamine.py").write_text("raise ImportError('DLL load failed')")
     monkeypatch.syspath_prepend(Path.cwd())
-    for name in ("python_calamine", "gmm_matlab_port.files.formats.excel"):
+    for name in ("python_calamine", "gmm_matlab_port.files.tables.excel"):
         monkeypatch.delitem(sys.modules, name, raising=False)
-    monkeypatch.delattr("gmm_matlab_port.files.formats.excel", raising=False)
+    monkeypatch.delattr("gmm_matlab_port.files.tables.excel", raising=False)
     with pytest.raises(gmm.GMMError, match=r"does not load \(DLL load failed\)"):
         gmm.readmatrix("a.xlsx")

@@ -11,8 +11,8 @@ import scipy.sparse
 from numpy.testing import assert_array_equal
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.files.formats import mat_file
-from gmm_matlab_port.octave.session import find_octave
+from gmm_matlab_port.files.mat import variables as mat_file
+from gmm_matlab_port.octave.session.session import find_octave
 from tests.helpers import MATLAB_SAVED, needs_shared, random_model
 
 MODEL = random_model(3, 2, names=("température", "体重😀"))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from gmm_matlab_port.files.formats.mat_values import plain
+from gmm_matlab_port.files.mat.values import plain
 from gmm_matlab_port.octave import Octave
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from gmm_matlab_port.octave.differences import Comparer
-from gmm_matlab_port.octave.draws import Record, parting_of
-from gmm_matlab_port.octave.python_script import traced
-from gmm_matlab_port.octave.report import Report
+from gmm_matlab_port.octave.compare.differences import Comparer
+from gmm_matlab_port.octave.compare.python_script import traced
+from gmm_matlab_port.octave.compare.report import Report
+from gmm_matlab_port.octave.session.draws import Record, parting_of
 from tests.helpers import ROOT
 
 EXAMPLES = ROOT / "examples" / "migration"

@@ -6,7 +6,7 @@ import numpy as np
 import typer
 
 from ...errors import counted, listed
-from ...files.formats.mat import read_model
+from ...files.mat.contents import read_model
 from ...tasks.mergecomponents import mergecomponents
 from ..console import note
 from ..sources import DataFile, ModelFile, ModelVariable, Reader, reads_data

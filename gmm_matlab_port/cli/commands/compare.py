@@ -35,7 +35,7 @@ def compare(
       gmm-port compare workspace.mat analysis.py --rtol 1e-6 --ignore idx,tmp*
     """
     from ...octave import compare_scripts
-    from ...octave.child import exiting_on_signals
+    from ...octave.session.child import exiting_on_signals
 
     names = [name.strip() for item in ignore or () for name in item.split(",")]
     with exiting_on_signals():

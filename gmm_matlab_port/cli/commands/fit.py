@@ -10,10 +10,10 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
-from ...core.columns import column_ranges
-from ...core.data import as_rows
+from ...core.data.columns import column_ranges
+from ...core.data.rows import as_rows
 from ...errors import GMMError, counted
-from ...files.formats.mat_file import mat_path, write_model
+from ...files.mat.variables import mat_path, write_model
 from ...files.paths import decoding, kind_of
 from ...plots.plotclusters import plotclusters
 from ...plots.plothistogram import plothistogram
@@ -178,7 +178,7 @@ def _read(
     """Return the measurements, as a Dask array where they are remote or large, and the weights."""
     is_lazy = False
     if kind_of(path) == "parquet" and find_spec("dask"):
-        from ...files.formats import parquet
+        from ...files.tables import parquet
 
         with decoding(path):
             is_lazy = is_remote or math.prod(parquet.shape_of(path)) > _MOST_VALUES_READ_WHOLE

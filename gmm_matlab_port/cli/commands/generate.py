@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from ...files.formats.mat import read_model
+from ...files.mat.contents import read_model
 from ...plots.canvas import column_name
 from ...tasks.generate import generate as generate_rows
 from ..console import Raw

@@ -31,7 +31,7 @@ def run(
       gmm-port run analysis.m -o workspace.mat --figures figures
     """
     from ...octave import run_script
-    from ...octave.child import exiting_on_signals
+    from ...octave.session.child import exiting_on_signals
 
     show = figures is None and sys.stdout.isatty()  # Nobody would close the windows of a batch job.
     with exiting_on_signals():

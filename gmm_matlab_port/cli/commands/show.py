@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ...files.formats.mat import read_model
+from ...files.mat.contents import read_model
 from ..console import AsJson, matlab_text, model_json
 from ..report import report
 from ..sources import ModelFile, ModelVariable

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ...files.formats.mat import read_model
+from ...files.mat.contents import read_model
 from ...tasks.validate.validate import validate as validate_model
 from ..sources import (
     DataFile,

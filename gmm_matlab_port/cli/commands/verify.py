@@ -28,8 +28,8 @@ def verify(
       gmm-port verify --matlab-dir ~/coursework/em
       gmm-port verify --export for_matlab
     """
-    from ...octave import comparison, program, rules
-    from ...octave.child import exiting_on_signals
+    from ...octave.session.child import exiting_on_signals
+    from ...octave.verify import comparison, program, rules
 
     if export is not None:
         if matlab_dir is not None:

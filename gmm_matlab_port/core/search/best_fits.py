@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 
 from ...errors import CollapseError, GMMError
-from ..em import Fit
-from ..mixture import Mixture
-from ..squarem import run_squarem
+from ..fitting.em import Fit
+from ..fitting.squarem import run_squarem
+from ..model.mixture import Mixture
 from .candidates import ModelSpec
 from .problem import Problem
 from .request import Request

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..covariance_models import CovarianceModel
-from ..em import Fit
+from ..fitting.em import Fit
+from ..model.covariance_models import CovarianceModel
 
 
 class ModelSpec(NamedTuple):

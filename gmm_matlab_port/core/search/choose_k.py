@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..covariance_models import CovarianceModel
-from ..criteria import penalty
-from ..data import Data
-from ..em import evaluated
+from ..data.rows import Data
+from ..fitting.em import evaluated
+from ..model.covariance_models import CovarianceModel
+from ..model.criteria import penalty
 from .candidates import Candidate, ModelSpec, ranked
 from .criteria import information
 from .cross_validation import CrossValidation
@@ -34,7 +34,7 @@ from .tuning import (
 )
 
 
-class Selection:
+class KSearch:
     """The state of one search over candidates."""
 
     def __init__(self, problem: Problem, request: Request, generator: np.random.Generator) -> None:

@@ -10,10 +10,10 @@ import numpy as np
 
 from .. import kernels
 from ..arrays import Floats
-from ..m_step import MStep
-from ..mixture import Mixture, as_matrices, diagonals, in_form
-from ..sums import Sums
-from ..workspace import Workspace
+from ..data.sums import Sums
+from ..fitting.m_step import MStep
+from ..fitting.workspace import Workspace
+from ..model.mixture import Mixture, as_matrices, diagonals, in_form
 from .problem import Problem
 
 _CONCENTRATION = 1e-3

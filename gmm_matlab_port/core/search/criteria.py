@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..criteria import Criterion, penalized
-from ..data import Rows
-from ..em import Fit
-from ..mixture import Mixture
-from ..scores import score
+from ..data.rows import Rows
+from ..fitting.em import Fit
+from ..inference.scores import score
+from ..model.criteria import Criterion, penalized
+from ..model.mixture import Mixture
 from .problem import Problem
 from .tuning import CAUTION, MANY_ROWS
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from ..arrays import Floats
-from ..data import Rows, as_rows
-from ..em import log_likelihood_of
+from ..data.rows import Rows, as_rows
+from ..fitting.em import log_likelihood_of
 from .candidates import ModelSpec
 from .local_search import LocalSearch
 from .problem import Problem

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..data import Rows
+from ..data.rows import Rows
 
 # Below this factor, copies are chance or a pile, and change no choice.
 _LEAST_COPIES = 1.25

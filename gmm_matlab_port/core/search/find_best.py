@@ -7,8 +7,8 @@ import numpy as np
 
 from ...errors import GMMError
 from ..arrays import Floats, Ints
-from ..criteria import penalty
-from ..em import evaluated
+from ..fitting.em import evaluated
+from ..model.criteria import penalty
 from . import outliers
 from .candidates import Candidate, ModelSpec, ranked
 from .criteria import information

@@ -9,9 +9,9 @@ import numpy as np
 
 from ...errors import CollapseError, GMMError
 from ..arrays import Floats
-from ..em import Fit
-from ..mixture import Mixture
-from ..starts import from_fit
+from ..fitting.em import Fit
+from ..model.mixture import Mixture
+from ..starts.starts import from_fit
 from . import split_merge
 from .best_fits import BestFits, Start
 from .candidates import ModelSpec

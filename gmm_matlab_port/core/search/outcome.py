@@ -8,11 +8,11 @@ import numpy as np
 
 from ...errors import CollapseError, GMMError
 from ..arrays import Floats, Ints
-from ..covariance_models import DIAGONAL, CovarianceModel
-from ..data import Data
-from ..em import Fit
+from ..data.rows import Data
+from ..fitting.em import Fit
+from ..model.covariance_models import DIAGONAL, CovarianceModel
 from .candidates import Candidate, ModelSpec, ranked
-from .choose_k import Selection
+from .choose_k import KSearch
 from .criteria import information
 from .prepare import prepare
 from .problem import Problem
@@ -97,7 +97,7 @@ def _rank(problem: Problem, data: Data, request: Request, generator: Any) -> Out
     if request.is_variational:
         fits = [_variational(problem, whole, m, request, generator) for m in request.models]
         return Outcome(ranked(fits), whole)
-    selection = Selection(problem, request, generator)
+    selection = KSearch(problem, request, generator)
     candidates = selection.run()
     if data is not problem.data and candidates[0].fit:
         candidates = selection.finish_on(data)

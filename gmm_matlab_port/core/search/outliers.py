@@ -9,12 +9,12 @@ import numpy as np
 
 from ...errors import CollapseError
 from ..arrays import Flags, Floats, Ints, Numbers
-from ..covariance_models import FULL
-from ..data import as_rows
-from ..mixture import Mixture
-from ..out_of_core import is_dask
-from ..scores import score
-from ..starts import from_fit
+from ..data.out_of_core import is_dask
+from ..data.rows import as_rows
+from ..inference.scores import score
+from ..model.covariance_models import FULL
+from ..model.mixture import Mixture
+from ..starts.starts import from_fit
 from .problem import Problem
 from .tuning import FALSE_ALARM, FEW, FEW_OUTLIERS, MOST_OUTLIERS, SAMPLE_ROWS
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from ...errors import GMMError, named_columns
 from ..arrays import Floats, Ints, Numbers
-from ..covariance_models import FULL
-from ..data import Data, Rows, as_rows
-from ..dependence import dependent_columns, flattest_direction
-from ..m_step import MStep
-from ..out_of_core import open_data
-from ..resolution import Resolution
-from ..seeding import weighted_draw
+from ..data.out_of_core import open_data
+from ..data.resolution import Resolution
+from ..data.rows import Data, Rows, as_rows
+from ..fitting.dependence import dependent_columns, flattest_direction
+from ..fitting.m_step import MStep
+from ..model.covariance_models import FULL
+from ..starts.seeding import weighted_draw
 from .evidence import copies_per_row
 from .problem import Problem
 from .request import Request

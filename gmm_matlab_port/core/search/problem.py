@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
-from ..covariance_models import CovarianceModel
-from ..data import Data, Rows, as_rows
-from ..m_step import MStep
-from ..mixture import Mixture
-from ..resolution import Resolution
-from ..scores import score
-from ..starts import Starts
+from ..data.resolution import Resolution
+from ..data.rows import Data, Rows, as_rows
+from ..fitting.m_step import MStep
+from ..inference.scores import score
+from ..model.covariance_models import CovarianceModel
+from ..model.mixture import Mixture
+from ..starts.starts import Starts
 from .tuning import WORST_ROWS
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ..covariance_models import CovarianceModel
-from ..criteria import Criterion
+from ..model.covariance_models import CovarianceModel
+from ..model.criteria import Criterion
 from .tuning import USUAL_STARTS
 
 

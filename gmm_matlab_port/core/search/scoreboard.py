@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ..covariance_models import CovarianceModel
+from ..model.covariance_models import CovarianceModel
 from .candidates import ModelSpec, tying_score
 from .tuning import FIRST_SIZES, MANY_COMPONENTS, PATIENCE, STARTED_MODELS
 

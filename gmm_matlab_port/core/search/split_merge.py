@@ -8,12 +8,12 @@ import numpy as np
 
 from ...errors import CollapseError
 from ..arrays import Floats, Ints
-from ..conditioning import fill_with_means
-from ..data import IncompleteRows, Rows
-from ..em import log_likelihood_of
-from ..mixture import Mixture
-from ..scores import score
-from ..squarem import run_squarem
+from ..data.rows import IncompleteRows, Rows
+from ..fitting.em import log_likelihood_of
+from ..fitting.squarem import run_squarem
+from ..inference.conditioning import fill_with_means
+from ..inference.scores import score
+from ..model.mixture import Mixture
 from .problem import Problem
 
 _LEAST_POSTERIOR = 0.01

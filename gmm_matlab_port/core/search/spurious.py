@@ -4,9 +4,9 @@ import numpy as np
 
 from ...errors import CollapseError
 from ..arrays import Ints
-from ..criteria import penalty
-from ..em import Fit, log_likelihood_of
-from ..mixture import Mixture
+from ..fitting.em import Fit, log_likelihood_of
+from ..model.criteria import penalty
+from ..model.mixture import Mixture
 from .problem import Problem
 from .tuning import FEW, THIN
 

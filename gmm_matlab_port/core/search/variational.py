@@ -6,10 +6,10 @@ import numpy as np
 
 from ...errors import CollapseError
 from ..arrays import Floats
-from ..covariance_models import CovarianceModel
-from ..em import Fit, centred_sweep, log_likelihood_of
-from ..mixture import Mixture, diagonals
-from ..squarem import CUTOFF
+from ..fitting.em import Fit, centred_sweep, log_likelihood_of
+from ..fitting.squarem import CUTOFF
+from ..model.covariance_models import CovarianceModel
+from ..model.mixture import Mixture, diagonals
 from . import split_merge
 from .conjugate import Posterior, Prior
 from .problem import Problem

@@ -6,9 +6,9 @@ import numpy as np
 
 from ...core.arrays import Flags, Ints
 from ...errors import GMMError
-from ..formats.formulas import restored
 from ..grid import Grid, count_in_columns, index_of
 from ..table import Column, Layout, Table
+from ..tables.formulas import restored
 from .columns import ID
 from .header import Header, find_header
 from .numbers import BLANK, NUMBER, TEXT

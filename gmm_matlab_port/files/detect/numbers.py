@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.arrays import Floats, Numbers
-from ...core.threads import for_each
+from ...core.data.threads import for_each
 from ...errors import GMMError
 from ..grid import Grid, flags, matches
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from ...core.mixture import Mixture
+from ...core.model.mixture import Mixture
 from ...core.search.outliers import far_rows
 
 # A component is small up to this share of all rows, and up to this part of a usual component.

@@ -6,11 +6,11 @@ import math
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from ...core.conditioning import completed
-from ...core.data import Rows, as_rows
-from ...core.em import log_likelihood_of
-from ...core.m_step import MStep
-from ...core.mixture import Mixture
+from ...core.data.rows import Rows, as_rows
+from ...core.fitting.em import log_likelihood_of
+from ...core.fitting.m_step import MStep
+from ...core.inference.conditioning import completed
+from ...core.model.mixture import Mixture
 from ...errors import CollapseError
 from ..held_out import held_out_folds
 from ..refit import is_overconfident, refit

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Flags, Floats
-from ...core.data import distinct_patterns
-from ...core.mixture import Mixture
-from ...core.scores import score_marginals
-from ...core.threads import map_in_order
+from ...core.data.rows import distinct_patterns
+from ...core.data.threads import map_in_order
+from ...core.inference.scores import score_marginals
+from ...core.model.mixture import Mixture
 from ..refit import parameter_shares
 
 # Scores that are held at a time, for each thread.

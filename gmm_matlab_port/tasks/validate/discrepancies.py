@@ -7,9 +7,9 @@ the noise. Every measure takes time linear in the rows.
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.data import Rows
-from ...core.mixture import Mixture, as_matrices
-from ...core.scores import score
+from ...core.data.rows import Rows
+from ...core.inference.scores import score
+from ...core.model.mixture import Mixture, as_matrices
 
 _PROJECTIONS, _FEATURES, _QUANTILES = 12, 48, 50
 _AXES, _WAVE = 2, 2.0

@@ -7,9 +7,9 @@ from collections.abc import Callable
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.conditioning import completed
-from ...core.data import Rows
-from ...core.grids import grid_steps
+from ...core.data.precision import grid_steps
+from ...core.data.rows import Rows
+from ...core.inference.conditioning import completed
 from ...errors import CollapseError
 from ...toolbox.gmdistribution import gmdistribution
 from ..refit import refit, step_of

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from ...core.mixture import Mixture
-from ...core.scores import score
+from ...core.inference.scores import score
+from ...core.model.mixture import Mixture
 from ...toolbox.kstest2 import kstest2
 
 NAMES = (

@@ -10,7 +10,7 @@ from ...arguments.columns import names_of, points_from
 from ...arguments.memory import require_memory
 from ...arguments.options import accepts_pairs, flag, real
 from ...core.arrays import Floats, Numbers, epsilon_of
-from ...core.data import as_rows
+from ...core.data.rows import as_rows
 from ...errors import GMMError, counted
 from ...toolbox.gmdistribution import gmdistribution, model_from
 from ..arguments import private_generator

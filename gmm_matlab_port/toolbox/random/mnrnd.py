@@ -7,7 +7,7 @@ from ...arguments.arrays import doubles_from, shape_text, vector_from
 from ...arguments.memory import require_memory
 from ...arguments.options import is_default, whole
 from ...core.arrays import Ints
-from ...core.seeding import weighted_draw
+from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
 from .rng import global_stream
 

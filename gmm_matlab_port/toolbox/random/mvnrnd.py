@@ -9,8 +9,8 @@ from ...arguments.memory import require_memory
 from ...arguments.options import accepts_pairs, whole
 from ...core import kernels
 from ...core.arrays import EPSILON, Floats, Ints
-from ...core.mixture import Mixture
-from ...core.seeding import weighted_draw
+from ...core.model.mixture import Mixture
+from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
 from .rng import RandStream, global_stream
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ...arguments.arrays import flat, vector_from
 from ...arguments.memory import require_memory
 from ...arguments.options import flag, is_default, whole
-from ...core.seeding import weighted_draw
+from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
 from . import permutations
 from .randperm import require_enough

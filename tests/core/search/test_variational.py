@@ -3,7 +3,7 @@ import pytest
 from scipy.special import multigammaln
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.core.mixture import as_matrices
+from gmm_matlab_port.core.model.mixture import as_matrices
 from gmm_matlab_port.core.search.conjugate import Prior
 from gmm_matlab_port.core.search.prepare import prepare
 from gmm_matlab_port.core.search.request import Request

@@ -1,0 +1,1 @@
+"""Rows wherever they are kept, what their columns hold, and the sums of a sweep."""

@@ -1,0 +1,1 @@
+"""EM: the M step, and the drivers that alternate it with sweeps."""

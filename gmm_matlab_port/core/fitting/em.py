@@ -1,0 +1,124 @@
+"""The driver: sweep and M step in turn, under a stopping rule that it is handed."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from .. import kernels
+from ..data.rows import Data, Rows, as_doubles, work_per_row
+from ..data.sums import Sums
+from ..data.threads import chunks
+from ..model.mixture import Mixture
+from .m_step import MStep
+from .workspace import Workspace
+
+# With centred sums, the likelihood can fall by rounding at a fixed point.
+_ROUNDING = 1e-13
+
+
+class StoppingRule(NamedTuple):
+    """Stop after `limit` iterations, or when L changes by less than absolute + relative |L|."""
+
+    limit: int
+    absolute: float = 0.0
+    relative: float = 0.0
+
+    def is_met(self, previous: float, latest: float) -> bool:
+        """Return whether a run has converged. A real fall is never within a relative tolerance."""
+        gain, size = latest - previous, abs(latest)
+        is_small = max(gain, 0.0) < self.absolute + self.relative * size
+        return is_small and -gain <= self.absolute + _ROUNDING * size
+
+
+class Fit(NamedTuple):
+    """The end of a run.
+
+    `log_likelihood` is that of the last E step. Only if `run_em` stops at its limit has an M step
+    followed it.
+    """
+
+    mixture: Mixture
+    log_likelihood: float
+    trace: Sequence[float]
+    converged: bool
+
+
+def centred_sweep(data: Data, mixture: Mixture, cutoff: float = 0.0) -> Sums:
+    """Sweep, and once more about the new means if the old ones lay so far off as to cost digits."""
+    sums = data.sweep(mixture, None, cutoff)
+    if kernels.is_off_centre(sums.counts, sums.first, sums.second):
+        return data.sweep(mixture, sums.means, cutoff)
+    return sums
+
+
+class Run:
+    """The state of a run of EM, and the two steps that advance it in place."""
+
+    def __init__(self, data: Data, start: Mixture, step: MStep, cutoff: float) -> None:
+        self.data, self.step, self._cutoff = data, step, cutoff
+        self.work = work = Workspace(step.model, *start.means.shape)
+        work.load(start)
+        self._sums, self._sweep_in_place = Sums.zero(work.means, start), None
+        # Rows that make one chunk go straight to the kernel, with no array made for each sweep.
+        if (
+            type(data) is Rows
+            and len(chunks(data.n_rows, data.n_columns, work_per_row(start))) == 1
+        ):
+            rows, sums = (as_doubles(data.values), data.weights), self._sums
+            parameters = work.means, work.whiteners, work.log_peaks, work.means, cutoff
+            outputs = sums.counts, sums.first, sums.second
+            self._sweep_in_place = partial(kernels.sweep_rows, *rows, *parameters, *outputs)
+
+    def e_step(self) -> float:
+        """Sweep the data, and return the log-likelihood."""
+        if self._sweep_in_place:
+            self._sums.counts.fill(0.0)
+            return self._sweep_in_place()
+        self._sums = self.data.sweep(self.work.mixture(), None, self._cutoff)
+        return self._sums.log_likelihood
+
+    def m_step(self) -> None:
+        """Update the parameters from the last sweep, or raise `CollapseError`."""
+        sums = self._sums
+        if kernels.is_off_centre(sums.counts, sums.first, sums.second):
+            sums = self.data.sweep(self.work.mixture(), sums.means, self._cutoff)
+        self.step.update(self.work, sums)
+
+    def result(self) -> Mixture:
+        """Return the present mixture, if it passes the final test for collapse."""
+        mixture = self.work.mixture()
+        self.step.check_final(mixture, self.data.total_weight)
+        return mixture
+
+
+def run_em(
+    data: Data,
+    mixture: Mixture,
+    step: MStep,
+    rule: StoppingRule,
+    cutoff: float = 0.0,
+    observe: Callable[[int, float], None] | None = None,
+) -> Fit:
+    """Run plain EM, or raise `CollapseError`. `observe` gets each iteration and its likelihood."""
+    run, trace, converged = Run(data, mixture, step, cutoff), list[float](), False
+    for iteration in range(1, rule.limit + 1):
+        trace.append(run.e_step())
+        if observe:
+            observe(iteration, trace[-1])
+        if converged := iteration > 1 and rule.is_met(*trace[-2:]):
+            break
+        run.m_step()
+    return Fit(run.result(), trace[-1] if trace else math.nan, trace, converged)
+
+
+def log_likelihood_of(data: Data, mixture: Mixture) -> float:
+    """Return the total log-likelihood."""
+    # A cutoff leaves the likelihood as it is, and this one spares all the moments.
+    return data.sweep(mixture, None, math.inf).log_likelihood
+
+
+def evaluated(data: Data, mixture: Mixture) -> Fit:
+    """Return a mixture as a fit to these rows, with no iteration."""
+    log_likelihood = log_likelihood_of(data, mixture)
+    return Fit(mixture, log_likelihood, [log_likelihood], False)

@@ -1,0 +1,1 @@
+"""What a given mixture says: densities, posteriors, conditionals and clusters."""

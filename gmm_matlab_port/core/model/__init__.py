@@ -1,0 +1,1 @@
+"""The mixture, its covariance models, and the criteria that compare fits."""

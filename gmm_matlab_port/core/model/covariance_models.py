@@ -1,0 +1,122 @@
+"""The table of covariance models. To add one, write its row here and its projection's kernel.
+
+Celeux and Govaert (1995) write a covariance as a volume times a shape, turned to an orientation.
+A model's code has one letter for each of the three: E if it is equal in all components, V if it
+varies, and I if it is the identity.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from .. import kernels
+from ..arrays import Floats
+
+Form = Literal["full", "diagonal", "spherical"]
+FORMS: tuple[Form, ...] = ("full", "diagonal", "spherical")
+
+
+@dataclass(frozen=True, eq=False)
+class CovarianceModel:
+    """How the covariances of a mixture are constrained.
+
+    Attributes
+    ----------
+    code : str
+    projection : str
+        The name of its function in `kernels/projections.py` or `kernels/rotations.py`.
+    least_rows : callable
+        The rows that each component needs in d dimensions.
+    """
+
+    code: str
+    projection: str = field(repr=False)
+    least_rows: Callable[[int], int] = field(repr=False)
+
+    @property
+    def form(self) -> Form:
+        """The kind of matrix, which decides how it is stored."""
+        return FORMS[self.code.count("I")]
+
+    @property
+    def shared(self) -> bool:
+        """Whether all components have the same matrix."""
+        return "V" not in self.code
+
+    def depth(self, d: int) -> int:
+        """Return the rows of a stored covariance: d, or 1 for a diagonal."""
+        return 1 if self.code[2] == "I" else d
+
+    def parameter_count(self, k: int, d: int) -> int:
+        """Return the free parameters of a whole mixture."""
+        copies, sizes = {"I": 0, "E": 1, "V": k}, (1, d - 1, d * (d - 1) // 2)
+        of_covariances = sum(copies[x] * size for x, size in zip(self.code, sizes, strict=True))
+        return of_covariances + k * d + k - 1
+
+    def own_parameters(self, d: int) -> int:
+        """Return the covariance parameters that each component has for itself."""
+        return self.parameter_count(2, d) - self.parameter_count(1, d) - d - 1
+
+    def least_total(self, k: int, d: int) -> int:
+        """Return the rows that k components need together. Each mean uses up one."""
+        return max(k * self.least_rows(d), k + self.depth(d))
+
+    def project(self, weights: Floats, scatter: Floats, covariances: Floats, axes: Floats) -> None:
+        """Overwrite the previous covariances with this model's most likely ones for the scatter."""
+        getattr(kernels, self.projection)(weights, scatter, covariances, axes, self.code[0] == "E")
+
+    def volume_factors(self, least: Floats) -> Floats:
+        """Return factors for the covariances that are at least these, and keep the model."""
+        return np.full_like(least, least.max()) if self.code[0] == "E" else least
+
+    def pooled(self, counts: Floats) -> Floats:
+        """Return the rows that each covariance is estimated from, given those of each component."""
+        return np.full_like(counts, counts.sum()) if self.shared else counts
+
+    def gamma_shapes(self, freedom: Floats, d: int) -> Floats:
+        """Return the shapes of the Gamma variables that make up each conjugate precision."""
+        if self.form == "spherical":
+            return freedom[:, None] * d / 2
+        return (freedom[:, None] - np.arange(d) * (self.form == "full")) / 2
+
+    def __str__(self) -> str:
+        if self is model_named(self.form, self.shared):
+            return f"{self.form}, shared" if self.shared else self.form
+        parts = zip(self.code, ("volume", "shape", "orientation"), strict=True)
+        return f"{self.code}, equal {' and '.join(part for x, part in parts if x == 'E')}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _with_code, (self.code,)
+
+
+MODELS = {
+    model.code: model
+    for model in (
+        CovarianceModel("VVV", "free_shapes", lambda d: d + 1),
+        CovarianceModel("EEE", "equal_shapes", lambda d: 1),
+        CovarianceModel("VVI", "free_shapes", lambda d: 2),
+        CovarianceModel("EEI", "equal_shapes", lambda d: 1),
+        CovarianceModel("VII", "spheres", lambda d: 2),
+        CovarianceModel("EII", "spheres", lambda d: 1),
+        CovarianceModel("VEI", "equal_shapes", lambda d: 2),
+        CovarianceModel("EVI", "free_shapes", lambda d: 2),
+        CovarianceModel("VEE", "equal_shapes", lambda d: 2),
+        CovarianceModel("EVE", "common_axes", lambda d: d + 1),
+        CovarianceModel("VVE", "common_axes", lambda d: d + 1),
+        CovarianceModel("EEV", "own_axes", lambda d: d + 1),
+        CovarianceModel("VEV", "own_axes", lambda d: d + 1),
+        CovarianceModel("EVV", "free_shapes", lambda d: d + 1),
+    )
+}
+FULL, DIAGONAL = MODELS["VVV"], MODELS["VVI"]
+
+
+def _with_code(code: str) -> CovarianceModel:
+    return MODELS[code]
+
+
+def model_named(form: Form, shared: bool) -> CovarianceModel:
+    """Return the model that MATLAB's two options describe."""
+    return MODELS[(("E" if shared else "V") * (3 - FORMS.index(form))).ljust(3, "I")]

@@ -1,0 +1,1 @@
+"""Where EM begins: seeds, k-means and groups of rows."""

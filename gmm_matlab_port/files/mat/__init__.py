@@ -1,0 +1,1 @@
+"""The .mat format: its bytes, MATLAB's values, and saved models."""

@@ -1,0 +1,188 @@
+"""Reading the elements of a .mat file. `layout.py` describes them."""
+
+import math
+import os
+import struct
+import zlib
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from .layout import COMPLEX_FLAG, HEADER_SIZE, LOGICAL_FLAG, NUMBERS, TEXT_SIZE, Class, Element
+from .values import CharRows, cell_of, function_text, struct_value
+
+_TYPE_OF_CLASS = {number: dtype for dtype, (number, _) in NUMBERS.items()}
+_TYPE_OF_ELEMENT = {number: dtype for dtype, (_, number) in NUMBERS.items()}
+_ENCODINGS = {
+    NUMBERS[np.dtype(np.int8)][1]: ("latin-1", 1),
+    NUMBERS[np.dtype(np.uint8)][1]: ("latin-1", 1),
+    NUMBERS[np.dtype(np.uint16)][1]: ("utf-16", 2),
+    Element.UTF8: ("utf-8", 1),
+    Element.UTF16: ("utf-16", 2),
+    Element.UTF32: ("utf-32", 4),
+}
+_NAME_IS_WITHIN = 4096
+
+
+class HoldsObject(Exception):
+    """A variable holds an object. Its data lies in a part of the file that only mat-io reads."""
+
+
+class Elements:
+    """The variables in an open file.
+
+    Attributes
+    ----------
+    order : {'<', '>'}
+    places : dict
+        Each variable's first byte and size. The data of all objects is under the name ''.
+    """
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, end = file, file.seek(0, os.SEEK_END)
+        self.order = {b"IM": "<", b"MI": ">"}[bytes(self._read(HEADER_SIZE - 2, 2))]
+        (objects,) = struct.unpack(f"{self.order}Q", self._read(TEXT_SIZE, 8))
+        self.places: dict[str, tuple[int, int]] = {}
+        start = HEADER_SIZE
+        while start < end:
+            size = 8 + struct.unpack(f"{self.order}II", self._read(start, 8))[1]
+            if start + size > end:
+                raise ValueError("the file ends inside a variable")
+            name = "" if start == objects else self._name(start, size)
+            self.places[name] = start, size
+            start += size
+
+    def stored(self, name: str) -> memoryview:
+        """Return a variable's bytes as they are in the file."""
+        return self._read(*self.places[name])
+
+    def value(self, name: str) -> Any:
+        """Return a variable, in the form that `values.py` describes."""
+        kind, data = _Cursor(self.stored(name), self.order).element()
+        if kind == Element.COMPRESSED:
+            _, data = _Cursor(memoryview(zlib.decompress(data)), self.order).element()
+        return _Cursor(data, self.order).array()
+
+    def _read(self, start: int, size: int) -> memoryview:
+        data = np.empty(size, np.uint8).data
+        self._file.seek(start)
+        return data[: self._file.readinto(data)]  # type: ignore[attr-defined]
+
+    def _name(self, start: int, size: int) -> str:
+        data = self._read(start, min(size, _NAME_IS_WITHIN))
+        if struct.unpack_from(f"{self.order}I", data)[0] == Element.COMPRESSED:
+            data = memoryview(zlib.decompressobj().decompress(data[8:], _NAME_IS_WITHIN))
+        return _Cursor(data[8:], self.order).heading()[2]
+
+
+class _Cursor:
+    """Reads one element after another."""
+
+    def __init__(self, data: memoryview, order: str) -> None:
+        self._data, self._order, self._place = data, order, 0
+
+    def element(self) -> tuple[int, memoryview]:
+        kind, size = struct.unpack_from(f"{self._order}II", self._data, self._place)
+        start = self._place + 8
+        if kind >> 16:  # Up to four bytes of data share eight bytes with their type and size.
+            kind, size, start = kind & 0xFFFF, kind >> 16, start - 4
+        if start + size > len(self._data):
+            raise ValueError("an element is longer than the variable that holds it")
+        self._place = (start + size + 7) // 8 * 8
+        return kind, self._data[start : start + size]
+
+    def heading(self) -> tuple[int, tuple[int, ...], str]:
+        """Read what every array starts with: its class and flags, its shape and its name."""
+        flags, *_ = self._integers()
+        shape = () if flags & 0xFF == Class.OBJECT else self._integers()
+        if min(shape, default=0) < 0:
+            raise ValueError("an array has a negative size")
+        return flags, shape, self._word()
+
+    def array(self) -> Any:
+        if not self._data:  # A cell that was never assigned.
+            return np.empty((0, 0))
+        flags, shape, _ = self.heading()
+        match kind := flags & 0xFF:
+            case Class.CELL:
+                return cell_of([self._inner().array() for _ in range(math.prod(shape))], shape)
+            case Class.STRUCT:
+                return self._struct(shape, "")
+            case Class.OLD_OBJECT:
+                return self._struct(shape, self._word())
+            case Class.CHAR:
+                return self._text(shape)
+            case Class.SPARSE:
+                return self._sparse(flags, shape)
+            case Class.FUNCTION:
+                handle = self._inner()._field("function_handle")
+                return function_text(handle._field("function").array())
+            case Class.OBJECT:
+                raise HoldsObject
+        return self._values(flags, _TYPE_OF_CLASS[kind]).reshape(shape, order="F")
+
+    def _inner(self) -> "_Cursor":
+        return _Cursor(self.element()[1], self._order)
+
+    def _integers(self) -> tuple[int, ...]:
+        _, data = self.element()
+        return struct.unpack(f"{self._order}{len(data) // 4}i", data)
+
+    def _word(self) -> str:
+        return str(self.element()[1], "utf-8")
+
+    def _as_numbers(self, kind: int, data: memoryview) -> Any:
+        return np.frombuffer(data, self._order + _TYPE_OF_ELEMENT[kind].str[1:])
+
+    def _values(self, flags: int, dtype: Any) -> Any:
+        real = self._as_numbers(*self.element())
+        if not flags & COMPLEX_FLAG:
+            is_copied = not real.flags.writeable
+            return real.astype(bool if flags & LOGICAL_FLAG else dtype, copy=is_copied)
+        values = real.astype(np.complex64 if dtype == np.float32 else np.complex128)
+        values.imag = self._as_numbers(*self.element())
+        return values
+
+    def _field_names(self) -> list[str]:
+        (width,) = self._integers()
+        _, data = self.element()
+        names = (bytes(data[i : i + width]) for i in range(0, len(data), width or 1))
+        return [name.partition(b"\0")[0].decode() for name in names]
+
+    def _field(self, name: str) -> "_Cursor":
+        """Return one field of a struct, and leave the others unread."""
+        self.heading()
+        return {field: self._inner() for field in self._field_names()}[name]
+
+    def _struct(self, shape: tuple[int, ...], classname: str) -> Any:
+        names = self._field_names()
+        count = math.prod(shape) if names else 0
+        records = [{name: self._inner().array() for name in names} for _ in range(count)]
+        return struct_value(records, names, shape, classname)
+
+    def _text(self, shape: tuple[int, ...]) -> Any:
+        kind, data = self.element()
+        codec, width = _ENCODINGS[kind]
+        if width > 1:
+            codec += "-le" if self._order == "<" else "-be"
+        if len(shape) == 2 and (shape[0] == 1 or shape == (0, 0)):
+            return str(data, codec, "surrogatepass")
+        if len(data) != width * math.prod(shape):  # SciPy's shape counts characters, not bytes.
+            data, codec, width = memoryview(str(data, codec).encode("utf-32-le")), "utf-32-le", 4
+        units = np.moveaxis(np.frombuffer(data, f"V{width}").reshape(shape, order="F"), 1, -1)
+        places = np.ndindex(units.shape[:-1])
+        rows = [units[place].tobytes().decode(codec, "surrogatepass") for place in places]
+        return np.array(rows, str).reshape(units.shape[:-1]).view(CharRows)
+
+    def _sparse(self, flags: int, shape: tuple[int, ...]) -> Any:
+        from scipy.sparse import csc_array
+
+        rows, starts = (self._as_numbers(*self.element()).astype(np.int64) for _ in range(2))
+        count = starts[-1]
+        if flags & LOGICAL_FLAG:  # MATLAB gives these values a wrong type, but all are true.
+            values = np.ones(count, bool)
+        else:
+            values = self._values(flags, np.float64)[:count]
+        matrix = csc_array((values, rows[:count], starts), shape)
+        matrix.check_format(full_check=True)
+        return matrix

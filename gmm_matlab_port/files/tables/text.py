@@ -1,0 +1,159 @@
+"""From a text file to a grid of cells."""
+
+import io
+import re
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from ...core.arrays import Ints
+from ...core.data.threads import thread_count
+from ...errors import GMMError
+from ..detect.delimiter import choose_delimiter, split
+from ..grid import Grid, matches
+
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "gb18030", "cp1252")
+_HEAD_BYTES, _HEAD_LINES, _LEAST_BLOCK_BYTES = 1 << 18, 1_000, 1 << 22
+_LEAST_LINES, _SAMPLE_BYTES, _MOST_COLUMNS = 50, 1 << 12, 100_000
+
+
+def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[Grid, list[str]]:
+    """Return a file's cells, and a note if its encoding was a guess."""
+    data, notes = _as_utf8(path, encoding)
+    data = data.removesuffix(b"\x1a")  # Old programs mark the end of a file.
+    filled_lines = filter(str.strip, io.TextIOWrapper(io.BytesIO(data), "utf-8"))
+    lines = [line.rstrip("\n") for line in islice(filled_lines, _HEAD_LINES)]
+    if not lines:
+        raise GMMError(f"{path.name} is empty.")
+    lines = lines[: max(_LEAST_LINES, _HEAD_BYTES // max(map(len, lines)))]
+    head = [line for line in lines if line.lstrip()[0] not in "%#@"]
+    head = head if re.search(r"\d", "".join(head[1:])) else lines  # Rows may begin with # or @.
+    delimiter = separator = delimiter or choose_delimiter(path.name, head)
+    ends_abruptly = data[-1] not in b"\r\n"
+    if delimiter == " ":
+        data, separator = _with_tabs(data), "\t"
+        head = _with_tabs("\n".join(head).encode()).decode().split("\n")
+    sample = head[:: -1 - len(head) // _LEAST_LINES]
+    width = Counter(len(split(line, separator)) for line in sample).most_common(1)[0][0]
+    if width > _MOST_COLUMNS:
+        raise GMMError(
+            f"{path.name} has {width:,} columns, and the limit is {_MOST_COLUMNS:,}. "
+            "Save it with one row for each observation, or as .mat or .npy."
+        )
+    cells, widths = _split_cells(data + b"\n" * ends_abruptly, separator, width)
+    shape = len(cells) // len(widths), len(widths)
+    grid = Grid(path.name, cells, shape, "line", delimiter, widths, ends_abruptly)
+    if _may_span_lines(data) and data.count(b"\n") + ends_abruptly > len(widths):
+        _check_quotes(grid, separator, width)
+    if width > 1 and cells.null_count:
+        empty_cells = rb'[\r\n][%b"]+[\r\n]' % re.escape(separator.encode())
+        grid = grid._replace(blanks_are_rows=bool(re.search(empty_cells, data)))
+    return grid, notes
+
+
+def _as_utf8(path: Path, encoding: str | None) -> tuple[bytes, list[str]]:
+    data = path.read_bytes()
+    sample = data[:_SAMPLE_BYTES] if data.isascii() else data
+    guess = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
+    used = encoding or guess or "utf-8"
+    try:
+        data = data if used == guess == "ascii" else data.decode(used).lstrip("\ufeff").encode()
+    except (UnicodeError, LookupError) as error:
+        raise GMMError(
+            f"{path.name} is not readable text ({error}). If it is a table, save it as UTF-8 or "
+            "name its Encoding (--encoding)."
+        ) from None
+    if b"\0" in data:
+        raise GMMError(f"{path.name} holds NUL bytes, so it is binary or damaged. Save it again.")
+    if encoding or used.lower().startswith(("ascii", "utf")):
+        return data, []
+    return data, [f"The text was read as {used}. If names look wrong, give Encoding (--encoding)."]
+
+
+def _with_tabs(data: bytes) -> bytes:
+    """Return the text with one tab for each run of blanks between cells."""
+    lines = pc.ascii_trim_whitespace(pa.array(data.splitlines(), pa.string()))
+    if b'"' in data:
+        lines = pc.replace_substring_regex(lines, r'("[^"]*"|\S+)\s*', "\\1\t")
+        lines = pc.ascii_rtrim(lines, "\t")
+    else:
+        lines = pc.binary_join(pc.ascii_split_whitespace(lines), "\t")
+    return b"\n".join(lines.cast(pa.binary()).to_pylist()) + b"\n"
+
+
+def _may_span_lines(data: bytes) -> bool:
+    """Return whether there are quotation marks below the first line."""
+    return data.find(b'"', data.find(b"\n") + 1) >= 0
+
+
+def _split_cells(data: bytes, separator: str, width: int) -> tuple[Any, Ints]:
+    """Return the cells, column by column, and each line's width. Only odd lines go via Python."""
+    names, odd = [str(j) for j in range(width)], {}
+
+    def set_aside(row: Any) -> str:
+        odd[row.number] = row.text
+        return "skip"
+
+    def read(**parsing: Any) -> Any:
+        return arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(
+                column_names=names,
+                use_threads=not parsing and len(data) > _LEAST_BLOCK_BYTES and thread_count() > 1,
+                block_size=max(_LEAST_BLOCK_BYTES, 4096 * width),
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=_may_span_lines(data),
+                ignore_empty_lines=False,
+                **parsing,
+            ),
+            arrow_csv.ConvertOptions(
+                check_utf8=False,
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+
+    try:
+        table = read()
+    except pa.ArrowInvalid:  # Only on one thread does Arrow know the numbers of the odd lines.
+        table = read(invalid_row_handler=set_aside)
+    chunks = [chunk for column in table.columns for chunk in column.chunks]
+    n, widths = len(table), np.full(len(table) + len(odd), width)
+    if not odd:
+        return pa.concat_arrays(chunks), widths
+
+    places = np.array(list(odd)) - 1
+    rows = [split(text.replace("\r", "\n"), separator) for text in odd.values()]
+    widths[places] = [len(row) for row in rows]
+    # Words far beyond the table, in a long comment or title, are of no use.
+    extent = max(width, min(widths.max(), 2 * width + 50))
+    extra = pa.array([*(cell or None for row in rows for cell in row[:extent]), None], pa.string())
+    order = np.full((extent, len(widths)), width * n + len(extra) - 1)
+    order[:width, np.delete(np.arange(len(widths)), places)] = np.arange(width * n).reshape(
+        width, n
+    )
+    row, column = np.nonzero(np.arange(extent) < widths[places, None])
+    order[column, places[row]] = width * n + np.arange(len(row))
+    return pa.concat_arrays([*chunks, extra]).take(order.ravel()), widths
+
+
+def _check_quotes(grid: Grid, separator: str, width: int) -> None:
+    """Refuse a quoted cell that has swallowed whole rows."""
+    mark = f"\\x{ord(separator):02x}"
+    a_row = rf"\n([^\n{mark}]*{mark}){{{min(width - 1, 900)}}}[^\n]*\d|\n[\d.+-]+{mark}[\d.+-]"
+    spanning = np.flatnonzero(matches(grid.cells, "\n"))
+    if len(spanning) and (swallowed := matches(grid.cells.take(spanning), a_row)).any():
+        raise GMMError(
+            f"{grid.source}, {grid.place(min(spanning[swallowed] % grid.shape[1]))}: a quotation "
+            "mark opens a cell and is not closed on that line. Close or remove it."
+        )

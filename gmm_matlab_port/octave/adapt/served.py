@@ -1,0 +1,196 @@
+"""The table of MATLAB's functions that the port serves to Octave, and their shapes there."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import gmm_matlab_port as port
+
+from ...errors import GMMError
+from ...toolbox.gmdistribution import gmdistribution
+from ...toolbox.random.rng import GeneratorSettings, RandStream
+from ...toolbox.statset import Settings
+
+
+class UnsupportedError(GMMError):
+    """MATLAB would go on here, and Octave cannot. A script's `catch` does not hide it."""
+
+
+def _never(*_: Any) -> bool:
+    return False
+
+
+def _always(*_: Any) -> bool:
+    return True
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, str) or (np.ndim(value) == 2 and len(value) == 1)
+
+
+class Served(NamedTuple):
+    """What the bridge must know of a function. `gives_row` takes an output's place, from 0."""
+
+    gives_row: Callable[[int, tuple[Any, ...]], bool] = _never
+    """Whether a vector is a row in MATLAB, for these arguments. Most are columns."""
+    is_silent: bool = False
+    """Whether it returns nothing unless it is asked to."""
+    draws: bool = False
+
+
+def _population_is_row(_: int, arguments: tuple[Any, ...]) -> bool:
+    population = arguments[isinstance(arguments[0], RandStream)]
+    return _is_row(population)
+
+
+def _points_are_row(_: int, arguments: tuple[Any, ...]) -> bool:
+    if len(arguments) > 1 and isinstance(arguments[1], np.ndarray) and arguments[1].size:
+        return _is_row(arguments[1])
+    return min(np.shape(arguments[0]), default=1) == 1
+
+
+_DRAWS = Served(draws=True)
+SERVED = {
+    **dict.fromkeys(("rand", "randn", "randi", "normrnd", "unifrnd", "exprnd"), _DRAWS),
+    **dict.fromkeys(("mvnrnd", "random", "fitgmdist", "kmeans", "evalclusters"), _DRAWS),
+    **dict.fromkeys(("gmdistribution", "cluster", "posterior", "pdf", "cdf", "mahal"), Served()),
+    **dict.fromkeys(("RandStream", "statset", "mvnpdf", "kstest2", "confusionmat"), Served()),
+    "readmatrix": Served(),
+    "mnrnd": Served(_always, draws=True),
+    "randperm": Served(_always, draws=True),
+    "randsample": Served(_population_is_row, draws=True),
+    "rng": Served(is_silent=True, draws=True),
+    "pca": Served(lambda place, _: place == 5),
+    "ksdensity": Served(_points_are_row, is_silent=True),
+    "silhouette": Served(),
+}
+METHODS = {
+    "gmdistribution": ("fit", "cluster", "posterior", "pdf", "cdf", "mahal", "random"),
+    "RandStream": (
+        "create",
+        "getGlobalStream",
+        "setGlobalStream",
+        "reset",
+        "rand",
+        "randn",
+        "randi",
+        "randperm",
+    ),
+    "ClusterEvaluation": ("addK", "compact", "increaseB"),
+}
+_COLUMN_PROPERTIES = ("OptimalY", "Missing", "State")
+
+
+def is_object(value: Any) -> bool:
+    """Return whether a value stays in Python, while Octave holds its number."""
+    return type(value).__name__ in METHODS
+
+
+def as_argument(value: Any) -> Any:
+    """Return one of MATLAB's values as the port's functions take it."""
+    if isinstance(value, dict):
+        if value.keys() == {"Type", "Seed", "State"}:
+            return GeneratorSettings(value["Type"], value["Seed"].item(), value["State"].ravel())
+        return {name: as_argument(item) for name, item in value.items()}
+    if not isinstance(value, np.ndarray):
+        return value
+    if value.dtype.kind == "O":
+        return [as_argument(item) for item in value.ravel("F")]
+    if value.shape == (0, 0):
+        return None
+    return value.item() if value.size == 1 else value
+
+
+def as_result(value: Any, is_row: bool = False) -> Any:
+    """Return what one of the port's functions gave as MATLAB's function gives it."""
+    if isinstance(value, Settings | GeneratorSettings):
+        return {f.name: as_result(getattr(value, f.name)) for f in dataclasses.fields(value)}
+    if value is None:
+        return np.empty((0, 0))
+    if isinstance(value, str | Mapping) or is_object(value) or callable(value):
+        return value
+    array = np.asarray(value)
+    if array.dtype.kind == "i":  # MATLAB's labels, counts and indices are doubles.
+        array = array.astype(np.float64)
+    elif array.dtype.kind == "U":
+        array = array.astype(object)
+    return array if array.ndim >= 2 else array.reshape((1, -1) if is_row else (-1, 1))
+
+
+@cache
+def _has_several_outputs(function: Callable[..., Any]) -> bool:
+    return "nargout" in inspect.signature(function).parameters
+
+
+def _function_named(name: str) -> Callable[..., Any]:
+    """Return a function, or a method such as 'gmdistribution.fit', that the table has."""
+    owner, _, member = name.rpartition(".")
+    if member in SERVED:
+        return getattr(port, member)
+    if name == "RandStream.create":
+        return RandStream
+    if owner in SERVED:
+        return getattr(getattr(port, owner), member)
+    return lambda instance, *arguments: _attribute(instance, member)(*arguments)
+
+
+def serve(name: str, count: int, values: list[Any]) -> list[Any]:
+    """Call one of the port's functions as MATLAB would, for `count` outputs."""
+    function, member = _function_named(name), name.rpartition(".")[2]
+    served = SERVED.get(member, Served(is_silent=member in ("reset", "setGlobalStream")))
+    arguments = tuple(map(as_argument, values))
+    if _has_several_outputs(function):
+        results = function(*arguments, nargout=max(count, 1))
+    elif count > 1:
+        raise UnsupportedError(f"The port's {name} has one output, and {count} are asked for.")
+    else:
+        results = function(*arguments)
+    if count == 0 and served.is_silent:
+        return []
+    results = results if count > 1 else [results]
+    if member == "randsample" and isinstance(arguments[isinstance(values[0], RandStream)], str):
+        return ["".join(results[0])]
+    return [as_result(r, served.gives_row(place, arguments)) for place, r in enumerate(results)]
+
+
+def _attribute(instance: Any, name: str) -> Any:
+    if name.startswith("_") or not hasattr(instance, name):
+        raise UnsupportedError(f"The port's {type(instance).__name__} has no {name!r}.")
+    return getattr(instance, name)
+
+
+def get_property(instance: Any, name: str) -> Any:
+    """Return an object's property, under its present or its older name."""
+    return as_result(_attribute(instance, name), name not in _COLUMN_PROPERTIES)
+
+
+def properties(instance: Any) -> dict[str, Any]:
+    """Return all of an object's properties."""
+    names = [n for n in dir(instance) if n[0].isupper() or n == "mu"]
+    return {name: get_property(instance, name) for name in names}
+
+
+def set_property(instance: Any, name: str, value: Any) -> None:
+    """Set the one property that MATLAB lets a script set."""
+    if not (isinstance(instance, RandStream) and name == "State"):
+        raise GMMError(
+            f"You cannot set the read-only property {name!r} of {type(instance).__name__}.",
+            "MATLAB:class:SetProhibited",
+        )
+    instance.State = value
+
+
+def same_objects(first: Any, *others: Any) -> bool:
+    """Return what MATLAB's `isequal` does: models are compared by value."""
+
+    def content(value: Any) -> Any:
+        if isinstance(value, gmdistribution):
+            arrays = (value.mu, value.Sigma, value.ComponentProportion)
+            return [array.tolist() for array in arrays], value.statistics
+        return id(value)
+
+    return all(content(other) == content(first) for other in others)

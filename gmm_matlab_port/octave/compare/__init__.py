@@ -1,0 +1,1 @@
+"""A script beside its translation."""

@@ -1,0 +1,130 @@
+"""Octave as a process, and the way that messages reach it.
+
+A message is written to a file in a private folder, and one byte or line on the process's own pipes
+says that it is there. That needs no port, and keeps binary data out of pipes that Windows opens as
+text. Octave's line arrives among what it prints, so text and calls stay in order.
+"""
+
+import codecs
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from ...errors import GMMError
+from .child import Child
+
+HARNESS = Path(__file__).with_name("harness")
+_INSTALL = {
+    "linux": "sudo apt-get install octave octave-statistics (or your distribution's equivalent)",
+    "darwin": "brew install octave, and then in Octave: pkg install -forge statistics",
+    "win32": "winget install GNU.Octave, and put its bin folder on the PATH",
+}
+_OPTIONS = ("--quiet", "--norc", "--no-history", "--no-line-editing")
+_START = "addpath(getenv('GMM_PORT_HARNESS')); port_start();"
+
+
+class OctaveEndedError(GMMError):
+    """Octave could not start, or is no longer running."""
+
+
+def find_octave() -> str:
+    """Return Octave's executable, or say how to get it."""
+    if chosen := os.environ.get("OCTAVE_EXECUTABLE"):
+        if found := shutil.which(chosen):
+            return found
+        raise GMMError(
+            f"OCTAVE_EXECUTABLE is {chosen}, which is not a program. Set it to the path of "
+            "octave-cli, without quotes or options, or unset it."
+        )
+    if found := shutil.which("octave-cli") or shutil.which("octave"):
+        return found
+    raise GMMError(
+        f"Octave was not found. Install it: {_INSTALL.get(sys.platform, _INSTALL['linux'])}. "
+        "If it is installed already, set OCTAVE_EXECUTABLE to its path."
+    )
+
+
+class Channel:
+    """A running Octave. `folder` is private, and holds the stand-ins and the message.
+
+    Attributes
+    ----------
+    held : list of str or None
+        While this is a list, what Octave prints goes into it and is not shown.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        executable, bell = find_octave(), secrets.token_hex(8)
+        self._bell, self._unread = f"\x01{bell}\x02", ""
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._in_warning = False
+        self.held: list[str] | None = []
+        self._message = (folder / "message").open("w+b", buffering=0)
+        settings = {"HARNESS": str(HARNESS), "FOLDER": str(folder), "BELL": self._bell}
+        try:
+            self.child = Child(
+                "Octave",
+                [executable, *_OPTIONS, "--eval", _START],
+                cwd=folder,
+                env=os.environ | {f"GMM_PORT_{name}": value for name, value in settings.items()},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                bufsize=0,
+            )
+        except OSError as error:
+            self._message.close()
+            raise OctaveEndedError(f"{executable}: {error.strerror}.") from None
+        assert self.child.process.stdin and self.child.process.stdout
+        self._input, self._output = self.child.process.stdin, self.child.process.stdout
+
+    @contextmanager
+    def sending(self, kind: str) -> Iterator[BinaryIO]:
+        """Yield the file to write a message to, and then tell Octave its kind."""
+        self._message.seek(0)
+        with open(self._message.fileno(), "wb", closefd=False) as file:
+            yield file
+        with suppress(OSError):  # If Octave has gone, the next wait says so.
+            self._input.write(kind[0].encode())
+
+    @contextmanager
+    def receiving(self) -> Iterator[BinaryIO]:
+        """Show what Octave prints until it has a message, and yield the file that holds it."""
+        while self._bell not in self._unread:
+            # The end of what has come may be the beginning of the bell.
+            cut = self._unread.find("\x01", max(0, len(self._unread) - len(self._bell)))
+            cut = len(self._unread) if cut < 0 else cut
+            self._show(self._unread[:cut])
+            if not (chunk := self._output.read(1 << 16)):
+                status = self.child.process.wait()
+                last_words = " ".join("".join(self.held or ()).split())[-300:]
+                raise OctaveEndedError(f"Octave ended with status {status}. {last_words}".strip())
+            self._unread = self._unread[cut:] + self._decoder.decode(chunk)
+        text, _, self._unread = self._unread.partition(self._bell)
+        self._show(text)
+        self._message.seek(0)
+        with open(self._message.fileno(), "rb", closefd=False) as file:
+            yield file
+
+    def _show(self, text: str) -> None:
+        """Pass text on. Both of Octave's streams share one pipe, to keep their order."""
+        if self.held is not None:
+            self.held.append(text)
+            return
+        for line in text.replace("\r\n", "\n").splitlines(keepends=True):
+            self._in_warning |= line.startswith("warning: ")
+            stream = sys.stderr if self._in_warning else sys.stdout
+            print(line, end="", file=stream, flush=True)
+            self._in_warning &= not line.endswith("\n")
+
+    def close(self) -> None:
+        """End Octave."""
+        self.child.end()
+        for file in (self._input, self._output, self._message):
+            file.close()

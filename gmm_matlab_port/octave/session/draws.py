@@ -1,0 +1,107 @@
+"""A record of the random numbers that a script draws, and where two such records part."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...errors import counted
+from ...toolbox.random.rng import RandStream
+
+_MOST_NUMBERS, _MOST_CALLS = 20_000_000, 500_000
+
+
+class Call(NamedTuple):
+    """One call of a function that draws, and what it drew."""
+
+    function: str
+    place: str
+    numbers: list[Floats]
+
+    @property
+    def size(self) -> int:
+        """How many numbers it drew."""
+        return sum(map(len, self.numbers))
+
+    @property
+    def summary(self) -> str:
+        """What it did."""
+        return f"{self.function} draws {counted(self.size, 'number')}"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.summary}"
+
+
+class Record:
+    """The calls of a run, up to a limit that keeps it small."""
+
+    def __init__(self) -> None:
+        self.calls: list[Call] = []
+        self.is_complete = True
+
+    @contextmanager
+    def recording(self, current_call: Callable[[], tuple[object, str, str]]) -> Iterator[None]:
+        """Record all streams. `current_call` gives a call's identity, function and place."""
+        originals = {name: getattr(RandStream, name) for name in ("uniforms", "normals")}
+        total, last = 0, None
+
+        def watched(draw: Callable[..., Floats]) -> Callable[..., Floats]:
+            def draw_and_record(*arguments: Any) -> Floats:
+                nonlocal total, last
+                numbers = draw(*arguments)
+                total += len(numbers)
+                self.is_complete = total <= _MOST_NUMBERS and len(self.calls) < _MOST_CALLS
+                if self.is_complete and len(numbers):
+                    identity, function, place = current_call()
+                    if identity is not last:
+                        self.calls.append(Call(function, place, []))
+                    self.calls[-1].numbers.append(numbers.copy())
+                    last = identity
+                return numbers
+
+            return draw_and_record
+
+        for name, draw in originals.items():
+            setattr(RandStream, name, watched(draw))
+        try:
+            yield
+        finally:
+            for name, draw in originals.items():
+                setattr(RandStream, name, draw)
+
+
+class Parting(NamedTuple):
+    """The first calls that drew differently. None is a script that draws no more."""
+
+    reference: Call | None
+    python: Call | None
+
+    @property
+    def advice(self) -> str:
+        """What to look at."""
+        if self.python is None:
+            return "NumPy's and scikit-learn's generators do not give MATLAB's numbers."
+        if self.reference and self.reference.summary == self.python.summary:
+            return "The calls are alike, so look at the seeds, and at the arguments."
+        return "Both scripts must make the same draws in the same order."
+
+
+def parting_of(reference: Record, python: Record) -> Parting | None:
+    """Return where the streams part. One call for many numbers equals many calls for one each."""
+    records = (reference, python)
+    first, second = (
+        np.concatenate([np.empty(0), *(n for call in r.calls for n in call.numbers)])
+        for r in records
+    )
+    common = min(len(first), len(second))
+    unequal = np.flatnonzero(first[:common] != second[:common])
+    if not unequal.size and (len(first) == len(second) or not all(r.is_complete for r in records)):
+        return None
+    # A call of another size shows only later, so go back to where both last began a call.
+    starts = [np.cumsum([0, *(call.size for call in r.calls)]) for r in records]
+    shared = np.intersect1d(starts[0], starts[1])
+    start = shared[shared <= (unequal[0] if unequal.size else common)][-1]
+    places = (int(np.searchsorted(own, start)) for own in starts)
+    return Parting(*([*r.calls, None][p] for r, p in zip(records, places, strict=True)))

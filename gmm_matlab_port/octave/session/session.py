@@ -1,0 +1,247 @@
+"""`Octave`: a session in which .m code runs with MATLAB's digits."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from ...errors import GMMError, warn
+from ...files.mat.values import plain
+from ...files.paths import PathLike
+from ...toolbox.random.rng import RandStream
+from ..adapt.served import UnsupportedError, as_argument
+from ..adapt.sources import Sources
+from ..adapt.stand_ins import write_stand_ins
+from . import workspaces
+from .bridge import OTHER_STREAM, UNSUPPORTED, Bridge, OctaveError
+from .channel import Channel, OctaveEndedError, find_octave
+from .child import DEFAULT_SECONDS
+from .draws import Record
+from .explanations import explained, is_octaves_own, shortened
+from .search_path import SearchPath
+from .short_format import short_text
+
+
+class _Exit(BaseException):
+    """The script called `exit`, with this status."""
+
+
+class Octave:
+    """A running Octave, in which the port serves MATLAB's random and mixture functions.
+
+    Use it in a ``with`` block, which ends Octave and all that it started. The code that it runs
+    has your rights. It has a random stream of its own, at seed 0, and leaves Python's alone.
+
+    Parameters
+    ----------
+    folder : str or path, default '.'
+        The working folder, with your .m files.
+    timeout : float or None, default 300
+        The time limit of each call, in seconds. Past it the session is ended.
+
+    Attributes
+    ----------
+    timeout : float or None
+    reads_input : bool
+        Whether MATLAB's `input` may read standard input. It may by default.
+
+    See Also
+    --------
+    assert_same, compare_scripts
+
+    Examples
+    --------
+    >>> with Octave("matlab_code") as octave:  # doctest: +SKIP
+    ...     mu, labels = octave.call("my_em", X, 3, nargout=2, seed=1)
+    """
+
+    def __init__(self, folder: PathLike = ".", timeout: float | None = DEFAULT_SECONDS) -> None:
+        home, executable = Path(folder).expanduser().resolve(), find_octave()
+        if not home.is_dir():
+            raise GMMError(f"{folder} is not a folder. Give the folder that has your .m files.")
+        self.timeout, self._stream = timeout, RandStream()
+        self._noticed: set[str] = set()
+        self._refusal = ""
+        self._is_open, self.reads_input = False, True
+        with ExitStack() as stack:
+            name = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+            private = Path(name).resolve()
+            write_stand_ins(private)
+            self._sources = Sources(private / "sources")
+            try:
+                self._channel = Channel(private)
+                stack.callback(self._channel.close)
+                with self._channel.child.time_limit(timeout and max(timeout, 30)):
+                    self.bridge = Bridge(self._channel, private, self._sources.original)
+            except OctaveEndedError as error:
+                raise OctaveEndedError(
+                    f"Octave could not start. {error} Check that '{executable}' runs, or set "
+                    "OCTAVE_EXECUTABLE to one that does."
+                ) from None
+            self._channel.held = None
+            self.bridge.call("builtin", 0, "cd", str(home))
+            self._path = SearchPath(self.bridge, self._sources)
+            self.bridge.services |= self._services()
+            self._cleanup, self._is_open = stack.pop_all(), True
+
+    def call(self, function: str, *args: Any, nargout: int = 1, seed: int | None = None) -> Any:
+        """Call a function, of your own or of MATLAB's.
+
+        Parameters
+        ----------
+        function : str
+        *args
+            Numbers, arrays, text, models, and lists and dicts of them, as `save` takes them. A
+            1-D array arrives as a column, and int64, NumPy's default, as double.
+        nargout : int, default 1
+        seed : int, optional
+            Start as after ``rng(seed)``. By default the session's stream goes on.
+
+        Returns
+        -------
+        object
+            One value, or a tuple of `nargout`, as `load` gives them: vectors are 1-D.
+        """
+        arguments = [workspaces.stored(value, f"argument{n}") for n, value in enumerate(args, 1)]
+        results = tuple(map(plain, self.call_stored(function, nargout, arguments, seed)))
+        return results[0] if nargout == 1 else results or None
+
+    def call_stored(
+        self, function: str, count: int, arguments: list[Any], seed: int | None = None
+    ) -> list[Any]:
+        """Do as `call` does, with values that have MATLAB's shapes both ways."""
+        with self._running(seed):
+            self._path.reach(function, *(value for value in arguments if isinstance(value, str)))
+            return self.bridge.call(function, count, *arguments)
+
+    def run(
+        self, script: PathLike, *, seed: int | None = None, draws: Record | None = None
+    ) -> dict[str, Any]:
+        """Run a script, or a function without arguments.
+
+        Parameters
+        ----------
+        script : str or path
+        seed : int, optional
+        draws : Record, optional
+            Receives the random numbers that the script draws.
+
+        Returns
+        -------
+        dict
+            Its variables at the end, in MATLAB's shapes.
+        """
+        bridge = self.bridge
+        with self._running(seed), ExitStack() as stack:
+            if draws is not None:
+                stack.enter_context(
+                    draws.recording(
+                        lambda: (
+                            bridge.request,
+                            bridge.request[0].rpartition(".")[2],
+                            bridge.place(),
+                        )
+                    )
+                )
+            copy = self._path.prepare(Path(script).resolve(), as_main=True)
+            try:
+                bridge.call("port_run", 0, copy.is_function)
+            except _Exit as end:
+                if status := end.args[0]:
+                    raise OctaveError(
+                        f"It exits with status {status:g}.", None, bridge.place()
+                    ) from None
+                bridge.call("port_keep", 0, "base")
+            return bridge.call("port_store", 1, "variables")[0]
+
+    @contextmanager
+    def _running(self, seed: int | None) -> Iterator[None]:
+        """Give Octave the global stream and its time, and say where an error came from."""
+        if not self._is_open:
+            raise OctaveEndedError("This session has ended. Start another one with Octave().")
+        if seed is not None:
+            self._stream = RandStream(Seed=seed)
+        theirs, self._refusal = RandStream.setGlobalStream(self._stream), ""
+        try:
+            with self._channel.child.time_limit(self.timeout):
+                yield
+        except OctaveError as error:
+            raise explained(error, self._sources, self._refusal) from None
+        except _Exit:
+            self.close()
+            raise OctaveEndedError(f"{self.bridge.place()}: exit has ended the session.") from None
+        except BaseException:  # Octave may be anywhere in a call.
+            self.close()
+            raise
+        finally:
+            self._stream = RandStream.setGlobalStream(theirs)
+
+    def _services(self) -> dict[str, Callable[..., Any]]:
+        def copy_of(name: str) -> list[str]:
+            copy = self._path.prepare(Path(name).with_suffix(".m"))
+            return [str(copy.path), str(self._sources.original(str(copy.path)).parent)]
+
+        def leave(status: Any = None) -> None:
+            raise _Exit(as_argument(status) if isinstance(status, np.ndarray) else 0)
+
+        def refuse(message: str) -> None:
+            raise UnsupportedError(message)
+
+        return {
+            "caught": self._caught,
+            "copy_of": copy_of,
+            "display": _display,
+            "exit": leave,
+            "input": self._input,
+            "load": lambda *given: [workspaces.for_script(self._notice, *given)],
+            "notice": self._notice,
+            "path_changed": self._path.look_again,
+            "refuse": refuse,
+            "save": lambda *given: workspaces.from_script(self._notice, *given),
+        }
+
+    def _input(self) -> list[str]:
+        with suppress(OSError):
+            if self.reads_input and (line := sys.stdin.readline()):
+                return [line.rstrip("\r\n")]
+        raise UnsupportedError("The script waits for input, and has none. Set the value in it.")
+
+    def _notice(self, message: str) -> None:
+        """Warn once for each line. A script's ``warning off`` does not silence this."""
+        text = ": ".join(filter(None, (self.bridge.place(), message)))
+        if text not in self._noticed:
+            self._noticed.add(text)
+            warn(text)
+
+    def _caught(self, what: str, identifier: str, message: str, stack: str) -> None:
+        if identifier == OTHER_STREAM or (identifier == UNSUPPORTED and what == "catch"):
+            self._refusal = self._refusal or self.bridge.place(stack)
+            raise UnsupportedError(message, identifier)
+        if what == "plot":
+            self._notice(f"This plotting call is left out: {shortened(message)}")
+        elif identifier or is_octaves_own(identifier, message):
+            self._notice(
+                f"This 'catch' took an error that MATLAB may not raise: {shortened(message)}"
+            )
+
+    def close(self) -> None:
+        """End Octave."""
+        self._is_open = False
+        self._cleanup.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _display(value: Any, name: str) -> list[str]:
+    name = name if name.isidentifier() or not name else "ans"
+    if isinstance(value, np.ndarray):
+        return [short_text(value, name)]
+    return [f"{name} = \n\n{value}\n" if name else f"{value}\n"]

@@ -1,0 +1,56 @@
+"""Numbers as MATLAB's command window shows them under ``format short``."""
+
+import math
+
+import numpy as np
+
+from ...core.arrays import Floats
+
+_LINE_WIDTH = 80
+_NOT_FINITE = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}
+
+
+def _entry(value: float, width: int, style: str, scale: float) -> str:
+    text = "0" if value == 0 else _NOT_FINITE.get(str(value)) or f"{value / scale:{style}}"
+    return text.rjust(width)
+
+
+def _matrix_text(matrix: Floats) -> str:
+    finite = matrix[np.isfinite(matrix)]
+    largest = float(np.abs(finite).max(initial=0))
+    width, style, power = 10, ".4f", 0
+    if (finite == np.round(finite)).all() and largest < 1e9:
+        width, style = (6 if largest < 1000 else 12), ".0f"
+    elif not 1e-3 <= largest < 1e3:
+        if matrix.size == 1:
+            width, style = 13, ".4e"
+        else:
+            power = math.floor(math.log10(largest)) + (largest < 1)
+    parts = [f"   1.0e{power:+03d} *"] if power else []
+    columns, step = matrix.shape[1], _LINE_WIDTH // width
+    for start in range(0, columns, step):
+        stop = min(start + step, columns)
+        if columns > step:
+            parts.append(
+                f"  Columns {start + 1} through {stop}" if stop > start + 1 else f"  Column {stop}"
+            )
+        rows = matrix[:, start:stop].tolist()
+        parts.append(
+            "\n".join("".join(_entry(v, width, style, 10.0**power) for v in row) for row in rows)
+        )
+    return "\n\n".join(parts) + "\n"
+
+
+def short_text(values: Floats, name: str) -> str:
+    """Return what ``name = values`` shows, or what ``disp(values)`` does if there is no name."""
+    if not values.size:
+        size = "×".join(map(str, values.shape))  # noqa: RUF001
+        text = "     []" if values.shape == (0, 0) else f"  {size} empty double matrix"
+        return f"{name} =\n\n{text}\n\n" if name else ""
+    pages = []
+    for reverse in np.ndindex(values.shape[:1:-1]):
+        index = reverse[::-1]
+        title = name + (f"(:,:,{','.join(str(i + 1) for i in index)})" if index else "")
+        text = _matrix_text(values[:, :, *index])
+        pages.append(f"{title} =\n\n{text}\n" if title else text)
+    return "".join(pages)

@@ -1,0 +1,1 @@
+"""The reference program's .m files beside the port."""

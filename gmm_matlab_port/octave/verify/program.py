@@ -1,0 +1,153 @@
+"""A copy of the reference program under Octave, which reports what it draws and estimates."""
+
+import io
+import shutil
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...errors import GMMError, GMMWarning, listed
+from ..session.child import DEFAULT_SECONDS
+from ..session.session import Octave
+
+FUNCTIONS = (
+    "Generate_Sample",
+    "Init_Kmeans",
+    "Init_Random",
+    "Init_Random2",
+    "Exception",
+    "Maximization",
+    "draw",
+    "demo",
+)
+# These take the place of the program's own files while its demo runs.
+_CHOSEN_START = """function [W, M, V] = {name}(varargin)
+switch port_store('start')
+    case 'Init_Kmeans'
+        [W, M, V] = own_Init_Kmeans(port_store('X'), 3);
+        W = W(1:3);
+    case 'Init_Random'
+        [W, M, V] = own_Init_Random();
+    otherwise
+        [W, M, V] = own_Init_Random2();
+end
+end
+"""
+_RECORDERS = {
+    "Generate_Sample": "function X = Generate_Sample(varargin)\n"
+    "X = own_Generate_Sample(varargin{:});\nport_store('X', X);\nend\n",
+    "Maximization": "function [W, M, V] = Maximization(varargin)\n"
+    "[W, M, V] = own_Maximization(varargin{:});\nport_store('parameters', {W, M, V});\nend\n",
+    **{name: _CHOSEN_START.format(name=name) for name in FUNCTIONS if name.startswith("Init_")},
+}
+
+
+def reference_folder() -> Path:
+    """Return the folder of this project's .m files: inside an installed package, or beside it."""
+    package = Path(__file__).parents[2]
+    return next(
+        p for p in (package / "matlab_reference", package.parent / "matlab_reference") if p.is_dir()
+    )
+
+
+def functions_in(source: Path | None) -> tuple[str, ...]:
+    """Return the functions that a folder has, in any letter case, and so can be compared."""
+    own = {path.stem.lower() for path in (source or reference_folder()).glob("*.m")}
+    present = tuple(name for name in FUNCTIONS if name.lower() in own)
+    if not present:
+        files = listed((f"{name}.m" for name in FUNCTIONS), "or")
+        raise GMMError(f"{source} is not a folder with any of {files}.")
+    return present
+
+
+class Line(NamedTuple):
+    """One plotted line."""
+
+    x: Floats
+    y: Floats
+    style: str
+
+
+class Result(NamedTuple):
+    """A call's outputs, and what it drew or last estimated on the way."""
+
+    outputs: list[Floats]
+    lines: list[Line]
+    legend: list[str]
+    parameters: list[Floats]
+
+
+def _lines_of(arguments: list[Any]) -> Iterator[Line]:
+    """Yield the lines of ``plot(x, y, style, x, y, style, ..., 'Name', value)``."""
+    while arguments and isinstance(arguments[0], np.ndarray):
+        y = arguments.pop(0).ravel()
+        x = np.arange(1.0, len(y) + 1)
+        if arguments and isinstance(arguments[0], np.ndarray):
+            x, y = y, arguments.pop(0).ravel()
+        is_style = arguments and isinstance(arguments[0], str) and len(arguments[0]) <= 4
+        yield Line(x, y, arguments.pop(0) if is_style else "")
+
+
+def _copy_program(source: Path, home: Path) -> None:
+    """Fill home/plain with the files of `source` over this project's, and home/demo to match."""
+    plain, for_demo = home / "plain", home / "demo"
+    (plain / "private").mkdir(parents=True)
+    for folder in (reference_folder(), source):
+        for path in (*folder.glob("*.m"), *folder.glob("private/*.m")):
+            name = next((f"{f}.m" for f in FUNCTIONS if f.lower() == path.stem.lower()), path.name)
+            shutil.copyfile(path, plain / path.parent.relative_to(folder) / name)
+    shutil.copytree(plain, for_demo)
+    for name, text in _RECORDERS.items():
+        (for_demo / f"{name}.m").replace(for_demo / f"own_{name}.m")
+        (for_demo / f"{name}.m").write_text(text)
+
+
+class Program:
+    """The .m files of a folder, ready to call. `opened` makes one.
+
+    Attributes
+    ----------
+    is_reference : bool
+        Whether these are this project's own files.
+    """
+
+    def __init__(self, octave: Octave, home: Path, is_reference: bool) -> None:
+        self._octave, self._home, self.is_reference = octave, home, is_reference
+        self._drawn: list[tuple[Any, ...]] = []
+        octave.bridge.services["drawn"] = lambda *call: self._drawn.append(call)
+        octave.bridge.call("port_store", 0, "figures", "record")
+
+    def call(self, name: str, count: int, *args: Any, seed: int = 0, start: str = "") -> Result:
+        """Call a function for `count` outputs. `start` names the one that `demo` is to use."""
+        octave, arguments = self._octave, [np.array(arg, np.float64, ndmin=2) for arg in args]
+        self._drawn.clear()
+        with (
+            redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore", category=GMMWarning),
+        ):
+            octave.call("cd", str(self._home / ("demo" if name == "demo" else "plain")), nargout=0)
+            octave.call("port_store", "start", start)
+            octave.call("port_store", "parameters", [])
+            outputs = octave.call_stored(name, count, arguments, seed)
+            [parameters] = octave.call_stored("port_store", 1, ["parameters"])
+        calls = [(function, list(rest)) for function, *rest in self._drawn]
+        lines = [line for function, rest in calls if function == "plot" for line in _lines_of(rest)]
+        legend = [w for f, rest in calls if f == "legend" for item in rest for w in np.ravel(item)]
+        return Result(
+            outputs, lines, [w for w in legend if isinstance(w, str)], list(parameters.flat)
+        )
+
+
+@contextmanager
+def opened(source: Path | None = None, seconds: float = DEFAULT_SECONDS) -> Iterator[Program]:
+    """Yield the program in a folder. The files that it lacks are taken from this project."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        _copy_program(source or reference_folder(), Path(name))
+        with Octave(name, seconds) as octave:
+            yield Program(octave, Path(name), source is None)
