@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import GMMError
+from .encoding import decode
 from .mat.values import plain
 from .mat.variables import mat_path, read_variables
 from .paths import PathLike, kind_of
@@ -62,7 +63,7 @@ def _read_ascii(path: Path) -> Any:
     is_misnamed = path.suffix.lower() == ".mat" and path.is_file()
     if not is_misnamed and kind_of(path) != "text":
         raise GMMError(f"load reads .mat files and text. Read {path.name} with readmatrix.")
-    lines = path.read_text("utf-8-sig", errors="replace").splitlines()
+    lines = decode(path).text.splitlines()
     rows = [row for line in lines if (row := line.partition("%")[0].strip())]
     try:
         return np.loadtxt(rows, delimiter="," if "," in rows[0] else None, comments=None, ndmin=2)

@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,17 +16,20 @@ from ...core.arrays import Ints
 from ...core.data.threads import thread_count
 from ...errors import GMMError
 from ..detect.delimiter import choose_delimiter, split
+from ..encoding import decode
 from ..grid import Grid, matches
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "gb18030", "cp1252")
 _HEAD_BYTES, _HEAD_LINES, _LEAST_BLOCK_BYTES = 1 << 18, 1_000, 1 << 22
-_LEAST_LINES, _SAMPLE_BYTES, _MOST_COLUMNS = 50, 1 << 12, 100_000
+_LEAST_LINES, _MOST_COLUMNS = 50, 100_000
 
 
 def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[Grid, list[str]]:
     """Return a file's cells, and a note if its encoding was a guess."""
-    data, notes = _as_utf8(path, encoding)
-    data = data.removesuffix(b"\x1a")  # Old programs mark the end of a file.
+    text, assumed = decode(path, encoding)
+    if "\0" in text:
+        raise GMMError(f"{path.name} holds NUL bytes, so it is binary or damaged. Save it again.")
+    data = text.encode()
+    del text  # It is as large as the file.
     filled_lines = filter(str.strip, io.TextIOWrapper(io.BytesIO(data), "utf-8"))
     lines = [line.rstrip("\n") for line in islice(filled_lines, _HEAD_LINES)]
     if not lines:
@@ -55,26 +57,8 @@ def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[
     if width > 1 and cells.null_count:
         empty_cells = rb'[\r\n][%b"]+[\r\n]' % re.escape(separator.encode())
         grid = grid._replace(blanks_are_rows=bool(re.search(empty_cells, data)))
-    return grid, notes
-
-
-def _as_utf8(path: Path, encoding: str | None) -> tuple[bytes, list[str]]:
-    data = path.read_bytes()
-    sample = data[:_SAMPLE_BYTES] if data.isascii() else data
-    guess = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
-    used = encoding or guess or "utf-8"
-    try:
-        data = data if used == guess == "ascii" else data.decode(used).lstrip("\ufeff").encode()
-    except (UnicodeError, LookupError) as error:
-        raise GMMError(
-            f"{path.name} is not readable text ({error}). If it is a table, save it as UTF-8 or "
-            "name its Encoding (--encoding)."
-        ) from None
-    if b"\0" in data:
-        raise GMMError(f"{path.name} holds NUL bytes, so it is binary or damaged. Save it again.")
-    if encoding or used.lower().startswith(("ascii", "utf")):
-        return data, []
-    return data, [f"The text was read as {used}. If names look wrong, give Encoding (--encoding)."]
+    note = f"The text was read as {assumed}. If names look wrong, give Encoding (--encoding)."
+    return grid, [note] if assumed else []
 
 
 def _with_tabs(data: bytes) -> bytes:

@@ -3,10 +3,12 @@
 Every line keeps its number, and the user's own file is never changed.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ...files.encoding import decode
 from .served import METHODS
 from .stand_ins import GRAPHICS, RANDOM_NAMES
 from .tokens import (
@@ -67,7 +69,7 @@ def adapted(path: Path, functions: Collection[str], suffix: str, is_entry: bool)
     is_entry : bool
         Whether a function is to keep its variables when it returns.
     """
-    statements = statements_of(path.read_text("utf-8-sig", errors="replace"))
+    statements = statements_of(re.sub(r"\r\n?", "\n", decode(path).text))
     tokens = [token for statement in statements for token in statement.tokens]
     words = {word for token in tokens for word in token.text.strip("'\"").split()}
     first = next((s.first for s in statements if s.tokens), "")
