@@ -13,9 +13,10 @@ import typer
 from ..arguments.columns import require_columns
 from ..core.arrays import Numbers
 from ..errors import GMMError, counted, listed
-from ..files.detect.columns import CLASSES
-from ..files.read import ReadOptions, read_table
-from ..files.table import Table
+from ..files.detect.columns import without_redundant
+from ..files.options import ReadOptions
+from ..files.read import read_table
+from ..files.table import CLASSES, Table
 from ..toolbox.gmdistribution import gmdistribution
 from .console import note
 from .option_names import flags_only
@@ -39,7 +40,7 @@ _READING_OPTIONS: dict[str, tuple[Any, str]] = {
     "exclude": (str, "Columns to leave out, given as for --columns."),
     "delimiter": (str, "Between the cells: a character, 'tab' or 'space'."),
     "decimal": (str, "The decimal mark, '.' or ','."),
-    "header_lines": (int, "The number of lines above the data."),
+    "header_lines": (int, "The number of lines to skip, above the names or the data."),
     "encoding": (str, "Of a text file, such as cp1252."),
     "sheet": (str, "Of a workbook, by name or number."),
     "variable": (str, "Of a .mat file."),
@@ -106,10 +107,15 @@ class Reader(NamedTuple):
             raise GMMError(f"{table.source} has no column left to measure. Choose with --columns.")
         return places
 
+    def places_to_fit(self, table: Table, without: Sequence[int] = ()) -> list[int]:
+        """Return the same, less any that the others determine, unless the user named them."""
+        places = self.places(table, without)
+        return without_redundant(table, places) if self.columns is None else places
+
     def read(self, path: Path) -> Selection:
-        """Read a file's measurements."""
+        """Read a file's measurements, to fit them."""
         table = self.table(path)
-        return select(table, self.places(table))
+        return select(table, self.places_to_fit(table))
 
     def read_for(self, gm: gmdistribution, path: Path) -> Selection:
         """Read the model's columns from a file."""
@@ -129,6 +135,8 @@ class Reader(NamedTuple):
                 require_columns(names, table.names, table.source, remedy)
                 return select(table, table.choose(names))
         places = self.places(table, without)
+        if len(places) > gm.NumVariables:
+            places = self.places_to_fit(table, without)
         if len(places) != gm.NumVariables and self.columns is self.exclude is None:
             # The model may have been fitted to a column that looks like classes.
             wider = [j for j, c in enumerate(table.columns) if c.left_out in ("", CLASSES)]
@@ -216,7 +224,7 @@ def reads_data(command: Callable[..., None]) -> Callable[..., None]:
     def with_reader(**arguments: Any) -> None:
         columns, exclude, *options = (arguments.pop(name) for name in _READING_OPTIONS)
         keep, transpose = (arguments.pop(name) for name in _READING_FLAGS)
-        options += ["keep" if keep else "skip", transpose]
+        options += ["keep" if keep else None, transpose]
         command(Reader(columns, exclude, ReadOptions(*options)), **arguments)
 
     parameters = list(inspect.signature(command).parameters.values())[1:]

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..core.arrays import Ints
-from .detect.numbers import MISSING_WORD
 from .table import Column
 from .tables.formulas import defused, restored
+from .tables.numbers import MISSING_WORD
 
 TEXT = pa.large_string()
 _WHOLE = r"-?[1-9]\d*|0"

@@ -1,37 +1,21 @@
 """The one reader under `readmatrix`, `readtable` and every command."""
 
-import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..arguments.options import choice, flag, whole
-from ..errors import GMMError, listed
+from ..errors import GMMError, listed, warn
+from .detect.columns import mark_unmeasured, without_redundant
 from .mat.contents import read_mat_table
-from .paths import Kind, decoding, kind_of
+from .options import ReadOptions
+from .paths import Kind, PathLike, decoding, kind_of
 from .table import Table, table_of_matrix
 
-_DELIMITER_NAMES = {"comma": ",", "semicolon": ";", "semi": ";", "space": " ", "bar": "|"}
-_DELIMITER_NAMES |= {"tab": "\t", "\\t": "\t"}
-
-
-class ReadOptions(NamedTuple):
-    """What settles an ambiguous file. None leaves it to the reader."""
-
-    Delimiter: str | None = None
-    DecimalSeparator: str | None = None
-    NumHeaderLines: int | None = None
-    Encoding: str | None = None
-    Sheet: str | int | None = None
-    Variable: str | None = None
-    Summaries: str = "skip"
-    Transpose: bool = False
-
-
+_OF_CELLS = ("DecimalSeparator", "NumHeaderLines", "ReadVariableNames")
 _OPTIONS_OF: dict[Kind, tuple[str, ...]] = {
-    "text": ("Delimiter", "DecimalSeparator", "NumHeaderLines", "Encoding"),
-    "Excel": ("DecimalSeparator", "NumHeaderLines", "Sheet"),
+    "text": (*_OF_CELLS, "Delimiter", "Encoding"),
+    "Excel": (*_OF_CELLS, "Sheet"),
     "mat": ("Variable",),
     "npy": (),
     "parquet": (),
@@ -46,20 +30,51 @@ def read_table(path: Path, options: ReadOptions, *, glance: bool = False) -> Tab
         raise GMMError(
             f"{listed(idle)} has no meaning for the {kind} file {path.name}. Leave it out."
         )
-    transpose = flag("Transpose", options.Transpose)
     with decoding(path):
-        if kind == "npy":
-            matrix = np.load(path, mmap_mode="r", allow_pickle=False)
-            return table_of_matrix(path.name, matrix.T if transpose else matrix)
-        if kind == "mat":
-            table = read_mat_table(path, options.Variable)
-        elif kind == "parquet":
-            from .tables.parquet import read_parquet
-
-            table = read_parquet(path, glance)
+        if kind in ("text", "Excel"):
+            table = _read_cells(path, kind, options.checked())
         else:
-            return _read_cells(path, kind, options)
-    if not transpose:
+            table = _read_arrays(path, kind, options.checked(), glance)
+    mark_unmeasured(table)
+    return table
+
+
+def read_columns(path: PathLike, columns: Any, options: ReadOptions) -> tuple[Table, list[int]]:
+    """Read as `readmatrix` and `readtable` do, and return the places of the columns asked for.
+
+    Only 'auto' leaves anything out, and refuses a stray word. Otherwise that word becomes NaN.
+    """
+    is_auto = isinstance(columns, str) and columns.lower() == "auto"
+    table = read_table(Path(path).expanduser(), options._replace(keeps_numbers=not is_auto))
+    if is_auto:
+        places = without_redundant(table, table.choose())
+        table.notes += [f"Left out: {others}."] if (others := table.others(places)) else []
+        return table, places
+    places = list(range(len(table.columns))) if columns is None else table.choose(columns)
+    for j, column in ((j, table.columns[j]) for j in places):
+        if column.fault and not column.is_text:
+            table.notes.append(f"Words are NaN in {table.label(j)}: {column.fault}.")
+            column.cells, column.fault, column.mark = column.numbers, "", None
+    return table, places
+
+
+def warn_of_notes(table: Table) -> None:
+    """Give one warning for all that was skipped, assumed or doubted."""
+    if table.notes:
+        warn(f"{table.source}: {' '.join(table.notes)}")
+
+
+def _read_arrays(path: Path, kind: Kind, options: ReadOptions, glance: bool) -> Table:
+    if kind == "npy":
+        matrix = np.load(path, mmap_mode="r", allow_pickle=False)
+        return table_of_matrix(path.name, matrix.T if options.Transpose else matrix)
+    if kind == "mat":
+        table = read_mat_table(path, options.Variable)
+    else:
+        from .tables.parquet import read_parquet
+
+        table = read_parquet(path, glance)
+    if not options.Transpose:
         return table
     turned = table_of_matrix(table.source, table.values(range(len(table.columns))).T)
     turned.notes += table.notes
@@ -69,15 +84,6 @@ def read_table(path: Path, options: ReadOptions, *, glance: bool = False) -> Tab
 def _read_cells(path: Path, kind: Kind, options: ReadOptions) -> Table:
     from .detect.find_table import find_table
 
-    decimal, lines = options.DecimalSeparator, options.NumHeaderLines
-    decimal = None if decimal is None else choice("DecimalSeparator", decimal, ".,")
-    lines = None if lines is None else whole("NumHeaderLines", lines, least=0)
-    keep = choice("Summaries", options.Summaries, ("skip", "keep")) == "keep"
-    delimiter = _DELIMITER_NAMES.get(options.Delimiter or "", options.Delimiter)
-    if delimiter is not None and not re.fullmatch(r"[\t !#-~]", delimiter):
-        raise GMMError(
-            f"Delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}."
-        )
     if kind == "Excel":
         from .tables.excel import read_workbook
 
@@ -85,7 +91,7 @@ def _read_cells(path: Path, kind: Kind, options: ReadOptions) -> Table:
     else:
         from .tables.text import read_text
 
-        grid, notes = read_text(path, delimiter, options.Encoding)
-    table = find_table(grid.transposed() if options.Transpose else grid, lines, decimal, keep)
+        grid, notes = read_text(path, options.Delimiter, options.Encoding)
+    table = find_table(grid.transposed() if options.Transpose else grid, options)
     table.notes[:0] = notes
     return table

@@ -1,6 +1,5 @@
 """`readmatrix`: the numbers in a data file."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,9 @@ from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats
-from ..errors import warn
+from .options import ReadOptions
 from .paths import PathLike
-from .read import ReadOptions, read_table
+from .read import read_columns, warn_of_notes
 
 
 @accepts_pairs()
@@ -22,18 +21,19 @@ def readmatrix(
     Delimiter: str | None = None,
     DecimalSeparator: str | None = None,
     NumHeaderLines: int | None = None,
+    ReadVariableNames: bool | None = None,
     Encoding: str | None = None,
     Sheet: str | int | None = None,
     Variable: str | None = None,
-    Summaries: str = "skip",
+    Summaries: str | None = None,
     Transpose: bool = False,
     nargout: int = 1,
 ) -> Any:
     """Read the table in a CSV, TSV, text, Excel, .npy, .mat or Parquet file as numbers.
 
-    As in MATLAB, every column keeps its place, and text is NaN. The table is found among titles,
-    comments and totals. A warning names the lines that were skipped, and the columns that look
-    like text, IDs or classes. Most options are needed only where an error message asks for one.
+    As in MATLAB, every column and every row of numbers is kept, and text is NaN. The table is
+    found among titles and comments. A warning names the lines that were skipped, the rows that
+    look like totals, and the columns that look like text, IDs or classes.
 
     Parameters
     ----------
@@ -41,17 +41,20 @@ def readmatrix(
     *pairs
         Any of the options below, as 'Name', value.
     Columns : 'auto', or names or numbers from 1, optional
-        'auto' gives the measurements alone, as the commands choose them. By default, all.
+        By default all. 'auto' gives the measurements alone, as the commands choose them: it
+        leaves out IDs, classes and totals, and refuses a stray word.
     Delimiter : str, optional
     DecimalSeparator : {'.', ','}, optional
     NumHeaderLines : int, optional
-        The number of lines above the data.
+        The number of lines to skip, above the names or the data.
+    ReadVariableNames : bool, optional
+        Whether the first line after those holds names. By default it does if it has no numbers.
     Encoding : str, optional
     Sheet : str or int, optional
     Variable : str, optional
         Which variable of a .mat file.
-    Summaries : {'skip', 'keep'}
-        What to do with rows that are totals or statistics of other rows.
+    Summaries : {'skip', 'keep'}, optional
+        What to do with totals and statistics. By default only Columns='auto' skips them.
     Transpose : bool, default False
         Whether the file has one column for each observation.
     nargout : int, default 1
@@ -74,24 +77,18 @@ def readmatrix(
     """
     count = output_count(nargout, 2)
     options = ReadOptions(
-        Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable, Summaries, Transpose
+        *(Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable),
+        *(Summaries, Transpose, ReadVariableNames),
     )
-    table, remark = read_table(Path(path).expanduser(), options), ""
-    if Columns is None:
-        places = list(range(len(table.columns)))
-        if others := table.others([j for j in places if not table.columns[j].left_out]):
-            remark = (
-                f"Kept in place, with NaN for text, but probably not measured: {others}. "
-                "Columns='auto' gives the measurements alone."
-            )
-    elif isinstance(Columns, str) and Columns.lower() == "auto":
-        places = table.choose()
-        remark = f"Left out: {others}." if (others := table.others(places)) else ""
-    else:
-        places = table.choose(Columns)
+    table, places = read_columns(path, Columns, options)
+    measured = [j for j in places if not table.columns[j].left_out]
+    if Columns is None and (others := table.others(measured)):
+        table.notes.append(
+            f"Kept in place, with NaN for text, but probably not measured: {others}. "
+            "Columns='auto' gives the measurements alone."
+        )
     require_memory(table.n_rows * len(places), f"{table.source} as one array")
     values = table.values(places, text_as_nan=Columns is None)
     X: Floats = np.array(values, np.float64, copy=True if isinstance(values, np.memmap) else None)
-    if remarks := " ".join([*table.notes, remark]).strip():
-        warn(f"{table.source}: {remarks}")
+    warn_of_notes(table)
     return outputs(count, X, table.names_at(places))

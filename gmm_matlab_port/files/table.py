@@ -10,9 +10,9 @@ import numpy as np
 from ..arguments.columns import Names, column_indices
 from ..core.arrays import Ints, Numbers
 from ..errors import GMMError, listed
-from .detect.columns import EMPTY, LOGICAL, RESULT, result_places, why_not_measured
 
-_SAMPLE_ROWS = 5_000
+# Some reasons for which a column is no measurement.
+ID, CLASSES, EMPTY, LOGICAL, WORDS = "an ID", "classes", "no values", "true or false", "text"
 
 
 @dataclass
@@ -45,6 +45,11 @@ class Column:
     mark: str | None = None
     heading: str | None = None
 
+    @property
+    def is_text(self) -> bool:
+        """Whether its words are too many to be mistakes among its numbers."""
+        return self.left_out.startswith(WORDS)
+
 
 class Layout(NamedTuple):
     """How a file was written, for outputs to follow."""
@@ -76,7 +81,6 @@ class Table:
         if not self.columns or self.n_rows == 0:
             raise GMMError(f"{self.source} has no rows of numbers.")
         self.has_names = any(column.name for column in self.columns)
-        self._judge_columns()
         seen: Counter[str] = Counter()
         for place, column in enumerate(self.columns, 1):
             name = stem = column.name or f"Var{place}"
@@ -84,28 +88,6 @@ class Table:
                 seen[stem] += 1
                 name = f"{stem}_{seen[stem]}"
             seen[name], column.name = 1, name
-
-    def _judge_columns(self) -> None:
-        for j in result_places(self.names):
-            self.columns[j].left_out = self.columns[j].left_out or RESULT
-        n, rows = self.n_rows, self.layout.rows
-        if n > _SAMPLE_ROWS:
-            chosen = np.sort(np.random.default_rng(0).choice(n, _SAMPLE_ROWS, replace=False))
-            rows = chosen if isinstance(rows, slice) else rows[chosen]
-        numeric = []
-        for column in (c for c in self.columns if c.numbers is not None and not c.left_out):
-            numbers = np.asarray(column.numbers)
-            if np.isnan(numbers[0]) and np.isnan(numbers).all():
-                column.left_out = EMPTY
-            else:
-                numeric.append((column, numbers[rows]))
-        if len(numeric) > 1:
-            columns, sample = zip(*numeric, strict=True)
-            first = next(column for column in self.columns if column.left_out != EMPTY)
-            names = [column.name for column in columns]
-            reasons = why_not_measured(names, np.array(sample, np.float64), columns[0] is first)
-            for column, reason in zip(columns, reasons, strict=True):
-                column.left_out = reason
 
     @property
     def n_rows(self) -> int:
@@ -118,11 +100,13 @@ class Table:
         """Every column's name, with Var1, Var2 and so on where the file has none."""
         return [column.name for column in self.columns]
 
+    def is_named(self, place: int) -> bool:
+        """Return whether the file gives a column a name."""
+        return self.has_names and self.columns[place].heading != ""
+
     def label(self, place: int) -> str:
         """Return what the user would call a column: its name, or else its number."""
-        column = self.columns[place]
-        is_named = self.has_names and column.heading != ""
-        return column.name if is_named else f"column {place + 1}"
+        return self.columns[place].name if self.is_named(place) else f"column {place + 1}"
 
     def choose(self, columns: Any = None) -> list[int]:
         """Return the places of columns given by name or number from 1, or of the measurements."""
@@ -150,11 +134,20 @@ class Table:
             if text_as_nan and column.left_out:
                 numbers = np.full(len(column.cells), np.nan) if numbers is None else numbers
             elif numbers is None or column.fault:
-                name = f"column {column.name!r}" if self.has_names else self.label(j)
-                fault = column.fault or f"it holds no numbers ({column.left_out})."
-                raise GMMError(f"{self.source}, {name}: {fault}")
+                raise self.error_in(j)
             chosen.append(numbers[self.layout.rows])
         return np.array(chosen).T
+
+    def error_in(self, place: int) -> GMMError:
+        """Return the error for a column that was asked for as numbers, and is not."""
+        column = self.columns[place]
+        name = f"column {column.name!r}" if self.has_names else self.label(place)
+        if not column.fault:
+            return GMMError(f"{self.source}, {name}: it holds no numbers ({column.left_out}).")
+        return GMMError(
+            f"{self.source}, {name}: {column.fault}. Correct it, empty the cell if the value is "
+            "missing, or choose other Columns (--columns)."
+        )
 
     def others(self, places: Sequence[int]) -> str:
         """Return a list of the other columns, each with what it holds."""
@@ -187,7 +180,7 @@ def table_of_arrow(source: str, frame: Any) -> Table:
     """Return the table of an Arrow table, whose columns have types already."""
     import pyarrow as pa
 
-    columns = []
+    columns, index = [], (frame.schema.pandas_metadata or {}).get("index_columns", ())
     for name, cells in zip(frame.column_names, frame.columns, strict=True):
         column, kind = Column(name, cells), cells.type
         if pa.types.is_integer(kind) or pa.types.is_floating(kind):
@@ -198,5 +191,6 @@ def table_of_arrow(source: str, frame: Any) -> Table:
             column.numbers, column.left_out = cells.cast(pa.float64()).to_numpy(), LOGICAL
         else:
             column.left_out = "dates" if pa.types.is_temporal(kind) else "not numbers"
+        column.left_out = "the stored index" if name in index else column.left_out
         columns.append(column)
     return Table(source, columns, layout=Layout(metadata=frame.schema.metadata))

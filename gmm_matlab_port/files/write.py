@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from ..core.data.threads import map_in_order
 from ..errors import GMMError, listed
 from .cell_types import TEXT, as_written, is_mixed, typed
-from .detect.columns import ID
 from .mat.write_table import write_mat_table
 from .output import Output
+from .table import ID
 from .tables.formulas import defused
 
 _TABBED = (".tsv", ".txt")

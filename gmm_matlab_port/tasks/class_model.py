@@ -7,8 +7,7 @@ import numpy as np
 from ..arguments.columns import Names
 from ..core.arrays import EPSILON, Floats, Ints
 from ..core.data.columns import ColumnRanges
-from ..core.data.precision import grid_steps
-from ..core.fitting.dependence import dependent_columns, judged_columns
+from ..core.fitting.dependence import relations_among
 from ..core.model.covariance_models import MODELS
 from ..core.model.mixture import Mixture
 from ..core.search.find_best import find_best
@@ -96,11 +95,9 @@ def fit_class(rows: Floats, label: str, names: Names) -> ClassModel:
             f"Class {label} has {counted(len(rows), 'row')} and no spread, which is too little to "
             "learn from. It needs at least two distinct rows: collect more, or leave it out."
         )
-    relations, steps = [], grid_steps(rows, EPSILON)
-    while len(tied := dependent_columns(rows[:, free], steps[free], EPSILON)):
-        column, judged = free[tied[-1]], free[judged_columns(rows[:, free])]
-        relations.append(_Relation.of(rows, column, judged[judged != column]))
-        free = free[free != column]
+    tied = [free[columns] for columns in relations_among(rows[:, free], EPSILON)]
+    relations = [_Relation.of(rows, columns[-1], columns[:-1]) for columns in tied]
+    free = np.setdiff1d(free, [relation.column for relation in relations]).astype(np.int64)
 
     n, d = len(rows), len(free)
     models = [model for model in MODELS.values() if n >= 2 * (d + 1) or model.form != "full"]

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gmm_matlab_port.files.detect.columns import mark_unmeasured
 from gmm_matlab_port.files.table import table_of_matrix
 
 N = 120
@@ -15,6 +16,7 @@ RATINGS = {f"q{j}": GENERATOR.integers(1, 6, N) for j in range(5)}
 def reasons(columns, named=True):
     matrix = pd.DataFrame(columns).to_numpy(float)
     table = table_of_matrix("data", matrix, list(columns) if named else ())
+    mark_unmeasured(table)
     return {name: c.left_out for name, c in zip(columns, table.columns, strict=True) if c.left_out}
 
 
@@ -90,10 +92,16 @@ def test_the_steps_of_a_balanced_design_are_classes():
 
 
 @pytest.mark.parametrize("name", ["Sample Number", "pidnum", "CDS_CODE", "no.", "Subj"])
-def test_a_name_tells_an_id_that_repeats_from_a_count(name):
+def test_an_id_that_repeats_needs_both_its_name_and_its_order(name):
     values = GENERATOR.integers(100, 200, N)
-    assert reasons(CONTINUOUS | {name: values}) == {name: "an ID"}
-    assert reasons(CONTINUOUS | {"samples": values}) == {}
+    for ids in (np.sort(values), np.tile(np.arange(100, 140), 3)):
+        assert reasons(CONTINUOUS | {name: ids}) == {name: "an ID"}
+        assert reasons(CONTINUOUS | {"samples": ids}) == {}
+    assert reasons(CONTINUOUS | {name: values}) == {}
+
+
+def test_a_number_of_things_is_a_count():
+    assert reasons(CONTINUOUS | {"Seed No.": GENERATOR.integers(100, 9000, N)}) == {}
 
 
 @pytest.mark.parametrize("name", ["price", "Mileage", "birthweight", "load (N)"])

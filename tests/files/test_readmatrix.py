@@ -104,6 +104,7 @@ FORMS = {
     "BOM": (CLEAN.encode("utf-8-sig"), NAMES, ""),
     "UTF-16": (("温度\ty\n" + lines("{}\t{}")).encode("utf-16"), ("温度", "y"), ""),
     "GBK": (("温度,湿度\n" + BODY).encode("gbk"), ("温度", "湿度"), "as GB18030"),
+    "Korean": (("가격,수량\n" + BODY).encode("cp949"), ("가격", "수량"), "as CP949"),
     "Windows-1252": (("durée,°C\n" + BODY).encode("cp1252"), ("durée", "°C"), "as Windows-1252"),
 }
 
@@ -389,7 +390,7 @@ def test_the_names_that_pandas_gives_to_a_series_and_to_whole_numbers():
 
 
 def test_a_size_line_may_give_the_number_of_clusters_too():
-    assert read("6 3 2\n" + lines("{0} {1} {0}"))[0].shape == (6, 3)
+    assert read("6 3 2\n" + lines("{0} {1} {i}.{i}{i}"))[0].shape == (6, 3)
 
 
 def test_a_folder_of_parquet_files_may_have_any_name():
@@ -458,7 +459,7 @@ def test_formulas_with_zeros_for_results(result, is_refused):
         with pytest.raises(gmm.GMMError, match="never calculated"):
             read(None, "new.xlsx")
     else:
-        assert read(None, "new.xlsx")[0][0, 2] == 7.5
+        assert read(None, "new.xlsx", Columns=None)[0][0, 2] == 7.5
 
 
 def test_a_far_cell_is_refused_before_it_takes_all_memory():
@@ -538,3 +539,82 @@ def test_a_package_that_does_not_load_is_not_blamed_on_the_file(monkeypatch):
     monkeypatch.delattr("gmm_matlab_port.files.tables.excel", raising=False)
     with pytest.raises(gmm.GMMError, match=r"does not load \(DLL load failed\)"):
         gmm.readmatrix("a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [("рост,вес", "cp1251"), ("délka,šířka", "cp1250"), ("身長,体重", "cp932")],
+)
+def test_other_code_pages_are_named_as_a_guess_and_settled_by_encoding(names, encoding):
+    content = f"{names}\n{BODY}".encode(encoding)
+    X, _, said = read(content)
+    assert X.tolist() == ROWS and "Encoding" in said
+    assert read(content, Encoding=encoding)[1:] == (tuple(names.split(",")), "")
+
+
+@pytest.mark.parametrize(
+    ("content", "remark"),
+    [
+        ("2,1,3\n1,2,3\n3,3,6\n", "Kept line 3: perhaps totals"),
+        ("6,2\n" + BODY, "Kept line 1 as data.*size"),
+        ("0,1\n" + BODY, "Kept line 1 as data.*names"),
+        (BODY + "\n1326.875,40.5\n", "Kept line 8"),
+    ],
+)
+@pytest.mark.parametrize("reader", [gmm.readmatrix, gmm.readtable])
+def test_by_default_every_row_of_numbers_is_kept(content, remark, reader):
+    Path("a.csv").write_text(content)
+    with pytest.warns(gmm.GMMWarning, match=remark):
+        assert_array_equal(reader("a.csv"), np.loadtxt("a.csv", delimiter=","))
+    assert len(read(content)[0]) == len(content.split()) - 1
+
+
+@pytest.mark.parametrize("header", ["", "x,y\n"])
+@pytest.mark.parametrize("row", range(6))
+def test_by_default_a_stray_word_is_nan(header, row):
+    X, _, said = read(header + BODY.replace(f"{ROWS[row][0]},", "oops,"), Columns=None)
+    assert_array_equal(X, [[np.nan if i == row else a, b] for i, (a, b) in enumerate(ROWS)])
+    assert f"line {row + 1 + bool(header)} holds 'oops'" in said
+
+
+@pytest.mark.parametrize(
+    ("lines", "columns", "names"), [(2, None, NAMES), (3, None, None), (3, "auto", NAMES)]
+)
+def test_header_lines_are_those_above_the_names(lines, columns, names):
+    X, found, said = read("1,2\n3,4\n" + CLEAN, NumHeaderLines=lines, Columns=columns)
+    assert (X.tolist(), found, said) == (ROWS, names, "")
+
+
+def test_numbers_are_names_on_request():
+    X, names, said = read("2019,2020\n" + BODY, Columns=None, ReadVariableNames=True)
+    assert (X.tolist(), names, said) == (ROWS, ("2019", "2020"), "")
+
+
+def test_the_index_that_parquet_stores_is_no_measurement():
+    frame = pd.DataFrame(faithful(), columns=NAMES)
+    pd.concat([frame, frame + 9]).to_parquet("a.parquet")
+    _, names, said = read(None, "a.parquet")
+    assert names == NAMES and "the stored index" in said
+
+
+def test_constant_and_derived_columns_are_left_out_and_named():
+    frame = pd.DataFrame(faithful(), columns=NAMES).eval("version = 2.5").eval("total = x + y")
+    X, _, said = read(frame.to_csv(index=False))
+    assert_array_equal(X, faithful())
+    assert "version (constant) and total (follows from x and y)" in said
+
+
+@pytest.mark.parametrize(
+    "rename",
+    [
+        lambda name: name.replace("/", "\\"),
+        lambda name: name.replace("sheet1", "Sheet1"),
+        lambda name: name.replace("workbook", "Workbook"),
+    ],
+)
+def test_a_workbooks_parts_are_found_by_their_links(rename):
+    workbook(Data=ROWS)
+    with zipfile.ZipFile("data.xlsx") as old, zipfile.ZipFile("new.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(rename(name), old.read(name))
+    assert read(None, "new.xlsx")[0].tolist() == ROWS

@@ -28,18 +28,18 @@ def test_every_column_comes_in_its_type(name):
 
 
 def test_options_and_remarks():
-    Path("a.csv").write_text("Title\nname;x\na;1,5\nb;2,25\nc;4\nTotal;7,75\n")
+    Path("a.csv").write_text("Title\nname;x\na;1,5\nb;2,25\nc;5\nTotal;8,75\n")
     with pytest.warns(gmm.GMMWarning, match="line 1.*line 6"):
-        assert gmm.readtable("a.csv").to_dict("list") == {"name": [*"abc"], "x": [1.5, 2.25, 4]}
+        assert gmm.readtable("a.csv", Summaries="skip").x.tolist() == [1.5, 2.25, 5]
     with pytest.warns(gmm.GMMWarning, match="line 1"):
         found = gmm.readtable("a.csv", "Summaries", "keep", Columns="x")
-    assert found.to_dict("list") == {"x": [1.5, 2.25, 4, 7.75]}
+    assert found.to_dict("list") == {"x": [1.5, 2.25, 5, 8.75]}
 
 
-def test_a_stray_word_leaves_its_column_as_text():
+def test_a_stray_word_is_nan():
     Path("a.csv").write_text("1.5,2.5\n2.5,oops\n3.5,4.5\n")
-    with pytest.warns(gmm.GMMWarning, match="Var2 stays text: line 2"):
-        assert gmm.readtable("a.csv").Var2.tolist() == ["2.5", "oops", "4.5"]
+    with pytest.warns(gmm.GMMWarning, match="NaN in column 2: line 2"):
+        np.testing.assert_array_equal(gmm.readtable("a.csv").Var2, [2.5, np.nan, 4.5])
 
 
 @pytest.mark.parametrize("name", ["small.ods", "small.xlsb"])  # From odfpy and pyxlsbwriter.

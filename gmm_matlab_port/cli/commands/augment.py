@@ -6,8 +6,7 @@ import numpy as np
 import typer
 
 from ...errors import GMMError, counted, listed
-from ...files.detect.columns import CLASSES, EMPTY, LOGICAL
-from ...files.table import Column, Table
+from ...files.table import CLASSES, EMPTY, LOGICAL, Column, Table
 from ...tasks.augment import augment as augment_classes
 from ..console import Raw, note
 from ..seeds import FreshSeed, announced_seed

@@ -105,7 +105,13 @@ def fit(
         drafts([output and mat_path(output), plot], [data], force) as (model_draft, plot_draft),
         _cluster(scheduler),
     ):
-        chosen, frequencies = _read(reader, data, weights, is_remote=scheduler is not None)
+        chosen, frequencies = _read(
+            reader,
+            data,
+            weights,
+            is_remote=scheduler is not None,
+            has_ridge=regularization_value > 0,
+        )
         options: dict[str, Any] = {"RegularizationValue": regularization_value}
         with chosen.advising_transpose():
             if sizes and matlab:
@@ -173,7 +179,7 @@ def _cluster(address: str | None) -> Iterator[None]:
 
 
 def _read(
-    reader: Reader, path: Path, weights: str | None, is_remote: bool
+    reader: Reader, path: Path, weights: str | None, *, is_remote: bool, has_ridge: bool
 ) -> tuple[Selection, Any]:
     """Return the measurements, as a Dask array where they are remote or large, and the weights."""
     is_lazy = False
@@ -184,7 +190,8 @@ def _read(
             is_lazy = is_remote or math.prod(parquet.shape_of(path)) > _MOST_VALUES_READ_WHOLE
     table = reader.table(path, glance=is_lazy)
     weight_places = weights_column(weights, table)
-    places = reader.places(table, without=weight_places)
+    # A ridge gives any columns a density, and the first rows cannot show that one is constant.
+    places = (reader.places if has_ridge or is_lazy else reader.places_to_fit)(table, weight_places)
     values, frequencies = table.values(places), table.values(weight_places) if weights else None
     if is_lazy:
         values = parquet.lazy_columns(path, places)

@@ -1,10 +1,10 @@
-"""The grid on which a column was written, such as that of pixels or whole minutes."""
+"""How precisely a column was written: on a grid, to significant digits, or in single precision."""
 
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import EPSILON, Floats, epsilon_of
 
 # Values count as on a grid only if rounding moves them by less than this part of a step.
 _OFF_GRID = 1e-3
@@ -44,7 +44,29 @@ def grid_step(levels: Levels, epsilon: float) -> float:
     return usual if usual > 1.5 * exact else exact
 
 
-def is_whole(numbers: Floats, tolerance: float) -> bool:
+def rounding_variances(rows: Floats, steps: Floats, epsilon: float) -> Floats:
+    """Return the variance of the rounding error in each column of complete rows."""
+    with np.errstate(over="ignore"):
+        was_single = (rows.astype(np.float32) == rows).all(axis=0)
+    epsilons = np.where(was_single, epsilon_of(np.dtype(np.float32)), epsilon)
+    by_digits = [_significant_step(column[:: 1 + len(rows) // 500]) for column in rows.T]
+    by_type = epsilons * np.abs(rows).max(axis=0)
+    return np.maximum(np.maximum(steps, by_digits), by_type) ** 2 / 12
+
+
+def _significant_step(column: Floats) -> float:
+    """Return the usual step of rounding to significant digits, as %g and ``save -ascii`` do."""
+    sizes = np.abs(column[np.abs(column) > 1e-290])
+    if len(sizes):
+        decades = 10.0 ** np.floor(np.log10(sizes))
+        for digits in range(3, 13):
+            units = decades * 10.0 ** (1 - digits)
+            if _is_whole(sizes / units, 8 * EPSILON * 10.0**digits):
+                return float(np.sqrt(np.mean(units**2)))
+    return 0.0
+
+
+def _is_whole(numbers: Floats, tolerance: float) -> bool:
     """Return whether all are whole numbers, to this tolerance."""
     return bool(np.abs(numbers - np.round(numbers)).max() <= tolerance)
 
@@ -58,12 +80,12 @@ def _exact_step(levels: Floats, epsilon: float) -> float:
     # Any spacing, such as that of pixels / 255, provided that some neighbours on it occur.
     if epsilon * size < _OFF_GRID * smallest:
         step = offsets[-1] / np.round(offsets[-1] / smallest)
-        if is_whole(offsets / step, _OFF_GRID):
+        if _is_whole(offsets / step, _OFF_GRID):
             return float(step)
     # Decimals, however sparse the values are.
     unit = 10.0 ** np.ceil(np.log10(smallest))
     while 4 * epsilon * size < _OFF_GRID * unit:
-        if is_whole(levels / unit, 4 * epsilon * size / unit):
+        if _is_whole(levels / unit, 4 * epsilon * size / unit):
             return float(unit * np.gcd.reduce(np.round(offsets / unit).astype(np.int64)))
         unit /= 10
     return 0.0

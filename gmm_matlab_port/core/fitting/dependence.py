@@ -1,32 +1,43 @@
 """Which columns are linearly dependent, at the precision at which they were written."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from ..arrays import EPSILON, Floats, Ints, epsilon_of
-from ..data.precision import is_whole
+from ..arrays import EPSILON, Floats, Ints
+from ..data.precision import grid_steps, rounding_variances
 from ..data.rows import as_rows
 from ..model.mixture import Mixture
 from .em import StoppingRule, run_em
 from .m_step import MStep
 
-_SINGLE = epsilon_of(np.dtype(np.float32))
 # Coarse rounding, as of a rare 0/1 flag, must not make honest spread pass for rounding error.
 _MOST_NOISE = 1e-4
 _NOISE_MARGIN = 2.0
-_LEAST_LOADING = 0.02
 # Fewer rows than this, beyond the number of columns, are dependent by chance.
 _SPARE_ROWS = 3
 _PROBE_ITERATIONS, _PROBE_RIDGE = 20, 1e-6
 
 
-def dependent_columns(values: Floats, steps: Floats, epsilon: float) -> Ints:
-    """Return columns of which some combination varies no more than their rounding, if any."""
-    columns = judged_columns(values)
-    part = values[:, columns]
-    return columns[_dependent(part[~np.isnan(part).any(axis=1)], steps[columns], epsilon)]
+def relations_among(values: Floats, epsilon: float) -> Iterator[Ints]:
+    """Yield each set of columns of which some combination varies no more than their rounding.
+
+    The last column of a set follows from the others, and takes no part in the later sets.
+    """
+    n, d = values.shape
+    if d < 2 or n < d + _SPARE_ROWS:
+        return
+    free, steps = np.arange(d), grid_steps(values, epsilon)
+    while True:
+        columns = free[_judged_columns(values[:, free])]
+        rows = values[:, columns][~np.isnan(values[:, columns]).any(axis=1)]
+        if not len(relation := columns[_first_relation(rows, steps[columns], epsilon)]):
+            return
+        yield relation
+        free = free[free != relation[-1]]
 
 
-def judged_columns(values: Floats) -> Ints:
+def _judged_columns(values: Floats) -> Ints:
     """Return all the columns, or as many suspects as leave enough rows without a gap.
 
     The suspects make up the flattest direction of one Gaussian, fitted to every row.
@@ -42,39 +53,32 @@ def judged_columns(values: Floats) -> Ints:
     return np.sort(order[complete >= 2 * np.arange(1, d + 1) + _SPARE_ROWS])
 
 
-def _significant_digit_noise(column: Floats) -> float:
-    """Return the variance of rounding to significant digits, as %g and ``save -ascii`` do."""
-    sizes = np.abs(column[np.abs(column) > 1e-290])
-    if len(sizes):
-        decades = 10.0 ** np.floor(np.log10(sizes))
-        for digits in range(3, 13):
-            units = decades * 10.0 ** (1 - digits)
-            if is_whole(sizes / units, 8 * EPSILON * 10.0**digits):
-                return float(np.mean(units**2) / 12)
-    return 0.0
-
-
-def _dependent(rows: Floats, steps: Floats, epsilon: float) -> Ints:
+def _first_relation(rows: Floats, steps: Floats, epsilon: float) -> Ints:
+    """Return the first column that those before it determine, after those that it needs."""
     n, d = rows.shape
     if d < 2 or n < d + _SPARE_ROWS or not np.ptp(rows, axis=0).all():
         return np.empty(0, np.int64)
     offsets = rows - rows[0]
     offsets -= offsets.mean(axis=0)
     variances, sizes = offsets.var(axis=0), np.abs(rows).max(axis=0)
-    with np.errstate(over="ignore"):
-        was_single = (rows.astype(np.float32) == rows).all(axis=0)
-    by_digits = [_significant_digit_noise(column[:: 1 + n // 500]) for column in rows.T]
-    by_type = (np.where(was_single, _SINGLE, epsilon) * sizes) ** 2 / 12
-    written = np.maximum(np.maximum(steps**2 / 12, by_digits), by_type)
-    noise = np.minimum(written, _MOST_NOISE * variances) + (16 * EPSILON * sizes) ** 2
+    noise = np.minimum(rounding_variances(rows, steps, epsilon), _MOST_NOISE * variances)
     # No column may outweigh another by so much that the factorisation's own error shows.
-    noise += 1e-26 * variances
+    noise += (16 * EPSILON * sizes) ** 2 + 1e-26 * variances
     # The rows' triangle, and not their covariance, whose rounding would hide half the digits.
-    _, spreads, axes = np.linalg.svd(np.linalg.qr(offsets / np.sqrt(noise), mode="r"))
-    if spreads[-1] ** 2 > _NOISE_MARGIN * (n - d):
+    # One more row of noise for each column keeps it invertible.
+    triangle = np.linalg.qr(np.vstack((offsets / np.sqrt(noise), np.eye(d))), mode="r")
+    # Column j of the inverse is the regression of j on those before it, over its residual.
+    inverse, limit = np.linalg.inv(triangle), _NOISE_MARGIN * (n - d) + 1
+    if not (is_determined := limit * (inverse**2).sum(axis=0) >= 1).any():
         return np.empty(0, np.int64)
-    loadings = np.abs(axes[-1]) * np.sqrt(variances / noise)
-    return np.flatnonzero(loadings > _LEAST_LOADING * loadings.max())
+    last = int(is_determined.argmax())
+    slopes = inverse[:last, last] / inverse[last, last]
+    # Take the columns that it would miss most, until only rounding is left unexplained.
+    order = np.argsort(-(slopes**2) / (inverse[:last, :last] ** 2).sum(axis=1))
+    parts = np.linalg.qr(triangle[:, [*order, last]], mode="r")[:, -1]
+    residuals = (parts[::-1] ** 2).cumsum()[::-1]
+    count = np.count_nonzero(residuals[:-1] > limit * (1 + slopes @ slopes))
+    return np.append(np.sort(order[:count]), last)
 
 
 def flattest_direction(values: Floats) -> Floats:

@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints, Numbers
 from ..data.out_of_core import open_data
 from ..data.resolution import Resolution
 from ..data.rows import Data, Rows, as_rows
-from ..fitting.dependence import dependent_columns, flattest_direction
+from ..fitting.dependence import flattest_direction, relations_among
 from ..fitting.m_step import MStep
 from ..model.covariance_models import FULL
 from ..starts.seeding import weighted_draw
@@ -40,7 +40,7 @@ def prepare(
 
     dependent = constant[:0]
     if not request.ridge and any(model.depth(data.n_columns) > 1 for model in request.models):
-        sample, dependent = _dependent_columns(data, sample, constant, resolution, request)
+        sample, dependent = _dependent_columns(data, sample, constant, request)
     if len(constant) or len(dependent):  # The caller wants a fit all the same.
         least = np.zeros(data.n_columns)
         least[dependent] = _FLAT * variances[dependent]
@@ -68,17 +68,16 @@ def _divided(rows: Rows, divisor: float) -> Rows:
 
 
 def _dependent_columns(
-    data: Data, sample: Rows, constant: Ints, resolution: Resolution, request: Request
+    data: Data, sample: Rows, constant: Ints, request: Request
 ) -> tuple[Rows, Ints]:
     """Return the columns that depend on each other in all the rows, and the sample.
 
     Where only the sample shows a dependence, the rows that break it join the sample.
     """
     varying = np.setdiff1d(np.arange(data.n_columns), constant)
-    steps = resolution.grid_steps[varying]
 
     def dependent() -> Ints:
-        return varying[dependent_columns(sample.values[:, varying], steps, data.epsilon)]
+        return varying[next(relations_among(sample.values[:, varying], data.epsilon), constant[:0])]
 
     if len(found := dependent()) and sample is not data:
         direction = np.zeros(data.n_columns)

@@ -6,34 +6,34 @@ import numpy as np
 
 from ...core.arrays import Flags, Ints
 from ...errors import GMMError
-from ..grid import Grid, count_in_columns, index_of
-from ..table import Column, Layout, Table
+from ..options import ReadOptions
+from ..table import ID, WORDS, Column, Layout, Table
 from ..tables.formulas import restored
-from .columns import ID
+from ..tables.grid import Grid, count_in_columns, index_of
+from ..tables.numbers import BLANK, NUMBER, TEXT
 from .header import Header, find_header
-from .numbers import BLANK, NUMBER, TEXT
 from .skipped_rows import sort_rows
 from .survey import Survey, are_strays, survey_of
 
 _GLANCE = 200
 
 
-def find_table(
-    grid: Grid, header_lines: int | None, decimal: str | None, keep_summaries: bool
-) -> Table:
+def find_table(grid: Grid, options: ReadOptions) -> Table:
     """Find the table among titles, comments, blank rows and summaries."""
-    survey = survey_of(grid, decimal)
-    header = find_header(survey, header_lines)
-    data, summaries, notes = sort_rows(survey, header, keep_summaries)
+    survey = survey_of(grid, options.DecimalSeparator)
+    header = find_header(survey, options)
+    data, summaries, notes = sort_rows(survey, header, options)
     rows, index = np.flatnonzero(data), index_of(data)
     if len(rows) == 0:
         raise GMMError(f"{grid.source} has no rows of numbers below its header.")
     _check_decimal_commas(survey, header, rows)
     notes += _check_widths(survey, header, data) + _check_last_number(survey, rows)
-    if header.row is not None and header_lines is None and survey.numbers[header.row]:
+    notes += filter(None, [header.note])
+    is_detected = options.NumHeaderLines is options.ReadVariableNames is None
+    if is_detected and header.row is not None and survey.numbers[header.row]:
         notes.append(
             f"The numbers in {grid.place(header.row)} were taken for the columns' names; "
-            "NumHeaderLines (--header-lines) can say otherwise."
+            "NumHeaderLines=0 (--header-lines 0) makes them data."
         )
 
     blanks = (survey.kinds.max(axis=0) == BLANK) & grid.blanks_are_rows
@@ -148,10 +148,7 @@ def _columns(survey: Survey, header: Header, data: Flags, kept: Flags) -> list[C
             row = int(is_stray[j].argmax())
             word = grid.column(j)[row].as_py().strip()[:40]
             more = f", like {strays[j] - 1:,} more" if strays[j] > 1 else ""
-            column.left_out = column.left_out if is_numeric[j] else f"text such as {word!r}"
-            column.fault = (
-                f"{grid.place(row)} holds {word!r}, which is not a number{more}. Correct it, "
-                "empty the cell if the value is missing, or choose other Columns (--columns)."
-            )
+            column.left_out = column.left_out if is_numeric[j] else f"{WORDS} such as {word!r}"
+            column.fault = f"{grid.place(row)} holds {word!r}, which is not a number{more}"
         columns.append(column)
     return columns

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import GMMError
-from .numbers import BLANK, MISSING, NUMBER, TEXT
+from ..options import ReadOptions
+from ..tables.numbers import BLANK, MISSING, NUMBER, TEXT
 from .survey import Survey
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgsl]|min|h|°[CF]|%|units?|avg|smp|-|", re.IGNORECASE)
@@ -22,16 +23,50 @@ class Header(NamedTuple):
     start: int
     row: int | None = None
     names: tuple[str, ...] = ()
+    note: str = ""
 
 
-def find_header(survey: Survey, lines: int | None) -> Header:
-    """Find the header, given the number of lines above the data or not."""
-    if lines is not None:
-        above = np.flatnonzero((survey.usable | survey.comments)[:lines])
-        is_named = len(above) and _fits_as_names(survey, above[-1])
-        return _named(survey, above[-1], lines) if is_named else Header(lines)
+def find_header(survey: Survey, options: ReadOptions) -> Header:
+    """Find the names and the first row of data, below any lines that the user counts out."""
+    lines, has_names = options.NumHeaderLines, options.ReadVariableNames
+    if lines is None and has_names is None:
+        header = _detected(survey, options.keeps_numbers)
+        return _without_lost_numbers(survey, header) if options.keeps_numbers else header
+    lines = lines or 0
+    first = lines + int(np.append(survey.usable[lines:], True).argmax())
+    if first == len(survey.usable) or has_names is False:
+        return Header(first)
+    if has_names:
+        return _named(survey, first, first + 1)
+    if survey.words[first] and not survey.numbers[first]:
+        return _detected(_from_row(survey, first), options.keeps_numbers)
+    # The commands also take a count that includes the names.
+    above = np.flatnonzero((survey.usable | survey.comments)[:lines])
+    is_named = not options.keeps_numbers and len(above) and _fits_as_names(survey, above[-1])
+    return _named(survey, above[-1], lines) if is_named else Header(lines)
+
+
+def _from_row(survey: Survey, row: int) -> Survey:
+    return survey._replace(usable=survey.usable & (np.arange(len(survey.usable)) >= row))
+
+
+def _without_lost_numbers(survey: Survey, header: Header) -> Header:
+    """Return a header that leaves in the data any row of numbers that was taken for names."""
+    if (row := header.row) is None or not survey.numbers[row] or survey.comments[row]:
+        return header
+    note = (
+        f"Kept {survey.grid.place(row)} as data, as MATLAB does, but it may hold names. "
+        "ReadVariableNames=True or Columns='auto' takes it so."
+    )
+    return Header(row, note=note)
+
+
+def _detected(survey: Survey, keeps_numbers: bool) -> Header:
     if (first := int(survey.usable.argmax())) + 2 < len(survey.usable) and _is_size(survey, first):
-        survey = survey._replace(usable=survey.usable & (np.arange(len(survey.usable)) > first))
+        if keeps_numbers and survey.has_usual_width(first):
+            note = f"Kept {survey.grid.place(first)} as data, but it may give the table's size."
+            return Header(first, note=note)
+        survey = _from_row(survey, first + 1)
     clean = survey.usable & (survey.words == 0) & (survey.numbers > 0)
     if not clean.any():
         return Header(0)
@@ -47,12 +82,14 @@ def find_header(survey: Survey, lines: int | None) -> Header:
         if not (survey.has_usual_width(row) and survey.usable[row + 1]):
             return _unnamed(survey, row + 1, anchor)
         wordy = wordy[:-1]
+        if not len(wordy) and keeps_numbers:
+            return Header(row)
         if not len(wordy):
             preview = ", ".join(survey.grid.row(row)[:6]).strip(", ")
             raise GMMError(
                 f"{survey.grid.source}, {survey.grid.place(row)}: {preview!r} could be a header "
-                "or data with a stray word. Correct it, or give the number of lines above the "
-                "data with NumHeaderLines (--header-lines)."
+                "or data with a stray word. Correct it, or count it among the NumHeaderLines "
+                "(--header-lines)."
             )
     if not len(wordy):
         return _unnamed(survey, 0, anchor)

@@ -6,13 +6,14 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ...core.arrays import Flags
+from ..options import ReadOptions
+from ..tables.numbers import BLANK, TEXT
 from .header import Header
-from .numbers import BLANK, TEXT
 from .summaries import find_summaries
 from .survey import Survey
 
 
-class Rows(NamedTuple):
+class SortedRows(NamedTuple):
     """The rows of data, the summaries among them, and a sentence on each kind that is skipped."""
 
     data: Flags
@@ -20,7 +21,7 @@ class Rows(NamedTuple):
     notes: list[str]
 
 
-def sort_rows(survey: Survey, header: Header, keep_summaries: bool) -> Rows:
+def sort_rows(survey: Survey, header: Header, options: ReadOptions) -> SortedRows:
     """Tell the data from all other rows."""
     grid, body = survey.grid, survey.usable.copy()
     body[: header.start] = False
@@ -29,13 +30,22 @@ def sort_rows(survey: Survey, header: Header, keep_summaries: bool) -> Rows:
     if header.row == first - 1 and not survey.numbers[first] and set(grid.row(first)) <= {"", "-"}:
         body[first] = False
     skipped = {"above the table": survey.usable & ~body, "comments": survey.comments.copy()}
+    for rows in skipped.values():
+        rows[: options.NumHeaderLines or 0] = False  # The user knows of these.
     if header.row is not None:
         skipped["above the table"][header.row] = skipped["comments"][header.row] = False
         skipped["the header again"] = _repeats_of(survey, header.row, body)
         body &= ~skipped["the header again"]
-    summaries, doubtful = find_summaries(survey, body & (survey.numbers > 0) & (not keep_summaries))
-    body &= ~summaries
-    footer = _footer(survey, body)
+    summaries = doubtful = np.zeros_like(body)
+    if options.Summaries != "keep":
+        summaries, doubtful = find_summaries(survey, body & (survey.numbers > 0))
+    footer = _footer(survey, body & ~summaries)
+    advice = "the other rows do not bear that out. If they are not data, remove them"
+    if options.keeps_numbers:
+        footer &= survey.numbers == 0
+    if options.keeps_numbers and options.Summaries is None:
+        summaries, doubtful = np.zeros_like(body), summaries | doubtful
+        advice = "MATLAB keeps such rows. Columns='auto' leaves out those that the others bear out"
     skipped["notes below the table"] = footer
     skipped["totals or statistics, which Summaries='keep' (--keep-summaries) keeps"] = summaries
     notes = [
@@ -44,11 +54,8 @@ def sort_rows(survey: Survey, header: Header, keep_summaries: bool) -> Rows:
         if rows.any()
     ]
     if len(kept := np.flatnonzero(doubtful & ~footer)):
-        notes.append(
-            f"Kept {grid.place(*kept)} as data, but check for totals or statistics that the other "
-            "rows do not prove, and remove them."
-        )
-    return Rows(body & ~footer, summaries, notes)
+        notes.append(f"Kept {grid.place(*kept)}: perhaps totals or statistics, but {advice}.")
+    return SortedRows(body & ~summaries & ~footer, summaries, notes)
 
 
 def _footer(survey: Survey, body: Flags) -> Flags:

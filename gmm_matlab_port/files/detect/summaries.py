@@ -1,79 +1,128 @@
-"""Totals and statistics in a table. Labels and layout say where to look, and the numbers decide."""
+"""Totals and statistics in a table. A label or the layout points to a row, and its numbers decide.
+
+Arrays of cells are (d, n), with the rows of the table along the second axis.
+"""
+
+from functools import cache
 
 import numpy as np
 import pyarrow.compute as pc
 
-from ...core.arrays import Flags, Ints
-from ..grid import Grid, count_in_columns, flags, index_of
-from .chain import proven_summaries
-from .numbers import BLANK, TEXT
+from ...core.arrays import Flags, Floats, Ints
+from ..tables.grid import flags
+from ..tables.numbers import BLANK, TEXT, half_units
+from .statistics import ANY_LABEL, NAMED, TOTAL, Group, Statistic, unlabelled
 from .survey import Survey
 
-_TOTAL = (
-    r"^\W*All\W*$|\sCount$|[合总小]计|汇总|平均"
-    r"|(?i)\b((sub)?totals?|sum(me)?|mean|median|average|avg|overall|gesamt|ergebnis|mittelwert)\b"
-)
-_STATISTIC = (
-    rf"{_TOTAL}|^\W*(min(imum)?|max(imum)?|range|count|n|s\.?d|st(an)?d(ard)?\W*(dev|err)?\w*"
-    r"|sem?|var(iance)?|cv|rsd|q[13]|[\d.]+ ?%)\W*$"
-)
-_GLANCE = 200
+_SINGLE_PRECISION = 1e-7
+# After so many rows in succession that are no subtotal, such marks have another meaning here.
+_MOST_MISSES = 100
 
 
+@np.errstate(all="ignore")
 def find_summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
-    """Return the summaries, and the rows that may be, by their numbers or their labels."""
-    grid, rows = survey.grid, np.flatnonzero(body)
-    found, doubtful = np.zeros((2, len(body)), bool)
+    """Return the summaries among these rows, and the rows whose label alone says that they are."""
+    found, rows = np.zeros_like(body), np.flatnonzero(body)
     if len(rows) < 3:
-        return found, doubtful
-    index, labels = index_of(body), (survey.kinds == TEXT) & body
-    named = grid.matching(_STATISTIC, labels)
-    values = survey.values
-    if 2 * (small := body & (values[0] < 1)).sum() < len(rows):
-        named[0] |= grid.matching(_STATISTIC, small)  # 25% is a label too.
-        values = np.where(named, np.nan, values) if named[0].any() else values
-    totals = grid.matching(_TOTAL, named)
-    has_label = np.r_[False, named.any(axis=0), False]
-    named &= totals | has_label[:-2] | has_label[2:]  # Max alone is a name, beside Min a label.
-    totals[2 * count_in_columns(totals) > len(rows)] = False  # It is a category.
-    # A row stands apart by a blank line, or by lacking or having what its column mostly does not.
-    apart = np.r_[False, ~survey.usable[:-1]] & (np.arange(len(body)) > rows[0])
-    apart &= apart[index].mean() <= 1 / 2
-    has_digit = grid.matching(r"\d", labels)
-    for j in np.union1d(np.flatnonzero(labels.any(axis=1)), survey.kinds[:, rows[0]].argmax()):
-        is_lone = _is_lone(grid, j)
-        if _is_category(named[j], is_lone):  # N may be no, and SD South Dakota.
-            named[j] = totals[j] & is_lone[totals[j]].any()
-            totals[j] &= not _is_category(totals[j], is_lone)
-        for has in (labels[j], has_digit[j], survey.kinds[j] == BLANK, is_lone):
-            share = np.count_nonzero(has[index]) / len(rows)
-            apart |= has if share <= 1 / 3 else ~has & (share >= 2 / 3)
-    values = values if survey.numeric.all() else values[survey.numeric]
-    found[index], doubtful[index] = proven_summaries(
-        values[:, index], named.max(axis=0)[index], apart[index]
-    )
-    doubtful[index] |= _between_groups(survey, rows)
-    return found, (doubtful | totals.any(axis=0)) & ~found
+        return found, found
+    labels, totals = _labels(survey, body)
+    claims: dict[Statistic, Flags] = {
+        statistic: np.asarray(survey.grid.matching(pattern, labels).any(axis=0))
+        for pattern, statistic in NAMED.items()
+    }
+    is_labelled = labels.any(axis=0)
+    claims[unlabelled] = _stand_apart(survey, body) & ~is_labelled
+    values = np.where(labels, np.nan, survey.values) if labels.any() else survey.values
+    found |= _marked_summaries(survey, values[survey.numeric], body, claims)
+    found |= _sum_at_either_end(survey, body & ~found)
+    return found, (is_labelled | totals.any(axis=0)) & ~found
 
 
-def _between_groups(survey: Survey, rows: Ints) -> Flags:
-    """Return the rows that lack a label, if all stand at the ends of the table or of its groups."""
-    j = int(survey.kinds[:, rows[:_GLANCE]].any(axis=1).argmax())
-    is_bare, is_label = (survey.kinds[j, rows] == kind for kind in (BLANK, TEXT))
-    if not is_bare.any() or is_label.sum() < len(rows) / 2:
-        return np.zeros_like(is_bare)
-    labels = survey.grid.column(j).take(rows[is_label])
-    repeats, gaps = flags(pc.equal(labels[1:], labels[:-1])), np.diff(np.flatnonzero(is_label)) > 1
-    is_grouped = repeats.mean() >= 1 / 2 and not repeats[gaps].any()
-    return is_bare & (is_grouped or not gaps.any())
+def _labels(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
+    """Return the cells that name a statistic, and all those that speak of a total."""
+    grid = survey.grid
+    labels = grid.matching(ANY_LABEL, (survey.kinds == TEXT) & body)
+    if labels[0].any():  # Beside mean and std, 25% is a label too.
+        labels[0] = grid.matching(ANY_LABEL, body)
+    totals = grid.matching(TOTAL, labels)
+    for j in np.flatnonzero(labels.any(axis=1)).tolist():
+        # A word that often follows itself is a category: N may be no, and SD South Dakota.
+        column = grid.column(j)
+        follows = labels[j, 1:] & flags(pc.equal(column[1:], column[:-1]))
+        counts = column[1:].filter(follows).value_counts()
+        words = counts.field("values").filter(pc.greater(counts.field("counts"), 1))
+        labels[j] &= ~flags(pc.is_in(column, words))
+    return labels, totals
 
 
-def _is_category(labels: Flags, is_lone: Flags) -> bool:
-    """Return whether labels often follow each other, as those of summaries do not."""
-    return bool(is_lone[labels].sum() < 0.9 * labels.sum())
+def _stand_apart(survey: Survey, body: Flags) -> Flags:
+    """Return the rows that lack a label which most have, or form a last block after a blank."""
+    rows, holds_labels = np.flatnonzero(body), ~survey.numeric
+    first = survey.kinds[:, rows[1]].astype(bool).argmax()
+    holds_labels[first] |= not (survey.values[first] > np.floor(survey.values[first])).any()
+    is_blank = (survey.kinds[holds_labels] == BLANK) & body
+    apart = is_blank[2 * is_blank.sum(axis=1) < len(rows)].any(axis=0)
+    gap = np.flatnonzero(~survey.usable[: rows[-1]]).max(initial=0)
+    if 2 * np.count_nonzero(body[gap:]) < len(rows):
+        apart[gap:] = body[gap:]
+    return apart
 
 
-def _is_lone(grid: Grid, j: int) -> Flags:
-    """Return which cells of a column differ from both their neighbours."""
-    repeats = flags(pc.equal(grid.column(j)[1:], grid.column(j)[:-1]))
-    return ~np.r_[False, repeats] & ~np.r_[repeats, False]
+def _marked_summaries(
+    survey: Survey, values: Floats, body: Flags, claims: dict[Statistic, Flags]
+) -> Flags:
+    """Return the rows that hold what they claim, of all the data or of the group above them."""
+    claims = {statistic: rows for statistic, rows in claims.items() if rows.any()}
+    found, is_marked = np.zeros_like(body), np.any([body & False, *claims.values()], axis=0)
+    marked, others = np.flatnonzero(is_marked), np.flatnonzero(body & ~is_marked)
+    if not len(marked) or not len(others):
+        return found
+    data, is_bare = Group(values[:, others]), claims.get(unlabelled, found.copy())
+    rounding, margins = _rounding(survey, marked), _SINGLE_PRECISION * abs(values)
+    # Rounded more coarsely than the column's SD, most observations would equal its mean.
+    margins[:, marked] += rounding * ~(is_bare[marked] & (2 * rounding > data.sds[0][:, None]))
+
+    @cache
+    def is_in_data(numbers: bytes) -> bool:
+        row = np.frombuffer(numbers)
+        return bool((data.values == row[:, None])[~np.isnan(row)].all(axis=0).any())
+
+    def proven(rows: Ints, group: Group) -> Ints:
+        agrees = np.isnan(written := values[:, rows])
+        for statistic, is_claimed in claims.items():
+            for value in statistic(group) if is_claimed[rows].any() else ():
+                agrees |= is_claimed[rows] & (abs(value[:, None] - written) <= margins[:, rows])
+        rows = rows[agrees.all(axis=0)]
+        return rows[[not (is_bare[i] and is_in_data(values[:, i].tobytes())) for i in rows]]
+
+    found[proven(marked, data)] = True
+    top, misses, ends = int((body & ~found).argmax()), 0, np.append(others, len(body))
+    for row in marked:
+        if row <= top or misses == _MOST_MISSES:
+            continue
+        group = Group(values[:, top:row][:, body[top:row]])
+        block = marked[slice(*marked.searchsorted([row, ends[ends.searchsorted(row)]]))]
+        if not (group.values.size and (found[row] or len(proven(block[:1], group)))):
+            misses += 1
+            continue
+        found[row] = found[proven(block[1:], group)] = True
+        top, misses = block[found[block] | ~is_bare[block]].max() + 1, 0
+    return found
+
+
+def _sum_at_either_end(survey: Survey, data: Flags) -> Flags:
+    """Return the last or the first of these rows, if it is the sum of all the others."""
+    found, rows = np.zeros_like(data), np.flatnonzero(data)
+    if len(rows) > 2:
+        sums = survey.values.sum(axis=1, where=data & np.isfinite(survey.values), keepdims=True)
+        written = survey.values[np.ix_(survey.numeric, ends := rows[[-1, 0]])]
+        margins = _rounding(survey, ends) + _SINGLE_PRECISION * abs(written)
+        differs = abs(sums[survey.numeric] - 2 * written) > margins
+        found[ends[~differs.any(axis=0) & (abs(written) > 0).any(axis=0)][:1]] = True
+    return found
+
+
+def _rounding(survey: Survey, rows: Ints) -> Floats:
+    """Return by how much the numbers in these rows may have been rounded."""
+    places = np.flatnonzero(survey.numeric)[:, None] * survey.grid.shape[1] + rows
+    return half_units(survey.grid.cells.take(places.ravel()), survey.values.take(places))

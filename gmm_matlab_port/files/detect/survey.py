@@ -6,8 +6,8 @@ import numpy as np
 
 from ...core.arrays import Flags, Floats, Numbers
 from ...errors import GMMError
-from ..grid import Grid, count_in_columns
-from .numbers import NUMBER, TEXT, parse_grid
+from ..tables.grid import Grid, count_in_columns
+from ..tables.numbers import NUMBER, TEXT, parse_grid
 
 _COMMENT = r"^\s*(%|#|//|@(?i:relation|attribute|inputs?|outputs?|data)(\s|$))"  # Weka's too.
 _SPREADSHEET_ERROR = r"^\s*#[A-Z/0]+[!?]"

@@ -15,9 +15,9 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 
 from ...arguments.memory import require_memory
 from ...errors import GMMError, listed
-from ..grid import Grid
 from ..paths import GIGABYTE
 from .formulas import ErrorValue
+from .grid import Grid
 
 _GLANCE, _SMALL_AREA, _DOUBLES_PER_CELL = 2_000, 10**7, 10
 _XML = (".xlsx", ".xlsm")
@@ -97,15 +97,30 @@ def _markup(path: Path) -> tuple[dict[str, bytes], bool]:
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > GIGABYTE:
             raise GMMError(f"{path.name} unpacks to more than the limit of 1 GB. Save it as CSV.")
-        book, links = map(archive.read, ("xl/workbook.xml", "xl/_rels/workbook.xml.rels"))
-        targets = {link.get("Id"): link.attrib["Target"] for link in ElementTree.fromstring(links)}
+        [book_name] = (n for kind, n in _links(archive, "").values() if kind == "officeDocument")
+        book, links = archive.read(book_name), _links(archive, book_name)
         sheets = {
-            sheet.attrib["name"]: archive.read(posixpath.join("/xl", targets[value])[1:])
+            sheet.attrib["name"]: archive.read(links[value][1])
             for sheet in ElementTree.fromstring(book).iterfind("{*}sheets/*")
             for key, value in sheet.items()
-            if key.endswith("}id") and value in targets
+            if key.endswith("}id") and value in links
         }
     return sheets, bool(re.search(rb'fullCalcOnLoad="(1|true)"', book))
+
+
+def _links(archive: zipfile.ZipFile, part: str) -> dict[str, tuple[str, str]]:
+    """Return the kind and the member that each link of a part leads to, if the archive has it."""
+    # The names of parts ignore case, and some programs write them with backslashes.
+    members = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+    folder, name = posixpath.split(part.replace("\\", "/").lower())
+    found = {}
+    for link in ElementTree.fromstring(
+        archive.read(members[posixpath.join(folder, "_rels", f"{name}.rels")])
+    ):
+        target = posixpath.join("/", folder, link.attrib["Target"].replace("\\", "/").lower())
+        if member := members.get(posixpath.normpath(target)[1:]):
+            found[link.attrib["Id"]] = posixpath.basename(link.attrib["Type"]), member
+    return found
 
 
 def _column_number(letters: bytes) -> int:

@@ -15,9 +15,9 @@ from pyarrow import csv as arrow_csv
 from ...core.arrays import Ints
 from ...core.data.threads import thread_count
 from ...errors import GMMError
-from ..detect.delimiter import choose_delimiter, split
 from ..encoding import decode
-from ..grid import Grid, matches
+from .delimiter import choose_delimiter, split
+from .grid import Grid, matches
 
 _HEAD_BYTES, _HEAD_LINES, _LEAST_BLOCK_BYTES = 1 << 18, 1_000, 1 << 22
 _LEAST_LINES, _MOST_COLUMNS = 50, 100_000

@@ -3,7 +3,7 @@ import pytest
 
 from gmm_matlab_port.core.arrays import EPSILON, epsilon_of
 from gmm_matlab_port.core.data.precision import grid_steps
-from gmm_matlab_port.core.fitting.dependence import dependent_columns
+from gmm_matlab_port.core.fitting.dependence import relations_among
 from tests.helpers import with_missing
 
 NOISE = np.random.default_rng(0).normal(50, 12, (400, 3))
@@ -38,7 +38,7 @@ def test_grid_steps(column, step):
 
 
 def dependent(X):
-    return dependent_columns(X, grid_steps(X, EPSILON), EPSILON).tolist()
+    return [j for columns in relations_among(X, EPSILON) for j in columns.tolist()]
 
 
 @pytest.mark.parametrize(
@@ -75,3 +75,9 @@ def test_a_sum_is_found_where_hardly_a_row_is_complete(seed):
     assert dependent(with_missing(X, 0.3, seed)) == []
     X[:, 9] = X[:, 1] + X[:, 4]
     assert dependent(with_missing(X, 0.3, seed)) == [1, 4, 9]
+
+
+def test_each_relation_is_named_whole_and_apart_from_the_others():
+    a, b, c = NOISE.T
+    X = np.c_[1000 * a, b, c / 10, 1000 * a + b + c / 10, 2.54 * b].round(3)
+    assert [r.tolist() for r in relations_among(X, EPSILON)] == [[0, 1, 2, 3], [1, 4]]

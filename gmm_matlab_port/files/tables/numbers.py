@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ...core.arrays import Floats, Numbers
 from ...core.data.threads import for_each
 from ...errors import GMMError
-from ..grid import Grid, flags, matches
+from .grid import Grid, flags, matches
 
 BLANK, MISSING, NUMBER, TEXT = range(4)
 MISSING_WORD = r"(?i:nan?|n/a|n\.a\.|#n/a|<na>|null|none|missing|[?.\x{2013}\x{2014}]|--?)"
@@ -140,3 +140,14 @@ def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
             bare = pc.replace_substring_regex(bare, pattern, replacement)
         values[is_number], kinds[is_number] = np.where(is_negative, -1, 1) * _cast(bare), NUMBER
     return values, kinds
+
+
+def half_units(cells: Any, values: Floats) -> Floats:
+    """Return half the place value of the last digit that each of these numbers shows."""
+    digits = pc.replace_substring_regex(cells.fill_null(""), r"[eEdD].*|\D", "")
+    shown, significant = (
+        pc.utf8_length(some).to_numpy().reshape(values.shape)
+        for some in (digits, pc.utf8_ltrim(digits, "0"))
+    )
+    first_place = np.floor(np.log10(np.where(values == 0, 1, abs(values))))
+    return 10.0 ** (first_place + 1 - np.where(values == 0, shown, significant)) / 2

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pyarrow.compute as pc
 
-from ..core.arrays import Flags, Floats, Ints
-from ..errors import listed
+from ...core.arrays import Flags, Floats, Ints
+from ...errors import listed
 
 
 class Grid(NamedTuple):
