@@ -19,15 +19,22 @@ OtherData = Annotated[
 ]
 
 
+def is_one_table(reader: Reader, source: Path, data: Path | None) -> bool:
+    """Return whether the rows to treat are also those to learn from."""
+    is_same = data is None or (data.exists() and source.exists() and data.samefile(source))
+    return is_same and not _is_model(reader, source, data)
+
+
+def _is_model(reader: Reader, source: Path, data: Path | None) -> bool:
+    names_a_table = data is None and reader.options.Variable
+    return kind_of(source) == "mat" and not names_a_table and bool(models_in(source))
+
+
 def model_and_rows(
     reader: Reader, source: Path, data: Path | None, variable: str | None
 ) -> tuple[gmdistribution, Selection, Selection | None]:
     """Return the model, the rows to treat, and those that it was learnt from if they are others."""
-    if (
-        kind_of(source) == "mat"
-        and not (data is None and reader.options.Variable)
-        and models_in(source)
-    ):
+    if _is_model(reader, source, data):
         if data is None:
             raise GMMError(f"{source.name} is a model. Name the data file after it.")
         gm = read_model(source, variable)
@@ -36,6 +43,6 @@ def model_and_rows(
     with training.advising_transpose():
         gm = fitgmauto(training.named_values)
     note(f"Learnt {counted(gm.NumComponents, 'component')} ({gm.mixture.model}).")
-    if data is None or (data.exists() and data.samefile(source)):
+    if data is None or is_one_table(reader, source, data):
         return gm, training, None
     return gm, reader.read_for(gm, data), training

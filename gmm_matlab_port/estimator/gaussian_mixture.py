@@ -11,11 +11,12 @@ import numpy as np
 from ..core.fitting.m_step import MStep
 from ..core.model.covariance_models import model_named
 from ..core.model.criteria import Criterion, penalized
+from ..core.search.degeneracy import Degeneracy
 from ..core.search.outcome import Outcome
 from ..core.search.request import Request
 from ..core.search.tuning import USUAL_STARTS
+from .degenerate import repeated_to, why_degenerate
 from .layout import checked_weights
-from .propping import repeated_to, why_propped
 from .restarts import USUAL_LIMIT, USUAL_TOLERANCE
 
 try:
@@ -216,14 +217,14 @@ class GaussianMixture(
             fit = fit._replace(mixture=repeated_to(fit.mixture, k))
         if not fit.converged and self.max_iter != 0:
             trouble = trouble or "EM did not converge. Raise max_iter or tol, if you set them."
-        if trouble := trouble or why_propped(outcome, k):
+        if trouble := trouble or why_degenerate(outcome, k):
             warnings.warn(
                 f"{trouble} Check the data, or lower n_components.", ConvergenceWarning, 2
             )
 
         self._dtype = np.float32 if values.dtype == np.float32 else np.float64
         self._adopt(fit.mixture, outcome.total_weight, fit.trace, fit.converged)
-        self._step, self._fit = outcome.problem.step._replace(is_strict=False), fit
+        self._step, self._fit = outcome.problem.step, fit
         self._total_weight = outcome.total_weight
         self.n_samples_seen_ = outcome.total_weight if weights is None else float(weights.sum())
         if self.verbose:
@@ -252,7 +253,7 @@ class GaussianMixture(
             seed=0 if self.random_state is None else self._draw_seed(),
             starts=self.n_init,
             keeps_outliers=True,
-            always_fits=True,
+            degeneracy=Degeneracy.FLOOR_COLUMNS,
             tolerance=self.tol,
             report=print if self.verbose else lambda _: None,
         )

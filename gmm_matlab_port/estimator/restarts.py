@@ -50,7 +50,7 @@ def restart(
         request.models,
     )
     problem, data = prepare(values, as_frequencies(weights), request, generator)
-    starts, step = problem.starts(generator), problem.step_for(model)._replace(is_strict=False)
+    starts, step = problem.starts(generator), problem.step._replace(model=model)
     fits = []
     for number in range(request.starts if given.means is None else 1):
         request.report(f"Initialization {number}")

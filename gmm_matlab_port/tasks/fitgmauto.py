@@ -148,7 +148,7 @@ def fitgmauto(
         )
         outcome = find_best(values, weights_from(Weights, len(values), "Weights"), request)
     fit = outcome.result()
-    fit = fit._replace(converged=fit.converged and not outcome.is_propped)
+    fit = fit._replace(converged=fit.converged and outcome.is_supported)
     for remark in remarks_on(outcome, fit, names):
         warn(remark)
     gm = gmdistribution.wrap(fit.mixture, names, _statistics(outcome, fit, request))

@@ -46,9 +46,10 @@ def held_out_folds(
     values, weights = rows.take(np.arange(rows.n_rows))
     # A row's weight beyond 1 stands for other observations, which stay in the fit.
     own = np.minimum(weights, 1.0)
-    unseen = Sums.implied_by(mixture, max(n - rows.total_weight, 0.0))
-    unseen.second -= unseen.counts[:, None, None] * step.with_ridge(np.zeros_like(unseen.second))
-    kept = unseen + as_rows(values, weights - own).sweep(mixture) if weights.max() > 1 else unseen
+    kept = Sums.zero(mixture.means, mixture)
+    kept = as_rows(values, weights - own).sweep(mixture) if weights.max() > 1 else kept
+    unseen = max(n - rows.total_weight, 0.0) * mixture.weights
+    kept = kept.with_imagined_rows(unseen, step.without_ridge(mixture))
     parts = np.array_split(generator.permutation(len(values)), min(_FOLDS, len(values)))
     sums = [as_rows(values[part], own[part]).sweep(mixture) for part in parts]
     is_incomplete, folds = has_missing(values), []
@@ -83,9 +84,8 @@ def _valid_fit(sums: Sums, mixture: Mixture, step: MStep) -> Mixture:
     by_size: Ints = np.argsort(sums.counts, kind="stable")
     for dropped in range(mixture.n_components):
         kept = np.sort(by_size[dropped:])
-        moments = (x[kept] for x in (sums.counts, sums.first, sums.second, sums.centres))
         try:
-            return step(Sums(0.0, *moments), mixture.select(kept) if dropped else mixture)
+            return step(sums.select(kept), mixture.select(kept) if dropped else mixture)
         except CollapseError:
             continue
     return mixture

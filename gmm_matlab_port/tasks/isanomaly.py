@@ -1,52 +1,53 @@
 """`isanomaly`: rows that are less likely than a set share of normal ones."""
 
 import math
+import warnings
 from typing import Any
 
 import numpy as np
 
 from ..arguments.options import accepts_pairs, flag, real
 from ..arguments.outputs import output_count, outputs
-from ..core.arrays import EPSILON, Floats, Ints
+from ..core.arrays import EPSILON, Floats
 from ..core.data.precision import grid_steps
 from ..core.inference.scores import score
 from ..core.model.mixture import Mixture
-from ..core.search.outliers import far_rows
-from ..errors import GMMError, counted, listed, warn
-from ..toolbox.gmdistribution import gmdistribution
-from .anomalies.far_groups import far_components
-from .anomalies.normal_rows import from_reference, is_mostly_seen, simulated
+from ..core.search.outliers import far_components, far_rows
+from ..errors import GMMError, GMMWarning, counted, listed, warn
+from ..toolbox.gmdistribution import gmdistribution, model_from
+from .anomalies.normal_rows import as_given, cross_validated, simulated
 from .anomalies.thresholds import NormalRows, is_in_doubt, rank_for, thresholds_for
 from .arguments import indexed_like, private_generator, rows_for
-from .refit import fitted_rows, step_of
+from .fitgmauto import fitgmauto
+from .refit import step_of
 
 _LEAST_FRACTION = 1e-4
 _COORDINATES_SHOWN = 6
+# A model that was built by hand is judged as a fit to so many rows would be.
+_ASSUMED_ROWS = 1_000
 
 
-@accepts_pairs()
+@accepts_pairs(refused={"HeldOut": "To fit and judge the same rows, call isanomaly(X)."})
 def isanomaly(
-    gm: gmdistribution,
-    X: Any,
+    gm: Any,
+    X: Any = None,
     *pairs: Any,
     ContaminationFraction: float = 0.05,
     Reference: Any = None,
     CrossValidate: bool | None = None,
-    HeldOut: bool | None = None,
     Seed: int | None = None,
     nargout: int = 1,
 ) -> Any:
     """Flag the rows whose density is unusually low.
 
-    A fit is overconfident about new rows, and the threshold allows for that. A row with missing
-    values is scored on what is known, against the threshold for those columns.
+    ``isanomaly(X)`` is for data that may hold anomalies. It fits the rows, and flags far rows and
+    small far groups. ``isanomaly(gm, X)`` takes the model as normal, and the rows as new.
 
-    If `X` is the data that `gm` was fitted to, alike anomalies may have a component of their own.
-    A small component far from all the others is then left out, and named in a warning.
+    A row with missing values is scored on what is known, against the threshold for those columns.
 
     Parameters
     ----------
-    gm : gmdistribution
+    gm : gmdistribution, optional
     X : (n, d) array_like or DataFrame
     *pairs
         Any of the options below, as 'Name', value.
@@ -55,10 +56,8 @@ def isanomaly(
     Reference : (m, d) array_like or DataFrame, optional
         Normal rows that set the threshold, in place of what the model knows of its fit.
     CrossValidate : bool, optional
-        Score each reference row under a refit that has not seen it. By default this is done when
-        they are, or nearly are, the rows that `gm` was fitted to.
-    HeldOut : bool, optional
-        Whether the fit never saw the rows of `X`. By default its record of the fit decides.
+        Whether to score each reference row under a refit that has not seen it, as the fitted rows
+        need. By default both ways are tried, and the higher threshold holds.
     Seed : int, optional
         By default a fixed private one.
     nargout : int, default 1
@@ -79,8 +78,11 @@ def isanomaly(
     --------
     >>> isanomaly(gmdistribution([[0], [10]], 1), [0.5, 5, 11])
     array([False,  True, False])
+    >>> X = np.vstack([randn(300, 2), [[40, 0]]])
+    >>> np.flatnonzero(isanomaly(X, ContaminationFraction=1e-4))
+    array([300])
     """
-    count, rows, generator = output_count(nargout, 3), rows_for(gm, X), private_generator(Seed)
+    count, generator = output_count(nargout, 3), private_generator(Seed)
     fraction = real("ContaminationFraction", ContaminationFraction, 0, 1, strict=True)
     cross_validate = None if CrossValidate is None else flag("CrossValidate", CrossValidate)
     if Reference is None and cross_validate:
@@ -89,24 +91,19 @@ def isanomaly(
         )
     if Reference is None and fraction < _LEAST_FRACTION:
         raise GMMError(f"ContaminationFraction must be at least {_LEAST_FRACTION:g}.")
-    found, mixture, n = score(gm.mixture, rows), gm.mixture, gm.NumObservations
-    if HeldOut is None:
-        is_own = fitted_rows(gm, rows, found.log_densities) is not None
-    else:
-        is_own = not flag("HeldOut", HeldOut)
-    if is_own:
-        mixture, n = _without_far_groups(gm, rows, found.labels)
-        found = found if mixture is gm.mixture else score(mixture, rows)
-
-    missing, scores = np.isnan(rows), -found.log_densities
+    is_own = X is None
+    gm, X = (_fitted_to(gm), gm) if is_own else (model_from(gm), X)
+    rows = rows_for(gm, X)
+    mixture, n = _normal_part(gm, rows, is_own)
+    missing, scores = np.isnan(rows), -score(mixture, rows).log_densities
     if is_incomplete := missing.any():
         scores[missing.all(axis=1)] = np.nan
     thresholds, wanted = np.full(len(rows), np.nan), ~np.isnan(scores)
     share, recorded = (None, 0.0) if is_own else _recorded(gm, fraction)
     if Reference is not None:
-        reference = rows_for(gm, Reference, "Reference")
-        normal = _reference_rows(gm, mixture, n, reference, fraction, cross_validate, generator)
-        thresholds[wanted] = thresholds_for(normal, missing[wanted], fraction)
+        reference, unknown = rows_for(gm, Reference, "Reference"), missing[wanted]
+        ways = _reference_rows(gm, mixture, n, reference, fraction, cross_validate, generator)
+        thresholds[wanted] = np.max([thresholds_for(way, unknown, fraction) for way in ways], 0)
     elif share == fraction and not is_incomplete:
         thresholds[:] = recorded
     else:
@@ -122,24 +119,35 @@ def isanomaly(
     return outputs(count, *(indexed_like(X, values, name) for name, values in results.items()))
 
 
-def _without_far_groups(
-    gm: gmdistribution, rows: Floats, labels: Ints
-) -> tuple[Mixture, float | None]:
+def _fitted_to(X: Any) -> gmdistribution:
+    if isinstance(X, gmdistribution):
+        raise GMMError("isanomaly needs the rows to check, as in isanomaly(gm, X).")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Set aside", GMMWarning)  # Those rows will be flagged.
+        return fitgmauto(X)
+
+
+def _normal_part(gm: gmdistribution, rows: Floats, is_own: bool) -> tuple[Mixture, float | None]:
     """Return the components that stand for normal rows, and the rows that they were fitted to."""
     mixture, n = gm.mixture, gm.NumObservations
-    labels = np.where(np.isnan(rows).all(axis=1), -1, labels)
-    far = far_components(mixture, n or len(rows), rows, labels)
-    if len(far) == 0:
-        return mixture, n
+    far = far_components(mixture, n or _ASSUMED_ROWS)
     for c in far:
-        members, mean = np.flatnonzero(labels == c) + 1, mixture.means[c]
-        centre = [f"{x:.4g}" for x in mean[:_COORDINATES_SHOWN]]
-        centre += ["..."] * (len(mean) > _COORDINATES_SHOWN)
-        warn(
-            f"Component {c + 1} is small and far from all the others, so it counts as anomalous. "
-            f"It holds {counted(len(members), 'row')} near ({', '.join(centre)}): "
-            f"{listed(members)}, counted from 1. If such rows are normal, use HeldOut=True."
-        )
+        centre = [f"{x:.4g}" for x in mixture.means[c, :_COORDINATES_SHOWN]]
+        place = ", ".join(centre + ["..."] * (mixture.n_columns > _COORDINATES_SHOWN))
+        if is_own:
+            members = np.flatnonzero(score(mixture, rows).labels == c) + 1
+            warn(
+                f"A small group near ({place}) is far from all the others, so it is flagged. It "
+                f"has {counted(len(members), 'row')}: {listed(members)}, counted from 1."
+            )
+        else:
+            warn(
+                f"Component {c + 1}, near ({place}), is small and far from all the others, but it "
+                "counts as normal. If the fitted data may hold anomalies, give that data alone to "
+                "isanomaly, without a model."
+            )
+    if not (is_own and len(far)):
+        return mixture, n
     normal = np.setdiff1d(np.arange(mixture.n_components), far)
     return mixture.select(normal), n and n * float(mixture.weights[normal].sum())
 
@@ -166,25 +174,19 @@ def _reference_rows(
     fraction: float,
     cross_validate: bool | None,
     generator: np.random.Generator,
-) -> list[NormalRows]:
+) -> list[list[NormalRows]]:
+    """Return the reference rows, scored in each way that may be the right one."""
     rows = rows[~np.isnan(rows).all(axis=1)]
-    _require_rows(len(rows), fraction)
-    step, is_exact = step_of(gm, grid_steps(rows, EPSILON)), fitted_rows(gm, rows) is not None
-    usual = rows
     if n is not None and (len(gm.OutlierRows) or mixture is not gm.mixture):
         # What the fit set aside is not normal, and would spoil a refit.
-        usual = np.delete(rows, far_rows(mixture, n, rows, False), axis=0)
-    if cross_validate is None:
-        cross_validate = is_exact or is_mostly_seen(mixture, n, usual, step)
-    if not cross_validate:
-        return from_reference(mixture, rows, None, generator)
-    _require_rows(len(usual), fraction)
-    return from_reference(mixture, usual, step, generator)
-
-
-def _require_rows(n: int, fraction: float) -> None:
-    if rank_for(n, fraction) < 1:
+        rows = np.delete(rows, far_rows(mixture, n, rows, False), axis=0)
+    if rank_for(len(rows), fraction) < 1:
         raise GMMError(
-            f"Reference has {n} normal rows, and a ContaminationFraction of {fraction:g} needs at "
-            f"least {math.ceil(1 / fraction) - 1}. Add rows, or raise the fraction."
+            f"Reference has {len(rows)} normal rows, and a ContaminationFraction of {fraction:g} "
+            f"needs at least {math.ceil(1 / fraction) - 1}. Add rows, or raise the fraction."
         )
+    ways = [] if cross_validate else [as_given(mixture, rows, generator)]
+    if cross_validate or (cross_validate is None and n is not None):
+        step = step_of(gm, grid_steps(rows, EPSILON))
+        ways.append(cross_validated(mixture, n or 0, rows, step, generator))
+    return ways

@@ -19,9 +19,7 @@ _SAME_LIKELIHOOD, _REFIT_TOLERANCE = 1e-4, 1e-5
 _NEGLIGIBLE = 0.02
 
 
-def fitted_rows(
-    gm: gmdistribution, values: Numbers, log_densities: Floats | None = None
-) -> Flags | None:
+def fitted_rows(gm: gmdistribution, values: Numbers) -> Flags | None:
     """Return which rows the fit used, if these values are the ones that it was given.
 
     They are recognised by their number and their likelihood, in any order.
@@ -35,8 +33,7 @@ def fitted_rows(
         candidates = [~missing.all(axis=1), ~missing.any(axis=1)]
     if not any(0 <= used.sum() - round(n) <= len(aside) for used in candidates):
         return None
-    if log_densities is None:
-        log_densities = score(gm.mixture, values).log_densities
+    log_densities = score(gm.mixture, values).log_densities
     if len(aside):  # They are at their recorded places, or else the least likely rows.
         for places in (aside, np.argpartition(log_densities, len(aside))[: len(aside)]):
             candidates.append(candidates[0] & ~np.isin(np.arange(len(values)), places))

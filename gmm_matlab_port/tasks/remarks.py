@@ -29,7 +29,7 @@ def remarks_on(outcome: Outcome, fit: Fit, names: Names) -> Iterator[str]:
         yield (
             f"The data does not support {k} components. This fit is no maximum of the likelihood: "
             "a floor keeps them from collapsing. Use a smaller k."
-            if outcome.is_propped
+            if not outcome.is_supported
             else "EM did not converge, so the data says too little about some parameters. Use "
             "fewer components or columns, or a diagonal covariance."
         )

@@ -58,7 +58,7 @@ def _flagged(X: Floats, fresh: Floats, k: int, seed: int) -> list[float]:
             gmm.isanomaly(gm, np.where(hidden, np.nan, fresh)),
             gmm.isanomaly(gm, fresh, Reference=X[1:]),
             gmm.isanomaly(plain, fresh),
-            gmm.isanomaly(gm, X),
+            gmm.isanomaly(X),
         )
     return [each.mean() for each in flags]
 

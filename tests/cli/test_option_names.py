@@ -12,7 +12,7 @@ from tests.helpers import faithful
     [
         ("fit", "use Outliers='keep'.", "use --outliers keep."),
         ("impute", "use Outliers='keep'.", "use 'gmm-port fit --outliers keep'."),
-        ("anomalies", "use HeldOut=True.", "use --held-out."),
+        ("validate", "use HeldOut=True.", "use --held-out."),
         ("anomalies", "a ContaminationFraction of 0.1", "a --fraction of 0.1"),
         ("augment", "raise MaxRatio to go on", "raise --max-ratio to go on"),
         ("fit", "CovarianceModel, or CovarianceType", "--model, or --covariance"),

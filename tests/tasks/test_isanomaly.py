@@ -63,10 +63,10 @@ def as_fitgmauto(X, k):
 
 @pytest.mark.parametrize("fit", [as_fitgmauto, gmm.fitgmdist])
 @pytest.mark.parametrize(("n", "d"), [(100, 10), (60, 20)])
-def test_a_fit_to_few_rows_flags_the_set_share_of_new_rows_and_of_its_own(n, d, fit):
+def test_a_fit_to_few_rows_flags_the_set_share_of_new_rows(n, d, fit):
     rates = [
-        [gmm.isanomaly(gm, rows).mean() for rows in (fresh, with_missing(fresh[:200], 0.3), X)]
-        for gm, X, fresh in fits(n, d, 1, fit)
+        [gmm.isanomaly(gm, rows).mean() for rows in (fresh, with_missing(fresh[:200], 0.3))]
+        for gm, _, fresh in fits(n, d, 1, fit)
     ]
     assert_allclose(np.mean(rates, axis=0), 0.0525, atol=0.0175)
 
@@ -94,9 +94,9 @@ def test_a_reference_that_is_nearly_the_training_data_is_cross_validated(change)
     assert in_sample > 0.1 and by_default == pytest.approx(0.05, abs=0.015)
 
 
-def test_a_reference_that_the_fit_never_saw_is_scored_as_it_is():
+def test_without_cross_validation_a_reference_is_scored_as_it_is():
     for gm, _, fresh in fits(100, 10, 1, as_fitgmauto, 5):
-        limit = gmm.isanomaly(gm, fresh[0], Reference=fresh[:99], nargout=3)[2]
+        limit = gmm.isanomaly(gm, fresh[0], Reference=fresh[:99], CrossValidate=False, nargout=3)[2]
         assert limit == pytest.approx(np.sort(-scipy_log_density(gm.mixture, fresh[:99]))[-5])
 
 
@@ -108,21 +108,39 @@ def test_the_flags_alone_are_those_of_the_thresholds():
     assert flagged.any() and np.isfinite(limits).all()
 
 
-def test_alike_anomalies_are_flagged_and_named_in_the_rows_that_were_fitted():
+@pytest.mark.parametrize("size", [50, 100, 400])
+def test_a_reference_that_the_fit_never_saw_gives_the_set_share(size):
+    rates = [
+        gmm.isanomaly(gm, fresh[size:], Reference=fresh[:size]).mean()
+        for gm, _, fresh in fits(100, 10, 1, as_fitgmauto)
+    ]
+    assert np.mean(rates) == pytest.approx(0.05, abs=0.02)
+
+
+def test_without_a_model_the_set_share_of_clean_rows_is_flagged():
+    rates = [gmm.isanomaly(X).mean() for _, X, _ in fits(100, 10, 1, lambda *_: None, 10)]
+    assert np.mean(rates) == pytest.approx(0.0525, abs=0.0175)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_without_a_model_alike_anomalies_are_flagged_and_named(first):
+    X = np.vstack([999 + gmm.randn(20, 2), faithful()[first:], [[3, 7900]]])
+    with pytest.warns(gmm.GMMWarning, match=r"near \(99.* has 20 rows: 1, 2, 3"):
+        flagged = gmm.isanomaly(X, "ContaminationFraction", 0.05)
+    assert flagged[:20].all() and flagged[-1] and flagged[20:].mean() < 0.08
+
+
+def test_a_model_is_normal_whole_but_a_small_far_component_is_named():
     X = np.vstack([faithful(), 999 + gmm.randn(20, 2)])
-    gm = gmm.fitgmauto(X)
-    with pytest.warns(gmm.GMMWarning, match=r"holds 20 rows near \(99.*: 273, 274"):
-        flagged = gmm.isanomaly(gm, X)
-    assert flagged[272:].all() and flagged[:272].mean() < 0.08
-    assert gmm.isanomaly(gm, X, HeldOut=True)[272:].mean() < 0.3
-    assert not gmm.isanomaly(gm, [999, 999])[0]
+    with pytest.warns(gmm.GMMWarning, match=r"near \(99.*without a model"):
+        assert gmm.isanomaly(gmm.fitgmauto(X), X)[272:].mean() < 0.3
 
 
 def test_small_clusters_among_their_like_and_long_tails_are_normal():
     grid = gmm.gmdistribution(30 * np.indices((4, 4)).reshape(2, -1).T, np.eye(2))
     tail = gmm.gmdistribution([[0], [4], [8], [12], [16]], 1, [88, 3, 3, 3, 3])
     for gm in (grid, tail):
-        assert gmm.isanomaly(gm, gm.random(2000), HeldOut=False).mean() < 0.07
+        assert gmm.isanomaly(gm, gm.random(2000)).mean() < 0.07
 
 
 def test_too_few_reference_rows():
@@ -145,7 +163,8 @@ def test_cross_validation_survives_a_component_with_no_row_to_spare():
     X = np.random.default_rng(0).standard_normal((208, 7))
     X[200:] += 30
     gm = gmm.fitgmdist(X, 2, Start=np.repeat([1, 2], [200, 8]))
-    assert gmm.isanomaly(gm, [[0] * 7, [-30] * 7], Reference=X).tolist() == [False, True]
+    with pytest.warns(gmm.GMMWarning, match="small and far"):
+        assert gmm.isanomaly(gm, [[0] * 7, [-30] * 7], Reference=X).tolist() == [False, True]
 
 
 def test_a_fit_to_incomplete_rows_flags_the_set_share_of_complete_ones():

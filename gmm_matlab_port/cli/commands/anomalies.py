@@ -1,13 +1,15 @@
 """The command `anomalies`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from ...tasks.isanomaly import isanomaly
 from ..console import note
-from ..learning import OtherData, Source, model_and_rows
+from ..learning import OtherData, Source, is_one_table, model_and_rows
 from ..sources import ModelVariable, Reader, reads_data
 from ..targets import Force, TableOutput, table_output
 
@@ -24,32 +26,29 @@ def anomalies(
     reference: Annotated[
         Path | None, typer.Option(help="Normal rows that set the threshold.")
     ] = None,
-    held_out: Annotated[
-        bool | None, typer.Option(help="The fit never saw these rows. Default: detected.")
-    ] = None,
     seed: Annotated[int, typer.Option(help="Of the threshold's draws and folds.")] = 0,
     model_variable: ModelVariable = None,
     force: Force = False,
 ) -> None:
-    """Flag unusual rows. Given normal data to learn from, the threshold is cross-validated.
+    """Flag unusual rows: within one file, or beside a model or a file of normal rows.
 
     \b
     Examples:
+      gmm-port anomalies data.csv -o flagged.csv
       gmm-port anomalies normal.csv new.csv -o flagged.csv
       gmm-port anomalies model.mat new.csv --fraction 0.01
     """
     with table_output(output, [source, data, reference], force) as write:
-        gm, chosen, normal = model_and_rows(reader, source, data, model_variable)
-        normal = reader.read_for(gm, reference) if reference else normal
-        flagged, scores = isanomaly(
-            gm,
-            chosen.values,
-            ContaminationFraction=contamination_fraction,
-            Reference=normal.values if normal else None,
-            HeldOut=held_out,
-            Seed=seed,
-            nargout=2,
-        )
+        judge = partial(isanomaly, ContaminationFraction=contamination_fraction, Seed=seed)
+        if reference is None and is_one_table(reader, source, data):
+            chosen, normal = reader.read(source), None
+            with chosen.advising_transpose():
+                flagged, scores = map(np.asarray, judge(chosen.named_values, nargout=2))
+        else:
+            gm, chosen, normal = model_and_rows(reader, source, data, model_variable)
+            normal = reader.read_for(gm, reference) if reference else normal
+            rows = normal.values if normal else None
+            flagged, scores = judge(gm, chosen.values, Reference=rows, nargout=2)
         basis = f"the rows of {normal.table.source}" if normal else "the model"
         note(
             f"Flagged {flagged.sum():,} of {len(flagged):,} rows, against a threshold from {basis}."

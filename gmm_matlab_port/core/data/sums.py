@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Floats
-from ..model.mixture import Mixture, in_form
+from ..arrays import Flags, Floats, Ints
+from ..model.mixture import Mixture, in_form, outer_squares
 
 
 @dataclass(slots=True)
@@ -54,12 +54,25 @@ class Sums:
         second = np.zeros(mixture.covariances.shape)
         return cls(0.0, np.zeros(len(centres)), np.zeros(centres.shape), second, centres)
 
-    @classmethod
-    def implied_by(cls, mixture: Mixture, count: float) -> Self:
-        """Return the sums of `count` rows whose fit is exactly this mixture."""
-        counts = count * mixture.weights
-        second = counts[:, None, None] * mixture.covariances
-        return cls(0.0, counts, np.zeros_like(mixture.means), second, mixture.means)
+    def select(self, components: Ints | Flags) -> "Sums":
+        """Return the sums of these components."""
+        parts = self.counts, self.first, self.second, self.centres
+        return Sums(self.log_likelihood, *(part[components] for part in parts))
+
+    def with_imagined_rows(
+        self, counts: Floats | float, covariances: Floats, means: Floats | None = None
+    ) -> "Sums":
+        """Return these sums and those of more rows in each component. That is what a prior is.
+
+        The rows have these covariances about these means, by default about the centres.
+        """
+        counts, first = np.broadcast_to(counts, self.counts.shape), self.first
+        if means is not None:
+            offsets = (means - self.centres)[:, None]
+            first = first + counts[:, None] * offsets[:, 0]
+            covariances = covariances + outer_squares(offsets, self.second.shape[1])
+        second = self.second + counts[:, None, None] * covariances
+        return Sums(self.log_likelihood, self.counts + counts, first, second, self.centres)
 
 
 def sweep_by_definition(

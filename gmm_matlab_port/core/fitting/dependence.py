@@ -66,7 +66,7 @@ def _first_relation(rows: Floats, steps: Floats, epsilon: float) -> Ints:
     noise += (16 * EPSILON * sizes) ** 2 + 1e-26 * variances
     # The rows' triangle, and not their covariance, whose rounding would hide half the digits.
     # One more row of noise for each column keeps it invertible.
-    triangle = np.linalg.qr(np.vstack((offsets / np.sqrt(noise), np.eye(d))), mode="r")
+    triangle = np.array(np.linalg.qr(np.vstack((offsets / np.sqrt(noise), np.eye(d))), mode="r"))
     # Column j of the inverse is the regression of j on those before it, over its residual.
     inverse, limit = np.linalg.inv(triangle), _NOISE_MARGIN * (n - d) + 1
     if not (is_determined := limit * (inverse**2).sum(axis=0) >= 1).any():
@@ -75,7 +75,7 @@ def _first_relation(rows: Floats, steps: Floats, epsilon: float) -> Ints:
     slopes = inverse[:last, last] / inverse[last, last]
     # Take the columns that it would miss most, until only rounding is left unexplained.
     order = np.argsort(-(slopes**2) / (inverse[:last, :last] ** 2).sum(axis=1))
-    parts = np.linalg.qr(triangle[:, [*order, last]], mode="r")[:, -1]
+    parts = np.array(np.linalg.qr(triangle[:, [*order, last]], mode="r"))[:, -1]
     residuals = (parts[::-1] ** 2).cumsum()[::-1]
     count = np.count_nonzero(residuals[:-1] > limit * (1 + slopes @ slopes))
     return np.append(np.sort(order[:count]), last)

@@ -31,15 +31,15 @@ class MStep(NamedTuple):
         covariance that already obeys it untouched.
     epsilon : float
         The relative precision of the data.
-    is_strict : bool
-        Whether a component that reaches the floor with too few rows counts as collapsed.
+    least_count : float
+        A component that reaches the floor with no more rows than this has collapsed.
     """
 
     model: CovarianceModel = FULL
     ridge: float = 0.0
     floor: Floats | None = None
     epsilon: float = EPSILON
-    is_strict: bool = False
+    least_count: float = 0.0
 
     @classmethod
     def on_grid(cls, model: CovarianceModel, ridge: float, steps: Floats, epsilon: float) -> Self:
@@ -70,8 +70,7 @@ class MStep(NamedTuple):
         self.model.project(work.weights, work.scatter, work.covariances, work.axes)
         if self.factorize(work, self.floor):
             return True
-        least = self.model.least_rows(work.means.shape[1]) - 0.5 if self.is_strict else 0.0
-        if self.floor is None or not counts.min() > least:
+        if self.floor is None or not counts.min() > self.least_count:
             return False
         self._project_above_floor(work, self.floor, has_previous)
         return self.factorize(work)
@@ -121,7 +120,7 @@ class MStep(NamedTuple):
     def nearest(self, weights: Floats, means: Floats, covariances: Floats) -> Mixture:
         """Return the model's nearest mixture to parameters that hold the ridge already."""
         sums = Sums(0.0, weights, np.zeros_like(means), weights[:, None, None] * covariances, means)
-        return self._replace(ridge=0.0, is_strict=False)(sums)
+        return self._replace(ridge=0.0, least_count=0.0)(sums)
 
     def check_final(self, mixture: Mixture, n: float) -> None:
         """Apply the stricter test for collapse that a finished fit to n rows must pass."""
@@ -132,3 +131,7 @@ class MStep(NamedTuple):
     def with_ridge(self, covariances: Floats) -> Floats:
         """Return the covariances plus the ridge."""
         return covariances + self.ridge * in_form(np.eye(covariances.shape[2])[None], self.model)
+
+    def without_ridge(self, mixture: Mixture) -> Floats:
+        """Return the covariances of rows to which this step would fit the mixture."""
+        return self._replace(ridge=-self.ridge).with_ridge(mixture.covariances)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..data.rows import Data
-from ..data.sums import Sums
 from ..model.mixture import Mixture
 from .m_step import MStep
 
@@ -20,10 +19,6 @@ def absorb(mixture: Mixture, seen: float, batch: Data, forgetting: float, step: 
     """
     size = batch.total_weight
     share = max((size / (seen + size)) ** _DECAY, forgetting)
-    remembered = mixture._replace(weights=np.maximum(mixture.weights, _LEAST_WEIGHT))
-    fresh = batch.sweep(mixture)
-    # The old covariances hold the ridge already, so only the batch's part receives it.
-    ridge = step.with_ridge(np.zeros_like(fresh.second))
-    fresh.second = fresh.second + ridge * fresh.counts[:, None, None]
-    sums = Sums.implied_by(remembered, size * (1 - share) / share) + fresh
-    return step._replace(ridge=0.0)(sums, mixture)
+    remembered = size * (1 - share) / share * np.maximum(mixture.weights, _LEAST_WEIGHT)
+    sums = batch.sweep(mixture).with_imagined_rows(remembered, step.without_ridge(mixture))
+    return step(sums, mixture)

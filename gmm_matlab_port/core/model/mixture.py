@@ -108,9 +108,15 @@ class Mixture(NamedTuple):
             covariances = covariances[:, columns]
         return self.of(self.weights, self.means[:, columns], covariances, self.model)
 
-    def sample(self, n: int, generator: np.random.Generator) -> tuple[Floats, Ints]:
-        """Return n independent draws, (n, d), and their components."""
-        labels = generator.choice(self.n_components, n, p=self.weights)
+    def sample(
+        self, n: int, generator: np.random.Generator, *, stratified: bool = False
+    ) -> tuple[Floats, Ints]:
+        """Return (n, d) draws and their components. If `stratified`, each has its exact share."""
+        if stratified:
+            ends = np.minimum(n * self.weights.cumsum() + generator.random(), n).astype(np.int64)
+            labels = np.repeat(np.arange(len(ends)), np.diff(ends[:-1], prepend=0, append=n))
+        else:
+            labels = generator.choice(self.n_components, n, p=self.weights)
         rows = generator.standard_normal((n, self.n_columns))
         for c, factor in enumerate(np.linalg.cholesky(self.matrices)):
             members = labels == c
@@ -132,3 +138,8 @@ def diagonals(stack: Floats) -> Floats:
 def in_form(matrices: Floats, model: CovarianceModel) -> Floats:
     """Reduce (k, d, d) matrices to what the model stores: themselves, or their diagonals."""
     return matrices if model.depth(matrices.shape[2]) > 1 else diagonals(matrices)[:, None].copy()
+
+
+def outer_squares(rows: Floats, depth: int) -> Floats:
+    """Return x'x for each of (k, 1, d) rows: as a matrix, or as a diagonal if `depth` is 1."""
+    return rows * rows if depth == 1 else rows.mT * rows

@@ -8,6 +8,7 @@ from ..fitting.em import Fit
 from ..fitting.squarem import run_squarem
 from ..model.mixture import Mixture
 from .candidates import ModelSpec
+from .degeneracy import Degeneracy
 from .problem import Problem
 from .request import Request
 from .spurious import screen
@@ -45,8 +46,9 @@ class BestFits:
     def is_possible(self, spec: ModelSpec) -> bool:
         """Return whether there are enough rows, and note the reason if not."""
         rows, n = self.problem.sample, self.problem.data.total_weight
-        least = spec.model.least_total(spec.k, rows.n_columns) if self.problem.step.is_strict else 0
-        most = rows.n_rows - (not self.request.always_fits and not self.request.ridge)
+        least = spec.model.least_total(spec.k, rows.n_columns) if self.problem.needs_rows else 0
+        needs_spread = self.request.degeneracy is Degeneracy.REFUSE and not self.request.ridge
+        most = rows.n_rows - needs_spread
         if spec.k > most:
             self.failures[spec] = f"There are only {rows.n_rows} distinct rows."
         elif n < least:

@@ -50,14 +50,12 @@ class Posterior(NamedTuple):
     def of(cls, prior: Prior, sums: Sums, step: MStep) -> "Posterior":
         """Take the M step. Components with too few rows for a covariance are gone for good."""
         model, d = step.model, sums.centres.shape[1]
-        alive = sums.counts >= min(model.least_rows(d) - 0.01, sums.counts.max())
-        counts, centres = sums.counts[alive], sums.centres[alive]
+        sums = sums.select(sums.counts >= min(model.least_rows(d) - 0.01, sums.counts.max()))
         # The prior on a mean acts as a fraction of a row at the prior mean.
-        pull, beta = (prior.mean - centres)[:, None], counts + prior.mean_rows
-        first = sums.first[alive] + prior.mean_rows * pull[:, 0]
-        second = sums.second[alive] + prior.mean_rows * in_form(pull.mT * pull, model)
-        work = Workspace(model, *centres.shape)
-        kernels.estimate(beta, first, second, centres, 0.0, work.weights, work.means, work.scatter)
+        both = sums.with_imagined_rows(prior.mean_rows, np.zeros(1), prior.mean)
+        counts, beta, work = sums.counts, both.counts, Workspace(model, *sums.centres.shape)
+        moments = beta, both.first, both.second, both.centres
+        kernels.estimate(*moments, 0.0, work.weights, work.means, work.scatter)
         model.project(work.weights, work.scatter, work.covariances, work.axes)
         nu = model.pooled(counts) + prior.covariance_rows
         scatter = (

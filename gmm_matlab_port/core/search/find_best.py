@@ -1,6 +1,7 @@
 """The whole search, from rows to ranked candidates, with gross outliers kept from steering it."""
 
 import contextlib
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -100,13 +101,13 @@ def _with_outlier_components(values: Any, weights: Floats | None, request: Reque
     spec = ModelSpec(mixture.n_components, mixture.model)
     score = information(request.criterion, plain.problem, fit)
     is_allowed = request.sizes is None or spec.k in request.sizes
-    if not is_allowed or (score >= plain.candidates[0].score and not plain.is_propped):
+    if not is_allowed or (score >= plain.candidates[0].score and plain.is_supported):
         return plain
-    others = [c for c in plain.candidates if c.spec != spec and not plain.is_propped]
+    others = [c for c in plain.candidates if c.spec != spec and plain.is_supported]
     candidates = ranked([Candidate(spec, fit, score), *others])
     return plain._replace(
         candidates=candidates,
-        is_propped=rest.is_propped,
+        problem=replace(plain.problem, degeneracy=rest.problem.degeneracy),
         was_cut_short=rest.was_cut_short,
         borrowers=spec.k - rest.fit.mixture.n_components,
     )

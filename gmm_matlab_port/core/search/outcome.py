@@ -14,6 +14,7 @@ from ..model.covariance_models import DIAGONAL, CovarianceModel
 from .candidates import Candidate, ModelSpec, ranked
 from .choose_k import KSearch
 from .criteria import information
+from .degeneracy import Degeneracy
 from .prepare import prepare
 from .problem import Problem
 from .request import Request
@@ -30,8 +31,6 @@ class Outcome(NamedTuple):
         With all the rows that were fitted as its `data`.
     was_cut_short : bool
         Whether the criterion was still falling when the search had used up its work.
-    is_propped : bool
-        Whether the data does not support the components, so that a floor holds them up.
     outliers : ndarray of int
         The rows that were set aside.
     borrowers : int
@@ -41,7 +40,6 @@ class Outcome(NamedTuple):
     candidates: list[Candidate]
     problem: Problem
     was_cut_short: bool = False
-    is_propped: bool = False
     outliers: Ints = np.empty(0, np.int64)
     borrowers: int = 0
 
@@ -51,6 +49,11 @@ class Outcome(NamedTuple):
         fit = self.candidates[0].fit
         assert fit is not None
         return fit
+
+    @property
+    def is_supported(self) -> bool:
+        """Whether the rows or a ridge support the components. Otherwise a floor holds them up."""
+        return self.problem.needs_rows or self.problem.step.ridge > 0
 
     @property
     def evidence(self) -> float:
@@ -77,12 +80,11 @@ def search(values: Any, weights: Floats | None, request: Request) -> Outcome:
     if data.n_columns == 1:  # A covariance is then a volume alone, which is equal or varies.
         firsts = {model.code[0]: model for model in reversed(request.models)}
         request = request._replace(models=[m for m in request.models if m in firsts.values()])
-    if request.always_fits and request.sizes:
+    if request.degeneracy is not Degeneracy.REFUSE and request.sizes:
         request = request._replace(sizes=[min(k, problem.sample.n_rows) for k in request.sizes])
     outcome = _rank(problem, data, request, generator)
-    if outcome.candidates[0].fit is None and _may_prop(problem, request):
-        outcome = _rank(_propped(problem, request, generator), data, request, generator)
-        outcome = outcome._replace(is_propped=not request.ridge)
+    if outcome.candidates[0].fit is None and _is_fit_owed(problem, request):
+        outcome = _rank(_with_floor(problem, request, generator), data, request, generator)
     spec, fit, _, note = outcome.candidates[0]
     if fit is None:
         raise CollapseError(
@@ -117,23 +119,23 @@ def _variational(
     return Candidate(spec, fit, information(request.criterion, whole, fit))
 
 
-def _may_prop(problem: Problem, request: Request) -> bool:
+def _is_fit_owed(problem: Problem, request: Request) -> bool:
     """Return whether a fit is owed although every run collapses."""
     k, rows = min(request.sizes or [1]), problem.sample
     least = min(model.least_total(k, rows.n_columns) for model in request.models)
     has_enough_rows = 1 < k < rows.n_rows and least <= rows.total_weight
-    return request.always_fits or request.ridge > 0 or has_enough_rows
+    return request.degeneracy is not Degeneracy.REFUSE or request.ridge > 0 or has_enough_rows
 
 
-def _propped(problem: Problem, request: Request, generator: Any) -> Problem:
+def _with_floor(problem: Problem, request: Request, generator: Any) -> Problem:
     """Return the problem with no rule on rows, and a ridge or a floor to hold components up.
 
     The floor is a small part of the variance within the clusters of k-means.
     """
-    step = problem.step._replace(is_strict=False)
+    step = problem.step
     if step.floor is not None:
         starts, k = problem.starts(generator), min(*(request.sizes or [1]), problem.sample.n_rows)
         clusters = starts.from_centres(starts.kmeans(k), step._replace(model=DIAGONAL))
         within = clusters.weights @ clusters.variances
         step = step._replace(floor=np.maximum(step.floor, THIN * within))
-    return replace(problem, step=step)
+    return replace(problem, step=step, degeneracy=Degeneracy.FLOOR_COMPONENTS)

@@ -21,6 +21,9 @@ from .tuning import FALSE_ALARM, FEW, FEW_OUTLIERS, MOST_OUTLIERS, SAMPLE_ROWS
 _BLOCK_ROWS = 1 << 16
 # A value is a suspect if it lies so many times the range of the others beyond them.
 _RANGES_OUT = 3
+# The share of the rows up to which one component, and all such together, may hold anomalies.
+_SMALL_SHARE, _MOST_SHARE = 0.1, 0.25
+_DRAWS = 50
 
 
 def most_outliers(n: float) -> float:
@@ -44,11 +47,35 @@ def _lies_outside(low: Floats, high: Floats, block: Numbers) -> Flags:
     return np.asarray(((block < low) | (block > high)).any(axis=1))
 
 
+def _without_smallest(mixture: Mixture, largest: float, together: float) -> Ints:
+    """Return the components, less the smallest whose weights are below these bounds."""
+    order = np.argsort(mixture.weights, kind="stable")
+    weights = mixture.weights[order]
+    return np.sort(order[(weights > largest) | (weights.cumsum() > together)])
+
+
 def clusters_of(mixture: Mixture, n: float) -> Ints:
     """Return the components that have too many rows to consist of outliers."""
-    counts, order = n * mixture.weights, np.argsort(mixture.weights, kind="stable")
-    is_few = counts[order] < FEW_OUTLIERS + 0.5
-    return np.sort(order[~(is_few & (counts[order].cumsum() < most_outliers(n) + 0.5))])
+    return _without_smallest(mixture, (FEW_OUTLIERS + 0.5) / n, (most_outliers(n) + 0.5) / n)
+
+
+def far_components(mixture: Mixture, n: float) -> Ints:
+    """Return the small components whose draws are mostly outliers among the other components.
+
+    A small component near a normal one is normal too, so a long tail is followed to its end.
+    """
+    weights, everyone = np.sort(mixture.weights), np.arange(mixture.n_components)
+    usual = weights[np.searchsorted(weights.cumsum(), 0.5)]
+    normal = _without_smallest(mixture, min(_SMALL_SHARE, usual / 2), _MOST_SHARE)
+    while len(small := np.setdiff1d(everyone, normal)):
+        equal = mixture._replace(weights=np.ones(len(everyone))).select(small)
+        rows, labels = equal.sample(_DRAWS * len(small), np.random.default_rng(0), stratified=True)
+        far = far_rows(mixture.select(normal), n * mixture.weights[normal].sum(), rows, False)
+        is_near = np.bincount(labels[far], minlength=len(small)) <= _DRAWS / 2
+        if not is_near.any():
+            break
+        normal = np.union1d(normal, small[is_near])
+    return small
 
 
 def far_rows(mixture: Mixture, n: float, values: Any, were_fitted: bool, least: float = 0) -> Ints:

@@ -13,6 +13,7 @@ from ..fitting.dependence import flattest_direction, relations_among
 from ..fitting.m_step import MStep
 from ..model.covariance_models import FULL
 from ..starts.seeding import weighted_draw
+from .degeneracy import Degeneracy
 from .evidence import copies_per_row
 from .problem import Problem
 from .request import Request
@@ -57,8 +58,8 @@ def prepare(
                 if is_whole
                 else _divided(sample, max(1.0, sample.total_weight / data.total_weight))
             )
-    deviations, step = np.sqrt(variances + request.ridge), step._replace(is_strict=True)
-    return Problem(sample, sample, step, resolution, centre, deviations, copies), data
+    scales = centre, np.sqrt(variances + request.ridge)
+    return Problem(sample, sample, step, resolution, *scales, copies, request.degeneracy), data
 
 
 def _divided(rows: Rows, divisor: float) -> Rows:
@@ -84,7 +85,7 @@ def _dependent_columns(
         direction[found] = flattest_direction(sample.values[:, found])
         sample = _with_rows(sample, np.vstack(data.map(_extreme_rows, direction)))
         found = dependent()
-    if len(found) and not request.always_fits:
+    if len(found) and request.degeneracy is Degeneracy.REFUSE:
         raise GMMError(
             f"The data's {named_columns(found, request.names)} are linearly dependent, at the "
             "precision at which they were written, so there is no density. Leave one of them out, "
@@ -172,7 +173,7 @@ def _constant_columns(sample: Rows, request: Request) -> Ints:
             "Rescale the data, and write NaN for a missing value."
         )
     constant = np.flatnonzero(_spans(values) <= 4 * epsilon * sizes)
-    if request.ridge or request.always_fits:
+    if request.ridge or request.degeneracy is not Degeneracy.REFUSE:
         return constant[:0] if request.ridge else constant
     if len(values) == 1:
         raise GMMError("The data has only one sample, or copies of one. A fit needs distinct rows.")

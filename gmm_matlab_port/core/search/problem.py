@@ -12,6 +12,7 @@ from ..inference.scores import score
 from ..model.covariance_models import CovarianceModel
 from ..model.mixture import Mixture
 from ..starts.starts import Starts
+from .degeneracy import Degeneracy
 from .tuning import WORST_ROWS
 
 
@@ -27,8 +28,7 @@ class Problem:
         Weighted rows in memory, from which starts and moves are proposed. For small data they are
         `data` itself.
     step : MStep
-        The ridge, the floor and the precision. `step_for` gives it a covariance model. Unless it
-        is strict, components need not have enough rows.
+        The ridge, the floor and the precision. `step_for` gives it a covariance model.
     centre, deviations : (d,)
         What standardises the columns.
     copies : float
@@ -41,7 +41,13 @@ class Problem:
     resolution: Resolution
     centre: Floats
     deviations: Floats
-    copies: float = 1.0
+    copies: float
+    degeneracy: Degeneracy
+
+    @property
+    def needs_rows(self) -> bool:
+        """Whether each component must have the rows that its covariance needs."""
+        return self.degeneracy < Degeneracy.FLOOR_COMPONENTS
 
     def on(self, rows: Rows) -> "Problem":
         """Return the same problem on other rows."""
@@ -68,7 +74,8 @@ class Problem:
 
     def step_for(self, model: CovarianceModel) -> MStep:
         """Return the M step under one covariance model."""
-        return MStep(model, *self.step[1:])
+        least = model.least_rows(len(self.centre)) - 0.5 if self.needs_rows else 0.0
+        return self.step._replace(model=model, least_count=least)
 
     def starts(self, generator: np.random.Generator) -> Starts:
         """Return a source of random starts."""

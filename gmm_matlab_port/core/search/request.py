@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..model.covariance_models import CovarianceModel
 from ..model.criteria import Criterion
+from .degeneracy import Degeneracy
 from .tuning import USUAL_STARTS
 
 
@@ -19,8 +20,7 @@ class Request(NamedTuple):
         The k-means starts for a candidate that gets full effort.
     keeps_outliers : bool
         Whether gross outliers get components. Otherwise they are set aside.
-    always_fits : bool
-        Whether data without a density, such as a constant column, gets a floor and not an error.
+    degeneracy : Degeneracy
     limit : int
         The most iterations in any run of EM.
     tolerance : float, optional
@@ -39,7 +39,7 @@ class Request(NamedTuple):
     seed: int = 0
     starts: int = USUAL_STARTS
     keeps_outliers: bool = False
-    always_fits: bool = False
+    degeneracy: Degeneracy = Degeneracy.REFUSE
     limit: int = 10_000
     tolerance: float | None = None
     names: tuple[str, ...] | None = None

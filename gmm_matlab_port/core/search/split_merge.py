@@ -13,7 +13,7 @@ from ..fitting.em import log_likelihood_of
 from ..fitting.squarem import run_squarem
 from ..inference.conditioning import fill_with_means
 from ..inference.scores import score
-from ..model.mixture import Mixture
+from ..model.mixture import Mixture, outer_squares
 from .problem import Problem
 
 _LEAST_POSTERIOR = 0.01
@@ -157,7 +157,7 @@ def _merged(mixture: Mixture, pairs: Ints) -> tuple[Floats, Floats, Floats]:
     shares = mixture.weights[pairs] / weights[:, None]
     gaps = np.diff(mixture.means[pairs], axis=1)
     means = mixture.means[pairs[:, 0]] + shares[:, 1:] * gaps[:, 0]
-    between = gaps * gaps if mixture.covariances.shape[1] == 1 else gaps.mT * gaps
+    between = outer_squares(gaps, mixture.covariances.shape[1])
     within = np.einsum("pc,pcij->pij", shares, mixture.covariances[pairs])
     return weights, means, within + shares.prod(axis=1)[:, None, None] * between
 

@@ -34,7 +34,7 @@ def screen(problem: Problem, fit: Fit) -> None:
     The rows that define a covariance can always be fitted by it, so only the others are evidence.
     A thin component of few rows must earn its parameters' price in BIC from those others alone.
     """
-    if not problem.step.is_strict:
+    if not problem.needs_rows:
         return
     mixture, n = fit.mixture, problem.data.total_weight
     least, counts = mixture.model.least_rows(mixture.n_columns), n * mixture.weights

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.rows import Data, Rows
-from ..data.sums import Sums
 from ..fitting.groups import group_sums
 from ..fitting.m_step import MStep
 from ..model.mixture import Mixture, diagonals, in_form
@@ -76,5 +75,4 @@ class Starts:
         # One imaginary row of the pooled variance lets even a cluster of one row start.
         pooled = diagonals(sums.second).sum(axis=0) / sums.counts.sum()
         pooled += (_HARD * self._deviations) ** 2
-        second = sums.second + in_form(np.diag(pooled)[None], step.model) * (k > 1)
-        return step(Sums(0.0, sums.counts + 1.0 * (k > 1), sums.first, second, sums.centres))
+        return step(sums.with_imagined_rows(k > 1, in_form(np.diag(pooled)[None], step.model)))

@@ -1,1 +1,1 @@
-"""What `isanomaly` is built from: normal rows, their thresholds, and far groups."""
+"""What `isanomaly` is built from: normal rows, and their thresholds."""

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ...core.data.rows import Rows, as_rows
-from ...core.fitting.em import log_likelihood_of
 from ...core.fitting.m_step import MStep
 from ...core.inference.conditioning import completed
 from ...core.model.mixture import Mixture
@@ -40,7 +39,7 @@ def simulated(
     d, needed = mixture.n_columns, math.ceil(_DRAWS_BEYOND / fraction)
     draws = max(needed, min(_CHEAP_DRAWS, _CHEAP_VALUES // d))
     if n is None or not is_overconfident(mixture, n):
-        return [NormalRows(mixture, _draw(mixture, draws, generator)[0])]
+        return [NormalRows(mixture, mixture.sample(draws, generator, stratified=True)[0])]
     size = math.ceil(n)
     refits = min(math.ceil(_REFITTED_ROWS / size), _MOST_REFITS)
     if own:
@@ -49,7 +48,7 @@ def simulated(
     for _ in range(refits):
         fitted, rows, labels = _refit_to_draws(mixture, size, step, generator)
         if not own:
-            rows, labels = _draw(mixture, math.ceil(draws / refits), generator)
+            rows, labels = mixture.sample(math.ceil(draws / refits), generator, stratified=True)
         normal.append(NormalRows(fitted, rows, (fitted.log_peaks - mixture.log_peaks)[labels]))
     return normal
 
@@ -58,47 +57,20 @@ def _refit_to_draws(
     mixture: Mixture, n: int, step: MStep, generator: np.random.Generator
 ) -> tuple[Mixture, Floats, Ints]:
     for _ in range(_ATTEMPTS):
-        rows, labels = _draw(mixture, n, generator)
+        rows, labels = mixture.sample(n, generator, stratified=True)
         with contextlib.suppress(CollapseError):
             return refit(mixture, Rows(rows), step, _ITERATIONS), rows, labels
     return mixture, rows, labels
 
 
-def _draw(mixture: Mixture, n: int, generator: np.random.Generator) -> tuple[Floats, Ints]:
-    """Return n rows and their components, each with its exact share, so that none runs short."""
-    ends = np.minimum(n * mixture.weights.cumsum() + generator.random(), n).astype(np.int64)
-    counts = np.diff(ends[:-1], prepend=0, append=n)
-    blocks = [
-        mean + generator.standard_normal((count, mixture.n_columns)) @ factor.T
-        for count, mean, factor in zip(
-            counts, mixture.means, np.linalg.cholesky(mixture.matrices), strict=True
-        )
-    ]
-    return np.vstack(blocks), np.repeat(np.arange(len(counts)), counts)
+def as_given(mixture: Mixture, rows: Floats, generator: np.random.Generator) -> list[NormalRows]:
+    """Return reference rows under the mixture itself."""
+    return [NormalRows(mixture, completed(mixture, rows, generator))]
 
 
-def is_mostly_seen(mixture: Mixture, n: float | None, rows: Floats, step: MStep) -> bool:
-    """Return whether a fit to n rows has seen most of these, although they are not the same.
-
-    With q parameters, a refit to as many new rows gains about q in log-likelihood, and a refit to
-    the same rows nothing. Of fewer than half as many rows, it cannot be told.
-    """
-    if n is None or 2 * len(rows) < n:
-        return False
-    data = as_rows(rows)
-    try:
-        refitted = step(data.sweep(mixture), mixture)
-    except CollapseError:
-        return False
-    gain = log_likelihood_of(data, refitted) - log_likelihood_of(data, mixture)
-    return gain < mixture.parameter_count / 2 * max(1.0, len(rows) / n)
-
-
-def from_reference(
-    mixture: Mixture, rows: Floats, step: MStep | None, generator: np.random.Generator
+def cross_validated(
+    mixture: Mixture, n: float, rows: Floats, step: MStep, generator: np.random.Generator
 ) -> list[NormalRows]:
-    """Return the reference rows, each under a mixture that has not seen it if `step` is given."""
-    if step is None:
-        return [NormalRows(mixture, completed(mixture, rows, generator))]
-    folds = held_out_folds(mixture, as_rows(rows), step, len(rows), generator)
+    """Return reference rows, each under a refit to n rows that has not seen it."""
+    folds = held_out_folds(mixture, as_rows(rows), step, max(n, len(rows)), generator)
     return [NormalRows(f.mixture, f.values, np.full(len(f.values), f.offset)) for f in folds]

@@ -7,14 +7,14 @@ from ..core.model.mixture import Mixture
 from ..core.search.outcome import Outcome
 
 
-def why_propped(outcome: Outcome, wanted: int | None) -> str:
+def why_degenerate(outcome: Outcome, wanted: int | None) -> str:
     """Return why some component is not estimated from its own rows, or nothing."""
     mixture, floor = outcome.fit.mixture, outcome.problem.step.floor
     if wanted and mixture.n_components < wanted:
         return f"The data has only {mixture.n_components} distinct row(s), so components repeat."
     if outcome.borrowers:
         return "Some component holds only outliers, so it has the covariance of another."
-    if outcome.is_propped:
+    if not outcome.is_supported:
         return "The data does not support so many components, so a floor holds them up."
     if floor is not None:
         # A floor from rounding is part of the data, and needs no warning.
