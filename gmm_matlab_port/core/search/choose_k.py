@@ -19,7 +19,6 @@ from .scoreboard import Scoreboard, stride
 from .tuning import (
     FINAL,
     FINAL_ON_MANY_ROWS,
-    FINALISTS,
     FINE,
     GROWING_WORK,
     LEAST_MEAN_ROWS,
@@ -76,9 +75,7 @@ class KSearch:
         for spec, fit in sampled.fits.items():
             self._main.fits[spec] = evaluated(data, fit.mixture)
             self._rescore(spec)
-        finalists = [candidate.spec for candidate in self._candidates()[: FINALISTS - 1]]
-        for spec in dict.fromkeys([winner, *finalists]):
-            self._refine(spec, FINE)
+        self._refine(winner, FINE)
         self._main.allow(GROWING_WORK)
         while not self.was_cut_short and self._improve_on(data):
             if self._main.is_spent:
@@ -201,13 +198,10 @@ class KSearch:
             if self._main.is_spent or (spec is None and best in self._optimized):
                 return best
             is_thorough, spec = spec is None, spec or best
-            before, record = self._scores.get(spec, math.inf), self._scores[best]
+            before = self._scores.get(spec, math.inf)
             self._improve(spec, is_thorough)
             if self._scores[spec] < before - MARGIN / 10 or spec == best:
                 self._share(spec)
-            if self._scores[leader := self._scores.best()] < record - MARGIN / 10:
-                # Its neighbours can start from what the new best has found.
-                self._improved -= {leader.resized(-1), leader.resized(1)}
 
     def _is_allowed(self, k: int) -> bool:
         if self._sizes is not None:

@@ -64,8 +64,6 @@ SAMPLE_ROWS = 20_000
 """The search runs on a sample of this size, which shows all but rare clusters."""
 WORST_ROWS = 2_000
 """The rows that a fit explains worst join the sample, so that rare clusters show too."""
-FINALISTS = 3
-"""Candidates that are refined on all rows, because the sample may rank close ones wrongly."""
 
 # Spurious components.
 FEW = 10

@@ -14,10 +14,15 @@ def from_truth(X, truth):
     return gmm.fitgmdist(X, truth.NumComponents, Start=truth, Options=options)
 
 
-def test_detours_untangle_crowded_components():
-    truth, X = crowded_problem(9)
+@pytest.mark.parametrize(
+    ("seed", "gap"),
+    [(9, 2), (11, 10), (17, 2), (39, 2)],
+    ids=["growing detours", "shrinking detours", "the kurtosis split", "the nested split"],
+)
+def test_each_move_untangles_some_crowded_components(seed, gap):
+    truth, X = crowded_problem(seed)
     found = gmm.fitgmauto(X, truth.NumComponents, CovarianceModel="VVV")
-    assert found.NlogL < from_truth(X, truth).NlogL + 2
+    assert found.NlogL < from_truth(X, truth).NlogL + gap
 
 
 def test_random_starts_rescue_a_fit_whose_kmeans_starts_all_collapse():
