@@ -14,7 +14,14 @@ from ..arguments.outputs import output_count
 from ..core.data.columns import column_ranges
 from ..core.fitting.em import Fit
 from ..core.fitting.squarem import CUTOFF
-from ..core.model.covariance_models import FORMS, MODELS, model_named
+from ..core.model.covariance_models import (
+    FACTORS,
+    FORMS,
+    MODELS,
+    default_models,
+    factor_model,
+    model_named,
+)
 from ..core.model.covariance_models import CovarianceModel as Model
 from ..core.model.criteria import Criterion, penalized
 from ..core.search.find_best import find_best
@@ -50,6 +57,7 @@ def fitgmauto(
     CovarianceType: str | Sequence[str] | None = None,
     SharedCovariance: bool | None = None,
     CovarianceModel: str | Sequence[str] | None = None,
+    NumFactors: int | None = None,
     Criterion: str = "BIC",
     Weights: Any = None,
     Outliers: str = "exclude",
@@ -130,7 +138,9 @@ def fitgmauto(
     if variational and (criterion == "CV" or len(sizes or ()) > 1):
         raise GMMError("Variational Bayes takes one k to start from, and no cross-validation.")
     require_same_row_order(X, Weights, "X and Weights")
-    models = _models(CovarianceType, SharedCovariance, CovarianceModel, variational)
+    factors = None if NumFactors is None else whole("NumFactors", NumFactors)
+    named = CovarianceType, SharedCovariance, CovarianceModel, factors
+    models = _models(*named, values.shape[1], variational)
     if CovarianceType is None and CovarianceModel is None:
         _refuse_transposed(*values.shape)
 
@@ -142,6 +152,7 @@ def fitgmauto(
             variational,
             ridge=real("RegularizationValue", RegularizationValue),
             seed=whole("Seed", Seed, least=0),
+            chooses_factors=factors is None,
             keeps_outliers=choice("Outliers", Outliers, ("exclude", "keep")) == "keep",
             names=names,
             report=report,
@@ -155,23 +166,31 @@ def fitgmauto(
     return gm if count == 1 else (gm, _table(outcome, criterion))
 
 
-def _models(types: Any, shared: bool | None, codes: Any, variational: bool) -> list[Model]:
+def _models(
+    types: Any, shared: bool | None, codes: Any, factors: int | None, d: int, variational: bool
+) -> list[Model]:
     """Return the covariance models that compete."""
     forms = {choice("CovarianceType", name, FORMS) for name in _several(types)} or set(FORMS)
     sharing = (False, True) if shared is None else (flag("SharedCovariance", shared),)
     classic = [model_named(form, share) for form in FORMS if form in forms for share in sharing]
-    if types is not None or shared is not None:
-        if codes is not None:
-            raise GMMError("Give either CovarianceModel, or CovarianceType and SharedCovariance.")
-        return classic
-    named = {choice("CovarianceModel", code, MODELS) for code in _several(codes)}
+    named = {choice("CovarianceModel", code, [*MODELS, FACTORS]) for code in _several(codes)}
+    named |= {FACTORS} if factors and not named else set()
+    if factors and FACTORS not in named:
+        raise GMMError("NumFactors belongs to CovarianceModel='factors'. Name that too.")
+    if named and (types is not None or (shared is not None and named != {FACTORS})):
+        raise GMMError("Give either CovarianceModel, or CovarianceType and SharedCovariance.")
     if variational and (others := named - {model.code for model in classic}):
         raise GMMError(
             f"Variational Bayes has no prior for {listed(sorted(others))}. Use Method 'EM', or "
             f"choose from {listed(model.code for model in classic)}."
         )
-    offered = classic if variational else MODELS.values()
-    return [model for model in offered if model.code in named or not named]
+    if not named:
+        is_open = types is None and shared is None and not variational
+        return default_models(d) if is_open else classic
+    if FACTORS in named and (factors or 1) >= d:
+        raise GMMError(f"{counted(factors or 1, 'factor')} would need more columns than {d}.")
+    models = [*MODELS.values(), *(factor_model(factors or 1, share) for share in sharing)]
+    return [model for model in models if model.code in named]
 
 
 def _several(names: Any) -> list[Any]:
@@ -218,6 +237,7 @@ def _table(outcome: Outcome, criterion: Criterion) -> Any:
             {
                 "NumComponents": k,
                 "CovarianceModel": model.code,
+                "NumFactors": model.factors or 0,
                 "CovarianceType": model.form,
                 "SharedCovariance": model.shared,
                 "Score": score if fit else math.nan,

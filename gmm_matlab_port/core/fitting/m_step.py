@@ -26,7 +26,7 @@ class MStep(NamedTuple):
     model : CovarianceModel
     ridge : float
         Added to every variance.
-    floor : (d,), optional
+    floor : (d,), or (k d,) with one for each component, optional
         Sigma - diag(floor) is kept positive semi-definite. Unlike a ridge, this leaves a
         covariance that already obeys it untouched.
     epsilon : float
@@ -65,8 +65,8 @@ class MStep(NamedTuple):
         """Turn the scatter into the model's covariances, above the floor. Say if they are valid."""
         if not has_previous:
             work.covariances[:] = work.scatter
-        elif self.floor is not None:
-            work.previous[:] = work.covariances
+        if self.floor is not None:
+            work.previous[0], work.previous[1] = work.covariances, work.axes
         self.model.project(work.weights, work.scatter, work.covariances, work.axes)
         if self.factorize(work, self.floor):
             return True
@@ -90,7 +90,8 @@ class MStep(NamedTuple):
         """
         raised, shortfalls = work.scatter.copy(), np.empty(len(work.weights))
         kernels.raise_to_floor(raised, floor, _LEAST_SHARE, shortfalls)
-        work.covariances[:], work.axes[:] = work.previous if has_previous else raised, 0.0
+        previous, axes = work.previous
+        work.covariances[:], work.axes[:] = previous if has_previous else raised, axes
         self.model.project(work.weights, raised, work.covariances, work.axes)
         if np.array_equal(raised, work.covariances):
             return
@@ -101,12 +102,12 @@ class MStep(NamedTuple):
         if has_previous:
             new, old = (
                 kernels.expected_loss(work.weights, work.scatter, covariances)
-                for covariances in (work.covariances, work.previous)
+                for covariances in (work.covariances, previous)
             )
             if old < new:
-                kernels.raise_to_floor(work.previous.copy(), floor, _LEAST_SHARE, shortfalls)
+                kernels.raise_to_floor(previous.copy(), floor, _LEAST_SHARE, shortfalls)
                 if shortfalls.max() < 1.001:
-                    work.covariances[:], work.axes[:] = work.previous, 0.0
+                    work.covariances[:], work.axes[:] = previous, axes
 
     def _explain(self, work: Workspace, counts: Floats) -> CollapseError:
         # A projection that fails spoils every component, but the scatter still shows the cause.

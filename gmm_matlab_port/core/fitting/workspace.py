@@ -16,8 +16,8 @@ class Workspace:
         The weights, means, covariances and axes end to end. They are views of it.
     scatter : shaped like `covariances`
         The sample covariances, which the covariance model projects onto itself.
-    previous : shaped like `covariances`
-        The covariances before the latest M step.
+    previous : two arrays shaped like `covariances`
+        The covariances and the axes before the latest M step.
     axes : shaped like `covariances`
         What a model with axes of its own remembers for its next estimate.
     """
@@ -29,7 +29,7 @@ class Workspace:
         self.weights, self.means = self.packed[:k], self.packed[k:start].reshape(k, d)
         self.covariances = self.packed[start : self.parameter_count].reshape(shape)
         self.axes = self.packed[self.parameter_count :].reshape(shape)
-        self.scatter, self.previous = np.empty(shape), np.empty(shape)
+        self.scatter, self.previous = np.empty(shape), np.zeros((2, *shape))
         self.whiteners, self.log_peaks = np.empty(shape), np.empty(k)
 
     def load(self, mixture: Mixture) -> None:

@@ -15,6 +15,7 @@ LANES = 8
 
 _KERNELS_OF = {
     "draws": "find_bins deal_rows",
+    "factors": "few_factors",
     "floor": "raise_to_floor expected_loss",
     "kmeans": "reassign own_distances",
     "m_step": "is_off_centre estimate factorize",

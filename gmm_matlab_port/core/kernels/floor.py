@@ -27,7 +27,8 @@ def raise_to_floor(
     for c in range(k):
         shortfalls[c] = 1.0
         for j in range(d):
-            floor[j] = least[j] + (0.0 if depth == 1 else of_variance * covariances[c, j, j])
+            floor[j] = least[(c * d + j) % len(least)]
+            floor[j] += (0.0 if depth == 1 else of_variance * covariances[c, j, j])
         if depth == 1:
             for j in range(d):
                 if covariances[c, 0, j] < floor[j]:

@@ -82,9 +82,11 @@ def factorize(
 ) -> int:
     """Write the whiteners and log peaks. Return the first component that is not valid, or -1.
 
-    In a valid one, Sigma - diag(t) is positive definite, where `floor` may be empty and
+    In a valid one, Sigma - diag(t) is positive definite, where
 
         t_j = of_variance Sigma_jj + (of_mean mu_j)^2 + floor_j.
+
+    `floor` is empty, or has d values for all components, or d values for each.
     """
     k, depth, d = covariances.shape
     work, least = np.empty((depth, d)), np.empty(d)
@@ -93,7 +95,7 @@ def factorize(
         for j in range(d):
             rounding = of_mean * means[c, j]
             least[j] = of_variance * work[min(j, depth - 1), j] + rounding * rounding
-            least[j] += floor[j] if len(floor) else 0.0
+            least[j] += floor[(c * d + j) % len(floor)] if len(floor) else 0.0
             for i in range(depth):
                 whiteners[c, i, j] = 0.0
         log_peaks[c] = whiten(work, whiteners[c]) + math.log(weights[c])

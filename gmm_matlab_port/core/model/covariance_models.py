@@ -7,15 +7,18 @@ varies, and I if it is the identity.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Literal
 
 import numpy as np
 
+from ...errors import counted
 from .. import kernels
 from ..arrays import Floats
 
 Form = Literal["full", "diagonal", "spherical"]
 FORMS: tuple[Form, ...] = ("full", "diagonal", "spherical")
+FACTORS = "factors"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +32,27 @@ class CovarianceModel:
         The name of its function in `kernels/projections.py` or `kernels/rotations.py`.
     least_rows : callable
         The rows that each component needs in d dimensions.
+    factors : int or None
     """
 
     code: str
     projection: str = field(repr=False)
     least_rows: Callable[[int], int] = field(repr=False)
+    factors: int | None = None
+
+    @property
+    def family(self) -> "CovarianceModel":
+        """The simplest of the models that differ from this one only in their number of factors."""
+        return self
+
+    def relatives(self, d: int) -> list["CovarianceModel"]:
+        """Return the models with one factor fewer or more."""
+        return []
+
+    @property
+    def equal_volumes(self) -> bool:
+        """Whether all covariances have the same determinant."""
+        return self.code[0] == "E"
 
     @property
     def form(self) -> Form:
@@ -47,7 +66,7 @@ class CovarianceModel:
 
     def depth(self, d: int) -> int:
         """Return the rows of a stored covariance: d, or 1 for a diagonal."""
-        return 1 if self.code[2] == "I" else d
+        return d if self.form == "full" else 1
 
     def parameter_count(self, k: int, d: int) -> int:
         """Return the free parameters of a whole mixture."""
@@ -65,11 +84,11 @@ class CovarianceModel:
 
     def project(self, weights: Floats, scatter: Floats, covariances: Floats, axes: Floats) -> None:
         """Overwrite the previous covariances with this model's most likely ones for the scatter."""
-        getattr(kernels, self.projection)(weights, scatter, covariances, axes, self.code[0] == "E")
+        getattr(kernels, self.projection)(weights, scatter, covariances, axes, self.equal_volumes)
 
     def volume_factors(self, least: Floats) -> Floats:
         """Return factors for the covariances that are at least these, and keep the model."""
-        return np.full_like(least, least.max()) if self.code[0] == "E" else least
+        return np.full_like(least, least.max()) if self.equal_volumes else least
 
     def pooled(self, counts: Floats) -> Floats:
         """Return the rows that each covariance is estimated from, given those of each component."""
@@ -89,6 +108,64 @@ class CovarianceModel:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _with_code, (self.code,)
+
+
+@dataclass(frozen=True, eq=False)
+class _FactorModel(CovarianceModel):
+    """L L' + diag(psi), with few columns in L (Ghahramani and Hinton, 1996)."""
+
+    factors: int = 1
+    is_shared: bool = False
+
+    @property
+    def family(self) -> CovarianceModel:
+        return factor_model(1, self.is_shared)
+
+    def relatives(self, d: int) -> list[CovarianceModel]:
+        counts = (self.factors - 1, self.factors + 1)
+        return [factor_model(q, self.is_shared) for q in counts if 1 <= q <= most_factors(d)]
+
+    @property
+    def form(self) -> Form:
+        return "full"
+
+    @property
+    def shared(self) -> bool:
+        return self.is_shared
+
+    @property
+    def equal_volumes(self) -> bool:
+        return self.is_shared
+
+    def parameter_count(self, k: int, d: int) -> int:
+        q = min(self.factors, d)  # A rotation of the factors changes nothing.
+        each = min(d * q - q * (q - 1) // 2 + d, d * (d + 1) // 2)
+        return each * (1 if self.is_shared else k) + k * d + k - 1
+
+    def least_total(self, k: int, d: int) -> int:
+        return max(k * self.least_rows(d), k + 2 * self.factors + 1)
+
+    def project(self, weights: Floats, scatter: Floats, covariances: Floats, axes: Floats) -> None:
+        kernels.few_factors(weights, scatter, covariances, axes, self.is_shared, self.factors)
+
+    def __str__(self) -> str:
+        return counted(self.factors, "factor") + ", shared" * self.is_shared
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return factor_model, (self.factors, self.is_shared)
+
+
+@cache
+def factor_model(count: int, shared: bool, /) -> CovarianceModel:
+    """Return the row for so many factors. There is one for each count, so they are made on use."""
+    # With fewer rows, a few of many columns are all but dependent by chance.
+    least_rows = 1 if shared else 2 * count + 2
+    return _FactorModel(FACTORS, "few_factors", lambda d: least_rows, count, shared)
+
+
+def most_factors(d: int) -> int:
+    """Return the most factors that have fewer parameters than a full covariance (Ledermann)."""
+    return sum((d - q) ** 2 > d + q for q in range(1, d))
 
 
 MODELS = {
@@ -120,3 +197,8 @@ def _with_code(code: str) -> CovarianceModel:
 def model_named(form: Form, shared: bool) -> CovarianceModel:
     """Return the model that MATLAB's two options describe."""
     return MODELS[(("E" if shared else "V") * (3 - FORMS.index(form))).ljust(3, "I")]
+
+
+def default_models(d: int) -> list[CovarianceModel]:
+    """Return the models that compete if none is named. On few columns, factors save too little."""
+    return [*MODELS.values(), *(factor_model(1, shared) for shared in (False, True) if d >= 5)]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from ...errors import CollapseError, GMMError
 from ..fitting.em import Fit
 from ..fitting.squarem import run_squarem
+from ..model.covariance_models import CovarianceModel
 from ..model.mixture import Mixture
 from .candidates import ModelSpec
 from .degeneracy import Degeneracy
@@ -53,7 +54,21 @@ class BestFits:
             self.failures[spec] = f"There are only {rows.n_rows} distinct rows."
         elif n < least:
             self.failures[spec] = f"It needs {least} rows, and there are {n:g}."
-        return spec.k <= most and n >= least
+        elif not self._has_values_for(spec):
+            self.failures[spec] = "It has as many parameters as the data has values."
+        else:
+            return True
+        return False
+
+    def _has_values_for(self, spec: ModelSpec) -> bool:
+        """Return whether values outnumber parameters, or a size is owed at which they never do."""
+
+        def has_spare(model: CovarianceModel) -> bool:
+            parameters = model.parameter_count(spec.k, self.problem.data.n_columns)
+            return self.problem.spare_values(parameters) > 0
+
+        is_owed = spec.k in (self.request.sizes or [1])
+        return has_spare(spec.model) or (is_owed and not any(map(has_spare, self.request.models)))
 
     def offer(
         self, spec: ModelSpec, start: Start, tolerance: float = ROUGH, target: float = -math.inf

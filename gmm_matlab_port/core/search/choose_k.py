@@ -131,19 +131,18 @@ class KSearch:
         """Return the log-likelihood below which a candidate is no rival of this score."""
         if self._folds:
             return -math.inf
-        data = self._problem.data
-        parameters = spec.model.parameter_count(spec.k, data.n_columns)
-        return (penalty(self._criterion, parameters, data.total_weight) - score - MARGIN) / 2
+        parameters = spec.model.parameter_count(spec.k, self._problem.data.n_columns)
+        return (self._problem.penalty(self._criterion, parameters) - score - MARGIN) / 2
 
     def _try_size(self, k: int, models: Sequence[CovarianceModel], starts: int = 2) -> None:
         """Fit these models roughly.
 
-        The first grows from the last size, and the rest start from
-        the best so far. The leading and the shared models get k-means starts as well.
+        The first grows from the last size, and the rest start from the best so far. The leading
+        and the shared models get k-means starts as well.
         """
         best, score = None, math.inf
         for place, model in enumerate(models):
-            if (spec := ModelSpec(k, model)) not in self._scores:
+            if (spec := self._scores.member(model, k)) not in self._scores:
                 self._announce("Trying", spec)
                 target = self._target(spec, score)
                 is_shared = not model.own_parameters(self._problem.data.n_columns)
@@ -153,12 +152,28 @@ class KSearch:
                     if best:
                         search.borrow(spec, best, target)
                     elif k <= self._reached + stride(self._reached):
-                        search.borrow(spec, ModelSpec(self._reached, model))
+                        search.borrow(spec, ModelSpec(self._reached, spec.model))
                     if is_leading or is_shared or spec not in search.fits:
                         search.try_starts(spec, count, target)
                 self._rescore(spec)
+                spec = self._vary_factors(spec, score)
             if self._scores[spec] < score:
                 best, score = spec, self._scores[spec]
+
+    def _vary_factors(self, spec: ModelSpec, score: float) -> ModelSpec:
+        """Add or remove factors while that gains, and return the best. `score` is the one to beat."""
+        seen, d = {spec.model}, self._problem.data.n_columns
+        while self._request.chooses_factors and (models := spec.model.relatives(d)):
+            others = [ModelSpec(spec.k, model) for model in models if model not in seen]
+            for other in others:
+                for search in self._searches:
+                    search.borrow(other, spec, self._target(other, min(score, self._scores[spec])))
+                self._rescore(other)
+            seen.update(models)
+            if (best := min([spec, *others], key=self._scores.__getitem__)) == spec:
+                break
+            spec = best
+        return spec
 
     def _walk(self) -> None:
         """Raise k, for every model that still has prospects, while there is work left."""
@@ -184,7 +199,7 @@ class KSearch:
         leader = self._scores.best()
         models = self._scores.cheap_leaders(leader.model)
         for k in (times * self._reached for times in LOOKAHEAD_FACTORS):
-            possible = [m for m in models if self._main.is_possible(ModelSpec(k, m))]
+            possible = [m for m in models if self._main.is_possible(self._scores.member(m, k))]
             if self._is_allowed(k) and self._main.work <= STEADY_FACTOR * WALKING_WORK:
                 self._try_size(k, possible, starts=1)
         return models if self._scores.best() != leader else []
@@ -229,10 +244,11 @@ class KSearch:
         """Offer one candidate's clusters to every other model."""
         score = self._scores[self._scores.best()]
         for model in self._models:
-            if (spec := ModelSpec(source.k, model)) != source:
+            if (spec := self._scores.member(model, source.k)) != source:
                 for search in self._searches:
                     search.borrow(spec, source, self._target(spec, score))
                 self._rescore(spec)
+            self._vary_factors(spec, score)
 
     def _finish(self, spec: ModelSpec) -> None:
         """Converge fully, and search again if the fit collapses only now."""

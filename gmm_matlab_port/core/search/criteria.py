@@ -5,20 +5,17 @@ import numpy as np
 from ..data.rows import Rows
 from ..fitting.em import Fit
 from ..inference.scores import score
-from ..model.criteria import Criterion, penalized
+from ..model.criteria import Criterion
 from ..model.mixture import Mixture
 from .problem import Problem
-from .tuning import CAUTION, MANY_ROWS
 
 
 def information(criterion: Criterion, problem: Problem, fit: Fit) -> float:
     """Return BIC, AIC or ICL. ICL adds to BIC twice the entropy of the posteriors."""
-    n = problem.data.total_weight
     loss = -problem.merit(fit.mixture, fit.log_likelihood)
     if criterion == "ICL":
         loss += sum(problem.data.map(_entropy, fit.mixture))
-    caution = CAUTION * max(0.0, 1 / n - 1 / MANY_ROWS) * (fit.mixture.n_components > 1)
-    return penalized(criterion, -loss, fit.mixture.parameter_count, n) + caution
+    return 2 * loss + problem.penalty(criterion, fit.mixture.parameter_count)
 
 
 def _entropy(rows: Rows, mixture: Mixture) -> float:

@@ -1,5 +1,6 @@
 """The data as the search sees it."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,10 +11,11 @@ from ..data.rows import Data, Rows, as_rows
 from ..fitting.m_step import MStep
 from ..inference.scores import score
 from ..model.covariance_models import CovarianceModel
+from ..model.criteria import Criterion, penalty
 from ..model.mixture import Mixture
 from ..starts.starts import Starts
 from .degeneracy import Degeneracy
-from .tuning import WORST_ROWS
+from .tuning import MANY_ROWS, ROWS_PER_COLUMN, WORST_ROWS
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,16 @@ class Problem:
     def starts(self, generator: np.random.Generator) -> Starts:
         """Return a source of random starts."""
         return Starts(self.sample, self.centre, self.deviations, generator)
+
+    def spare_values(self, parameters: int) -> float:
+        """Return the values that are left beyond so many parameters, or Inf if rows are many."""
+        n, d = self.data.total_weight, self.data.n_columns
+        return n * d - parameters - 1 if n < max(MANY_ROWS, ROWS_PER_COLUMN * d) else math.inf
+
+    def penalty(self, criterion: Criterion, parameters: int) -> float:
+        """Return the price of a candidate's parameters, with Hurvich and Tsai's correction."""
+        correction = 1 + (parameters + 1) / max(self.spare_values(parameters), 1)
+        return penalty(criterion, parameters, self.data.total_weight) * correction
 
     def merit(self, mixture: Mixture, log_likelihood: float) -> float:
         """Return the log-likelihood, less what narrow components gain from equal values."""

@@ -16,6 +16,8 @@ class Request(NamedTuple):
     ----------
     sizes : sequence of int or None
         The numbers of components. None lets the search choose.
+    chooses_factors : bool
+        Whether a factor model stands for all its numbers of factors.
     starts : int
         The k-means starts for a candidate that gets full effort.
     keeps_outliers : bool
@@ -37,6 +39,7 @@ class Request(NamedTuple):
     is_variational: bool = False
     ridge: float = 0.0
     seed: int = 0
+    chooses_factors: bool = True
     starts: int = USUAL_STARTS
     keeps_outliers: bool = False
     degeneracy: Degeneracy = Degeneracy.REFUSE

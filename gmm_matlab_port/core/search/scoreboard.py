@@ -14,22 +14,33 @@ def stride(k: int) -> int:
 
 
 class Scoreboard(dict[ModelSpec, float]):
-    """Each spec's criterion, which is Inf where it has no valid fit."""
+    """Each spec's criterion, which is Inf where it has no valid fit. Models count by family."""
 
     def __init__(self, models: Sequence[CovarianceModel], d: int) -> None:
         super().__init__()
-        self._models = models
-        self._shared = [model for model in models if not model.own_parameters(d)]
+        self._models = [model.family for model in models]
+        self._places = {model: place for place, model in enumerate(self._models)}
+        self._shared = [model for model in self._models if not model.own_parameters(d)]
 
-    def place(self, spec: ModelSpec) -> tuple[int, int]:
+    def place(self, spec: ModelSpec) -> tuple[int, int, int]:
         """Return the key that orders specs, and so breaks ties."""
-        return spec.k, self._models.index(spec.model)
+        return spec.k, self._places[spec.model.family], spec.model.factors or 0
 
     def best(self, model: CovarianceModel | None = None) -> ModelSpec:
         """Return the leader, overall or within one model."""
-        specs = [spec for spec in self if model in (None, spec.model)]
+        specs = [spec for spec in self if model in (None, spec.model.family)]
         level = tying_score(min(self[spec] for spec in specs))
         return min((spec for spec in specs if self[spec] <= level), key=self.place)
+
+    def _by_size(self, model: CovarianceModel) -> dict[int, float]:
+        scores = [(k, score) for (k, own), score in self.items() if own.family is model]
+        return dict(sorted(scores, reverse=True))  # The least of each size comes last.
+
+    def member(self, model: CovarianceModel, k: int) -> ModelSpec:
+        """Return the spec of size k with the factors that did best at the nearest size, if any."""
+        specs = [s for s in self if s.model.family is model.family] if model.factors else []
+        nearest = min(specs, key=lambda s: (self[s] == math.inf, abs(s.k - k), self[s]), default=None)
+        return ModelSpec(k, nearest.model if nearest else model)
 
     def has_clusters_left(self, reached: int) -> bool:
         """Return whether a far larger k leads, or the last doubling gained as the one before did.
@@ -46,14 +57,14 @@ class Scoreboard(dict[ModelSpec, float]):
         return leader.k > reached
 
     def _least(self, models: Sequence[CovarianceModel], most: float) -> float:
-        scores = (score for (k, model), score in self.items() if k <= most and model in models)
+        scores = (score for (k, model), score in self.items() if k <= most and model.family in models)
         return min(scores, default=math.inf)
 
     def with_prospects(self, reached: int) -> list[CovarianceModel]:
         """Return the models that are worth trying beyond the size reached, best first."""
         leader = self.best()
         hopeful = [model for model in self._models if self._has_prospects(model, reached, leader)]
-        hopeful.sort(key=lambda model: self.get(ModelSpec(reached, model), math.inf))
+        hopeful.sort(key=lambda model: self._by_size(model).get(reached, math.inf))
         if reached < MANY_COMPONENTS or not hopeful:
             return hopeful
         # A shared covariance is far behind until most clusters have a component, and may then win.
@@ -62,15 +73,15 @@ class Scoreboard(dict[ModelSpec, float]):
     def cheap_leaders(self, leader: CovarianceModel) -> list[CovarianceModel]:
         """Return the leader's model, and the best one in which a component costs only its mean."""
         return list(
-            dict.fromkeys([leader, *sorted(self._shared, key=lambda m: self[self.best(m)])[:1]])
+            dict.fromkeys([leader.family, *sorted(self._shared, key=lambda m: self[self.best(m)])[:1]])
         )
 
     def _has_prospects(self, model: CovarianceModel, reached: int, leader: ModelSpec) -> bool:
         patience = PATIENCE * stride(reached)
-        if reached < leader.k + patience and (reached < FIRST_SIZES or model is leader.model):
+        if reached < leader.k + patience and (reached < FIRST_SIZES or model is leader.model.family):
             return True
         # Would it catch up with the leader, at its present pace, by twice the size?
-        walked = {k: score for (k, own), score in self.items() if own is model}
+        walked = self._by_size(model)
         earlier = max((k for k in walked if k <= reached - patience), default=1)
         now, before = walked.get(reached, math.inf), walked[earlier]
         return now < before and now - (before - now) / (reached - earlier) * reached <= self[leader]

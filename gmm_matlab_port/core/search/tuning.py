@@ -32,9 +32,8 @@ REACH = 30.0
 LEAST_MEAN_ROWS = 3
 """With fewer rows to a component, a shared covariance shrinks to the distance between neighbours
 and wins on any data. Sizes that the caller names are exempt."""
-CAUTION, MANY_ROWS = 160, 30
-"""The criteria assume many rows. With n fewer than MANY_ROWS, chance often favours a second
-component, so k > 1 must lead by CAUTION (1 / n - 1 / MANY_ROWS): by 8 at n = 12."""
+MANY_ROWS, ROWS_PER_COLUMN = 30, 5
+"""The criteria assume many rows. Below either bound, they get the correction for small samples."""
 
 # Limits of work, in iterations times components. They make the search end, whatever the clock says.
 WALKING_WORK = 30_000
