@@ -15,10 +15,7 @@ from .mirror.init_kmeans import Init_Kmeans
 from .mirror.init_random import Init_Random
 from .mirror.init_random2 import Init_Random2
 from .mirror.maximization import Maximization
-from .plots.ezcontour import ezcontour
-from .plots.ezsurf import ezsurf
-from .plots.fcontour import fcontour
-from .plots.fsurf import fsurf
+from .plots.fcontour import ezcontour, ezsurf, fcontour, fsurf
 from .plots.gscatter import gscatter
 from .plots.plotclusters import plotclusters
 from .plots.plotconvergence import plotconvergence

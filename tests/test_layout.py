@@ -12,6 +12,7 @@ from gmm_matlab_port.cli import app
 from tests.helpers import ROOT
 
 FAMILIES = {
+    "fcontour": {"fsurf", "ezcontour", "ezsurf"},
     "errors": {"GMMError", "GMMWarning"},
     "exception": {"Expectation"},
     "rand": {"randn", "randi", "normrnd", "unifrnd", "exprnd"},
