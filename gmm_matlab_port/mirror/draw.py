@@ -1,16 +1,12 @@
 """The twin of draw.m."""
 
-from typing import TYPE_CHECKING
-
 from numpy.typing import ArrayLike
 
 from ..arguments.arrays import vector_from
 from ..arguments.options import whole
 from ..errors import GMMError
 from ..plots import reference as figures
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from ..plots.canvas import Axes
 
 
 def draw(

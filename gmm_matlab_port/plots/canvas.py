@@ -1,7 +1,8 @@
 """What all figures share: axes, colours, labels and ellipses."""
 
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from ..core.arrays import Floats
 from ..core.model.mixture import Mixture
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    import matplotlib.axes
 
+Axes: TypeAlias = "matplotlib.axes.Axes"
+"""For annotations, which must not load Matplotlib."""
 
 _MOST_POINTS = 20_000
 # The palette of Okabe and Ito, without its faint yellow. Dark and light colours take turns.
@@ -30,6 +33,20 @@ def current_axes(ax: "Axes | None") -> "Axes":
     if ax is not None:
         return ax
     return plt.figure().add_subplot() if plt.gca().name == "3d" else plt.gca()
+
+
+def accepts_leading_axes(plot: Callable[..., "Axes"]) -> Callable[..., "Axes"]:
+    """Let the keyword `ax` of a plot also come before its other arguments."""
+
+    @wraps(plot)
+    def call(*args: Any, **kwargs: Any) -> "Axes":
+        import matplotlib.axes
+
+        if args and isinstance(args[0], matplotlib.axes.Axes):
+            return plot(*args[1:], **kwargs, ax=args[0])
+        return plot(*args, **kwargs)
+
+    return call
 
 
 def has_screen() -> bool:

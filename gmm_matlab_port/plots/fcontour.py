@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +11,7 @@ from ..arguments.options import accepts_pairs, choice, whole
 from ..core.arrays import Floats
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
-from .canvas import column_name, current_axes, extent, label_axes
-from .leading_axes import accepts_leading_axes
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .canvas import Axes, accepts_leading_axes, column_name, current_axes, extent, label_axes
 
 Surface = gmdistribution | Callable[[float, float], Any]
 

@@ -1,7 +1,7 @@
 """`gscatter`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,11 +10,7 @@ from ..arguments.arrays import require_same_row_order, vector_from
 from ..arguments.labels import groups_from
 from ..arguments.options import choice, is_default
 from ..errors import GMMError
-from .canvas import colours, current_axes, label_axes, literal_text
-from .leading_axes import accepts_leading_axes
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .canvas import Axes, accepts_leading_axes, colours, current_axes, label_axes, literal_text
 
 # Where Matplotlib draws another shape for MATLAB's letter.
 _MARKERS: dict[str, Any] = {"*": (8, 2, 0), "d": "D", "p": "*", "h": (6, 1, 0)}

@@ -1,31 +1,23 @@
 """The parts of a figure that shows a model over its data."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments.columns import names_of, points_from
+from ..arguments.columns import Names, names_of, points_from
 from ..core.arrays import Floats, Ints
 from ..core.inference.scores import score
 from ..core.model.mixture import Mixture
 from ..toolbox.gmdistribution import gmdistribution, model_from
-from .canvas import colours, column_name, ellipses, extent, markers, thinned
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .canvas import Axes, colours, ellipses, extent, markers, thinned
 
 _MOST_IN_LEGEND = 10
 
 
-def shown_points(gm: gmdistribution, X: Any) -> Floats:
-    """Return the rows to draw, in the model's columns."""
+def shown_points(gm: gmdistribution, X: Any) -> tuple[Floats, Names]:
+    """Return the rows to draw, in the model's columns, and the model's names or else the data's."""
     points = points_from(X, model_from(gm).NumVariables, gm.VariableNames)
-    return np.asarray(points[thinned(len(points))], np.float64)
-
-
-def axis_name(gm: gmdistribution, X: Any, column: int) -> str:
-    """Return a column's name, from the model or the data."""
-    return column_name(gm.VariableNames or names_of(X), column)
+    return np.asarray(points[thinned(len(points))], np.float64), gm.VariableNames or names_of(X)
 
 
 class Clusters(NamedTuple):

@@ -1,10 +1,9 @@
 """A legend that covers no data."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .canvas import Axes
 
 # The axes keep at least this part of their width.
 _LEAST_WIDTH = 0.4

@@ -1,10 +1,10 @@
 """`plotclusters`: a model over two columns of its data."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from ..arguments.columns import column_indices, names_of, points_from
+from ..arguments.columns import column_indices, points_from
 from ..arguments.options import accepts_pairs, flag, whole
 from ..core.arrays import Ints
 from ..core.inference.merging import merge_overlapping
@@ -12,12 +12,9 @@ from ..core.inference.scores import score
 from ..core.model.mixture import Mixture
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
-from .canvas import current_axes, label_axes
-from .layers import Clusters, axis_name, draw_ellipses, draw_points, legend_entries, shown_points
+from .canvas import Axes, column_name, current_axes, label_axes
+from .layers import Clusters, draw_ellipses, draw_points, legend_entries, shown_points
 from .legends import legend_beside
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _CONTOUR_MASSES = np.array([0.99, 0.9, 0.7, 0.4])
 
@@ -82,10 +79,10 @@ def plotclusters(
     >>> gm = gmdistribution([[0, 0], [3, 3]], np.eye(2))
     >>> ax = plotclusters(gm, gm.random(300))
     """
-    points = shown_points(gm, X)
+    points, names = shown_points(gm, X)
     if gm.NumVariables == 1 or np.size(columns) != 2:
         raise GMMError("plotclusters shows two columns. For one, use plothistogram.")
-    chosen = column_indices(columns, gm.NumVariables, gm.VariableNames or names_of(X))
+    chosen = column_indices(columns, gm.NumVariables, names)
     is_merged = flag("Merge", Merge) or NumClusters is not None
     clusters = Clusters.of(gm.mixture, points, _merged(gm, X, NumClusters) if is_merged else None)
     ax, pair = current_axes(ax), gm.mixture.marginal(chosen)
@@ -94,7 +91,7 @@ def plotclusters(
         draw_ellipses(ax, pair, clusters.groups)
     if flag("Contours", Contours):
         _draw_contours(ax, pair)
-    label_axes(ax, *(axis_name(gm, X, j) for j in chosen))
+    label_axes(ax, *(column_name(names, j) for j in chosen))
     entries = legend_entries(np.bincount(clusters.groups, pair.weights).astype(np.float64))
     if flag("Legend", Legend) and entries:
         legend_beside(ax, entries, "Cluster" if is_merged else "Component")

@@ -1,15 +1,10 @@
 """`plotconvergence`: the log-likelihood at each iteration."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution, model_from
-from .canvas import colours, current_axes, label_axes, whole_ticks
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .canvas import Axes, colours, current_axes, label_axes, whole_ticks
 
 
 def plotconvergence(gm: gmdistribution, *, ax: "Axes | None" = None) -> "Axes":

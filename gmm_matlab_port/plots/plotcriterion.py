@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +11,8 @@ from ..arguments.options import accepts_pairs, choice, flag
 from ..core.arrays import Floats
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
-from .canvas import colours, current_axes, label_axes, markers, whole_ticks
+from .canvas import Axes, colours, current_axes, label_axes, markers, whole_ticks
 from .legends import legend_beside
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _Curves = dict[str, dict[int, float]]
 """For each covariance model's code, the criterion at each k."""

@@ -1,17 +1,14 @@
 """`plothistogram`: a model over one column of its data."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..arguments.columns import column_indices, names_of
+from ..arguments.columns import column_indices
 from ..arguments.options import accepts_pairs, flag
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
-from .canvas import current_axes, label_axes
-from .layers import axis_name, draw_histogram, legend_entries, shown_points
+from .canvas import Axes, column_name, current_axes, label_axes
+from .layers import draw_histogram, legend_entries, shown_points
 from .legends import legend_beside
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @accepts_pairs()
@@ -48,13 +45,13 @@ def plothistogram(
     >>> gm = gmdistribution([[0], [4]], 1)
     >>> ax = plothistogram(gm, gm.random(300))
     """
-    points = shown_points(gm, X)
-    chosen = column_indices(column, gm.NumVariables, gm.VariableNames or names_of(X))
+    points, names = shown_points(gm, X)
+    chosen = column_indices(column, gm.NumVariables, names)
     if len(chosen) != 1:
         raise GMMError("plothistogram shows one column. For several, use plotpairs.")
     ax = current_axes(ax)
     total = draw_histogram(ax, gm.mixture.marginal(chosen), points[:, chosen[0]])
-    label_axes(ax, axis_name(gm, X, chosen[0]), "density")
+    label_axes(ax, column_name(names, chosen[0]), "density")
     if flag("Legend", Legend) and (entries := legend_entries(gm.mixture.weights, "-")):
         legend_beside(ax, [*entries, total], "Component")
     return ax

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.columns import column_indices, names_of
+from ..arguments.columns import column_indices
 from ..arguments.options import accepts_pairs, flag
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
-from .canvas import literal_text
+from .canvas import column_name, literal_text
 from .layers import (
     Clusters,
-    axis_name,
     draw_ellipses,
     draw_histogram,
     draw_points,
@@ -62,9 +61,9 @@ def plotpairs(
     """
     import matplotlib.pyplot as plt
 
-    points, d = shown_points(gm, X), gm.NumVariables
+    (points, names), d = shown_points(gm, X), gm.NumVariables
     wanted = range(1, min(d, _MOST_PAIRED) + 1) if columns is None else columns
-    chosen = column_indices(wanted, d, gm.VariableNames or names_of(X))
+    chosen = column_indices(wanted, d, names)
     m = len(chosen)
     if ax is None:
         size = (1.8 + 1.9 * m, 1 + 1.9 * m)
@@ -86,9 +85,9 @@ def plotpairs(
             if flag("Ellipses", Ellipses):
                 draw_ellipses(cell, gm.mixture.marginal(pair), clusters.groups)
         if row == m - 1:
-            cell.set_xlabel(axis_name(gm, X, pair[0]), **literal_text())
+            cell.set_xlabel(column_name(names, pair[0]), **literal_text())
         if place == 0:
-            cell.set_ylabel(axis_name(gm, X, pair[1]), **literal_text())
+            cell.set_ylabel(column_name(names, pair[1]), **literal_text())
     if flag("Legend", Legend) and (entries := legend_entries(gm.mixture.weights)):
         legend_beside(ax[0][-1], entries, "Component")
     return ax

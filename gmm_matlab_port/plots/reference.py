@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +10,8 @@ from ..arguments.columns import Names
 from ..core.arrays import Floats, Ints, Numbers
 from ..core.inference.scores import score
 from ..core.model.mixture import Mixture
-from .canvas import column_name, ellipses, has_screen, label_axes, thinned
+from .canvas import Axes, column_name, ellipses, has_screen, label_axes, thinned
 from .legends import legend_beside
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # One more colour than markers, so that 30 components all differ.
 _COLOURS, _MARKERS = "rgbcmk", "*+.xo"
