@@ -1,4 +1,4 @@
-"""`fcontour` and `fsurf`: a density as contours or a surface. `ezcontour` and `ezsurf` are older."""
+"""A density as contours or a surface: `fcontour`, `fsurf` and their older forms."""
 
 import re
 from collections.abc import Callable

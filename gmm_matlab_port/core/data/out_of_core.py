@@ -3,7 +3,7 @@
 import operator
 import sys
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -40,23 +40,18 @@ def open_data(
 
 def _on_block(
     function: Callable[..., _Result],
-    block: Numbers,
     weights: Floats | None,
     missing: MissingPolicy | None,
     args: tuple[Any, ...],
+    block: Numbers,
 ) -> _Result:
     values = np.asarray(block)
-    return function(
-        Rows(values, weights) if missing is None else as_rows(values, weights, missing), *args
-    )
+    rows = Rows(values, weights) if missing is None else as_rows(values, weights, missing)
+    return function(rows, *args)
 
 
 def _survey(rows: Rows) -> tuple[int, float, bool]:
     return rows.n_rows, rows.total_weight, type(rows) is Rows
-
-
-def _sweep(rows: Rows, mixture: Mixture, centres: Floats | None, cutoff: float) -> Sums:
-    return rows.sweep(mixture, centres, cutoff)
 
 
 class OutOfCore(Data):
@@ -85,13 +80,14 @@ class OutOfCore(Data):
         blocks = [values[start : start + step] for start in range(0, len(values), step)]
         return blocks, [len(block) for block in blocks]
 
-    def _arguments(self, call: _Call) -> tuple[Any, ...]:
+    def _task(self, function: Callable[..., _Result], call: _Call) -> Callable[[Numbers], _Result]:
+        """Return a call that waits for its block. Dask would take a tuple of arguments apart."""
         block, args = call
-        return self._blocks[block], self._weights[block], self._policies[block], args
+        return partial(_on_block, function, self._weights[block], self._policies[block], args)
 
     def run(self, function: Callable[..., _Result], calls: Sequence[_Call]) -> list[_Result]:
         """Return ``function(rows of the block, *args)`` for each call."""
-        return [_on_block(function, *self._arguments(call)) for call in calls]
+        return [self._task(function, call)(self._blocks[call[0]]) for call in calls]
 
     def map(self, function: Callable[..., _Result], *args: Any) -> list[_Result]:
         """Return ``function(rows, *args)`` for each block, in order."""
@@ -99,7 +95,9 @@ class OutOfCore(Data):
 
     def sweep(self, mixture: Mixture, centres: Floats | None = None, cutoff: float = 0.0) -> Sums:
         """Return the sums about `centres`, or the means. Posteriors below `cutoff` count as 0."""
-        return reduce(operator.add, self.map(_sweep, mixture, centres, cutoff))
+        return reduce(
+            operator.add, self.map(operator.methodcaller("sweep", mixture, centres, cutoff))
+        )
 
     def take(self, indices: Ints) -> tuple[Floats, Floats]:
         """Return these rows and their weights."""
@@ -124,18 +122,5 @@ class _DaskData(OutOfCore):
     def run(self, function: Callable[..., _Result], calls: Sequence[_Call]) -> list[_Result]:
         import dask
 
-        tasks = []
-        for call in calls:
-            block, *rest = self._arguments(call)
-            tasks.append(dask.delayed(_Task(function, *rest))(block))
+        tasks = [dask.delayed(self._task(function, call))(self._blocks[call[0]]) for call in calls]
         return list(dask.compute(*tasks))
-
-
-class _Task:
-    """A call that waits for its block. Dask would take a tuple of arguments apart."""
-
-    def __init__(self, function: Callable[..., Any], *rest: Any) -> None:
-        self._function, self._rest = function, rest
-
-    def __call__(self, block: Numbers) -> Any:
-        return _on_block(self._function, block, *self._rest)

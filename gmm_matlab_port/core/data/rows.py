@@ -52,6 +52,8 @@ class Data(ABC):
 class Rows(Data):
     """Complete rows of any real type, with optional weights. They are never copied whole."""
 
+    _kernel, _mean_missing = "sweep_rows", 0.0
+
     def __init__(self, values: Numbers, weights: Floats | None = None) -> None:
         self.values = values
         self.weights = NOTHING if weights is None else np.ascontiguousarray(weights, np.float64)
@@ -65,23 +67,17 @@ class Rows(Data):
         about = mixture.means if centres is None else centres
         shape = mixture.covariances.shape
         if shape not in self._chunks:
-            self._chunks[shape] = chunks(self.n_rows, self.n_columns, self._work_per_row(mixture))
+            work = work_per_row(mixture, self._mean_missing)
+            self._chunks[shape] = chunks(self.n_rows, self.n_columns, work)
         parts = self._chunks[shape]
         if len(parts) == 1:
             return self._sweep_chunk(parts[0], mixture, about, cutoff)
         sums = map_in_order(lambda part: self._sweep_chunk(part, mixture, about, cutoff), parts)
         return reduce(operator.add, sums)
 
-    def _work_per_row(self, mixture: Mixture) -> float:
-        return work_per_row(mixture)
-
-    @staticmethod
-    def _kernel() -> Callable[..., float]:
-        return kernels.sweep_rows
-
     def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
         sums = Sums.zero(centres, mixture)
-        sums.log_likelihood = self._kernel()(
+        sums.log_likelihood = getattr(kernels, self._kernel)(
             as_doubles(self.values[part]),
             self.weights[part],
             mixture.means,
@@ -108,6 +104,8 @@ class Rows(Data):
 class IncompleteRows(Rows):
     """Rows whose NaN entries are integrated out. They are held sorted by what is missing."""
 
+    _kernel = "sweep_patterns"
+
     def __init__(self, values: Numbers, weights: Floats | None = None) -> None:
         missing = np.isnan(values)
         order = order_by_pattern(missing)
@@ -115,13 +113,6 @@ class IncompleteRows(Rows):
         super().__init__(ordered, None if weights is None else weights[order])
         self.epsilon = epsilon_of(values.dtype)
         self._mean_missing = np.count_nonzero(missing) / max(self.n_rows, 1)
-
-    def _work_per_row(self, mixture: Mixture) -> float:
-        return work_per_row(mixture, self._mean_missing)
-
-    @staticmethod
-    def _kernel() -> Callable[..., float]:
-        return kernels.sweep_patterns
 
 
 def as_rows(

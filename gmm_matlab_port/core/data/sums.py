@@ -1,4 +1,4 @@
-"""What a sweep returns, and the definition of a sweep."""
+"""What a sweep returns."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints
-from ..model.mixture import Mixture, in_form, outer_squares
+from ..model.mixture import Mixture, outer_squares
 
 
 @dataclass(slots=True)
@@ -73,25 +73,3 @@ class Sums:
             covariances = covariances + outer_squares(offsets, self.second.shape[1])
         second = self.second + counts[:, None, None] * covariances
         return Sums(self.log_likelihood, self.counts + counts, first, second, self.centres)
-
-
-def sweep_by_definition(
-    mixture: Mixture, rows: Floats, weights: Floats, cutoff: float = 0.0
-) -> Sums:
-    """Sweep in plain NumPy. The compiled kernel is tested against this."""
-    offsets = rows[:, None, :] - mixture.means
-    distances = np.einsum("nki,kij,nkj->nk", offsets, np.linalg.inv(mixture.matrices), offsets)
-    log_determinants = np.linalg.slogdet(2 * np.pi * mixture.matrices)[1]
-    log_joint = np.log(mixture.weights) - (distances + log_determinants) / 2
-    log_densities = np.logaddexp.reduce(log_joint, axis=1)
-
-    posteriors = np.exp(log_joint - log_densities[:, None])
-    posteriors[posteriors < cutoff] = 0.0
-    shares = weights[:, None] * posteriors / posteriors.sum(axis=1, keepdims=True)
-    return Sums(
-        log_likelihood=float(weights @ log_densities),
-        counts=shares.sum(axis=0),
-        first=np.einsum("nk,nki->ki", shares, offsets),
-        second=in_form(np.einsum("nk,nki,nkj->kij", shares, offsets, offsets), mixture.model),
-        centres=mixture.means,
-    )

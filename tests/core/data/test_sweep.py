@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 
 from gmm_matlab_port.core.data.rows import Rows, as_rows
-from gmm_matlab_port.core.data.sums import sweep_by_definition
+from gmm_matlab_port.core.data.sums import Sums
 from gmm_matlab_port.core.inference.scores import score
 from gmm_matlab_port.core.model.mixture import Mixture, in_form
 from tests.helpers import (
@@ -17,6 +17,26 @@ from tests.helpers import (
     scipy_log_joint,
     with_missing,
 )
+
+
+def sweep_by_definition(mixture, rows, weights, cutoff=0.0):
+    """Sweep in plain NumPy. The compiled kernel is tested against this."""
+    offsets = rows[:, None, :] - mixture.means
+    distances = np.einsum("nki,kij,nkj->nk", offsets, np.linalg.inv(mixture.matrices), offsets)
+    log_determinants = np.linalg.slogdet(2 * np.pi * mixture.matrices)[1]
+    log_joint = np.log(mixture.weights) - (distances + log_determinants) / 2
+    log_densities = np.logaddexp.reduce(log_joint, axis=1)
+
+    posteriors = np.exp(log_joint - log_densities[:, None])
+    posteriors[posteriors < cutoff] = 0.0
+    shares = weights[:, None] * posteriors / posteriors.sum(axis=1, keepdims=True)
+    return Sums(
+        log_likelihood=float(weights @ log_densities),
+        counts=shares.sum(axis=0),
+        first=np.einsum("nk,nki->ki", shares, offsets),
+        second=in_form(np.einsum("nk,nki,nkj->kij", shares, offsets, offsets), mixture.model),
+        centres=mixture.means,
+    )
 
 
 def assert_same_sums(found, expected):
