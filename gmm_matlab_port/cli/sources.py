@@ -73,7 +73,7 @@ class Selection(NamedTuple):
         """The table as it was read, for a command to add its results to."""
         from ..files.output import Output
 
-        return Output.of(self.table, self.places)
+        return Output(self.table.columns, set(self.places), self.table.layout, self.table.has_names)
 
     @contextmanager
     def advising_transpose(self) -> Iterator[None]:

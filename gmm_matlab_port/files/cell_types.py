@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -111,24 +112,15 @@ def frame_of(columns: Sequence[Column], rows: Ints | slice) -> Any:
     """Return these rows as a DataFrame."""
     import pandas as pd
 
-    arrays = {}
+    arrays, long = {}, []
     for column in columns:
         numbers = None if column.numbers is None else column.numbers[rows]
-        cells = column.cells
-        if not isinstance(rows, slice):
-            cells = cells[rows] if isinstance(cells, np.ndarray) else cells.take(rows)
-        cells = typed(
-            Column(column.name, cells, numbers, "", column.fault, column.mark), not column.left_out
-        )
-        if column.mark and is_text(cells):
-            cells = _recognized(cells)
-        arrays[column.name] = cells
-    # Beside a missing value, a long integer would become a double and lose digits.
-    long = [
-        n
-        for n, c in arrays.items()
-        if c.null_count and pa.types.is_integer(c.type) and (pc.max(pc.abs(c)).as_py() or 0) > 2**53
-    ]
+        cells = column.cells if isinstance(rows, slice) else column.cells.take(rows)
+        cells = typed(replace(column, cells=cells, numbers=numbers), not column.left_out)
+        arrays[column.name] = _recognized(cells) if column.mark and is_text(cells) else cells
+        # Beside a missing value, a long integer would become a double and lose digits.
+        if cells.null_count and pa.types.is_integer(cells.type):
+            long += [column.name] if (pc.max(pc.abs(cells)).as_py() or 0) > 2**53 else []
     frame = pa.table(arrays).to_pandas(date_as_object=False)
     for name in long:
         frame[name] = pd.array(arrays[name].to_pylist())

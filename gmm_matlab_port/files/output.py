@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from ..core.arrays import Floats, Ints
 from .cell_types import as_arrow, as_text, is_mixed
-from .table import Column, Layout, Table
+from .table import Column, Layout
 
 
 class Output(NamedTuple):
@@ -20,11 +20,6 @@ class Output(NamedTuple):
     measured: Collection[int] = ()
     layout: Layout = Layout()
     has_header: bool = True
-
-    @classmethod
-    def of(cls, table: Table, measured: Sequence[int]) -> Self:
-        """Return a table as it was read."""
-        return cls(table.columns, set(measured), table.layout, table.has_names)
 
     def with_columns(self, added: Mapping[str, Any]) -> Self:
         """Add columns with a value for each row of data. A name that is taken ends in _new."""

@@ -1,5 +1,6 @@
 """Writing a table. Every value survives, or the format is refused by the column's name."""
 
+import contextlib
 import json
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -125,16 +126,12 @@ def _write_array(path: Path, output: Output) -> None:
     columns, lost = [], []
     for column in output.columns:
         cells = typed(column, column.left_out != ID)
-        try:
-            if not (
-                pa.types.is_primitive(cells.type)
-                or pa.types.is_decimal(cells.type)
-                or cells.type == pa.null()
-            ):
-                raise pa.ArrowInvalid
-            columns.append(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
-        except pa.ArrowException:
-            lost.append(column.name)
+        kind = cells.type
+        with contextlib.suppress(pa.ArrowException):
+            if pa.types.is_primitive(kind) or pa.types.is_decimal(kind) or kind == pa.null():
+                columns.append(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
+                continue
+        lost.append(column.name)
     if lost:
         raise GMMError(
             f".npy holds doubles only, so {listed(lost)} would be lost or changed. "

@@ -29,12 +29,6 @@ def find_table(grid: Grid, options: ReadOptions) -> Table:
     _check_decimal_commas(survey, header, rows)
     notes += _check_widths(survey, header, data) + _check_last_number(survey, rows)
     notes += filter(None, [header.note])
-    is_detected = options.NumHeaderLines is options.ReadVariableNames is None
-    if is_detected and header.row is not None and survey.numbers[header.row]:
-        notes.append(
-            f"The numbers in {grid.place(header.row)} were taken for the columns' names; "
-            "NumHeaderLines=0 (--header-lines 0) makes them data."
-        )
 
     blanks = (survey.kinds.max(axis=0) == BLANK) & grid.blanks_are_rows
     blanks[: rows[0] if header.row is None else header.start] = blanks[rows[-1] :] = False

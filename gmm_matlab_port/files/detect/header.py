@@ -31,7 +31,7 @@ def find_header(survey: Survey, options: ReadOptions) -> Header:
     lines, has_names = options.NumHeaderLines, options.ReadVariableNames
     if lines is None and has_names is None:
         header = _detected(survey, options.keeps_numbers)
-        return _without_lost_numbers(survey, header) if options.keeps_numbers else header
+        return _without_lost_numbers(survey, header, options.keeps_numbers)
     lines = lines or 0
     first = lines + int(np.append(survey.usable[lines:], True).argmax())
     if first == len(survey.usable) or has_names is False:
@@ -50,15 +50,21 @@ def _from_row(survey: Survey, row: int) -> Survey:
     return survey._replace(usable=survey.usable & (np.arange(len(survey.usable)) >= row))
 
 
-def _without_lost_numbers(survey: Survey, header: Header) -> Header:
-    """Return a header that leaves in the data any row of numbers that was taken for names."""
-    if (row := header.row) is None or not survey.numbers[row] or survey.comments[row]:
+def _without_lost_numbers(survey: Survey, header: Header, keeps_numbers: bool) -> Header:
+    """Leave in the data a row of numbers that was taken for names, or else say that it was."""
+    if (row := header.row) is None or not survey.numbers[row]:
         return header
-    note = (
-        f"Kept {survey.grid.place(row)} as data, as MATLAB does, but it may hold names. "
-        "ReadVariableNames=True or Columns='auto' takes it so."
+    place = survey.grid.place(row)
+    if keeps_numbers and not survey.comments[row]:
+        note = (
+            f"Kept {place} as data, as MATLAB does, but it may hold names. "
+            "ReadVariableNames=True or Columns='auto' takes it so."
+        )
+        return Header(row, note=note)
+    return header._replace(
+        note=f"The numbers in {place} were taken for the columns' names; "
+        "NumHeaderLines=0 (--header-lines 0) makes them data."
     )
-    return Header(row, note=note)
 
 
 def _detected(survey: Survey, keeps_numbers: bool) -> Header:

@@ -1,7 +1,5 @@
 """The rows of a table that are not data: titles, comments, summaries and notes."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pyarrow.compute as pc
 
@@ -13,16 +11,10 @@ from .summaries import find_summaries
 from .survey import Survey
 
 
-class SortedRows(NamedTuple):
-    """The rows of data, the summaries among them, and a sentence on each kind that is skipped."""
-
-    data: Flags
-    summaries: Flags
-    notes: list[str]
-
-
-def sort_rows(survey: Survey, header: Header, options: ReadOptions) -> SortedRows:
-    """Tell the data from all other rows."""
+def sort_rows(
+    survey: Survey, header: Header, options: ReadOptions
+) -> tuple[Flags, Flags, list[str]]:
+    """Return the rows of data, the summaries, and a sentence on each kind that is skipped."""
     grid, body = survey.grid, survey.usable.copy()
     body[: header.start] = False
     first = int(body.argmax())
@@ -55,7 +47,7 @@ def sort_rows(survey: Survey, header: Header, options: ReadOptions) -> SortedRow
     ]
     if len(kept := np.flatnonzero(doubtful & ~footer)):
         notes.append(f"Kept {grid.place(*kept)}: perhaps totals or statistics, but {advice}.")
-    return SortedRows(body & ~summaries & ~footer, summaries, notes)
+    return body & ~summaries & ~footer, summaries, notes
 
 
 def _footer(survey: Survey, body: Flags) -> Flags:

@@ -1,7 +1,7 @@
 """Numbers as people and spreadsheets write them. A cell is a number only if all of it is one."""
 
 import contextlib
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -33,16 +33,11 @@ def number_pattern(mark: str) -> str:
     return rf"""^\s*(="|["'])?({signed})["']?\s*$"""
 
 
-class Parsed(NamedTuple):
-    """Each cell's value, NaN where it has no number, and its kind; each column's decimal mark."""
+def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[str]]:
+    """Parse every cell, with the file's decimal mark unless a column clearly has the other.
 
-    values: Floats
-    kinds: Numbers
-    marks: list[str]
-
-
-def parse_grid(grid: Grid, decimal: str | None) -> Parsed:
-    """Parse every cell, with the file's decimal mark unless a column clearly has the other."""
+    Return each cell's value, NaN where it has no number, and its kind; each column's decimal mark.
+    """
     if grid.stored is not None:
         is_stored = ~np.isnan(grid.stored)
         grid = grid._replace(cells=pc.if_else(is_stored.ravel(), None, grid.cells))
@@ -58,7 +53,7 @@ def parse_grid(grid: Grid, decimal: str | None) -> Parsed:
                 values[j], kinds[j], marks[j] = other, other_kinds, _OTHER_MARK[mark]
     if grid.stored is not None:
         values[is_stored], kinds[is_stored] = grid.stored[is_stored], NUMBER
-    return Parsed(values, kinds, marks)
+    return values, kinds, marks
 
 
 def _decimal_mark(grid: Grid) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -74,11 +75,9 @@ def lazy_columns(path: Path, places: Sequence[int]) -> Any:
     blocks = []
     for file in dataset.get_fragments():
         groups = [group for group in file.row_groups if group.num_rows]
-        ends = np.cumsum([group.num_rows for group in groups]) * len(names)
-        for block in np.unique(ends // _BLOCK_VALUES):
-            members = [
-                g for g, end in zip(groups, ends, strict=True) if end // _BLOCK_VALUES == block
-            ]
+        blocks_of = np.cumsum([group.num_rows for group in groups]) * len(names) // _BLOCK_VALUES
+        for block in np.unique(blocks_of):
+            members = list(compress(groups, blocks_of == block))
             part = file.subset(row_group_ids=[group.id for group in members])
             shape = (sum(group.num_rows for group in members), len(names))
             task = dask.delayed(_read_block)(part, dataset.schema, names, dtype)
