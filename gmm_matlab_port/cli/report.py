@@ -1,8 +1,11 @@
-"""A model as a person reads it: one table, and how the model was chosen."""
+"""A model as text: one table and how the model was chosen, or MATLAB's display, or JSON."""
 
+import json
 import math
 import textwrap
 from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +16,17 @@ from ..toolbox.gmdistribution import gmdistribution
 _WIDTH, _NAME_WIDTH = 100, 32
 _MOST_COMPONENTS, _MOST_LINES = 16, 24
 _TIE, _CLEAR = 2, 10  # Kass and Raftery's (1995) bounds for weak and for very strong evidence.
+_PROPERTIES = (
+    "NumComponents",
+    "NumVariables",
+    "VariableNames",
+    "DistributionName",
+    "CovarianceType",
+    "SharedCovariance",
+    "ComponentProportion",
+    "mu",
+    "Sigma",
+)
 
 
 def report(
@@ -46,13 +60,15 @@ def _covariances(gm: gmdistribution) -> str:
     return words if code in words else f"{words} ({code})"
 
 
+def _likelihood(gm: gmdistribution) -> list[str]:
+    if None in (gm.NegativeLogLikelihood, gm.AIC, gm.BIC):
+        return []
+    outcome = "" if gm.Converged else " (not converged)"
+    return [f"Log-likelihood {-gm.NlogL:.3f}, AIC {gm.AIC:.3f}, BIC {gm.BIC:.3f}{outcome}"]
+
+
 def _choice(gm: gmdistribution) -> list[str]:
-    facts, sentences = gm.statistics, []
-    if None not in (facts.NegativeLogLikelihood, facts.AIC, facts.BIC):
-        outcome = "" if gm.Converged else " (not converged)"
-        sentences.append(
-            f"Log-likelihood {-gm.NlogL:.3f}, AIC {gm.AIC:.3f}, BIC {gm.BIC:.3f}{outcome}"
-        )
+    facts, sentences = gm.statistics, _likelihood(gm)
     if facts.Criterion and facts.RunnerUp and (gap := facts.RunnerUpGap) is not None:
         verdict = "nearly a tie" if gap < _TIE else "a close choice" if gap < _CLEAR else "clear"
         sentences.append(
@@ -125,3 +141,33 @@ def _in_blocks(rows: list[list[str]]) -> list[str]:
         if all(len(block[0]) <= _WIDTH for block in blocks):
             break
     return [line for block in blocks for line in ("", *block)][1:]
+
+
+def _numbers_text(values: Floats) -> str:
+    """Return numbers in columns, with five significant digits."""
+    return "".join(f"{value:12.5g}" for value in values)
+
+
+def model_json(gm: gmdistribution) -> str:
+    """Return one JSON object whose keys are the model's property names."""
+    properties: dict[str, Any] = {name: getattr(gm, name) for name in _PROPERTIES}
+    properties |= {name: getattr(gm, name) for name in asdict(gm.statistics) if hasattr(gm, name)}
+    del properties["LogLikelihoodTrace"]
+    return json.dumps(properties, default=np.ndarray.tolist)
+
+
+def matlab_text(gm: gmdistribution, *, covariances: bool = False) -> str:
+    """Return MATLAB's display, and then what it leaves out."""
+    mixture, lines = gm.mixture, [str(gm)]
+    if gm.VariableNames:
+        lines.append(f"Variables: {', '.join(gm.VariableNames)}")
+    lines.append(f"Covariances: {mixture.model}")
+    for c in range(1 if gm.SharedCovariance else gm.NumComponents):
+        owner = "all components" if gm.SharedCovariance else f"component {c + 1}"
+        if covariances:
+            lines += [f"Sigma of {owner}:", *map(_numbers_text, mixture.covariances[c])]
+        else:
+            lines.append(
+                f"Standard deviations of {owner}:{_numbers_text(np.sqrt(mixture.variances[c]))}"
+            )
+    return "\n".join([*lines, *_likelihood(gm)])

@@ -44,10 +44,8 @@ _READING_OPTIONS: dict[str, tuple[Any, str]] = {
     "encoding": (str, "Of a text file, such as cp1252."),
     "sheet": (str, "Of a workbook, by name or number."),
     "variable": (str, "Of a .mat file."),
-}
-_READING_FLAGS = {
-    "keep_summaries": "Take totals and statistics for data too.",
-    "transpose": "The file has one column for each observation.",
+    "keep_summaries": (bool, "Take totals and statistics for data too."),
+    "transpose": (bool, "The file has one column for each observation."),
 }
 
 
@@ -222,22 +220,16 @@ def reads_data(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_reader(**arguments: Any) -> None:
-        columns, exclude, *options = (arguments.pop(name) for name in _READING_OPTIONS)
-        keep, transpose = (arguments.pop(name) for name in _READING_FLAGS)
-        options += ["keep" if keep else None, transpose]
-        command(Reader(columns, exclude, ReadOptions(*options)), **arguments)
+        columns, exclude, *given, keep, transpose = map(arguments.pop, _READING_OPTIONS)
+        given += ["keep" if keep else None, transpose]
+        command(Reader(columns, exclude, ReadOptions(*given)), **arguments)
 
     parameters = list(inspect.signature(command).parameters.values())[1:]
-
-    def add(name: str, default: Any, kind: Any, text: str) -> None:
-        annotation = Annotated[kind, typer.Option(f"--{name.replace('_', '-')}", help=text)]
-        keyword = inspect.Parameter.KEYWORD_ONLY
-        parameters.append(inspect.Parameter(name, keyword, default=default, annotation=annotation))
-
     for name, (kind, text) in _READING_OPTIONS.items():
-        add(name, None, kind | None, text)
-    for name, text in _READING_FLAGS.items():
-        add(name, False, bool, text)
+        option = typer.Option(f"--{name.replace('_', '-')}", help=text)
+        hint, default = (bool, False) if kind is bool else (kind | None, None)
+        keyword, annotation = inspect.Parameter.KEYWORD_ONLY, Annotated[hint, option]
+        parameters.append(inspect.Parameter(name, keyword, default=default, annotation=annotation))
     with_reader.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     with_reader.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return with_reader

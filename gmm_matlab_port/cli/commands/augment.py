@@ -8,8 +8,7 @@ import typer
 from ...errors import GMMError, counted, listed
 from ...files.table import CLASSES, EMPTY, LOGICAL, Column, Table
 from ...tasks.augment import augment as augment_classes
-from ..console import Raw, note
-from ..seeds import FreshSeed, announced_seed
+from ..console import FreshSeed, Raw, announced_seed, note
 from ..sources import (
     DataFile,
     Reader,

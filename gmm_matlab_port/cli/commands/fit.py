@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,8 +24,8 @@ from ...toolbox.fitgmdist import fitgmdist
 from ...toolbox.gmdistribution import gmdistribution
 from ...toolbox.random.rng import rng
 from ...toolbox.statset import statset
-from ..console import AsJson, matlab_text, model_json
-from ..report import report
+from ..console import AsJson
+from ..report import matlab_text, model_json, report
 from ..sources import (
     DataFile,
     Reader,
@@ -161,21 +161,17 @@ def _remarks_on_clusters(gm: gmdistribution, values: Any) -> Iterator[str]:
         )
 
 
-@contextmanager
-def _cluster(address: str | None) -> Iterator[None]:
+def _cluster(address: str | None) -> AbstractContextManager[Any]:
     if address is None:
-        yield
-        return
+        return nullcontext()
     if find_spec("distributed") is None:
         raise GMMError("--scheduler needs Dask. Install it: pip install 'dask[array,distributed]'")
     from distributed import Client
 
     try:
-        client = Client(address, timeout=10)
+        return Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise GMMError(f"No Dask scheduler answers at {address}: {error}") from None
-    with client:
-        yield
 
 
 def _read(

@@ -8,8 +8,7 @@ import typer
 from ...files.mat.contents import read_model
 from ...plots.canvas import column_name
 from ...tasks.generate import generate as generate_rows
-from ..console import Raw
-from ..seeds import FreshSeed, announced_seed
+from ..console import FreshSeed, Raw, announced_seed
 from ..sources import ModelFile, ModelVariable
 from ..targets import Force, TableOutput, table_output
 

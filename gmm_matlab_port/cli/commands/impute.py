@@ -7,9 +7,8 @@ import typer
 
 from ...errors import counted
 from ...tasks.impute import impute as impute_rows
-from ..console import note
+from ..console import FreshSeed, announced_seed, note
 from ..learning import OtherData, Source, model_and_rows
-from ..seeds import FreshSeed, announced_seed
 from ..sources import ModelVariable, Reader, reads_data
 from ..targets import Force, TableOutput, table_output
 

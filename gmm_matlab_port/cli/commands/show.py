@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from ...files.mat.contents import read_model
-from ..console import AsJson, matlab_text, model_json
-from ..report import report
+from ..console import AsJson
+from ..report import matlab_text, model_json, report
 from ..sources import ModelFile, ModelVariable
 
 
