@@ -240,11 +240,9 @@ class GaussianMixture(
         self, values: Numbers, weights: Floats | None, k: int | None, resumes: bool
     ) -> tuple[Outcome, str]:
         """Return the outcome, and what went wrong on the way, if anything."""
-        last, chosen = (
-            self._mixture() if resumes else None,
-            COVARIANCE_TYPES.get(self.covariance_type),
-        )
-        k, chosen = (last.n_components, last.model) if last else (k, chosen)
+        last = self._mixture() if resumes else None
+        k = last.n_components if last else k
+        chosen = last.model if last else COVARIANCE_TYPES.get(self.covariance_type)
         has_rule, trouble = self.tol is not None or self.max_iter is not None, ""
         request = Request(
             [k] if k else None,
@@ -264,7 +262,7 @@ class GaussianMixture(
         if self._has_own_start(resumes):
             if k is None or chosen is None:
                 raise GMMError("'auto' needs the search. Leave init_params and the starts unset.")
-            given = Given(*last[:3]) if last else self._given(k, values.shape[1], chosen)
+            given = last[:3] if last else self._given(k, values.shape[1], chosen)
             method = "kmeans" if self.init_params == "search" else self.init_params
             if outcome := restart(values, weights, request, given, method, has_rule):
                 return outcome, trouble
@@ -293,7 +291,7 @@ class GaussianMixture(
             if np.linalg.eigvalsh(as_matrices(stack)).min() <= 0:
                 raise GMMError("precisions_init must be positive definite.")
             covariances = np.linalg.inv(stack) if model.depth(d) > 1 else 1 / stack
-        return Given(weights, means, covariances)
+        return weights, means, covariances
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Update the model with one batch, by stepwise EM. The first batch is fitted in full."""

@@ -1,7 +1,7 @@
 """scikit-learn's policy: EM from starts of the caller's choosing, without the search."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -22,14 +22,8 @@ from ..errors import GMMError
 
 START_METHODS = ("kmeans", "k-means++", "random", "random_from_data")
 USUAL_TOLERANCE, USUAL_LIMIT = 1e-3, 100
-
-
-class Given(NamedTuple):
-    """The parts of a start that the caller fixes."""
-
-    weights: Floats | None
-    means: Floats | None
-    covariances: Floats | None
+Given = tuple[Floats | None, Floats | None, Floats | None]
+"""The parts of a start that the caller fixes: weights, means and covariances."""
 
 
 def restart(
@@ -44,20 +38,17 @@ def restart(
 
     Without a stopping rule of the caller's, each run is accelerated and goes on to the maximum.
     """
-    generator, [k], [model] = (
-        np.random.default_rng(request.seed),
-        request.sizes or (),
-        request.models,
-    )
+    [k], [model], means = request.sizes or (), request.models, given[1]
+    generator = np.random.default_rng(request.seed)
     problem, data = prepare(values, as_frequencies(weights), request, generator)
     starts, step = problem.starts(generator), problem.step._replace(model=model)
     fits = []
-    for number in range(request.starts if given.means is None else 1):
+    for number in range(request.starts if means is None else 1):
         request.report(f"Initialization {number}")
         try:
             parts: list[Any] = list(given)
             if any(part is None for part in given):
-                drawn = _draw(starts, k, step, method, given.means)
+                drawn = _draw(starts, k, step, method, means)
                 parts = [drawn[i] if own is None else own for i, own in enumerate(given)]
             start = Mixture.of(parts[0], parts[1], parts[2], model)
             if has_rule:
