@@ -28,10 +28,6 @@ class Levels(NamedTuple):
         counts = np.bincount(places, None if weights is None else weights[known])
         return cls(values, counts.astype(np.float64))
 
-    def with_rows(self, least: float) -> "Levels":
-        """Return those that at least so many rows share."""
-        return Levels(self.values[self.counts >= least], self.counts[self.counts >= least])
-
 
 def grid_steps(values: Floats, epsilon: float, weights: Floats | None = None) -> Floats:
     """Return each column's step, or 0 for one that is on no grid."""
@@ -95,7 +91,8 @@ def _usual_step(levels: Levels) -> float:
     """Return the step of a grid that holds all but a few values, such as imputed ones."""
     if (levels.counts >= 2).sum() < 2:
         return 0.0
-    values, counts = levels.with_rows(max(2, _CHANCE_TIES * np.sort(levels.counts)[-2]))
+    is_tied = levels.counts >= max(2, _CHANCE_TIES * np.sort(levels.counts)[-2])
+    values, counts = levels.values[is_tied], levels.counts[is_tied]
     gaps = np.diff(values)
     ascending = np.sort(gaps)
     equals = np.searchsorted(ascending, ascending * (1 + _OFF_GRID)) - np.arange(len(gaps))

@@ -48,11 +48,8 @@ def _regress(
     """Hand `use` the regression of every incomplete row, in parts, on any thread."""
     missing, (k, d) = np.isnan(values), mixture.means.shape
     order = order_by_pattern(missing)
-    bounds = (
-        np.bincount(np.bincount(np.flatnonzero(missing) // d, minlength=len(values)))
-        .cumsum()
-        .tolist()
-    )
+    sizes = np.bincount(np.flatnonzero(missing) // d, minlength=len(values))
+    bounds = np.bincount(sizes).cumsum().tolist()
     parts = []
     for m, (start, stop) in enumerate(pairwise(bounds), 1):
         size = max(1, _MOST_VALUES // (d + k * m * (m + 1 if with_roots else 1)))
