@@ -13,7 +13,7 @@ from typing import Any
 import typer
 
 BAD_INPUT = 2
-_CLOSED_PIPE, _TERMINATED = 141, 143  # As a shell reports these signals.
+_CLOSED_PIPE = 141  # As a shell reports the signal.
 
 
 def with_checked_output(command: Callable[..., None]) -> Callable[..., None]:
@@ -54,12 +54,15 @@ def _flush() -> None:
 
 @contextmanager
 def unwinding_on_sigterm() -> Iterator[None]:
-    """Turn SIGTERM into an exit that removes the drafts on its way."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
+    """Turn SIGTERM and SIGHUP into an exit that removes drafts and ends children on its way."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    is_main = threading.current_thread() is threading.main_thread()
+    # Under nohup, SIGHUP is ignored and must stay so.
+    before = {n: old for n in numbers if is_main and (old := signal.getsignal(n)) != signal.SIG_IGN}
     try:
+        for number in before:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
         yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number, handler in before.items():
+            signal.signal(number, handler)

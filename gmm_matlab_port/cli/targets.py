@@ -2,15 +2,14 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..errors import GMMError, listed
-from ..files.mat.variables import written_by_command
-from ..files.paths import atomically
+from ..files.guard import guarded
 from .console import note
 
 if TYPE_CHECKING:
@@ -33,24 +32,10 @@ _FIGURE_ENDINGS = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 def drafts(
     targets: Sequence[Path | None], inputs: Sequence[Path | None], force: bool = False
 ) -> Iterator[list[Any]]:
-    """Yield a path to write for each target. All take their places only if the block succeeds."""
-    wanted = [target for target in targets if target]
-    for target in wanted:
-        for source in (path for path in inputs if path and path.exists()):
-            is_inside = source.resolve() in target.resolve().parents
-            if is_inside or (target.exists() and target.samefile(source)):
-                raise GMMError(
-                    f"{target} is an input, and is never overwritten. Choose another name."
-                )
-        is_mat = target.suffix.lower() == ".mat" and target.is_file() and target.stat().st_size
-        if is_mat and not force and not written_by_command(target):
-            raise GMMError(
-                f"{target} was written or changed by another program, and its variables would be "
-                "lost. Choose another name, or replace it with --force."
-            )
-    with ExitStack() as stack:
-        yield [target and stack.enter_context(atomically(target)) for target in targets]
-    if wanted:
+    """Yield a path to write for each target, as `guarded` does, and then name the targets."""
+    with guarded(targets, inputs, force) as paths:
+        yield paths
+    if wanted := [target for target in targets if target]:
         note(f"Wrote {listed(wanted)}.")
 
 

@@ -1,10 +1,11 @@
 """Run MATLAB code under Octave with MATLAB's digits, and compare it with its translation."""
 
-from .compare.differences import assert_same
+from .compare.assert_same import assert_same
+from .compare.compare_scripts import compare_scripts
 from .compare.report import Report
-from .compare.scripts import compare_scripts, run_script
 from .session.bridge import OctaveError
 from .session.child import TimeLimitError
+from .session.run_script import run_script
 from .session.session import Octave
 
 __all__ = [

@@ -21,6 +21,34 @@ def test_exit_ends_a_script_and_an_error_writes_nothing(needs_octave, run):
     assert gmm.load("a.mat") == {"v": 1}
 
 
+def test_an_output_never_replaces_the_users_variables_or_an_input(needs_octave, run):
+    gmm.save("work.mat", precious=1)
+    Path("a.m").write_text("v = 1;")
+    assert "--force" in run("run a.m -o work.mat", status=2).err
+    assert gmm.load("work.mat") == {"precious": 1}
+    run("run a.m -o work.mat --force")
+    Path("a.m").write_text("load work; w = v; clear v")
+    assert "is an input" in run("run a.m -o work.mat", status=2).err
+    Path("a.m").write_text("w = 2; save('work.mat', 'w'); clear w")
+    assert "--force" in run("run a.m -o work.mat", status=2).err
+    assert gmm.load("work.mat") == {"w": 2}
+
+
+def test_what_a_script_writes_lands_beside_the_users_own_files(needs_octave, run):
+    Path("code").mkdir()
+    Path("code/helper.m").write_text("function p = helper()\np = mfilename('fullpath');")
+    Path("code/a.m").write_text(
+        "places = {which('helper'), which(mfilename), helper(), eval('mfilename(''fullpath'')'), ...\n"
+        "    feval(@() mfilename('fullpath')), local()};\n"
+        "for n = 1:6, save(fullfile(fileparts(places{n}), num2str(n)), 'n'); end\n"
+        "fprintf(fopen('open.txt', 'w'), 'never closed');\n"
+        "function p = local(), p = mfilename('fullpath'); end"
+    )
+    run("run code/a.m")
+    assert sorted(path.stem for path in Path("code").glob("*.mat")) == list("123456")
+    assert Path("code/open.txt").read_text() == "never closed"
+
+
 def test_figures_are_drawn_with_their_handles(needs_octave, run):
     Path("a.m").write_text(
         "h = plot([1 2]); h.LineWidth = 3; xlim([0 7]); ax = gca; v = [h.LineWidth, ax.XLim];"
@@ -83,6 +111,16 @@ def test_trouble_is_never_a_pass(workspace, run, code, message):
     Path("a.py").write_text(code)
     seconds = 1 if "while" in code else 60
     assert message in run(f"compare a.mat a.py --timeout {seconds}", status=2).err
+
+
+def test_the_report_gives_the_options_that_complete_the_proof(workspace, run):
+    gmm.save("a.mat", x=[1, 2], idx=[2, 1, 1], tmp=5, i=3)
+    Path("a.py").write_text("x = [1, 2]; labels = [2, 1, 1]\nfor i in range(3): pass")
+    options = "--pair idx=labels --ignore tmp"
+    assert options in run("compare a.mat a.py", status=2).out
+    run(f"compare a.mat a.py {options}")
+    assert "pairs nothing" in run("compare a.mat a.py --pair labels=idx", status=2).err
+    assert "a=b" in run("compare a.mat a.py --pair idx", status=2).err
 
 
 def test_wrong_files_are_explained(workspace, run):

@@ -1,36 +1,41 @@
 """The pairs in examples/migration agree, and each slip planted in them is named."""
 
+import io
 import shutil
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 from gmm_matlab_port.octave.compare.differences import Comparer
-from gmm_matlab_port.octave.compare.python_script import traced
-from gmm_matlab_port.octave.compare.report import Report
-from gmm_matlab_port.octave.session.draws import Record, parting_of
+from gmm_matlab_port.octave.compare.judgement import judged
+from gmm_matlab_port.octave.compare.python_script import Wanted, traced
+from gmm_matlab_port.octave.compare.reference_script import run_reference
+from gmm_matlab_port.octave.compare.values import plain_name
+from gmm_matlab_port.octave.session.scratch import Scratch
 from tests.helpers import ROOT
 
 EXAMPLES = ROOT / "examples" / "migration"
 
 
 @pytest.fixture(scope="module")
-def compare(shared_octave):
+def compare(needs_octave):
     @cache
     def reference(name):
-        draws = Record()
-        shared_octave.call("cd", str(EXAMPLES), nargout=0)
-        return shared_octave.run(EXAMPLES / f"{name}.m", seed=0, draws=draws), draws
+        with Scratch() as scratch:
+            return run_reference(EXAMPLES / f"{name}.m", scratch, 60)
 
     def compare_with(name, old="", new=""):
         """Return the report, and the line that was changed."""
         text, script = (EXAMPLES / f"{name}.py").read_text(), Path(f"{name}.py").resolve()
         script.write_text(text.replace(old, new, 1))
         shutil.copy(EXAMPLES / "eruption_model.mat", ".")
-        (variables, draws), outcome = reference(name), traced(script)
-        report = Report.of(variables, outcome.variables, Comparer(None, 0))
-        report.parting = parting_of(draws, outcome.draws)
+        theirs = reference(name)
+        with redirect_stdout(io.StringIO()) as printed:
+            ours = traced(script, Wanted(set(map(plain_name, theirs.variables)), ()))
+        ours.printed = printed.getvalue()
+        report = judged(theirs, ours, Comparer(None, 0))
         return report, text[: text.index(old)].count("\n") + 1
 
     return compare_with
@@ -39,7 +44,7 @@ def compare(shared_octave):
 @pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.m")))
 def test_a_pair_agrees(compare, name):
     report, _ = compare(name)
-    assert not report.differ and not report.parting, report
+    assert report.verdict == "agree" and not report.parting, report
     assert len(report.agree) >= 10
 
 
@@ -105,7 +110,7 @@ def test_the_call_at_which_the_streams_part_is_named(compare, name, old, new, th
 
 def test_one_call_for_many_numbers_is_no_parting(compare):
     report, _ = compare("model_per_class", "rand(150, 1)", "np.c_[[rand() for _ in range(150)]]")
-    assert not report.differ and not report.parting
+    assert report.verdict == "agree" and not report.parting
 
 
 def test_another_seed_is_suspected(compare):

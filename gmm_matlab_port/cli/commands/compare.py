@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ...errors import GMMError
 from .run import Timeout
 
 
@@ -19,29 +20,50 @@ def compare(
     ] = None,
     atol: Annotated[float, typer.Option(help="Absolute tolerance, for values near zero.")] = 0,
     ignore: Annotated[
-        list[str] | None, typer.Option(help="Variables to leave out, such as 'i,tmp*'.")
+        list[str] | None,
+        typer.Option(help="Variables, fields or files to leave out: 'tmp*,s.date'."),
     ] = None,
+    pair: Annotated[
+        list[str] | None, typer.Option(help="MATLAB's name and Python's, such as 'idx=labels'.")
+    ] = None,
+    ignore_printed: Annotated[
+        bool, typer.Option("--ignore-printed", help="Leave out the numbers that are printed.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
     timeout: Timeout = 300,
 ) -> None:
-    """Compare a Python script's variables with a MATLAB script's, and say why they differ.
+    """Compare a Python script's results with a MATLAB script's, and say why they differ.
 
     The scripts run with your rights. The status is 0 if they agree, 1 if they differ, and 2 if
-    they could not be compared.
+    that is not proved. Your files are left as they were.
 
     \b
     Examples:
       gmm-port compare analysis.m analysis.py
-      gmm-port compare workspace.mat analysis.py --rtol 1e-6 --ignore idx,tmp*
+      gmm-port compare workspace.mat analysis.py --rtol 1e-6 --ignore tmp* --pair idx=labels
     """
     from ...octave import compare_scripts
-    from ...octave.session.child import exiting_on_signals
+    from ...octave.compare.compare_scripts import NothingComparedError
 
-    names = [name.strip() for item in ignore or () for name in item.split(",")]
-    with exiting_on_signals():
+    names, pairs = (
+        [word.strip() for item in items or () for word in item.split(",")]
+        for items in (ignore, pair)
+    )
+    if wrong := [word for word in pairs if word.count("=") != 1]:
+        raise GMMError(f"--pair takes MATLAB's name and Python's, as in a=b, and not {wrong[0]!r}.")
+    try:
         report = compare_scripts(
-            reference, script, rtol=rtol, atol=atol, ignore=names, timeout=timeout
+            reference,
+            script,
+            rtol=rtol,
+            atol=atol,
+            ignore=names,
+            pair=dict(word.replace(" ", "").split("=") for word in pairs),
+            ignore_printed=ignore_printed,
+            timeout=timeout,
         )
+    except NothingComparedError as error:
+        print(json.dumps(error.report.as_dict()) if as_json else error.report)
+        raise
     print(json.dumps(report.as_dict()) if as_json else report)
-    if report.differ:
-        raise typer.Exit(1)
+    raise typer.Exit({"agree": 0, "differ": 1, "not proved": 2}[report.verdict])

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..console import note
+from ..targets import Force
 
 Timeout = Annotated[float, typer.Option(min=1, help="The time limit, in seconds.")]
 
@@ -20,6 +21,7 @@ def run(
         Path | None, typer.Option(help="Write its figures to this folder, and do not show them.")
     ] = None,
     timeout: Timeout = 300,
+    force: Force = False,
 ) -> None:
     """Run a MATLAB script under Octave, with MATLAB's random numbers and fits.
 
@@ -31,10 +33,8 @@ def run(
       gmm-port run analysis.m -o workspace.mat --figures figures
     """
     from ...octave import run_script
-    from ...octave.session.child import exiting_on_signals
 
     show = figures is None and sys.stdout.isatty()  # Nobody would close the windows of a batch job.
-    with exiting_on_signals():
-        run_script(script, output, figures=figures, show=show, timeout=timeout)
+    run_script(script, output, figures=figures, show=show, timeout=timeout, force=force)
     if output:
         note(f"Wrote {output}.")

@@ -28,7 +28,6 @@ def verify(
       gmm-port verify --matlab-dir ~/coursework/em
       gmm-port verify --export for_matlab
     """
-    from ...octave.session.child import exiting_on_signals
     from ...octave.verify import comparison, program, rules
 
     if export is not None:
@@ -41,7 +40,7 @@ def verify(
         return
 
     present, failed = program.functions_in(matlab_dir), []
-    with exiting_on_signals(), program.opened(matlab_dir, timeout) as copy:
+    with program.opened(matlab_dir, timeout) as copy:
         print(f"{'Function':17}{'Largest difference':>18}{'Tolerance':>11}  Result")
         for function in program.FUNCTIONS:
             if function not in present:

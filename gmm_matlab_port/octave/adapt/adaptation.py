@@ -48,7 +48,6 @@ class Adapted(NamedTuple):
 class _Scope(NamedTuple):
     """What the names of a file stand for."""
 
-    path: Path
     defined: set[str]
     """The functions of this file."""
     own: Collection[str]
@@ -79,7 +78,6 @@ def adapted(path: Path, functions: Collection[str], suffix: str, is_entry: bool)
     spans = list(_function_spans(statements))
     defined = {_function_name(s) for s in statements if s.first == "function"}
     scope = _Scope(
-        path,
         defined,
         {*functions, *defined, *_variables(statements)},
         {
@@ -109,6 +107,22 @@ def adapted(path: Path, functions: Collection[str], suffix: str, is_entry: bool)
         local_functions[name + suffix] = "\n" * "".join(texts[: span.start]).count("\n") + body
         texts[span] = ["\n" * text.count("\n") for text in texts[span]]
     return Adapted("".join(texts), False, local_functions, words)
+
+
+def last_assignments(source: str) -> dict[str, str]:
+    """Return the word, such as 'for' or a function's name, that last sets each variable."""
+    statements, words = statements_of(re.sub(r"\r\n?", "\n", source)), {}
+    first = next((s for s in statements if s.tokens), None)
+    for statement in statements:
+        if statement.first == "function" and statement is not first:
+            break
+        left, right = split_assignment(statement)
+        if statement.first in ("for", "parfor"):
+            names = (token.text for token in statement.tokens[1:] if token.kind == "word")
+            words[next(names, "")] = statement.first
+        elif right:
+            words |= {token.text: right[0].text for token in left if token.bracket in ("", "[")}
+    return words
 
 
 def _function_name(header: Statement) -> str:
@@ -237,10 +251,6 @@ def _adapt_expressions(statement: Statement, scope: _Scope) -> None:
             tokens[place - 1].text, token.text = f"port_function('{text}', @", f"{text})"
         elif text in scope.own or before == "@":
             continue
-        elif text == "mfilename":
-            whole = quoted(str(scope.path.with_suffix("")))
-            token.text = f"(@(varargin){{{quoted(scope.path.stem)},{whole}}}{{1+nargin}})"
-            token.text += "" if after == "(" else "()"
         elif _means_something_else(text, arguments_at(tokens, place), place == targets + 1 > 3):
             token.text, tokens[place + 1].text = "port_as_matlab", f"('{text}', "
 

@@ -46,8 +46,9 @@ _THEN_LOOK_FOR_FILES = _OUTPUTS + "builtin('NAME', varargin{:}); port_call('path
 # A class has its own folder. Octave keeps cluster(Z, ...) and pdf('Normal', ...), which are not
 # about mixtures, and a model's methods come before them.
 _NO_FUNCTION = (*METHODS, "cluster", "pdf", "cdf", "random")
+_NAME = "name = '';\ntry, name = inputname(1, false); end\n"
 _OBJECT_METHODS = {
-    "disp": "fputs(stdout, port_call('display', varargin{1}, ''));",
+    "disp": _NAME + "fputs(stdout, port_call('display', varargin{1}, '', name));",
     "isequal": _PASS_ON,
     "struct": "varargout = {port_call('properties', varargin{1})};",
     "isprop": "varargout = {isfield(struct(varargin{1}), varargin{2})};",
@@ -70,6 +71,7 @@ end""",
         "port_call('refuse', 'NAME needs a person at MATLAB''s own window.');",
     ),
     **dict.fromkeys(("parula", "sky"), "varargout = {viridis([varargin, {256}]{1})};"),
+    **dict.fromkeys(("mfilename", "which"), _OUTPUTS + "port_own_file('NAME', varargin{:});"),
     "readmatrix": "varargin(1) = port_absolute(varargin(1));\n" + _PASS_ON,
     "writematrix": """assert(nargin == 2 && ~isempty(regexp(varargin{2}, '[.](csv|txt|dat)$')), ...
     'gmm_port:unsupported', 'writematrix can write plain text only, without options.');
@@ -97,6 +99,11 @@ if nargin == 1
     varargout = {evalin('caller', ['[', varargout{1}, '];'])};
 end""",
 }
+# What `harness/port_watched.m` reports on, in a session that is watched.
+_WATCHED = """
+    __mkdir__ audiowrite copyfile cputime diary etime fopen imwrite movefile rename rmdir toc unlink
+"""
+_DISPLAYED = "cell struct logical single int8 uint8 int16 uint16 int32 uint32 int64 uint64"
 _HANDLE_METHODS = {
     **dict.fromkeys(("eq", "ne"), "varargout = {NAME(double(varargin{1}), double(varargin{2}))};"),
     **dict.fromkeys(("delete", "disp", "open", "reset"), ""),
@@ -128,6 +135,11 @@ def write_stand_ins(folder: Path) -> None:
     }
     _write(folder / "graphics", draws)
     _write(folder / "stand_ins", _BODIES)
+    watched = _OUTPUTS + "port_watched('NAME', varargin{:});"
+    _write(folder / "watched", dict.fromkeys(_WATCHED.split(), watched))
+    shown = _NAME + _OUTPUTS + "port_show(name, varargin{1});"
+    for name in _DISPLAYED.split():
+        _write(folder / "displays" / f"@{name}", dict.fromkeys(("disp", "display"), shown))
     _write(folder / "stand_ins" / "@cvpartition", {"cvpartition": _PASS_ON})  # It is a class.
     _write(folder / "stand_ins" / "@port_handle", _HANDLE_METHODS)
     for name, methods in METHODS.items():

@@ -38,7 +38,8 @@ def _transposed(e: Evidence) -> Iterator[Cause]:
 
 
 def _off_by_one(e: Evidence) -> Iterator[Cause]:
-    if _is_whole(e.reference, e.python):
+    # One number, or one that is repeated, is as likely a count as an index.
+    if _is_whole(e.reference, e.python) and np.unique(e.reference).size > 1:
         for shift, word in ((-1, "less"), (1, "more")):
             if np.array_equal(e.reference + shift, e.python, equal_nan=True):
                 yield Cause(
@@ -236,7 +237,7 @@ def _signs(e: Evidence) -> Iterator[Cause]:
 
 
 def _rounding(e: Evidence) -> Iterator[Cause]:
-    if Tolerance(e.tolerance.relative, 1e-11).same(e.reference, e.python):
+    if e.tolerance._replace(absolute=1e-11).same(e.reference, e.python):
         yield Cause(
             "nearly zero",
             "They differ by less than 1e-11. If these are rounding errors and not small "

@@ -1,24 +1,24 @@
-"""Where two values differ, whichever language each came from, and `assert_same`."""
+"""Where two values differ, whichever language each came from."""
 
-import dataclasses
-from collections.abc import Iterator, Mapping
-from types import SimpleNamespace
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arguments.arrays import is_pandas, shape_text
+from ...arguments.arrays import shape_text
 from ...arguments.options import real
 from ...core.arrays import Floats
-from ...errors import GMMError, counted, listed
-from ...files.mat.values import FunctionText, is_sparse
+from ...errors import counted, listed
+from ...files.mat.values import is_sparse
 from ...toolbox.gmdistribution import gmdistribution
-from ..session.wire import Reference
 from .causes import cause_of, in_another_order, order_of
-from .evidence import Cause, Evidence, Tolerance
+from .evidence import DOUBLE, SINGLE, Cause, Evidence, Tolerance
+from .values import NotData, comparable, has_data, plain_name
 
-_DOUBLE_RTOL, _SINGLE_RTOL = 1e-8, 1e-4
-_DEEPEST = 20
+IGNORED = "ignored"
+_LEFT_OUT = NotData("value that is left out", is_result=False)
 _MODEL_PROPERTIES = (
     "NumComponents",
     "CovarianceType",
@@ -35,70 +35,6 @@ _MODEL_PROPERTIES = (
 )
 
 
-@dataclasses.dataclass(frozen=True)
-class NotData:
-    """Stands for a value that cannot be compared, such as a function or a figure."""
-
-    kind: str
-
-
-def comparable(value: Any, depth: int = 0) -> Any:
-    """Return a value as text, a model, a list, a dict, or an array without axes of length 1."""
-
-    def inner(item: Any) -> Any:
-        return comparable(item, depth + 1)
-
-    if depth > _DEEPEST or callable(value) or isinstance(value, Reference | FunctionText):
-        return NotData(getattr(value, "class_name", type(value).__name__))
-    if isinstance(value, gmdistribution | NotData):
-        return value
-    if isinstance(value, str):
-        return str(value) or np.empty(0)
-    if dataclasses.is_dataclass(value):
-        fields = (f.name for f in dataclasses.fields(value) if not f.name.startswith("_"))
-        value = {name: getattr(value, name) for name in fields}
-    elif isinstance(value, SimpleNamespace):
-        value = vars(value)
-    elif isinstance(value, tuple) and hasattr(value, "_asdict"):
-        value = value._asdict()
-    elif is_pandas(value) and value.ndim == 2:
-        # A table's columns have names. A matrix that pandas read has only their numbers.
-        is_table = any(isinstance(name, str) for name in value.columns)
-        value = (
-            {str(name): column for name, column in value.items()} if is_table else value.to_numpy()
-        )
-    if isinstance(value, Mapping):
-        if value and all(isinstance(key, int | np.integer) for key in value):
-            # It plays the part of a cell: models[k] for models{k}.
-            start = min(1, min(value))
-            if max(value) - start < 10 * len(value) + 100:
-                return [inner(value.get(key)) for key in range(start, max(value) + 1)]
-        return {str(key): inner(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | range):
-        return [inner(item) for item in value]
-    if value is None:
-        return np.empty(0)
-    if not (
-        isinstance(value, int | float | complex) or hasattr(value, "__array__") or is_sparse(value)
-    ):
-        return NotData(type(value).__name__)
-    array = np.squeeze(value.toarray() if is_sparse(value) else np.asarray(value))
-    if array.dtype.kind in "biufc":
-        return array if array.size else np.empty(0)
-    if array.dtype.names and not array.ndim:
-        return {name: inner(array[name][()]) for name in array.dtype.names}
-    if array.dtype.kind not in "OUTV":
-        return NotData(str(array.dtype))
-    return [inner(item) for item in array] if array.ndim else inner(array.item())
-
-
-def has_data(value: Any) -> bool:
-    """Return whether a value from `comparable` holds anything to compare."""
-    if isinstance(value, list | dict) and value:
-        return any(map(has_data, value.values() if isinstance(value, dict) else value))
-    return not isinstance(value, NotData)
-
-
 class Difference(NamedTuple):
     """One way in which Python's value is not the reference's. `where` is in MATLAB's notation."""
 
@@ -109,6 +45,27 @@ class Difference(NamedTuple):
     def __str__(self) -> str:
         cause = f"\nLikely cause: {self.cause.name}. {self.cause.advice}" if self.cause else ""
         return f"{self.where}: {self.what}{cause}"
+
+
+class Gap(NamedTuple):
+    """A result of the reference that was not checked, and Python's name for an equal value."""
+
+    where: str
+    why: str
+    equal: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.why}"
+
+
+def _nonzeros(value: Any) -> Any:
+    """Return a matrix as its shape and its entries, so that a sparse one is never made dense."""
+    from scipy.sparse import csr_array, find
+
+    if not is_sparse(value) and not (isinstance(value, np.ndarray) and value.ndim == 2):
+        return value
+    parts = (value.shape, *find(csr_array(value)))
+    return comparable(dict(zip(("size", "rows", "columns", "values"), parts, strict=True)))
 
 
 def _as_numbers(value: Any) -> Any:
@@ -135,11 +92,19 @@ def _described(value: Any) -> str:
 
 
 class Comparer:
-    """Compares values from `comparable`."""
+    """Compares values from `comparable`. If `is_strict`, structs must have the very same fields."""
 
-    def __init__(self, rtol: float | None, atol: float) -> None:
+    def __init__(
+        self,
+        rtol: float | None,
+        atol: float,
+        ignore: Collection[str] = (),
+        pair: Mapping[str, str] | None = None,
+        is_strict: bool = False,
+    ) -> None:
         self._rtol = None if rtol is None else real("rtol", rtol, 0, 1)
-        self._atol = real("atol", atol)
+        self._atol, self._is_strict = real("atol", atol), is_strict
+        self._ignore, self._pair = ignore, pair or {}
         self._agreeing: dict[str, Floats] = {}
 
     def remember(self, name: str, value: Any) -> None:
@@ -151,46 +116,115 @@ class Comparer:
         """Return whether there is no difference, without looking for its cause."""
         return next(self._mismatches("", reference, python), None) is None
 
-    def first_difference(self, where: str, reference: Any, python: Any) -> Difference | None:
-        """Return the first part that differs, with its likely cause."""
-        found = next(self._mismatches(where, reference, python), None)
-        if found is None or isinstance(found, Difference):
-            return found
-        where, evidence = found
-        return Difference(where, _how_numbers_differ(evidence), cause_of(evidence))
+    def findings(self, where: str, reference: Any, python: Any) -> Iterator[Difference | Gap]:
+        """Yield each part that differs, with its likely cause, or that cannot be compared."""
+        for found in self._mismatches(where, reference, python):
+            if isinstance(found, Difference | Gap):
+                yield found
+            else:
+                yield Difference(found[0], _how_numbers_differ(found[1]), cause_of(found[1]))
 
-    def _tolerance(self, *arrays: Floats) -> Tolerance:
-        default = _SINGLE_RTOL if any(a.dtype == np.float32 for a in arrays) else _DOUBLE_RTOL
-        return Tolerance(default if self._rtol is None else self._rtol, self._atol)
+    def ignores(self, where: str) -> bool:
+        """Return whether the user left out this variable, part or file."""
+        return any(where == pattern or fnmatchcase(where, pattern) for pattern in self._ignore)
+
+    def pruned(self, where: str, value: Any, again: Any, left_out: dict[str, str]) -> Any:
+        """Return a value without what is ignored or differs in `again`, and note each such part."""
+        if self.ignores(where):
+            left_out[where] = IGNORED
+            return _LEFT_OUT
+        if isinstance(value, dict) and isinstance(again, dict):
+            return {
+                name: self.pruned(f"{where}.{name}", item, again.get(name), left_out)
+                for name, item in value.items()
+            }
+        if isinstance(value, list) and isinstance(again, list) and len(value) == len(again):
+            items = enumerate(zip(value, again, strict=True), 1)
+            return [self.pruned(f"{where}{{{place}}}", *pair, left_out) for place, pair in items]
+        if value is again or isinstance(value, NotData) or self.agree(value, again):
+            return value
+        left_out[where] = "changes from run to run"
+        if isinstance(value, np.ndarray) and value.shape == getattr(again, "shape", None):
+            changes = ~self._tolerance(value).matches(value * 1.0, again * 1.0)
+            if not changes.all():
+                left_out[where] += f" at {listed(_places(changes), most=6)}"
+                return np.ma.array(value, mask=changes)
+        return _LEFT_OUT
+
+    def partners(
+        self, prefix: str, theirs: Mapping[str, Any], ours: Mapping[str, Any]
+    ) -> tuple[dict[str, str], list[Gap]]:
+        """Return Python's name for each of the reference's results, and those that have none."""
+        names = [name for name, value in theirs.items() if has_data(value)]
+        chosen = {name: self._pair.get(prefix + name, name) for name in names}
+        found = {
+            name: other
+            for name, given in chosen.items()
+            for other in (given.rpartition(".")[2] if prefix else given, given)
+            if other in ours
+        }
+        free = [name for name in ours if name not in found.values()]
+        alone = Counter(plain_name(name) for name in names if name not in found)
+        for name in (name for name in names if name not in found and not self._is_strict):
+            alike = [other for other in free if plain_name(other) == plain_name(name)]
+            if len(alike) == alone[plain_name(name)] == 1:
+                found[name] = alike[0]
+                free.remove(alike[0])
+        gaps = []
+        for name in (name for name in names if name not in found):
+            equal = next((other for other in free if self.agree(theirs[name], ours[other])), "")
+            free = [other for other in free if other != equal]
+            gaps.append(Gap(prefix + name, "Python has no such name.", equal))
+        return found, gaps
+
+    def _tolerance(self, reference: Any) -> Tolerance:
+        usual = SINGLE if reference.dtype in (np.float32, np.complex64) else DOUBLE
+        relative = usual.relative if self._rtol is None else self._rtol
+        return usual._replace(relative=relative, absolute=self._atol)
 
     def _mismatches(
         self, where: str, theirs: Any, ours: Any, scale: float = 0
-    ) -> Iterator[Difference | tuple[str, Evidence]]:
+    ) -> Iterator[Difference | Gap | tuple[str, Evidence]]:
         if not has_data(theirs):
             return
         if isinstance(theirs, list) != isinstance(ours, list):  # A 1-by-1 cell is its content.
             theirs, ours = (
                 v[0] if isinstance(v, list) and len(v) == 1 else v for v in (theirs, ours)
             )
+        if is_sparse(theirs) or is_sparse(ours):
+            theirs, ours = _nonzeros(theirs), _nonzeros(ours)
+        if isinstance(theirs, np.ma.MaskedArray):  # What is left out is made equal.
+            fits = getattr(ours := _as_numbers(ours), "shape", None) == theirs.shape
+            theirs, ours = theirs.data, np.where(theirs.mask, theirs.data, ours) if fits else ours
         if isinstance(theirs, np.ndarray) or isinstance(ours, np.ndarray):
             theirs, ours = _as_numbers(theirs), _as_numbers(ours)
         both = f"{_described(theirs)} in the reference, and {_described(ours)} in Python."
-        if type(theirs) is not type(ours):
+        if isinstance(theirs, NotData) or isinstance(ours, NotData):
+            yield Gap(where, f"cannot be compared: {both}")
+        elif type(theirs) is not type(ours):
             yield Difference(where, both)
         elif isinstance(theirs, np.ndarray):
-            tolerance = self._tolerance(theirs, ours)._replace(scale=scale)
+            tolerance = self._tolerance(theirs)._replace(scale=scale)
+            # Doubles cannot tell the largest integers apart.
+            are_integers = {theirs.dtype.kind, ours.dtype.kind} <= {"i", "u"}
+            are_unequal = are_integers and not self._atol and not np.array_equal(theirs, ours)
             theirs, ours = (np.asarray(a, np.result_type(a, np.float64)) for a in (theirs, ours))
             if not tolerance.same(theirs, ours):
                 yield where, Evidence(theirs, ours, tolerance, self._agreeing)
+            elif are_unequal:
+                yield Difference(where, "integers beyond 2^53 differ in their last digits.")
         elif isinstance(theirs, list):
             if len(theirs) != len(ours):
                 yield Difference(where, both)
             for place, pair in enumerate(zip(theirs, ours, strict=False), 1):
                 yield from self._mismatches(f"{where}{{{place}}}", *pair)
         elif isinstance(theirs, dict):
-            for name in (name for name in theirs if name in ours):
-                yield from self._mismatches(f"{where}.{name}", theirs[name], ours[name])
-            if alone := sorted(theirs.keys() ^ ours.keys()):
+            partners, gaps = self.partners(f"{where}.", theirs, ours)
+            for name, other in partners.items():
+                yield from self._mismatches(f"{where}.{name}", theirs[name], ours[other])
+            if not self._is_strict:
+                yield from gaps
+            elif alone := sorted(theirs.keys() ^ ours.keys()):
                 yield Difference(where, f"only one side has {listed(alone)}.")
         elif isinstance(theirs, gmdistribution):
             if (order := self._order_of_components(theirs, ours)) and order != sorted(order):
@@ -209,7 +243,14 @@ class Comparer:
             np.column_stack((m.weights, m.means, m.matrices.reshape(m.n_components, -1)))
             for m in (model.mixture for model in models)
         )
-        return order_of(theirs, ours, self._tolerance()) if theirs.shape == ours.shape else None
+        return (
+            order_of(theirs, ours, self._tolerance(theirs)) if theirs.shape == ours.shape else None
+        )
+
+
+def _places(flags: Any) -> list[str]:
+    """Return the first places that are marked, in MATLAB's order and notation."""
+    return [f"({','.join(map(str, place[::-1] + 1))})" for place in np.argwhere(flags.T)[:1000]]
 
 
 def _how_numbers_differ(evidence: Evidence) -> str:
@@ -220,41 +261,6 @@ def _how_numbers_differ(evidence: Evidence) -> str:
     first = np.unravel_index(differs.ravel("F").argmax(), differs.shape, order="F")
     return (
         f"{differs.sum():,} of {differs.size:,} entries differ. The first is "
-        f"({','.join(str(i + 1) for i in first)}): {theirs[first]:.12g} in the reference, and "
+        f"{_places(differs)[0]}: {theirs[first]:.12g} in the reference, and "
         f"{ours[first]:.12g} in Python."
     )
-
-
-def assert_same(python: Any, reference: Any, *, rtol: float | None = None, atol: float = 0) -> None:
-    """Assert that Python's result is MATLAB's, and if it is not, name the likely cause.
-
-    Parameters
-    ----------
-    python, reference : object
-        Numbers, arrays, text, models, and lists and dicts of them. A vector may lie either way.
-    rtol : float, optional
-        The relative tolerance: 1e-8 by default, and 1e-4 for single precision.
-    atol : float, default 0
-        An absolute tolerance, for values that should be zero.
-
-    Raises
-    ------
-    AssertionError
-
-    See Also
-    --------
-    Octave, compare_scripts
-
-    Examples
-    --------
-    >>> assert_same(np.argmax([[3, 9], [8, 1]], axis=0), [2, 1])
-    Traceback (most recent call last):
-    AssertionError: result: 2 of 2 entries differ. ...
-    Likely cause: indices off by one. ...
-    """
-    __tracebackhide__ = True  # pytest then shows the caller's line.
-    theirs, ours = comparable(reference), comparable(python)
-    if not has_data(theirs):
-        raise GMMError("The reference holds nothing to compare. Pass numbers, text or models.")
-    if difference := Comparer(rtol, atol).first_difference("result", theirs, ours):
-        raise AssertionError(str(difference))

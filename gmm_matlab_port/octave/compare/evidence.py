@@ -14,18 +14,28 @@ class Tolerance(NamedTuple):
     absolute: float = 0.0
     scale: float = 0.0
     """The size of the numbers that the entries were computed from, where that is known."""
+    rounding: float = 2e-15
+    """The share of the largest entry that rounding may add to any other."""
+    largest_whole: float = 2.0**53
+    """Beyond this, every number is whole, and so a whole number need not be exact."""
 
     def matches(self, reference: Any, python: Any) -> Any:
         """Return where the entries agree. NaN agrees with NaN."""
         # An entry that cancels to nearly zero keeps the rounding error of its larger neighbours.
         largest = np.abs(reference[np.isfinite(reference)]).max(initial=self.scale)
-        floor = self.absolute + 1e-4 * self.relative * largest
-        return np.isclose(python, reference, self.relative, floor, equal_nan=True)
+        floor = self.absolute + self.rounding * largest
+        is_near = np.isclose(python, reference, self.relative, floor, equal_nan=True)
+        are_whole = (reference == np.round(reference)) & (python == np.round(python))
+        is_exact = are_whole & (np.abs(reference) < self.largest_whole)
+        return np.where(is_exact, np.isclose(python, reference, 0, self.absolute), is_near)
 
     def same(self, reference: Any, python: Any) -> bool:
         """Return whether two arrays agree in shape and in every entry."""
         reference, python = np.asarray(reference), np.asarray(python)
         return reference.shape == python.shape and bool(self.matches(reference, python).all())
+
+
+DOUBLE, SINGLE = Tolerance(1e-8), Tolerance(1e-4, rounding=1.2e-7, largest_whole=2.0**24)
 
 
 class Evidence(NamedTuple):

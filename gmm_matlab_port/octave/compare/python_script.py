@@ -1,44 +1,65 @@
 """Running a user's Python script, to learn its variables and the order that they came in."""
 
 import ast
+import io
 import os
 import pickle
-import re
 import runpy
 import subprocess
 import sys
-import tempfile
 import traceback
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...errors import GMMError
+from ...toolbox.gmdistribution import gmdistribution
 from ..session.child import Child
 from ..session.draws import Record
-from .differences import comparable
+from ..session.scratch import Scratch
+from .run import Run
+from .values import NotData, comparable, plain_name
 
 _PACKAGE = str(Path(__file__).parents[2]) + os.sep
-_READS_CLOCK = re.compile(r"\b(time|perf_counter|process_time|monotonic|default_timer)\(\)")
 _CHANGES_IN_PLACE = ("append", "extend", "insert", "update", "sort", "reverse", "fill")
-_START = f"import sys; sys.path[:] = sys.argv[4:]; import {__name__} as m; m.main(*sys.argv[1:4])"
+_START = f"import sys; sys.path[:] = sys.argv[3:]; import {__name__} as m; m.main(*sys.argv[1:3])"
+# For each of Python's audit events, the arguments that are paths, and whether they are removed.
+_FILE_EVENTS = {
+    **dict.fromkeys(("open", "os.mkdir", "os.truncate", "sqlite3.connect"), (slice(1), False)),
+    **dict.fromkeys(("os.remove", "os.rmdir", "shutil.rmtree"), (slice(1), True)),
+    **dict.fromkeys(("os.link", "os.symlink"), (slice(1, 2), False)),
+    "os.rename": (slice(2), True),
+}
 
 
-class Variable(NamedTuple):
-    """A final value, the line that last changed it, and any reason not to compare it."""
+class Wanted(NamedTuple):
+    """The plain names and the sizes of the reference's variables, and the name of its script."""
 
-    value: Any
-    line: int
-    exemption: str
+    names: Collection[str]
+    sizes: Collection[int | None]
+    main: str = "main"
 
 
-class ScriptResult(NamedTuple):
-    """A script's variables, the earliest computed first, and its draws."""
+def size_of(value: Any) -> int | None:
+    """Return the length of a value that is cheap to compare, and None for any other."""
+    if isinstance(value, int | float | np.generic | str | gmdistribution):
+        return 1
+    if isinstance(value, list | tuple | dict):
+        return len(value)
+    return value.size if isinstance(value, np.ndarray) else None
 
-    variables: dict[str, Variable]
-    draws: Record
+
+def _converted(name: str, value: Any, wanted: Wanted) -> Any:
+    """Convert a value only if its name or its size is that of one of the reference's."""
+    with suppress(Exception):  # Any object may be here, such as a file that is closed.
+        if plain_name(name) in wanted.names or size_of(value) in wanted.sizes:
+            return comparable(value)
+    return NotData(type(value).__name__)
 
 
 def _root(node: ast.expr) -> str:
@@ -47,22 +68,20 @@ def _root(node: ast.expr) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _changes(tree: ast.AST) -> Iterator[tuple[str, int, str]]:
-    """Yield each name that a statement sets or changes, its line, and any exemption."""
+def _changes(tree: ast.AST) -> Iterator[tuple[str, int, bool]]:
+    """Yield each name that a statement sets or changes, its line, and whether a loop sets it."""
     for node in ast.walk(tree):
         targets: list[ast.expr] = []
-        exemption = ""
         match node:
-            case ast.For(target=target):
-                targets, exemption = [target], "a loop's variable"
-            case ast.Assign(value=value) | ast.AugAssign(value=value) | ast.AnnAssign(value=value):
-                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-                exemption = "a time" if value and _READS_CLOCK.search(ast.unparse(value)) else ""
+            case ast.Assign():
+                targets = node.targets
+            case ast.For() | ast.AugAssign() | ast.AnnAssign():
+                targets = [node.target]
             case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in _CHANGES_IN_PLACE:
-                yield _root(owner), node.lineno, ""
+                yield _root(owner), node.lineno, False
         for part in (part for target in targets for part in ast.walk(target)):
             if isinstance(getattr(part, "ctx", None), ast.Store) and isinstance(part, ast.expr):
-                yield _root(part), part.lineno, exemption
+                yield _root(part), part.lineno, isinstance(node, ast.For)
 
 
 def _current_call() -> tuple[object, str, str]:
@@ -75,9 +94,9 @@ def _current_call() -> tuple[object, str, str]:
     return frame, name, f"{Path(caller.f_code.co_filename).name}, line {caller.f_lineno}"
 
 
-def traced(script: Path, mains: Collection[str] = ("main",)) -> ScriptResult:
-    """Run a script in this process. The variables of the functions `mains` count as its own."""
-    file, ticks = str(script), count(1)
+def traced(script: Path, wanted: Wanted) -> Run:
+    """Run a script in this process. The variables of its main function count as its own."""
+    file, ticks, mains = str(script), count(1), ("main", script.stem, wanted.main)
     last_run: dict[int, int] = {}
     run_before: dict[int, int] = {}
     scopes: dict[str, dict[str, Any]] = {"<module>": {}}
@@ -110,55 +129,79 @@ def traced(script: Path, mains: Collection[str] = ("main",)) -> ScriptResult:
 
     changes = [c for c in _changes(ast.parse(script.read_bytes())) if last_run.get(c[1])]
     changes.sort(key=lambda change: last_run[change[1]])
-    last_change = {name: (last_run[line], line, exemption) for name, line, exemption in changes}
+    last_change = {name: (line, is_loop) for name, line, is_loop in changes}
+    lines = {name: line for name, (line, _) in last_change.items()}
     found = {
-        name: (*last_change.get(name, (0, 0, "")), value)
+        name: _converted(name, value, wanted)
         for scope in scopes.values()
         for name, value in scope.items()
-        if not (name.startswith("_") or callable(value) or isinstance(value, ModuleType))
+        if not (name.startswith("__") or callable(value) or isinstance(value, ModuleType))
     }
-    in_order = sorted(found.items(), key=lambda item: item[1][0])
-    variables = {name: Variable(comparable(v), line, why) for name, (_, line, why, v) in in_order}
-    return ScriptResult(variables, draws)
+    in_order = sorted(found.items(), key=lambda item: last_run.get(lines.get(item[0], 0), 0))
+    loops = {name for name, (_, is_loop) in last_change.items() if is_loop}
+    return Run(dict(in_order), draws, loops, lines)
 
 
-def main(script: str, other_main: str, result: str) -> None:
+class _OwnText(io.TextIOWrapper):
+    """Standard output, without what the port's functions display."""
+
+    def write(self, text: str) -> int:
+        is_served = sys._getframe(1).f_code.co_filename.startswith(_PACKAGE)
+        return len(text) if is_served else super().write(text)
+
+
+def _watch_files(keep: Callable[[str, bool], None]) -> None:
+    def before(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _FILE_EVENTS and (event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+            places, removes = _FILE_EVENTS[event]
+            for path in (path for path in arguments[places] if not isinstance(path, int)):
+                keep(os.fsdecode(path), removes)
+
+    sys.addaudithook(before)
+
+
+def main(script: str, folder: str) -> None:
     """Be the child process: run the script as Python would, and write down what came of it."""
     sys.argv[:], sys.path[:0] = [script], [str(Path(script).parent)]
-    outcome: ScriptResult | str
+    sys.stdout, message = _OwnText(sys.stdout.buffer, "utf-8"), Path(folder, "message")
+    wanted = pickle.loads(message.read_bytes())
+    _watch_files(Scratch(Path(folder)).keep)
+    outcome: Run | str
     try:
-        outcome = traced(Path(script), ("main", Path(script).stem, other_main))
+        outcome = traced(Path(script), wanted)
     except (Exception, SystemExit) as error:
         lines = [
             f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == script
         ]
         line = f", line {lines[-1]}" if lines else ""
         outcome = f"{Path(script).name}{line}: {type(error).__name__}: {error}"
-    Path(result).write_bytes(pickle.dumps(outcome))
+    message.write_bytes(pickle.dumps(outcome))
 
 
-def run_python(script: Path, other_main: str, seconds: float | None) -> ScriptResult:
+def run_python(script: Path, scratch: Scratch, wanted: Wanted, seconds: float | None) -> Run:
     """Run a script in its own folder and in a fresh Python, which starts from seed 0."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        result, script = Path(folder, "outcome"), script.resolve()
-        paths = (str(Path(entry).resolve()) for entry in sys.path)
+    message, printed = scratch.folder / "message", scratch.folder / "printed"
+    message.write_bytes(pickle.dumps(wanted))
+    paths = (str(Path(entry).resolve()) for entry in sys.path)
+    with printed.open("wb") as output:
         child = Child(
             script.name,
-            [sys.executable, "-c", _START, str(script), other_main, str(result), *paths],
+            [sys.executable, "-B", "-c", _START, str(script), str(scratch.folder), *paths],
             cwd=script.parent,
             env=os.environ | {"MPLBACKEND": "Agg", "PYTHONUTF8": "1"},
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
+            stdout=output,
             stderr=subprocess.DEVNULL,
         )
-        try:
-            with child.time_limit(seconds):
-                status = child.process.wait()
-        finally:
-            child.end()
-        if not result.exists():
-            raise GMMError(f"{script.name} ended Python with status {status}. Run it by itself.")
-        outcome = pickle.loads(result.read_bytes())
+    try:
+        with child.time_limit(seconds):
+            status = child.process.wait()
+    finally:
+        child.end()
+    outcome = pickle.loads(message.read_bytes())
+    if isinstance(outcome, Wanted):
+        raise GMMError(f"{script.name} ended Python with status {status}. Run it by itself.")
     if isinstance(outcome, str):
         raise GMMError(outcome)
+    outcome.printed = printed.read_text("utf-8", "replace")
     return outcome

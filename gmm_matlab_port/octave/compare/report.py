@@ -1,15 +1,15 @@
 """`Report`: what a comparison of two scripts found."""
 
+import shlex
 import textwrap
-from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
-from typing import Any, Self
+from typing import Any
 
-from ...errors import GMMError, counted, listed
+from ...errors import counted
 from ..session.draws import Parting
-from .differences import Comparer, Difference, comparable, has_data
-from .python_script import Variable
+from .differences import Difference, Gap
+
+PRINTED, EVERYTHING = "printed numbers", "everything"
 
 
 @dataclass
@@ -18,14 +18,20 @@ class Report:
 
     Attributes
     ----------
+    verdict : {'agree', 'differ', 'not proved'}
     agree : list of str
+        The variables and files that agree, and 'printed numbers' if those do.
     differ : dict
         The first difference in each variable, in the order in which Python computed them.
     lines : dict
         For each of those, the line of the Python script that last changed it.
+    not_proved : list of Gap
+        Each result of the reference that was not checked: `where` it is, and `why`.
+    options : list of str
+        What to add to the command to pair those, or to leave them out.
     only_in_reference, only_in_python : list of str
     not_compared : dict
-        The reason for each name that both sides have, but that was left out.
+        The reason for each variable or part that was left out.
     parting : Parting or None
         The first calls at which the random streams part.
     """
@@ -33,55 +39,33 @@ class Report:
     agree: list[str] = field(default_factory=list)
     differ: dict[str, Difference] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
+    not_proved: list[Gap] = field(default_factory=list)
     only_in_reference: list[str] = field(default_factory=list)
     only_in_python: list[str] = field(default_factory=list)
     not_compared: dict[str, str] = field(default_factory=dict)
     parting: Parting | None = None
 
-    @classmethod
-    def of(
-        cls,
-        reference: Mapping[str, Any],
-        python: Mapping[str, Variable],
-        comparer: Comparer,
-        ignore: Collection[str] = (),
-    ) -> Self:
-        """Pair the variables by name, and compare them."""
-        report, theirs = cls(), {name: comparable(value) for name, value in reference.items()}
-        report.only_in_reference = [
-            name for name, v in theirs.items() if name not in python and has_data(v)
-        ]
-        unequal = []
-        for name, (ours, _, exemption) in python.items():
-            if name not in theirs:
-                report.only_in_python += [name] if has_data(ours) else []
-            elif any(fnmatchcase(name, pattern) for pattern in ignore):
-                report.not_compared[name] = "ignored"
-            elif not has_data(theirs[name]):
-                report.not_compared[name] = "not data"
-            elif exemption:
-                report.not_compared[name] = exemption
-            elif comparer.agree(theirs[name], ours):
-                report.agree.append(name)
-                comparer.remember(name, theirs[name])
-            else:
-                unequal.append(name)
-        for name in unequal:
-            if difference := comparer.first_difference(name, theirs[name], python[name].value):
-                report.differ[name], report.lines[name] = difference, python[name].line
-        if not (report.agree or report.differ):
-            raise GMMError(
-                "The two have no variable in common that can be compared. The reference has "
-                f"{listed(theirs) or 'none'}; Python has {listed(python) or 'none'}. Give the "
-                "results the same names, at the top level of the script or in its main()."
-            )
-        return report
+    @property
+    def verdict(self) -> str:
+        """'agree' only if every result was checked. A difference outranks a lack of proof."""
+        if self.differ or (self.parting and not self.parting.only_stops):
+            return "differ"
+        return "not proved" if self.not_proved or not self.agree else "agree"
+
+    @property
+    def options(self) -> list[str]:
+        """The options that pair what is not proved, where the values suggest it, or ignore it."""
+        named = [gap for gap in self.not_proved if gap.where not in (PRINTED, EVERYTHING)]
+        pairs = ",".join(f"{gap.where}={gap.equal}" for gap in named if gap.equal)
+        ignored = ",".join(gap.where for gap in named if not gap.equal)
+        words = ["--pair", pairs] * bool(pairs) + ["--ignore", ignored] * bool(ignored)
+        return words + ["--ignore-printed" for gap in self.not_proved if gap.where == PRINTED]
 
     def as_dict(self) -> dict[str, Any]:
         """Return the report as plain data, for JSON."""
         parting = self.parting and {
             side: call and {"function": call.function, "place": call.place, "draws": call.size}
-            for side, call in self.parting._asdict().items()
+            for side, call in zip(("reference", "python"), self.parting[:2], strict=True)
         }
         differ = [
             {
@@ -94,8 +78,12 @@ class Report:
             }
             for name, (where, what, cause) in self.differ.items()
         ]
-        names = ("agree", "only_in_reference", "only_in_python", "not_compared")
-        return {"differ": differ, "streams_part": parting} | {n: getattr(self, n) for n in names}
+        names = ("verdict", "agree", "only_in_reference", "only_in_python", "not_compared")
+        return {name: getattr(self, name) for name in (*names, "options")} | {
+            "differ": differ,
+            "not_proved": {gap.where: gap.why for gap in self.not_proved},
+            "streams_part": parting,
+        }
 
     def __str__(self) -> str:
         found = [
@@ -103,8 +91,8 @@ class Report:
             for name, difference in self.differ.items()
         ]
         parts = [_wrapped(f"First difference, at {line}, {first}") for line, first in found[:1]]
-        if self.parting:
-            theirs, ours = (str(call or "no further draw") for call in self.parting)
+        if self.parting and self.verdict == "differ":
+            theirs, ours = (str(call or "no further draw") for call in self.parting[:2])
             parts.append(
                 f"The random streams part here:\n  reference: {theirs}\n  Python:    {ours}\n"
                 + self.parting.advice
@@ -117,18 +105,32 @@ class Report:
             parts.append(
                 _wrapped("\n".join(["Later differences, which may follow from it:", *later]))
             )
+        gaps = [
+            f"  {gap}" + f" Its {gap.equal} is equal." * bool(gap.equal) for gap in self.not_proved
+        ]
+        if gaps:
+            parts.append(_wrapped("\n".join(["Not proved:", *gaps])))
+        if self.options:
+            parts.append(
+                "Pair each result that was renamed (--pair a=b), and ignore only what does not "
+                f"matter to you:\n  {shlex.join(self.options)}"
+            )
         lists = {
             "Agree": self.agree,
-            "Only in the reference": self.only_in_reference,
             "Only in Python": self.only_in_python,
             "Not compared": [f"{name} ({why})" for name, why in self.not_compared.items()],
         }
         rows = [_wrapped(f"{title}: {', '.join(names)}") for title, names in lists.items() if names]
-        compared = counted(len(self.agree) + len(self.differ), "variable")
-        verdict = f"differ in {len(self.differ)} of" if self.differ else "agree in"
-        return "\n\n".join(
-            [*parts, "\n".join([*rows, f"The two {verdict} the {compared} compared."])]
-        )
+        count = len(self.agree) + len(self.differ)
+        compared = counted(count, "result" if PRINTED in self.agree else "variable")
+        verdict = {
+            "agree": f"The two agree in the {compared} compared.",
+            "differ": f"The two differ in {len(self.differ)} of the {compared} compared."
+            if self.differ
+            else "The two differ in their random numbers.",
+            "not proved": "It is not proved that the two agree.",
+        }[self.verdict]
+        return "\n\n".join([*parts, "\n".join([*rows, verdict])])
 
 
 def _wrapped(text: str) -> str:

@@ -47,11 +47,11 @@ class OctaveFunction:
 class _Printed(io.TextIOBase):
     """Collects text among the other events of a call."""
 
-    def __init__(self, events: list[tuple[str, str, str]]) -> None:
-        self._events = events
+    def __init__(self, events: list[tuple[str, str, str]], form: str) -> None:
+        self._events, self._form = events, form
 
     def write(self, text: str) -> int:
-        self._events.append(("text", "", text))
+        self._events.append(("text", "", self._form.format(text)))
         return len(text)
 
 
@@ -66,14 +66,16 @@ class Bridge:
         Returns the user's file for one that Octave names.
     request : tuple
         The name and the call stack of the call that is being served.
+    text_form : str
+        What a served function prints goes into the {} of this text.
     """
 
     def __init__(self, channel: Channel, folder: Path, original: Callable[[str], Path]) -> None:
         self._channel, self.original = channel, original
         self._objects: dict[int, Any] = {}
-        self._own = (HARNESS, folder / "stand_ins", folder / "graphics")
+        self._own = (HARNESS, *(path for path in folder.iterdir() if path.is_dir()))
         self._kinds: dict[str, str] = {}
-        self.request = ("", "")
+        self.request, self.text_form = ("", ""), "{}"
         self.services: dict[str, Callable[..., Any]] = {
             "get_property": lambda *given: [served.get_property(*given)],
             "properties": lambda instance: [served.properties(instance)],
@@ -164,7 +166,8 @@ class Bridge:
             elif name in RANDOM_NAMES and self._is_private_draw(name, stack):
                 events.append(("builtin", "", ""))
             else:
-                with warnings.catch_warnings(action="always"), redirect_stdout(_Printed(events)):
+                printed = _Printed(events, self.text_form)
+                with warnings.catch_warnings(action="always"), redirect_stdout(printed):
                     warnings.showwarning = pass_on  # type: ignore[assignment]
                     outputs = served.serve(name, count, values)
         except (GMMError, MemoryError, OSError) as error:

@@ -90,17 +90,3 @@ class Child:
             with suppress(psutil.Error):
                 member.kill()
         self.process.wait()
-
-
-@contextmanager
-def exiting_on_signals() -> Iterator[None]:
-    """Turn a request to terminate into `SystemExit`, so that children are ended on the way out."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    if threading.current_thread() is not threading.main_thread():
-        numbers = []
-    before = {n: signal.signal(n, lambda number, _: sys.exit(128 + number)) for n in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

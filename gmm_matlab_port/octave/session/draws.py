@@ -11,6 +11,7 @@ from ...errors import counted
 from ...toolbox.random.rng import RandStream
 
 _MOST_NUMBERS, _MOST_CALLS = 20_000_000, 500_000
+_FITS = ("kmeans", "fit", "evalclusters")
 
 
 class Call(NamedTuple):
@@ -77,6 +78,8 @@ class Parting(NamedTuple):
 
     reference: Call | None
     python: Call | None
+    only_stops: bool
+    """Whether one script only stops drawing sooner than the other."""
 
     @property
     def advice(self) -> str:
@@ -99,9 +102,22 @@ def parting_of(reference: Record, python: Record) -> Parting | None:
     unequal = np.flatnonzero(first[:common] != second[:common])
     if not unequal.size and (len(first) == len(second) or not all(r.is_complete for r in records)):
         return None
-    # A call of another size shows only later, so go back to where both last began a call.
     starts = [np.cumsum([0, *(call.size for call in r.calls)]) for r in records]
     shared = np.intersect1d(starts[0], starts[1])
-    start = shared[shared <= (unequal[0] if unequal.size else common)][-1]
-    places = (int(np.searchsorted(own, start)) for own in starts)
-    return Parting(*([*r.calls, None][p] for r, p in zip(records, places, strict=True)))
+    shared = shared[shared <= (unequal[0] if unequal.size else common)]
+    # All calls for uniform numbers draw the same ones, so the numbers may part much later than the
+    # calls do. Look at each stretch between two places where both sides begin a call.
+    places = [np.searchsorted(own, shared) for own in starts]
+    overlaps = np.append(np.minimum(np.diff(places[0]), np.diff(places[1])) > 1, False)
+    calls: list[list[Any]] = [[*r.calls, None] for r in records]
+    for i, j, overlap in zip(places[0], places[1], overlaps, strict=True):
+        theirs, ours = calls[0][i], calls[1][j]
+        if theirs and ours and (overlap or _are_other_fits(theirs, ours)):
+            return Parting(theirs, ours, False)
+    return Parting(theirs, ours, not unequal.size)
+
+
+def _are_other_fits(theirs: Call, ours: Call) -> bool:
+    """Return whether two calls differ, where one is a fit, which no other call can stand for."""
+    names = {call.function.replace("fitgmdist", "fit") for call in (theirs, ours)}
+    return not names.isdisjoint(_FITS) and (len(names) > 1 or theirs.size != ours.size)

@@ -48,6 +48,8 @@ class Octave:
     timeout : float or None
     reads_input : bool
         Whether MATLAB's `input` may read standard input. It may by default.
+    loaded : list of Path
+        The .mat files that `load` has read.
 
     See Also
     --------
@@ -66,6 +68,7 @@ class Octave:
         self.timeout, self._stream = timeout, RandStream()
         self._noticed: set[str] = set()
         self._refusal = ""
+        self.loaded: list[Path] = []
         self._is_open, self.reads_input = False, True
         with ExitStack() as stack:
             name = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
@@ -158,6 +161,12 @@ class Octave:
                 bridge.call("port_keep", 0, "base")
             return bridge.call("port_store", 1, "variables")[0]
 
+    def watch(self, keep: Callable[[str, bool], None], *stand_ins: str) -> None:
+        """Have `keep` told of each path before it is changed, and use more folders of stand-ins."""
+        self.bridge.services["changes"] = lambda path, removes: keep(path, removes.item())
+        for name in ("watched", *stand_ins):
+            self.bridge.first_path.add(self.bridge.call("port_use", 1, name)[0])
+
     @contextmanager
     def _running(self, seed: int | None) -> Iterator[None]:
         """Give Octave the global stream and its time, and say where an error came from."""
@@ -191,14 +200,21 @@ class Octave:
         def refuse(message: str) -> None:
             raise UnsupportedError(message)
 
+        def load(file: str, *given: Any) -> list[Any]:
+            self.loaded.append(Path(file))
+            return [workspaces.for_script(self._notice, file, *given)]
+
         return {
             "caught": self._caught,
+            "changes": lambda *_: None,
+            "clock": lambda: [0.0],
             "copy_of": copy_of,
             "display": _display,
             "exit": leave,
             "input": self._input,
-            "load": lambda *given: [workspaces.for_script(self._notice, *given)],
+            "load": load,
             "notice": self._notice,
+            "original": lambda file: [file and str(self._sources.original(file))],
             "path_changed": self._path.look_again,
             "refuse": refuse,
             "save": lambda *given: workspaces.from_script(self._notice, *given),
@@ -240,7 +256,7 @@ class Octave:
         self.close()
 
 
-def _display(value: Any, name: str) -> list[str]:
+def _display(value: Any, name: str, *_: str) -> list[str]:
     name = name if name.isidentifier() or not name else "ans"
     if isinstance(value, np.ndarray):
         return [short_text(value, name)]

@@ -15,7 +15,8 @@ def _entry(value: float, width: int, style: str, scale: float) -> str:
     return text.rjust(width)
 
 
-def _matrix_text(matrix: Floats) -> str:
+def _layout(matrix: Floats) -> tuple[int, str, int]:
+    """Return the width and the style of each entry, and the power of ten that scales them all."""
     finite = matrix[np.isfinite(matrix)]
     largest = float(np.abs(finite).max(initial=0))
     width, style, power = 10, ".4f", 0
@@ -26,6 +27,18 @@ def _matrix_text(matrix: Floats) -> str:
             width, style = 13, ".4e"
         else:
             power = math.floor(math.log10(largest)) + (largest < 1)
+    return width, style, power
+
+
+def shown_digits(matrix: Floats) -> str:
+    """Return the numbers row by row, each as a whole with the digits that MATLAB shows of it."""
+    _, style, power = _layout(matrix)
+    scale = f"e{power}" if power else ""
+    return " ".join(f"{v / 10.0**power:{style}}{scale * math.isfinite(v)}" for v in matrix.flat)
+
+
+def _matrix_text(matrix: Floats) -> str:
+    width, style, power = _layout(matrix)
     parts = [f"   1.0e{power:+03d} *"] if power else []
     columns, step = matrix.shape[1], _LINE_WIDTH // width
     for start in range(0, columns, step):

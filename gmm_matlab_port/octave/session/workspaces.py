@@ -16,7 +16,8 @@ from ...toolbox.random.rng import GeneratorSettings
 from ..adapt.served import is_object
 
 
-def _leaves(value: Any) -> Iterator[Any]:
+def leaves(value: Any) -> Iterator[Any]:
+    """Yield all that a value holds, but for cells and structs themselves."""
     if isinstance(value, dict):
         items: Any = value.values()
     elif isinstance(value, np.ndarray) and value.dtype.names:
@@ -27,7 +28,7 @@ def _leaves(value: Any) -> Iterator[Any]:
         yield value
         return
     for item in items:
-        yield from _leaves(item)
+        yield from leaves(item)
 
 
 def is_data(value: Any) -> bool:
@@ -36,7 +37,7 @@ def is_data(value: Any) -> bool:
         leaf.dtype.kind in "biufcU"
         if isinstance(leaf, np.ndarray)
         else type(leaf) in (str, gmdistribution, GeneratorSettings) or mat_values.is_sparse(leaf)
-        for leaf in _leaves(value)
+        for leaf in leaves(value)
     )
 
 
@@ -72,18 +73,18 @@ def for_script(notice: Callable[[str], None], file: str, names: Any, is_regexp: 
 
 
 def write_workspace(
-    path: Path, variables: dict[str, Any], kept_from: Path | None = None
+    path: Path, variables: dict[str, Any], kept_from: Path | None = None, by_command: bool = False
 ) -> list[str]:
     """Write the variables that a file can hold, and return the other ones but figures."""
     kept = {name: value for name, value in variables.items() if is_data(value)}
-    write_variables(path, kept, kept_from=kept_from)
+    write_variables(path, kept, kept_from=kept_from, by_command=by_command)
     figures = {n for n, v in variables.items() if getattr(v, "class_name", "") == "port_handle"}
     return [name for name in variables if name not in kept and name not in figures]
 
 
 def from_script(notice: Callable[[str], None], file: str, variables: Any, append: Any) -> None:
     """Do a script's `save`."""
-    path = Path(file if Path(file).suffix else f"{file}.mat")
+    path = Path(file)
     with atomically(path) as draft:
         left_out = write_workspace(draft, variables, path if append and path.exists() else None)
     if left_out:

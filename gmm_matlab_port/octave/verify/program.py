@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...errors import GMMError, GMMWarning, listed
 from ..session.child import DEFAULT_SECONDS
+from ..session.scratch import Scratch
 from ..session.session import Octave
 
 FUNCTIONS = (
@@ -147,7 +147,8 @@ class Program:
 @contextmanager
 def opened(source: Path | None = None, seconds: float = DEFAULT_SECONDS) -> Iterator[Program]:
     """Yield the program in a folder. The files that it lacks are taken from this project."""
-    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        _copy_program(source or reference_folder(), Path(name))
-        with Octave(name, seconds) as octave:
-            yield Program(octave, Path(name), source is None)
+    with Scratch() as scratch:
+        _copy_program(source or reference_folder(), scratch.folder)
+        with Octave(scratch.folder, seconds) as octave:
+            octave.watch(scratch.keep)
+            yield Program(octave, scratch.folder, source is None)

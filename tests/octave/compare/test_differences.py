@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, strategies
+from scipy import sparse
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.octave import assert_same
@@ -20,7 +21,10 @@ GM = gmm.gmdistribution([[0, 1], [5, 2]], [1, 2], [0.3, 0.7])
         (np.array([True, False]), np.array([[1.0, 0.0]])),
         ([np.nan, np.inf], np.array([np.nan, np.inf])),
         ([1, 1e-17], np.array([1, -2e-17])),
-        (A.astype(np.float32), A),
+        (A, A.astype(np.float32)),
+        (2.0**60 + 1024, 2.0**60),
+        (sparse.csr_array(A), A),
+        (sparse.eye_array(10**6), sparse.eye_array(10**6, format="csc")),
         ({1: GM, 3: "a"}, np.array([[GM, np.empty((0, 0)), "a"]], object)),
         (SimpleNamespace(k=2, name=""), {"k": np.array([[2.0]]), "name": ""}),
         (pd.Series(["a", "b"]), np.array([["a"], ["b"]], object)),
@@ -38,6 +42,12 @@ def test_the_same_value_in_another_form_agrees(python, reference):
     [
         (1e-30, 1e-20, "the number 1e-20 in the reference.*\n.*nearly zero"),
         ([1, np.nan], np.array([1, 2]), r"1 of 2 entries differ. The first is \(2\)"),
+        (A.astype(np.float32), A, "entries differ"),
+        (10**9 + 1, 1e9, "the number 1000000000 in the reference"),
+        (np.array([2**60 + 1]), np.array([2**60]), "last digits"),
+        ([4e10, 2e-4], np.array([4e10, 1e-4]), "1 of 2 entries"),
+        (199, 200, "199 in Python.$"),
+        (sparse.eye_array(10**6) * 2, sparse.eye_array(10**6), "result.values"),
         ("a", "b", "'b' in the reference"),
         (None, 0, "empty in Python"),
         (len, 3, "builtin_function_or_method in Python"),

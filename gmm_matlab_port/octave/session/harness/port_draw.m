@@ -70,17 +70,23 @@ end
 end
 
 function value = unknown(name)
+% When compare runs a script again it varies these values, to learn which results depend on them.
 if ~ischar(name)
     name = 'get';
 end
 % A colour only ever goes back into a figure.
 if ~isempty(regexpi(name, 'color', 'once'))
     value = zeros(256, 3)(1:1 + 255 * ~isempty(regexpi(name, 'order|map', 'once')), :);
+    value(:) = port_store('is_varied') / 3;
     return
 end
 port_call('notice', sprintf('%s comes from a figure that was not drawn, so it is NaN here.', name));
 value = NaN(1, 2 + 2 * ~isempty(regexpi(name, '^axis$|position|size$', 'once')));
 if isempty(regexpi(name, 'lim|^.?axis$|position|screensize', 'once'))
     value = NaN;
+end
+port_store('has_made_up', true);
+if port_store('is_varied')
+    value(:) = 1000 * (1:numel(value));
 end
 end

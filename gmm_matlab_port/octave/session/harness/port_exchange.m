@@ -11,15 +11,15 @@ persistent bell_name = fullfile(getenv('GMM_PORT_FOLDER'), 'bell');
 persistent bell = -1;
 
 while true
-    fid = fopen(file, 'r+b');
+    fid = builtin('fopen', file, 'r+b');
     fprintf(fid, '%d %d\n%s', numel(values), numel(heading), heading);
     for place = 1:numel(values)
         write(fid, values{place});
     end
     fclose(fid);
     % A second name for standard output, which evalc does not capture. "fclose all" closes it.
-    if bell < 0 || ~strcmp(fopen(bell), bell_name)
-        bell = fopen(bell_name, 'w');
+    if bell < 0 || ~strcmp(builtin('fopen', bell), bell_name)
+        bell = builtin('fopen', bell_name, 'w');
         dup2(stdout, bell);
     end
     fflush(stdout);
@@ -29,7 +29,7 @@ while true
     if isempty(kind)
         builtin('exit', 1);  % Python has gone.
     end
-    fid = fopen(file, 'rb');
+    fid = builtin('fopen', file, 'rb');
     reply = cell(1, fread(fid, 1, 'double'));
     for place = 1:numel(reply)
         reply{place} = read(fid);

@@ -25,10 +25,14 @@ kept = struct();
 for name = chosen
     kept.(name{1}) = variables.(name{1});
 end
+file = make_absolute_filename(tilde_expand(words{1}));
+[~, ~, ending] = fileparts(file);
+file = [file, repmat('.mat', 1, isempty(ending) && ~ismember('-ascii', flags))];
+port_call('changes', file, false);
 if ismember('-ascii', flags)
     flags = intersect(flags, {'-ascii', '-double', '-tabs', '-append'});
-    builtin('save', flags{:}, words{1}, '-struct', 'kept');
+    builtin('save', flags{:}, file, '-struct', 'kept');
 else
-    port_call('save', port_absolute(words(1)){1}, kept, ismember('-append', flags));
+    port_call('save', file, kept, ismember('-append', flags));
 end
 end

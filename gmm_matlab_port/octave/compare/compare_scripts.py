@@ -1,0 +1,144 @@
+"""`compare_scripts`: a whole .m script beside its translation."""
+
+import io
+import warnings
+from collections.abc import Callable, Collection, Mapping
+from contextlib import redirect_stderr, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ...errors import GMMError, listed
+from ...files.paths import PathLike
+from ..session.child import DEFAULT_SECONDS
+from ..session.run_script import existing
+from ..session.scratch import Scratch, without_mirror
+from .differences import Comparer
+from .judgement import judged
+from .python_script import Wanted, run_python, size_of
+from .reference_script import run_reference
+from .report import PRINTED, Report
+from .run import Run, workspace_in
+from .values import plain_name
+
+
+class NothingComparedError(GMMError):
+    """The two scripts have no variable in common. `report` says what to add."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(
+            "The two have no variable in common that can be compared. Give the results the same "
+            "names, at the top level of the script or in its main(), or pair them (--pair)."
+        )
+        self.report = report
+
+
+def compare_scripts(
+    reference: PathLike,
+    script: PathLike,
+    *,
+    rtol: float | None = None,
+    atol: float = 0,
+    ignore: Collection[str] = (),
+    pair: Mapping[str, str] | None = None,
+    ignore_printed: bool = False,
+    timeout: float | None = DEFAULT_SECONDS,
+) -> Report:
+    """Run a Python script, and compare its variables, printed numbers and files with MATLAB's.
+
+    Both scripts run from seed 0 and with your rights, and each starts from the same files. Your
+    files are left as they were. What the scripts print is not shown.
+
+    Parameters
+    ----------
+    reference : str or path
+        A .m file, which runs as in `run_script`, or a workspace that MATLAB saved as .mat.
+    script : str or path
+        The translation.
+    rtol, atol : float, optional
+        As for `assert_same`.
+    ignore : collection of str
+        The reference's variables, fields and files to leave out. A * stands for any letters.
+    pair : dict, optional
+        Python's name for each variable or field of the reference that was renamed.
+    ignore_printed : bool, default False
+        Leave out the numbers that the scripts print.
+    timeout : float or None, default 300
+        The time limit of each script, in seconds.
+
+    Returns
+    -------
+    Report
+        Its `verdict` is 'agree', 'differ' or 'not proved'.
+
+    Raises
+    ------
+    GMMError
+        If a script fails, or nothing could be compared.
+
+    See Also
+    --------
+    run_script, assert_same
+
+    Examples
+    --------
+    >>> report = compare_scripts("analysis.m", "analysis.py")  # doctest: +SKIP
+    >>> assert report.verdict == "agree", report  # doctest: +SKIP
+    """
+    source, path = existing(reference, ".m", ".mat"), existing(script, ".py")
+    pair, is_script = pair or {}, source.suffix.lower() == ".m"
+    comparer = Comparer(rtol, atol, [ignore] if isinstance(ignore, str) else ignore, pair)
+    homes = [source.parent, path.parent]
+
+    def run_m(**options: Any) -> Run:
+        return _isolated(source, partial(run_reference, seconds=timeout, **options), homes)
+
+    theirs = run_m() if is_script else Run(workspace_in(source))
+    names = {plain_name(name) for name in (*theirs.variables, *pair.values())}
+    wanted = Wanted(names, set(map(size_of, theirs.variables.values())) - {None}, source.stem)
+    ours = _isolated(path, partial(run_python, wanted=wanted, seconds=timeout), homes)
+    for name, other in pair.items():
+        if name.isidentifier() and not (name in theirs.variables and other in ours.variables):
+            raise GMMError(
+                f"{name}={other} pairs nothing. The reference has {listed(theirs.variables)}; "
+                f"Python has {listed(ours.variables)}. The reference's name comes first."
+            )
+    theirs.printed = "" if ignore_printed else theirs.printed
+    report = judged(theirs, ours, comparer)
+    if is_script and (report.verdict != "agree" or report.parting):
+        report = _with_reruns(report, theirs, run_m, partial(judged, theirs, ours, comparer))
+    if not (report.agree or report.differ) and report.only_in_reference:
+        raise NothingComparedError(report)
+    return report
+
+
+def _isolated(script: Path, runner: Callable[[Path, Scratch], Run], homes: list[Path]) -> Run:
+    """Run a script, read the files that it wrote, and undo them."""
+    with Scratch() as scratch:
+        try:
+            run = runner(scratch.start(script, homes), scratch)
+        except GMMError as error:  # It must name the user's own folder.
+            error.args = (without_mirror(str(error)),)
+            raise
+        run.printed = without_mirror(run.printed)
+        run.add_files(scratch.written(scratch.mirrored(script.parent)))
+    return run
+
+
+def _with_reruns(
+    report: Report, first: Run, run_m: Callable[..., Run], judge: Callable[[Run], Report]
+) -> Report:
+    """Run the reference again, and leave out what changes: clock readings and the like."""
+    # If the script cannot go on with the varied values, nothing is left out.
+    with (
+        warnings.catch_warnings(action="ignore"),
+        redirect_stderr(io.StringIO()),
+        suppress(GMMError),
+    ):
+        report = judge(run_m(is_varied=True))
+        # A short time prints as 0.00 in every run, unless the clock is put forward.
+        if first.clock_readings and report.verdict == "not proved":
+            later = judge(run_m(is_varied=True, delay=7.7))
+            newly_left_out = later.not_compared.keys() - report.not_compared.keys()
+            report = report if newly_left_out - {PRINTED, *first.files} else later
+    return report

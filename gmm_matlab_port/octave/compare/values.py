@@ -1,0 +1,94 @@
+"""Values of either language in one form, so that they can be compared."""
+
+import dataclasses
+import os
+from collections.abc import Mapping
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from ...arguments.arrays import is_pandas
+from ...files.mat.values import FunctionText, is_sparse
+from ...toolbox.gmdistribution import gmdistribution
+from ...toolbox.random.rng import RandStream
+from ..session.scratch import without_mirror
+from ..session.wire import Reference
+
+_DEEPEST, _LARGEST_DENSE = 20, 1_000_000
+_NO_RESULTS = ("function_handle", "port_handle", "MException")
+
+
+@dataclasses.dataclass(frozen=True)
+class NotData:
+    """Stands for a value that cannot be compared. Functions and figures are not results."""
+
+    kind: str
+    is_result: bool = True
+
+
+def comparable(value: Any, depth: int = 0) -> Any:
+    """Return a value as text, a model, a list, a dict, or an array without axes of length 1."""
+
+    def inner(item: Any) -> Any:
+        return comparable(item, depth + 1)
+
+    if isinstance(value, Reference):
+        return NotData(value.class_name, value.class_name not in _NO_RESULTS)
+    if depth > _DEEPEST or callable(value) or isinstance(value, FunctionText):
+        return NotData(type(value).__name__, depth > _DEEPEST)
+    is_large_sparse = is_sparse(value) and np.prod(value.shape, dtype=float) > _LARGEST_DENSE
+    if is_large_sparse or isinstance(value, gmdistribution | NotData):
+        return value
+    if isinstance(value, str | os.PathLike):
+        return without_mirror(str(value)) or np.empty(0)
+    if dataclasses.is_dataclass(value):
+        fields = (f.name for f in dataclasses.fields(value) if not f.name.startswith("_"))
+        value = {name: getattr(value, name) for name in fields}
+    elif isinstance(value, RandStream):
+        value = {"Seed": value.Seed, "State": value.State}
+    elif isinstance(value, SimpleNamespace):
+        value = vars(value)
+    elif isinstance(value, tuple) and hasattr(value, "_asdict"):
+        value = value._asdict()
+    elif is_pandas(value) and value.ndim == 2:
+        # A table's columns have names. A matrix that pandas read has only their numbers.
+        is_table = any(isinstance(name, str) for name in value.columns)
+        value = (
+            {str(name): column for name, column in value.items()} if is_table else value.to_numpy()
+        )
+    if isinstance(value, Mapping):
+        if value and all(isinstance(key, int | np.integer) for key in value):
+            # It plays the part of a cell: models[k] for models{k}.
+            start = min(1, min(value))
+            if max(value) - start < 10 * len(value) + 100:
+                return [inner(value.get(key)) for key in range(start, max(value) + 1)]
+        return {str(key): inner(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [inner(item) for item in value]
+    if value is None:
+        return np.empty(0)
+    if not (
+        isinstance(value, int | float | complex) or hasattr(value, "__array__") or is_sparse(value)
+    ):
+        return NotData(type(value).__name__)
+    array = np.squeeze(value.toarray() if is_sparse(value) else np.asarray(value))
+    if array.dtype.kind in "biufc":
+        return array if array.size else np.empty(0)
+    if array.dtype.names and not array.ndim:
+        return {name: inner(array[name][()]) for name in array.dtype.names}
+    if array.dtype.kind not in "OUTV":
+        return NotData(str(array.dtype))
+    return [inner(item) for item in array] if array.ndim else inner(array.item())
+
+
+def has_data(value: Any) -> bool:
+    """Return whether a value from `comparable` holds a result, which must be compared."""
+    if isinstance(value, list | dict) and value:
+        return any(map(has_data, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, NotData) or value.is_result
+
+
+def plain_name(name: str) -> str:
+    """Return what GMModel and gm_model have in common."""
+    return name.replace("_", "").lower()

@@ -1,0 +1,134 @@
+"""No wrong translation agrees, and each right one does."""
+
+from pathlib import Path
+
+import pytest
+
+import gmm_matlab_port as gmm
+from gmm_matlab_port.octave import compare_scripts
+from scripts.mutate_translations import pairs, trial
+
+pytestmark = pytest.mark.usefixtures("needs_octave")
+DATA = "rng(1); X = [randn(50, 2); randn(50, 2) + 5];\n"
+IMPORTS = "import time\nimport numpy as np\nfrom gmm_matlab_port import *\n"
+PY_DATA = "rng(1); X = np.vstack([randn(50, 2), randn(50, 2) + 5])\n"
+
+
+def compare(m, py, **options):
+    Path("a.m").write_text(m)
+    Path("a.py").write_text(IMPORTS + py)
+    return compare_scripts("a.m", "a.py", **options)
+
+
+def gaps(report):
+    return [gap.where for gap in report.not_proved]
+
+
+def test_names_are_paired_only_where_that_is_certain():
+    report = compare(
+        "GMModel = 1; N = 2; n_ = 3; low = 4.5; high = 5.5; s.A_b = 6; s.c = 7; s.f = @sin;\n"
+        "for k = 1:2, end, k = 9; for j = 1:2, end\n"
+        "f = @cos; h = plot(1); m = containers.Map(); fid = fopen('a.m');",
+        "gm_model = 1; n = 2; top = 4.5; bottom = 5.5; s = {'ab': 6, 'extra': 0}; m = {}\n"
+        "for k in range(2): pass",
+    )
+    assert report.verdict == "not proved" and report.agree == ["GMModel"]
+    assert sorted(gaps(report)) == ["N", "high", "k", "low", "m", "n_", "s.c"]
+    assert report.options[:2] == ["--pair", "N=n,high=bottom,low=top"]
+
+
+def test_only_the_entries_that_change_are_left_out():
+    report = compare(
+        "tic; r.s = 1.5; r.secs = toc; row = [3, toc]; rows = {4, toc}; t = toc; start = tic;",
+        "r = {'s': 2.5, 'secs': 9}; row = [3, 9]; rows = [5, 9]; t = np.random.default_rng().random()",
+    )
+    assert [found.where for found in report.differ.values()] == ["r.s", "rows{1}"]
+    assert report.agree == ["row"] and not report.not_proved
+    assert report.not_compared.keys() == {"r.secs", "row", "rows{2}", "t", "start"}
+
+
+def test_what_changes_in_python_alone_differs():
+    report = compare("x = 0.5; t = 0.5;", "x = np.random.default_rng().random(); t = time.time()")
+    assert list(report.differ) == ["x", "t"]
+
+
+def test_after_a_shuffle_nothing_is_proved():
+    report = compare("rng('shuffle'); n = 3; ok = rand < 2;", "n = 3; ok = True")
+    assert report.verdict == "not proved" and "shuffle" in str(report)
+
+
+@pytest.mark.filterwarnings("ignore::gmm_matlab_port.GMMWarning")
+def test_values_of_a_figure_that_was_not_drawn_are_not_compared():
+    report = compare(
+        "x = 1:4; h = histogram(x, 2); c = h.FaceColor; counts = h.Values; most = max(counts);",
+        "x = [1, 2, 3, 4]; c = [1, 0, 0]; counts = [2, 2]; most = 2",
+    )
+    assert not report.differ and gaps(report) == ["c", "counts", "most"]
+
+
+@pytest.mark.parametrize(
+    ("m", "py", "verdict"),
+    [
+        ("x = [1.5 2]\ns.a = true\ndisp(x')", "x = [1.5, 2]; s = {'a': True}", "agree"),
+        ("x = [1.5 2]; x * 2", "x = [1.5, 2]", "not proved"),
+        ("x = [1.5 2]", "x = [1.5, 2]; print(3)", "not proved"),
+        ("x = 1; disp(x > 0); tic; toc", "x = 1; print(False)", "not proved"),
+        (
+            "disp(1000 * pi * (1:12)); c = {7, 'a'}",
+            "print(1000 * np.pi * np.arange(1, 13))\nc = [7, 'a']; print(c)",
+            "agree",
+        ),
+        ("x = 1; tic; fprintf('%.0f s\\n', toc);", "x = 1; print('3 s')", "agree"),
+        ("x = 1; tic; t = toc; fprintf('%.1f\\n', 0);", "x = 1; print(0.5)", "not proved"),
+        ("disp('Nothing')", "", "not proved"),
+    ],
+)
+def test_printed_numbers(m, py, verdict):
+    assert compare(m, py).verdict == verdict
+
+
+def test_files_that_are_written_are_results():
+    report = compare(
+        "x = [1.5 2]; csvwrite('same.csv', x * 2); csvwrite('other.csv', x * 3); csvwrite('no.csv', x);"
+        "y = 1; save('old.mat', 'y'); y = 2; save('copy.mat'); z = 5; save('z.mat', 'z'); clear z",
+        "x = np.array([1.5, 2]); y = 2; np.savetxt('same.csv', [x * 2], delimiter=',')\n"
+        "np.savetxt('other.csv', x[::-1] * 3); save('z.mat', z=6)",
+    )
+    assert "same.csv" in report.agree and list(report.differ) == ["z.mat"]
+    assert sorted(gaps(report)) == ["no.csv", "old.mat", "other.csv"]
+
+
+def test_the_first_call_that_differs_is_named_though_its_numbers_are_the_same():
+    report = compare(
+        DATA + "for c = 1:3, for k = 2:4, kmeans(X, k); end, fitgmdist(X, 2); end",
+        PY_DATA + "for c in range(3): kmeans(X, 2); kmeans(X, 3); fitgmdist(X, 2)",
+    )
+    assert report.verdict == "differ" and not report.differ
+    assert [call.function for call in report.parting[:2]] == ["kmeans", "fitgmdist"]
+
+
+def test_one_side_may_stop_drawing_sooner():
+    assert compare(DATA + "plot(rand(9, 1));", PY_DATA).verdict == "agree"
+
+
+def test_ordinary_python_does_not_break_it():
+    report = compare(
+        "x = [1 2]; data = 3;",
+        "import sys, scipy.sparse\nnp.savez('x.npz', x=[1, 2])\n"
+        "with np.load('x.npz') as data: x = data['x']\nclosed = data\n"
+        "huge = scipy.sparse.eye_array(10**6); lines = (1 / 0 for _ in x); loop = []; loop.append(loop)\n"
+        "sys.stdout.reconfigure(line_buffering=True); sys.stdout.buffer.write(b'\\xff')",
+    )
+    assert report.agree == ["x"] and gaps(report) == ["data"]
+
+
+def test_an_error_names_the_users_folder():
+    with pytest.raises(gmm.GMMError) as caught:
+        compare("load absent", "")
+    assert f" in {Path.cwd()} " in str(caught.value)
+
+
+@pytest.mark.parametrize("name", ["renamed", "only_printed", "timed", "cached", "only_written"])
+def test_a_translation_agrees_and_a_mutant_does_not(name):
+    found = {kind: verdict for kind, verdict, _ in trial(pairs()[name], 1, seed=1)}
+    assert found["faithful"] == "agree" and found["changes"] in ("differ", "not proved")
