@@ -117,7 +117,7 @@ def last_assignments(source: str) -> dict[str, str]:
         if statement.first == "function" and statement is not first:
             break
         left, right = split_assignment(statement)
-        if statement.first in ("for", "parfor"):
+        if statement.first in ("for", "parfor", "catch"):
             names = (token.text for token in statement.tokens[1:] if token.kind == "word")
             words[next(names, "")] = statement.first
         elif right:

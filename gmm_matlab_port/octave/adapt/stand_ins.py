@@ -101,7 +101,8 @@ end""",
 }
 # What `harness/port_watched.m` reports on, in a session that is watched.
 _WATCHED = """
-    __mkdir__ audiowrite copyfile cputime diary etime fopen imwrite movefile rename rmdir toc unlink
+    __mkdir__ audiowrite copyfile diary fopen imwrite movefile rename rmdir unlink
+    cputime gettimeofday time toc
 """
 _DISPLAYED = "cell struct logical single int8 uint8 int16 uint16 int32 uint32 int64 uint64"
 _HANDLE_METHODS = {

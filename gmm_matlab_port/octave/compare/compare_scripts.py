@@ -17,7 +17,7 @@ from .differences import Comparer
 from .judgement import judged
 from .python_script import Wanted, run_python, size_of
 from .reference_script import run_reference
-from .report import PRINTED, Report
+from .report import Report
 from .run import Run, workspace_in
 from .values import plain_name
 
@@ -106,7 +106,7 @@ def compare_scripts(
     theirs.printed = "" if ignore_printed else theirs.printed
     report = judged(theirs, ours, comparer)
     if is_script and (report.verdict != "agree" or report.parting):
-        report = _with_reruns(report, theirs, run_m, partial(judged, theirs, ours, comparer))
+        report = judged(theirs, ours, comparer, _run_again(theirs, run_m))
     if not (report.agree or report.differ) and report.only_in_reference:
         raise NothingComparedError(report)
     return report
@@ -125,20 +125,15 @@ def _isolated(script: Path, runner: Callable[[Path, Scratch], Run], homes: list[
     return run
 
 
-def _with_reruns(
-    report: Report, first: Run, run_m: Callable[..., Run], judge: Callable[[Run], Report]
-) -> Report:
-    """Run the reference again, and leave out what changes: clock readings and the like."""
-    # If the script cannot go on with the varied values, nothing is left out.
+def _run_again(first: Run, run_m: Callable[..., Run]) -> Run:
+    """Return a second run of the reference, which shows what changes, or the first if it fails."""
     with (
         warnings.catch_warnings(action="ignore"),
         redirect_stderr(io.StringIO()),
         suppress(GMMError),
     ):
-        report = judge(run_m(is_varied=True))
-        # A short time prints as 0.00 in every run, unless the clock is put forward.
-        if first.clock_readings and report.verdict == "not proved":
-            later = judge(run_m(is_varied=True, delay=7.7))
-            newly_left_out = later.not_compared.keys() - report.not_compared.keys()
-            report = report if newly_left_out - {PRINTED, *first.files} else later
-    return report
+        # A short time can be the same twice, unless the clock is put forward. But that must not
+        # end a loop that has a time limit.
+        again = run_m(is_varied=True, delay=7.7)
+        return again if again.clock_readings == first.clock_readings else run_m(is_varied=True)
+    return first

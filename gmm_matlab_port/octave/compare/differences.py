@@ -194,8 +194,10 @@ class Comparer:
         if is_sparse(theirs) or is_sparse(ours):
             theirs, ours = _nonzeros(theirs), _nonzeros(ours)
         if isinstance(theirs, np.ma.MaskedArray):  # What is left out is made equal.
-            fits = getattr(ours := _as_numbers(ours), "shape", None) == theirs.shape
-            theirs, ours = theirs.data, np.where(theirs.mask, theirs.data, ours) if fits else ours
+            if getattr(ours := _as_numbers(ours), "shape", None) != theirs.shape:
+                yield Gap(where, "it changes from run to run, and has another size in Python.")
+                return
+            theirs, ours = theirs.data, np.where(theirs.mask, theirs.data, ours)
         if isinstance(theirs, np.ndarray) or isinstance(ours, np.ndarray):
             theirs, ours = _as_numbers(theirs), _as_numbers(ours)
         both = f"{_described(theirs)} in the reference, and {_described(ours)} in Python."

@@ -55,7 +55,7 @@ def _loops_of_workspace(theirs: Run, ours: Run, comparer: Comparer) -> set[str]:
     return {
         n
         for n, v in counters.items()
-        if not v.ndim and comparer.agree(v + 1, theirs.variables.get(n))
+        if not v.ndim and comparer.agree(np.asarray(v + 1), theirs.variables.get(n))
     }
 
 

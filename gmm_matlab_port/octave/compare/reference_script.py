@@ -19,6 +19,7 @@ from .run import Run
 from .values import NotData, comparable
 
 _SERVED_TEXT = "\x0e{}\x0f"
+_NOT_OWN = re.compile(_SERVED_TEXT.format("(?s:.*?)") + r"| Columns? \d+( \w+ \d+)?:")
 _LONGEST_ROW_SHOWN = 10
 """Of what a cell or a struct holds, MATLAB shows only short rows."""
 
@@ -44,11 +45,11 @@ def run_reference(
     With `is_varied`, figures that are not drawn give other values. Each reading of the clock puts
     it forward by `delay` seconds.
     """
-    run, output = Run({}, Record()), io.StringIO()
+    run, output, displayed = Run({}, Record()), io.StringIO(), []
 
     def display(value: Any, name: str, argument: str = "") -> list[str]:
         text = _shown(value)
-        run.displayed.append((re.sub(r"(\.\w+)*'?$", "", argument or name), text))
+        displayed.append(((argument or name).removesuffix("'"), text))
         return [f"{name if name.isidentifier() and name != 'ans' else ''} {text}\n"]
 
     def read_clock() -> list[float]:
@@ -61,12 +62,14 @@ def run_reference(
         bridge.services |= {"display": display, "clock": read_clock}
         bridge.text_form = _SERVED_TEXT
         bridge.call("port_store", 0, "is_varied", is_varied)
-        run.variables = comparable(octave.run(script, draws=run.draws))
+        variables = octave.run(script, draws=run.draws)
         run.reads_figures = bridge.call("port_store", 1, "has_made_up")[0].item()
-    run.printed = re.sub(_SERVED_TEXT.format("(?s:.*?)"), "", output.getvalue())
+    run.variables, run.printed = comparable(variables), _NOT_OWN.sub("", output.getvalue())
+    final = {name: _shown(variables[name]) for name in dict(displayed) if name in variables}
+    run.displayed = [(name, text) for name, text in displayed if final.get(name) == text]
     for name, word in last_assignments(decode(script).text).items():
         if word in ("for", "parfor"):
             run.loops.add(name)
-        elif word == "fopen" and name in run.variables:
-            run.variables[name] = NotData("file", is_result=False)
+        elif word in ("fopen", "catch") and name in run.variables:
+            run.variables[name] = NotData(word, is_result=False)
     return run

@@ -22,7 +22,7 @@ class Run:
     lines: dict[str, int] = field(default_factory=dict)
     printed: str = ""
     displayed: list[tuple[str, str]] = field(default_factory=list)
-    """The name and the text of each variable that was displayed."""
+    """The name and the text of each variable that was displayed with its final value."""
     files: dict[str, Any] = field(default_factory=dict)
     """The variables of each .mat file that was written, and the bytes of any other file."""
     clock_readings: int = 0

@@ -80,6 +80,12 @@ def test_values_of_a_figure_that_was_not_drawn_are_not_compared():
         ),
         ("x = 1; tic; fprintf('%.0f s\\n', toc);", "x = 1; print('3 s')", "agree"),
         ("x = 1; tic; t = toc; fprintf('%.1f\\n', 0);", "x = 1; print(0.5)", "not proved"),
+        (
+            "x = 1; tic; for i = 1:3, if toc > 5, break, end, end, disp(2 * i)",
+            "x = 1; print(5)",
+            "not proved",
+        ),
+        ("for x = 1:2, y = x / 4, end", "y = 0.5", "not proved"),
         ("disp('Nothing')", "", "not proved"),
     ],
 )
@@ -130,5 +136,5 @@ def test_an_error_names_the_users_folder():
 
 @pytest.mark.parametrize("name", ["renamed", "only_printed", "timed", "cached", "only_written"])
 def test_a_translation_agrees_and_a_mutant_does_not(name):
-    found = {kind: verdict for kind, verdict, _ in trial(pairs()[name], 1, seed=1)}
+    found = {kind: verdict for kind, verdict, _ in trial(pairs()[name], 1, seed=2)}
     assert found["faithful"] == "agree" and found["changes"] in ("differ", "not proved")

@@ -17,7 +17,7 @@ for name = {'statistics', 'image'}
         pkg('load', name{1});
     end
 end
-for name = {'audiowrite', 'copyfile', 'etime', 'imwrite', 'movefile', 'which'}
+for name = {'audiowrite', 'copyfile', 'imwrite', 'movefile', 'which'}
     originals.(name{1}) = str2func(name{1});  % A handle outlasts the stand-in that hides its file.
 end
 port_store('originals', originals);

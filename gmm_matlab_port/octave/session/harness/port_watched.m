@@ -3,7 +3,7 @@ function varargout = port_watched(name, varargin)
 
 texts = varargin(cellfun('ischar', varargin));
 switch name
-    case {'toc', 'cputime', 'etime'}
+    case {'toc', 'cputime', 'gettimeofday', 'time'}
         if nargout > 0 || ~strcmp(name, 'toc')  % Otherwise it would only print the time.
             [varargout{1:max(nargout, 1)}] = original(name, varargin{:});
             varargout{1} = varargout{1} + port_call('clock');
@@ -23,8 +23,9 @@ switch name
         sources = glob(varargin{1})';
         changes(varargin(2), false);
         if isfolder(varargin{2})
-            changes(fullfile(varargin{2}, regexprep(sources, '.*[/\\](?=.)', '')), true);
-            changes(fullfile(varargin{2}, regexprep(sources, '.*[/\\](?=.)', '')), false);
+            targets = fullfile(varargin{2}, regexprep(sources, '.*[/\\](?=.)', ''));
+            changes(cellstr(targets), true);
+            changes(cellstr(targets), false);
         end
         if strcmp(name, 'movefile')
             changes([sources, varargin(2)(~isfolder(varargin{2}))], true);
