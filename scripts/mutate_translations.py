@@ -149,10 +149,10 @@ def _remembering_the_reference() -> Iterator[None]:
     module = import_module(compare_scripts.__module__)
     isolated, runs = module._isolated, {}
 
-    def remembered(script: Path, runner: Any, homes: list[Path]) -> Any:
+    def remembered(script: Path, runner: Any, *others: Any) -> Any:
         key = str(runner.keywords)
         if script.suffix == ".py" or key not in runs:
-            runs[key] = isolated(script, runner, homes)
+            runs[key] = isolated(script, runner, *others)
         return copy.deepcopy(runs[key])
 
     with mock.patch.object(module, "_isolated", remembered):

@@ -21,11 +21,13 @@ pytestmark = pytest.mark.usefixtures("needs_octave")
 M = """
 x = load('../data/x.txt'); log = fileread('log.txt'); far = fileread('TOP/far/log.txt');
 is_fresh = ~exist('new.txt', 'file') && ~exist('../out/new.mat', 'file');
-for place = {'log.txt', 'new.txt', '../data/x.txt', 'TOP/far/log.txt', [mfilename('fullpath') '.txt']}
+beside = [mfilename('fullpath') '.txt'];
+for place = {'log.txt', 'new.txt', '../data/x.txt', 'TOP/far/log.txt', beside}
     fid = fopen(place{1}, 'a'); fprintf(fid, 'more'); fclose(fid);
 end
 save('work.mat', 'x'); save('../out/new', 'x'); save('TOP/code/work.mat', 'x', '-append');
-save('TOP/far/a.txt', 'x', '-ascii'); dlmwrite('TOP/far/b.txt', x); imwrite(uint8(eye(2)), 'TOP/far/c.png');
+save('TOP/far/a.txt', 'x', '-ascii'); dlmwrite('TOP/far/b.txt', x);
+imwrite(uint8(eye(2)), 'TOP/far/c.png');
 mkdir('TOP/far/one/two'); copyfile('log.txt', 'TOP/far/one'); copyfile('log.txt', 'TOP/far');
 movefile('TOP/far/tree', 'TOP/far/moved'); dlmwrite('TOP/far/moved/leaf.txt', 1);
 delete('old.txt'); delete('TOP/code/old.txt'); rmdir('../out', 's'); rmdir('TOP/out', 's');
@@ -43,7 +45,8 @@ for place in ['log.txt', 'new.txt', '../data/x.txt', 'TOP/far/log.txt', __file__
 save('work.mat', x=x); save('../out/new', x=x); save('TOP/code/work.mat', x=x)
 os.makedirs('TOP/far/one/two'); np.save('TOP/far/one/a', x); shutil.copy('log.txt', 'TOP/far')
 os.rename('TOP/far/tree', 'TOP/far/moved'); Path('TOP/far/moved/leaf.txt').write_text('1')
-os.remove('old.txt'); Path('TOP/code/old.txt').unlink(); shutil.rmtree('../out'); shutil.rmtree('TOP/out')
+os.remove('old.txt'); Path('TOP/code/old.txt').unlink()
+shutil.rmtree('../out'); shutil.rmtree('TOP/out')
 os.system('echo more >> log.txt')
 """
 
@@ -75,7 +78,7 @@ def project(m="", py=""):
 
 def test_each_side_starts_from_the_same_files_and_leaves_them(run):
     before = project()
-    run("compare code/a.m code/a.py --ignore *.txt,*.mat,*.png")
+    run("compare code/a.m code/a.py --ignore beside,*.txt,*.mat,*.png")
     assert state() == before
 
 

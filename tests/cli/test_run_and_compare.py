@@ -38,8 +38,8 @@ def test_what_a_script_writes_lands_beside_the_users_own_files(needs_octave, run
     Path("code").mkdir()
     Path("code/helper.m").write_text("function p = helper()\np = mfilename('fullpath');")
     Path("code/a.m").write_text(
-        "places = {which('helper'), which(mfilename), helper(), eval('mfilename(''fullpath'')'), ...\n"
-        "    feval(@() mfilename('fullpath')), local()};\n"
+        "places = {which('helper'), which(mfilename), helper(), ...\n"
+        "    eval('mfilename(''fullpath'')'), feval(@() mfilename('fullpath')), local()};\n"
         "for n = 1:6, save(fullfile(fileparts(places{n}), num2str(n)), 'n'); end\n"
         "fprintf(fopen('open.txt', 'w'), 'never closed');\n"
         "function p = local(), p = mfilename('fullpath'); end"

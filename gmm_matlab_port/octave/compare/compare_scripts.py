@@ -18,7 +18,7 @@ from .judgement import judged
 from .python_script import Wanted, run_python, size_of
 from .reference_script import run_reference
 from .report import Report
-from .run import Run, workspace_in
+from .run import Run, content_of, workspace_in
 from .values import plain_name
 
 
@@ -96,7 +96,7 @@ def compare_scripts(
     theirs = run_m() if is_script else Run(workspace_in(source))
     names = {plain_name(name) for name in (*theirs.variables, *pair.values())}
     wanted = Wanted(names, set(map(size_of, theirs.variables.values())) - {None}, source.stem)
-    ours = _isolated(path, partial(run_python, wanted=wanted, seconds=timeout), homes)
+    ours = _isolated(path, partial(run_python, wanted=wanted, seconds=timeout), homes, theirs)
     for name, other in pair.items():
         if name.isidentifier() and not (name in theirs.variables and other in ours.variables):
             raise GMMError(
@@ -112,8 +112,13 @@ def compare_scripts(
     return report
 
 
-def _isolated(script: Path, runner: Callable[[Path, Scratch], Run], homes: list[Path]) -> Run:
-    """Run a script, read the files that it wrote, and undo them."""
+def _isolated(
+    script: Path,
+    runner: Callable[[Path, Scratch], Run],
+    homes: list[Path],
+    beside: Run | None = None,
+) -> Run:
+    """Run a script, and read the files that it wrote, if the run `beside` it wrote them too."""
     with Scratch() as scratch:
         try:
             run = runner(scratch.start(script, homes), scratch)
@@ -121,7 +126,9 @@ def _isolated(script: Path, runner: Callable[[Path, Scratch], Run], homes: list[
             error.args = (without_mirror(str(error)),)
             raise
         run.printed = without_mirror(run.printed)
-        run.add_files(scratch.written(scratch.mirrored(script.parent)))
+        for name, file in scratch.written(scratch.mirrored(script.parent)).items():
+            if beside is None or name in beside.files:
+                run.files[name] = content_of(file)
     return run
 
 

@@ -87,7 +87,7 @@ class Report:
 
     def __str__(self) -> str:
         found = [
-            (f"line {self.lines[name] or '?'}", difference)
+            (f"line {self.lines[name]}" if self.lines[name] else "the end", difference)
             for name, difference in self.differ.items()
         ]
         parts = [_wrapped(f"First difference, at {line}, {first}") for line, first in found[:1]]

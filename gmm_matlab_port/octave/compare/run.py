@@ -24,18 +24,17 @@ class Run:
     displayed: list[tuple[str, str]] = field(default_factory=list)
     """The name and the text of each variable that was displayed with its final value."""
     files: dict[str, Any] = field(default_factory=dict)
-    """The variables of each .mat file that was written, and the bytes of any other file."""
+    """The content of each file that was written."""
     clock_readings: int = 0
     reads_figures: bool = False
 
-    def add_files(self, paths: dict[str, Path]) -> None:
-        """Read the files that the script wrote."""
-        for name, path in paths.items():
-            with suppress(GMMError):
-                if path.suffix.lower() == ".mat":
-                    self.files[name] = workspace_in(path)
-                    continue
-            self.files[name] = path.read_bytes()
+
+def content_of(path: Path) -> dict[str, Any] | bytes:
+    """Return the variables of a .mat file, and the bytes of any other."""
+    with suppress(GMMError):
+        if path.suffix.lower() == ".mat":
+            return workspace_in(path)
+    return path.read_bytes()
 
 
 def workspace_in(path: Path) -> dict[str, Any]:

@@ -17,6 +17,8 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
+from ...errors import GMMError
+
 _MOST_ENTRIES, _MOST_BYTES = 2_000, 50_000_000
 
 
@@ -75,8 +77,8 @@ class Scratch:
                 has_room = is_near and entries < _MOST_ENTRIES and os.access(path, os.R_OK)
                 may_copy = has_room and waiting is own and kind in (stat.S_IFREG, stat.S_IFLNK)
                 if path == script or (may_copy and size + path.lstat().st_size < _MOST_BYTES):
-                    size += shutil.copy2(path, twin, follow_symlinks=False).lstat().st_size
-                    self._times[twin] = _time(twin)
+                    shutil.copy2(path, twin, follow_symlinks=False)
+                    self._times[twin], size = _time(twin), size + twin.lstat().st_size
                 elif has_room and kind == stat.S_IFDIR:
                     twin.mkdir()
                     waiting.append(path)
@@ -120,8 +122,7 @@ class Scratch:
             if path.is_file() and _time(path) != time
         }
 
-    def undo(self) -> None:
-        """Put the user's files back, and remove the folder. If that fails, the backups stay."""
+    def _undo(self) -> None:
         for path, copy in self._backups():
             now, before = _kind(path), _kind(copy)
             if now == stat.S_IFDIR != before:
@@ -133,10 +134,16 @@ class Scratch:
             elif before and not (_time(path) == _time(copy) > 0 and filecmp.cmp(path, copy, False)):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(copy, path, follow_symlinks=False)
-        shutil.rmtree(self.folder, ignore_errors=True)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.undo()
+        try:
+            self._undo()
+        except (OSError, KeyboardInterrupt) as error:
+            raise GMMError(
+                f"Not all files that the script changed were put back ({error!r}). {self._log} "
+                "names a copy of each."
+            ) from error
+        shutil.rmtree(self.folder, ignore_errors=True)

@@ -40,7 +40,7 @@ def test_names_are_paired_only_where_that_is_certain():
 def test_only_the_entries_that_change_are_left_out():
     report = compare(
         "tic; r.s = 1.5; r.secs = toc; row = [3, toc]; rows = {4, toc}; t = toc; start = tic;",
-        "r = {'s': 2.5, 'secs': 9}; row = [3, 9]; rows = [5, 9]; t = np.random.default_rng().random()",
+        "r = {'s': 2.5, 'secs': 9}; row = [3, 9]; rows = [5, 9]; t = time.time()",
     )
     assert [found.where for found in report.differ.values()] == ["r.s", "rows{1}"]
     assert report.agree == ["row"] and not report.not_proved
@@ -95,7 +95,8 @@ def test_printed_numbers(m, py, verdict):
 
 def test_files_that_are_written_are_results():
     report = compare(
-        "x = [1.5 2]; csvwrite('same.csv', x * 2); csvwrite('other.csv', x * 3); csvwrite('no.csv', x);"
+        "x = [1.5 2]; csvwrite('same.csv', x * 2); csvwrite('other.csv', x * 3);"
+        "csvwrite('no.csv', x);"
         "y = 1; save('old.mat', 'y'); y = 2; save('copy.mat'); z = 5; save('z.mat', 'z'); clear z",
         "x = np.array([1.5, 2]); y = 2; np.savetxt('same.csv', [x * 2], delimiter=',')\n"
         "np.savetxt('other.csv', x[::-1] * 3); save('z.mat', z=6)",
@@ -122,7 +123,8 @@ def test_ordinary_python_does_not_break_it():
         "x = [1 2]; data = 3;",
         "import sys, scipy.sparse\nnp.savez('x.npz', x=[1, 2])\n"
         "with np.load('x.npz') as data: x = data['x']\nclosed = data\n"
-        "huge = scipy.sparse.eye_array(10**6); lines = (1 / 0 for _ in x); loop = []; loop.append(loop)\n"
+        "huge = scipy.sparse.eye_array(10**6)\n"
+        "lines = (1 / 0 for _ in x); loop = []; loop.append(loop)\n"
         "sys.stdout.reconfigure(line_buffering=True); sys.stdout.buffer.write(b'\\xff')",
     )
     assert report.agree == ["x"] and gaps(report) == ["data"]
