@@ -110,7 +110,7 @@ class Report:
         ]
         if gaps:
             parts.append(_wrapped("\n".join(["Not proved:", *gaps])))
-        if self.options:
+        if self.options and self.verdict != "differ":
             parts.append(
                 "Pair each result that was renamed (--pair a=b), and ignore only what does not "
                 f"matter to you:\n  {shlex.join(self.options)}"
