@@ -16,6 +16,8 @@ from ..errors import GMMError
 
 _CALLS = {"CALL", "CALL_KW", "CALL_FUNCTION_EX"}
 _IGNORED = {"EXTENDED_ARG", "NOP", "PUSH_NULL"}
+# These can carry the names of the keywords, and then have the position of a method.
+_CONSTANTS = {"KW_NAMES", "LOAD_CONST"}
 _ATTRIBUTES = {"LOAD_ATTR", "LOAD_METHOD"}
 _VARIABLES = ("LOAD_NAME", "LOAD_GLOBAL", "LOAD_FAST", "LOAD_DEREF")
 _MOST_CODES = 512
@@ -85,7 +87,7 @@ def _callee(earlier: list[dis.Instruction], call: dis.Instruction) -> tuple[str,
         part = step.positions
         assert part and whole
         starts_alike = (part.lineno, part.col_offset) == (whole.lineno, whole.col_offset)
-        if not names and (not starts_alike or part == whole):
+        if not names and (not starts_alike or part == whole or step.opname in _CONSTANTS):
             continue
         if step.opname in _ATTRIBUTES:
             names.insert(0, step.argval)

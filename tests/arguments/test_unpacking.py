@@ -1,5 +1,6 @@
 """The reading of the caller's bytecode. This file needs only NumPy and pytest, on any Python."""
 
+import ast
 import asyncio
 import functools
 import inspect
@@ -24,11 +25,18 @@ def three(x=0, *pairs, Option=None, nargout=1):
 
 class Model:
     @accepts_pairs()
-    def method(self, x=0, *, nargout=1):
+    def method(self, x=0, *, Option=None, nargout=1):
         return outputs(nargout, ROWS, "second", "third")
 
 
+@pytest.fixture(autouse=True)
+def _own_module(monkeypatch):
+    """Python compiles a call on a name in another way if it has seen that name imported."""
+    monkeypatch.setitem(sys.modules, "own_module", types.SimpleNamespace(three=three, other=three))
+
+
 SCOPES = {
+    "notebook": None,
     "module": "{}",
     "function": "def f(alias=alias):\n {}\n return a, b\na, b = f()",
     "closure": "def f(three, alias, model):\n def g():\n  {}\n  return a, b\n return g()\n"
@@ -50,12 +58,17 @@ def run(line, scope="{}"):
         "model": Model(),
         "Model": Model,
         "bound": Model().method,
-        "box": types.SimpleNamespace(three=three, other=three, list=list),
+        "box": types.SimpleNamespace(three=three, other=three, list=list, sorted=sorted),
         "partial": functools.partial(three, Option=1),
         "table": [three],
         "run": asyncio.run,
     }
-    exec(scope.format(line), names)
+    if scope is None:  # As a notebook does, which compiles one statement at a time.
+        exec("import own_module as module", names)
+        for statement in ast.parse(line).body:
+            exec(compile(ast.Interactive([statement]), "cell", "single"), names)
+    else:
+        exec("import own_module as module\n" + scope.format(line), names)
     return [names["a"], names["b"]]
 
 
@@ -74,6 +87,13 @@ def test_unpacking_asks_for_outputs(scope):
         "a, b = box.other(1)",
         "a, b = model.method(1)",
         "a, b = model.method(*[1])",
+        *(
+            f"a, b = {callee}({arguments})"
+            for callee in ("module.three", "module.other", "box.other", "model.method", "alias")
+            for arguments in ("Option=5", "1, Option=alias", "1,\nOption=5,\n", "1, **{'opt': 5}")
+        ),
+        "a, b = Model().method(1, Option=5)",
+        "a, b = (model\n.method(1, Option=5))",
         "a, b = Model().method()",
         "a, b = (Model()\n.method(1))",
         "a, b = alias(1)",
@@ -92,6 +112,7 @@ def test_other_unpacking_is_left_alone(scope):
         "a, b = list(map(three, [1, 2]))",
         "a, b = box.list(map(three, [1, 2]))",
         "a, b = tuple(map(model.method, [1, 2]))",
+        "a, b = box.sorted(map(three, [1, 2]), key=len)",
         "a, b = map(three, [1, 2])",
         "a, b = [three(i) for i in (1, 2)]",
         "a, b = three(1), three(2)",
