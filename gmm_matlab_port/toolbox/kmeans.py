@@ -75,6 +75,7 @@ def kmeans(
     Start : {'plus', 'sample', 'uniform', 'cluster'}, or (k, d) or (k, d, replicates) centres
     Replicates : int, default 1
     MaxIter : int, default 100
+        With 1, each row gets the label of the nearest row of `Start`, if no cluster is empty.
     EmptyAction : {'singleton', 'drop', 'error'}
     Display : {'off', 'final', 'iter'}
     OnlinePhase : 'off'
@@ -115,7 +116,8 @@ def kmeans(
     choice("OnlinePhase", OnlinePhase, ("off",))
     display, limit, _ = settings_from(Options)
     display = display if Display is None else choice("Display", Display, DISPLAYS)
-    limit = limit if MaxIter is None else whole("MaxIter", MaxIter)
+    # The last iteration stops before it reassigns.
+    limit = (limit if MaxIter is None else whole("MaxIter", MaxIter)) - 1
 
     everything = np.asarray(data_from(X))
     if len(everything) == 1:
@@ -155,7 +157,6 @@ def kmeans(
     labels = np.full(len(everything), -1)
     labels[complete] = best.labels
     totals = np.bincount(best.labels, best.distances, k)
-    totals[np.isnan(best.centres[:, 0])] = np.nan
     table = None
     if count == 4:
         require_memory(2 * len(labels) * k, "The distances D")
@@ -206,6 +207,8 @@ def _print_iteration(iteration: int, moved: int, total: float) -> None:
 
 
 def _report_end(found: Partition, replicate: int, replicates: int, display: str) -> None:
+    if dropped := int(np.isnan(found.centres[:, 0]).sum()):
+        warn(f"{counted(dropped, 'cluster')} became empty, with NaN in C.", _ID + "EmptyCluster")
     if not found.converged:
         which = f" in replicate {replicate}" if replicates > 1 else ""
         warn(

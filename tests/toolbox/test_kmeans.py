@@ -36,8 +36,9 @@ def test_the_result_is_a_fixed_point_of_its_metric(distance, start):
 def test_empty_actions():
     rows, start = [0, 1, 2, 10], [0, 99]
     assert gmm.kmeans(rows, 2, Start=start).tolist() == [1, 1, 1, 2]
-    idx, C, sumd = gmm.kmeans(rows, 2, Start=start, EmptyAction="drop", nargout=3)
-    assert_array_equal([*idx, *C[:, 0], sumd[1]], [1, 1, 1, 1, 3.25, np.nan, np.nan])
+    with pytest.warns(gmm.GMMWarning, match="1 cluster became empty"):
+        idx, C, sumd = gmm.kmeans(rows, 2, Start=start, EmptyAction="drop", nargout=3)
+    assert_array_equal([*idx, *C[:, 0], sumd[1]], [1, 1, 1, 1, 3.25, np.nan, 0])
     with pytest.raises(gmm.GMMError, match="Cluster 2 is empty"):
         gmm.kmeans(rows, 2, Start=start, EmptyAction="error")
 
@@ -74,6 +75,17 @@ def test_nan_rows_and_a_large_offset():
     with pytest.warns(gmm.GMMWarning, match="left out"):
         idx = gmm.kmeans(rows + 1e9, 2, Start=rows[[0, -1]] + 1e9)
     assert_array_equal(idx, np.where(np.arange(300) == 7, np.nan, labels))
+
+
+def test_the_last_iteration_does_not_reassign():
+    with pytest.warns(gmm.GMMWarning, match="failed to converge in 1 "):
+        idx, C = gmm.kmeans([0, 1, 4, 5, 20], 2, "Start", [[0], [5]], "MaxIter", 1)
+        labels = gmm.kmeans(X, 5, "MaxIter", 1, "Start", X[:5])
+    assert (idx.tolist(), C.ravel().tolist()) == ([1, 1, 2, 2, 2], [0.5, 29 / 3])
+    assert_array_equal(labels - 1, cdist(X, X[:5]).argmin(axis=1))
+    with pytest.warns(gmm.GMMWarning, match="failed to converge in 3 "):
+        labels = gmm.kmeans(X, 5, "MaxIter", 3, "Start", X[:5])
+    assert_array_equal(labels - 1, KMeans(5, init=X[:5], n_init=1, max_iter=2).fit(X).labels_)
 
 
 def test_at_the_limit_the_outputs_still_belong_together():

@@ -112,7 +112,7 @@ def lloyd(
     on_empty: EmptyAction = "singleton",
     observe: Callable[[int, int, float], None] | None = None,
 ) -> Partition:
-    """Assign to the seeds, then recentre and reassign at most `limit` times.
+    """Assign to the seeds and recentre, then reassign and recentre at most `limit` times.
 
     `observe` receives the iteration, the rows that moved before it, and the total distance after
     its recentring.
@@ -126,10 +126,10 @@ def lloyd(
             empty = state.counts.argmin() + 1
             raise CollapseError(f"Cluster {empty} is empty at iteration {iteration + 1}.")
         centres = state.centres()
-        if iteration == limit:
-            break
         iteration += 1
         if observe:
             observe(iteration, moved, float(state.own_distances(centres).sum()))
+        if iteration > limit:
+            break
         moved = state.move_to(centres)
     return Partition(state.labels, centres, state.own_distances(centres), iteration, not moved)
