@@ -22,7 +22,7 @@ def load(path: PathLike, *names: str) -> Any:
         MATLAB's ``save -ascii`` writes.
     *names : str
         The variables to read, by default all. A ``*`` stands for any letters. As in MATLAB,
-        '-ascii' says that the file is text, whatever its ending.
+        '-ascii' or '-mat' says what kind of file it is, whatever its ending.
 
     Returns
     -------
@@ -41,7 +41,7 @@ def load(path: PathLike, *names: str) -> Any:
     >>> load("work.mat")["gm"].NumComponents
     2
     >>> load("work.mat", "labels")
-    {'labels': array([1, 2, 2])}
+    {'labels': array([1., 2., 2.])}
     """
     for name in names:
         if not isinstance(name, str) or (name.startswith("-") and name not in ("-ascii", "-mat")):
@@ -52,7 +52,7 @@ def load(path: PathLike, *names: str) -> Any:
     else:
         is_text = file.is_file() and not mat_path(file).exists()
     if "-mat" in names or not (is_text or "-ascii" in names):
-        return plain(read_variables(mat_path(file), chosen))
+        return plain(read_variables(file if is_text else mat_path(file), chosen))
     if chosen:
         raise GMMError(f"{file.name} is read as text, which has no variables. Leave the names out.")
     return plain(_read_ascii(file))

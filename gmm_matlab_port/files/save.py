@@ -27,7 +27,7 @@ def save(path: PathLike, *contents: Any, Append: bool = False, **variables: Any)
     **variables
         Numbers, arrays, text, models, what `rng` returns, DataFrames, and lists and dicts of them.
         A 1-D array becomes a column, a list of numbers a row, any other list a cell, and a dict or
-        a model a struct.
+        a model a struct. NumPy's default integers become doubles, unless that would lose digits.
 
     See Also
     --------
@@ -65,7 +65,7 @@ def save(path: PathLike, *contents: Any, Append: bool = False, **variables: Any)
     file = mat_path(path)
     kept_from = file if flag("Append", Append) and file.is_file() else None
     with atomically(file) as draft:
-        write_variables(draft, chosen, kept_from=kept_from)
+        write_variables(draft, chosen, kept_from=kept_from, keep_int64=False)
 
 
 def _advice_on(word: str) -> str:

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
+import scipy.sparse
 from numpy.testing import assert_array_equal
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port.octave.session.channel import find_octave
 from tests.helpers import MATLAB_SAVED, SHARED, birds, needs_shared
 
 TEXTS = ["température", "体重", "a😀b"]
@@ -68,6 +70,70 @@ def test_text_that_scipy_wrote(text):
     scipy.io.savemat("a.mat", {"t": text, "rows": np.array([text, "x"]), "X": np.eye(2)})
     assert gmm.load("a.mat", "t", "rows") == {"t": text, "rows": [text, "x"]}
     assert_array_equal(gmm.readmatrix("a.mat"), np.eye(2))
+
+
+@pytest.mark.parametrize("version", ["-v6", "-v7"])
+def test_octaves_small_char_matrices(needs_octave, version):
+    script = (
+        "a = ['ab'; 'cd']; c = {a, ['x'; 'y'; 'z'], 1}; s.a = a; s.k = 2; z = 5; zz = a;"
+        f"save {version} a.mat a c s z zz"
+    )
+    subprocess.run([find_octave(), "--norc", "--no-history", "--eval", script], check=True)
+    a = ["ab", "cd"]
+    expected = {"a": a, "c": [a, ["x", "y", "z"], 1], "s": {"a": a, "k": 2}, "z": 5, "zz": a}
+    assert gmm.load("a.mat") == expected
+    gmm.save("a.mat", new=1, Append=True)
+    assert gmm.load("a.mat") == expected | {"new": 1}
+
+
+def test_mat_says_that_any_file_has_variables():
+    gmm.save("a.mat", x=1, y=2)
+    for name in ("b.dat", "c"):
+        Path(name).write_bytes(Path("a.mat").read_bytes())
+    assert gmm.load("b.dat", "-mat", "x") == {"x": 1}
+    assert gmm.load("c", "-mat") == gmm.load("a", "-mat") == {"x": 1, "y": 2}
+
+
+@pytest.mark.parametrize("value", [np.array(["", ""]), {}, np.array([[1.0]], object)], ids=repr)
+def test_a_damaged_size_is_refused(value):
+    scipy.io.savemat("a.mat", {"x": value})
+    data = bytearray(Path("a.mat").read_bytes())
+    data[160:168] = np.int32([2**30, data[164]]).tobytes()
+    Path("a.mat").write_bytes(data)
+    with pytest.raises(gmm.GMMError, match="more items than there are bytes"):
+        gmm.load("a.mat")
+
+
+@pytest.mark.needs_matio
+def test_a_damaged_size_inside_an_object_is_refused():
+    import matio
+
+    table = pd.DataFrame({"a": [1.0, 2.0]})
+    matio.save_to_mat("a.mat", {"T": table}, version="v7", do_compression=False)
+    data = bytearray(Path("a.mat").read_bytes())
+    data[data.rindex(np.int32([5, 8, 1, 1]).tobytes()) + 11] = 0x7F
+    Path("a.mat").write_bytes(data)
+    with pytest.raises(gmm.GMMError, match="more items than there are bytes"):
+        gmm.load("a.mat")
+
+
+@pytest.mark.needs_matio
+@pytest.mark.parametrize("version", ["v7", "v7.3"])
+def test_enumerations_and_sparse_matrices(version):
+    import enum
+
+    import matio
+    from matio.utils.matclass import MatlabEnumerationArray, MatlabOpaque
+
+    Colour = enum.Enum("Colour", {"red": {"val": np.ones((1, 1))}, "blue": {"val": np.eye(1) * 2}})
+    colours = MatlabEnumerationArray(np.array([[Colour.blue, Colour.red, Colour.blue]]), "Colour")
+    variables = {"c": colours, "mine": MatlabOpaque({"c": colours[:, 1:2]}, "Mine")}
+    matio.save_to_mat(
+        "a.mat", variables | {"S": scipy.sparse.csc_array(np.eye(2))}, version=version
+    )
+    found = gmm.load("a.mat")
+    assert (found["c"], found["mine"]) == (["blue", "red", "blue"], {"c": "red"})
+    assert type(found["S"]) is scipy.sparse.csc_array
 
 
 def test_version_4():

@@ -12,6 +12,7 @@ from numpy.testing import assert_array_equal
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.files.mat import variables as mat_file
+from gmm_matlab_port.files.mat.values import FunctionText
 from gmm_matlab_port.octave.session.session import find_octave
 from tests.helpers import MATLAB_SAVED, needs_shared, random_model
 
@@ -41,6 +42,9 @@ def test_every_form():
         ([1, 2.5], np.float64([[1, 2.5]])),
         ([[1, 2], [3, 4]], np.float64([[1, 2], [3, 4]])),
         (np.arange(2, dtype=">i2"), np.int16([[0], [1]])),
+        (np.array([1, 2]), np.float64([[1], [2]])),
+        (np.int64(3), np.float64([[3]])),
+        (np.array([1, 2**53 + 1]), np.int64([[1], [2**53 + 1]])),
         (pd.Series([1.5, 2]), np.float64([[1.5], [2]])),
         (np.eye(3, dtype=np.float32)[::2], np.float32([[1, 0, 0], [0, 0, 1]])),
         (np.array([True, False]), np.array([[True], [False]])),
@@ -50,6 +54,22 @@ def test_every_form():
 def test_the_class_and_shape_that_matlab_sees(value, expected):
     gmm.save("a.mat", x=value)
     assert_array_equal(scipy.io.loadmat("a.mat", mat_dtype=True)["x"], expected, strict=True)
+
+
+@pytest.mark.needs_matio
+def test_labels_are_doubles_at_any_depth_and_in_tables():
+    idx = np.array([1, 2])
+    table = pd.DataFrame({"idx": idx, "nullable": pd.array(idx), "id": idx + 2**60})
+    gmm.save("a.mat", s={"cells": [idx, "a"]}, T=table)
+    found = gmm.load("a.mat")
+    assert found["s"]["cells"][0].dtype == np.float64
+    assert found["T"].dtypes.tolist() == [np.float64, np.float64, np.int64]
+
+
+def test_a_function_handle_stays_one():
+    gmm.save("a.mat", s={"f": FunctionText("@(x) x + 1"), "k": 2})
+    found = gmm.load("a.mat")["s"]
+    assert found == {"f": "@(x) x + 1", "k": 2} and isinstance(found["f"], FunctionText)
 
 
 def test_octave_reads_it_all_and_what_it_saves_comes_back(needs_octave):

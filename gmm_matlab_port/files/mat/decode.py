@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from .layout import COMPLEX_FLAG, HEADER_SIZE, LOGICAL_FLAG, NUMBERS, TEXT_SIZE, Class, Element
-from .values import CharRows, cell_of, function_text, struct_value
+from .values import CharRows, cell_of, checked_sparse, function_text, struct_value
 
 _TYPE_OF_CLASS = {number: dtype for dtype, (number, _) in NUMBERS.items()}
 _TYPE_OF_ELEMENT = {number: dtype for dtype, (_, number) in NUMBERS.items()}
@@ -22,6 +22,9 @@ _ENCODINGS = {
     Element.UTF32: ("utf-32", 4),
 }
 _NAME_IS_WITHIN = 4096
+_CONTAINERS = (Class.CELL, Class.STRUCT, Class.OLD_OBJECT, Class.CHAR)
+# Rows of no characters, and structs of no fields, take no bytes in a file.
+_MOST_EMPTY_ITEMS = 2**18
 
 
 class HoldsObject(Exception):
@@ -43,52 +46,67 @@ class Elements:
         self.order = {b"IM": "<", b"MI": ">"}[bytes(self._read(HEADER_SIZE - 2, 2))]
         (objects,) = struct.unpack(f"{self.order}Q", self._read(TEXT_SIZE, 8))
         self.places: dict[str, tuple[int, int]] = {}
-        start = HEADER_SIZE
+        start, is_octaves = HEADER_SIZE, b"Octave" in bytes(self._read(0, TEXT_SIZE))
         while start < end:
-            size = 8 + struct.unpack(f"{self.order}II", self._read(start, 8))[1]
+            kind, size = struct.unpack(f"{self.order}II", self._read(start, 8))
+            size += 8
+            flags, _, name = (0, (), "") if start == objects else self._heading(start, size)
+            if is_octaves and kind == Element.ARRAY and flags & 0xFF in _CONTAINERS:
+                cursor = _Cursor(self._read(start, min(size, end - start)), self.order)
+                cursor.array()
+                size = cursor.place
             if start + size > end:
                 raise ValueError("the file ends inside a variable")
-            name = "" if start == objects else self._name(start, size)
             self.places[name] = start, size
             start += size
 
     def stored(self, name: str) -> memoryview:
-        """Return a variable's bytes as they are in the file."""
-        return self._read(*self.places[name])
+        """Return a variable's bytes as they are in the file, but with their true size."""
+        data = self._read(*self.places[name])
+        struct.pack_into(f"{self.order}I", data, 4, len(data) - 8)
+        return data
 
     def value(self, name: str) -> Any:
         """Return a variable, in the form that `values.py` describes."""
-        kind, data = _Cursor(self.stored(name), self.order).element()
-        if kind == Element.COMPRESSED:
-            _, data = _Cursor(memoryview(zlib.decompress(data)), self.order).element()
-        return _Cursor(data, self.order).array()
+        kind, data = _Cursor(stored := self.stored(name), self.order).element()
+        data = memoryview(zlib.decompress(data)) if kind == Element.COMPRESSED else stored
+        value = (cursor := _Cursor(data, self.order)).array()
+        if cursor.has_objects:
+            raise HoldsObject
+        return value
+
+    def check_objects(self) -> None:
+        """Read through the data of all objects, because mat-io trusts every count in it."""
+        if "" in self.places:
+            _Cursor(self.value("").ravel().data[8:], self.order).array()
 
     def _read(self, start: int, size: int) -> memoryview:
         data = np.empty(size, np.uint8).data
         self._file.seek(start)
         return data[: self._file.readinto(data)]  # type: ignore[attr-defined]
 
-    def _name(self, start: int, size: int) -> str:
+    def _heading(self, start: int, size: int) -> tuple[int, tuple[int, ...], str]:
         data = self._read(start, min(size, _NAME_IS_WITHIN))
         if struct.unpack_from(f"{self.order}I", data)[0] == Element.COMPRESSED:
             data = memoryview(zlib.decompressobj().decompress(data[8:], _NAME_IS_WITHIN))
-        return _Cursor(data[8:], self.order).heading()[2]
+        return _Cursor(data[8:], self.order).heading()
 
 
 class _Cursor:
     """Reads one element after another."""
 
     def __init__(self, data: memoryview, order: str) -> None:
-        self._data, self._order, self._place = data, order, 0
+        self._data, self._order, self.place = data, order, 0
+        self.has_objects = False
 
     def element(self) -> tuple[int, memoryview]:
-        kind, size = struct.unpack_from(f"{self._order}II", self._data, self._place)
-        start = self._place + 8
+        kind, size = struct.unpack_from(f"{self._order}II", self._data, self.place)
+        start = self.place + 8
         if kind >> 16:  # Up to four bytes of data share eight bytes with their type and size.
             kind, size, start = kind & 0xFFFF, kind >> 16, start - 4
         if start + size > len(self._data):
             raise ValueError("an element is longer than the variable that holds it")
-        self._place = (start + size + 7) // 8 * 8
+        self.place = (start + size + 7) // 8 * 8
         return kind, self._data[start : start + size]
 
     def heading(self) -> tuple[int, tuple[int, ...], str]:
@@ -100,12 +118,20 @@ class _Cursor:
         return flags, shape, self._word()
 
     def array(self) -> Any:
-        if not self._data:  # A cell that was never assigned.
+        """Read an array to the end of its contents: Octave overstates the size of short text."""
+        kind, size = struct.unpack_from(f"{self._order}II", self._data, self.place)
+        self.place += 8
+        if kind != Element.ARRAY:
+            raise ValueError("an array is missing")
+        if not size:  # A cell that was never assigned.
             return np.empty((0, 0))
         flags, shape, _ = self.heading()
-        match kind := flags & 0xFF:
+        most = len(self._data) - self.place + _MOST_EMPTY_ITEMS
+        if (kind := flags & 0xFF) in _CONTAINERS and math.prod(filter(None, shape)) > most:
+            raise ValueError("an array has more items than there are bytes left")
+        match kind:
             case Class.CELL:
-                return cell_of([self._inner().array() for _ in range(math.prod(shape))], shape)
+                return cell_of([self.array() for _ in range(math.prod(shape))], shape)
             case Class.STRUCT:
                 return self._struct(shape, "")
             case Class.OLD_OBJECT:
@@ -114,15 +140,14 @@ class _Cursor:
                 return self._text(shape)
             case Class.SPARSE:
                 return self._sparse(flags, shape)
-            case Class.FUNCTION:
-                handle = self._inner()._field("function_handle")
-                return function_text(handle._field("function").array())
-            case Class.OBJECT:
-                raise HoldsObject
+            case Class.FUNCTION:  # The variables that it has captured are an object.
+                had_objects, handle = self.has_objects, self.array()["function_handle"]
+                self.has_objects = had_objects
+                return function_text(handle["function"])
+            case Class.OBJECT:  # Its type system, its class, and its numbers in the objects' data.
+                self.has_objects, _, _ = True, self._word(), self._word()
+                return self.array()
         return self._values(flags, _TYPE_OF_CLASS[kind]).reshape(shape, order="F")
-
-    def _inner(self) -> "_Cursor":
-        return _Cursor(self.element()[1], self._order)
 
     def _integers(self) -> tuple[int, ...]:
         _, data = self.element()
@@ -149,15 +174,10 @@ class _Cursor:
         names = (bytes(data[i : i + width]) for i in range(0, len(data), width or 1))
         return [name.partition(b"\0")[0].decode() for name in names]
 
-    def _field(self, name: str) -> "_Cursor":
-        """Return one field of a struct, and leave the others unread."""
-        self.heading()
-        return {field: self._inner() for field in self._field_names()}[name]
-
     def _struct(self, shape: tuple[int, ...], classname: str) -> Any:
         names = self._field_names()
         count = math.prod(shape) if names else 0
-        records = [{name: self._inner().array() for name in names} for _ in range(count)]
+        records = [{name: self.array() for name in names} for _ in range(count)]
         return struct_value(records, names, shape, classname)
 
     def _text(self, shape: tuple[int, ...]) -> Any:
@@ -175,14 +195,10 @@ class _Cursor:
         return np.array(rows, str).reshape(units.shape[:-1]).view(CharRows)
 
     def _sparse(self, flags: int, shape: tuple[int, ...]) -> Any:
-        from scipy.sparse import csc_array
-
         rows, starts = (self._as_numbers(*self.element()).astype(np.int64) for _ in range(2))
         count = starts[-1]
         if flags & LOGICAL_FLAG:  # MATLAB gives these values a wrong type, but all are true.
-            values = np.ones(count, bool)
+            values = np.ones(len(rows[:count]), bool)
         else:
             values = self._values(flags, np.float64)[:count]
-        matrix = csc_array((values, rows[:count], starts), shape)
-        matrix.check_format(full_check=True)
-        return matrix
+        return checked_sparse((values, rows[:count], starts), shape)

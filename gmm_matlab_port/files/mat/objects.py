@@ -1,5 +1,6 @@
 """What needs the optional mat-io: MATLAB's objects, among them tables and dates, and v7.3 files."""
 
+import threading
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,19 +14,23 @@ from .dates import date_properties, dates_of, duration_properties, zone_name
 from .values import (
     CharRows,
     cell_of,
+    checked_sparse,
     each_cell,
     fits_doubles,
     function_text,
+    is_sparse,
     plain,
     restored,
     stored_array,
     struct_value,
+    without_int64,
 )
 
 _HOW_TO_INSTALL = (
     "needs the package mat-io. Install it with: python -m pip install mat-io (on this machine, "
     "that may need a C compiler)."
 )
+_patching = threading.Lock()
 
 
 def require_matio(subject: str, remedy: str) -> None:
@@ -52,14 +57,24 @@ def names_in(path: Path) -> list[str]:
 
 def read_objects(path: Path, names: Sequence[str]) -> dict[str, Any]:
     """Return these variables, in the form that `values.py` describes."""
+    from unittest.mock import patch
+
     import matio
 
-    with warnings.catch_warnings(action="ignore"):
+    # mat-io's own reading of an enumeration fails on raw data.
+    enumerations = patch.object(matio.subsystem.MatSubsystem, "load_mcos_enumeration", _members)
+    with _patching, enumerations, warnings.catch_warnings(action="ignore"):
         # Most of its warnings are about display formats. These two stand for lost data.
         warnings.filterwarnings("error", "Failed to load|Unreadable variable")
-        raw = matio.load_from_mat(str(path), variable_names=list(names), raw_data=True)
+        raw = matio.load_from_mat(str(path), None, list(names), raw_data=True, spmatrix=False)
         convert = _Converter()
         return {name: convert(raw[name]) for name in names}
+
+
+def _members(subsystem: Any, metadata: Any, type_system: object) -> Any:
+    """Return the name of each member in an array of an enumeration."""
+    names = [subsystem.mcos_names[number - 1] for number in metadata[0, 0]["ValueNames"].flat]
+    return np.array(names, np.dtypes.StringDType())[metadata[0, 0]["ValueIndices"]]
 
 
 def _built_in(value: Any) -> Any:
@@ -100,6 +115,8 @@ class _Converter:
             return {key: self(item) for key, item in value.items()}
         if is_pandas(value):
             return self._table(value)
+        if is_sparse(value):
+            return checked_sparse(value)
         return self._array(value) if isinstance(value, np.ndarray) else value
 
     def _object(self, value: Any) -> Any:
@@ -110,8 +127,6 @@ class _Converter:
             return restored(self(properties), value.classname)
         if isinstance(properties, tuple):  # The shape of an empty array of objects.
             return np.empty(properties, object)
-        if "ValueNames" in (properties.dtype.names or ()):  # An enumeration.
-            return properties["ValueNames"].item().astype(np.dtypes.StringDType())
         return value.classname  # Java's objects can be read by Java only.
 
     def _array(self, value: Any) -> Any:
@@ -213,4 +228,4 @@ def _column(name: str, cells: Any) -> Any:
                 ".mat file cannot hold both. Write .csv or .parquet."
             )
         cells = cells.astype(float)
-    return _with_objects(stored_array(cells.to_numpy()[:, None], f"column {name!r}"))
+    return _with_objects(without_int64(stored_array(cells.to_numpy()[:, None], f"column {name!r}")))

@@ -43,11 +43,34 @@ def is_sparse(value: Any) -> bool:
     return bool(sparse and sparse.issparse(value))
 
 
+def checked_sparse(*parts: Any) -> Any:
+    """Return a `csc_array`. With an index out of range, later use of it could end the program."""
+    from scipy.sparse import csc_array
+
+    matrix = csc_array(*parts)
+    matrix.check_format(full_check=True)
+    return matrix
+
+
 def fits_doubles(values: Any) -> bool:
     """Return whether doubles hold these numbers exactly."""
     if values.dtype.kind not in "iu" or not values.size:
         return True
     return max(-int(values.min()), int(values.max())) <= _LARGEST_EXACT
+
+
+def without_int64(value: Any) -> Any:
+    """Return a stored value with doubles for NumPy's default integers, where no digit is lost.
+
+    Beside labels of an integer class, MATLAB's ``[X idx]`` would round X.
+    """
+    if isinstance(value, dict):
+        return {name: without_int64(item) for name, item in value.items()}
+    if not isinstance(value, np.ndarray):
+        return value
+    if value.dtype.hasobject:
+        return each_cell(without_int64, value)
+    return value.astype(float) if value.dtype == np.int64 and fits_doubles(value) else value
 
 
 def cell_of(items: Iterable[Any], shape: Sequence[int]) -> Any:
@@ -81,13 +104,18 @@ def struct_value(
 
 
 def restored(fields: dict[str, Any], classname: str = "") -> Any:
-    """Return the model or the generator's settings that the fields describe, or else the fields."""
+    """Return the model, generator or function that the fields describe, or else the fields."""
     if classname == "gmdistribution" and not np.size(fields.get("mu", ())):
         return np.empty((0, 0))  # Scripts use gmdistribution() to reserve a place.
     if classname == "gmdistribution" or is_model_struct(fields):
         return model_of(fields)
-    if fields.keys() == {"Type", "Seed", "State"} and np.array_equal(fields["Type"], "twister"):
-        return GeneratorSettings("twister", int(fields["Seed"].item()), fields["State"].ravel())
+    if fields.keys() == {"Type", "Seed", "State"}:
+        kind, seed, state = fields["Type"], fields["Seed"], fields["State"]
+        # MATLAB's own 'Legacy' has text for its seed, and a state that we cannot use.
+        if isinstance(kind, str) and kind in ("twister", "Legacy") and not isinstance(seed, str):
+            return GeneratorSettings(kind, int(seed.item()), state.ravel())
+    if fields.keys() == {"FunctionHandle"} and isinstance(fields["FunctionHandle"], str):
+        return FunctionText(fields["FunctionHandle"])
     return fields
 
 
@@ -148,6 +176,8 @@ def _stored(value: Any, name: str) -> Any:
         value = struct_of(value)
     elif isinstance(value, GeneratorSettings):
         value = {"Type": value.Type, "Seed": np.uint32(value.Seed), "State": value.State}
+    elif isinstance(value, FunctionText):  # As plain text, f(2) would give its second letter.
+        value = {"FunctionHandle": str(value)}
     elif isinstance(value, datetime.date) and not getattr(value, "tzinfo", None):
         value = np.datetime64(value.isoformat())
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):

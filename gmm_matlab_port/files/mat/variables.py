@@ -4,6 +4,7 @@ import fnmatch
 import tempfile
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from .decode import Elements, HoldsObject
 from .encode import Chunks, encoded, header
 from .layout import HEADER_SIZE
 from .objects import holds_objects, names_in, read_objects, require_matio, write_objects
-from .values import CharRows, stored_fields
+from .values import CharRows, stored_fields, without_int64
 
 _TITLE = "MATLAB 5.0 MAT-file, written by gmm_matlab_port"
 
@@ -33,7 +34,8 @@ def _version(path: Path) -> str:
         start = file.read(HEADER_SIZE)
     if 0 in start[:4]:
         return "4"
-    kind_of(path)
+    if path.suffix.lower() == ".mat" or not start.startswith(b"MATLAB"):
+        kind_of(path)
     return "7.3" if start[-4:] in (b"\0\2IM", b"\2\0MI") else "7"
 
 
@@ -83,7 +85,7 @@ def _read_version_4(path: Path, names: Sequence[str]) -> dict[str, Any]:
             value = value.tocsc()
         return value * 1.0 if value.dtype.kind == "c" else value.astype(float)  # It has no others.
 
-    variables = loadmat(path, spmatrix=False)
+    variables = loadmat(BytesIO(path.read_bytes()), spmatrix=False)  # No read can outgrow it.
     return {name: convert(variables[name]) for name in _chosen(variables, names, path)}
 
 
@@ -99,6 +101,8 @@ def _read_version_7(path: Path, names: Sequence[str]) -> dict[str, Any]:
                 objects.append(name)
             except GMMError as error:
                 raise GMMError(f"{path.name}, variable {name}: {error}") from None
+        if objects:
+            elements.check_objects()
     if objects:
         require_matio(
             f"{path.name} has MATLAB objects in {listed(objects)}, and reading those",
@@ -114,9 +118,10 @@ def write_variables(
     *,
     kept_from: Path | None = None,
     by_command: bool = False,
+    keep_int64: bool = True,
 ) -> None:
     """Write plain or stored values, after the other variables of the file `kept_from`."""
-    values = stored_fields(variables)
+    values = stored_fields(variables) if keep_int64 else without_int64(stored_fields(variables))
     objects = {name: value for name, value in values.items() if holds_objects(value)}
     elements = _elements_in(kept_from) if kept_from else {}
     if objects and "" in elements:
