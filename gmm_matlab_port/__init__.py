@@ -51,12 +51,15 @@ from .toolbox.mvnpdf import mvnpdf
 from .toolbox.pca import pca
 from .toolbox.pdf import pdf
 from .toolbox.posterior import posterior
+from .toolbox.random.cvpartition import cvpartition, repartition, test, training
 from .toolbox.random.mnrnd import mnrnd
-from .toolbox.random.mvnrnd import mvnrnd
-from .toolbox.random.rand import exprnd, normrnd, rand, randi, randn, unifrnd
+from .toolbox.random.mvnrnd import iwishrnd, mvnrnd, wishrnd
+from .toolbox.random.poissrnd import binornd, poissrnd, unidrnd
+from .toolbox.random.rand import exprnd, lognrnd, normrnd, rand, randi, randn, unifrnd
+from .toolbox.random.randg import betarnd, chi2rnd, gamrnd, randg, trnd
 from .toolbox.random.random import random
 from .toolbox.random.randperm import randperm
-from .toolbox.random.randsample import randsample
+from .toolbox.random.randsample import datasample, randsample
 from .toolbox.random.rng import RandStream, rng
 from .toolbox.silhouette import silhouette
 from .toolbox.statset import statset
@@ -75,10 +78,15 @@ __all__ = [
     "Maximization",
     "RandStream",
     "augment",
+    "betarnd",
+    "binornd",
     "cdf",
+    "chi2rnd",
     "cluster",
     "condition",
     "confusionmat",
+    "cvpartition",
+    "datasample",
     "demo",
     "draw",
     "evalclusters",
@@ -90,6 +98,7 @@ __all__ = [
     "fitgmauto",
     "fitgmdist",
     "fsurf",
+    "gamrnd",
     "generate",
     "gmdistribution",
     "gmm_gen",
@@ -97,11 +106,13 @@ __all__ = [
     "icdf",
     "impute",
     "isanomaly",
+    "iwishrnd",
     "kldiv",
     "kmeans",
     "ksdensity",
     "kstest2",
     "load",
+    "lognrnd",
     "mahal",
     "marginal",
     "mergecomponents",
@@ -116,8 +127,10 @@ __all__ = [
     "plotcriterion",
     "plothistogram",
     "plotpairs",
+    "poissrnd",
     "posterior",
     "rand",
+    "randg",
     "randi",
     "randn",
     "random",
@@ -125,10 +138,16 @@ __all__ = [
     "randsample",
     "readmatrix",
     "readtable",
+    "repartition",
     "rng",
     "save",
     "silhouette",
     "statset",
+    "test",
+    "training",
+    "trnd",
+    "unidrnd",
     "unifrnd",
     "validate",
+    "wishrnd",
 ]

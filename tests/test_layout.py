@@ -14,7 +14,12 @@ from tests.helpers import ROOT
 FAMILIES = {
     "errors": {"GMMError", "GMMWarning"},
     "exception": {"Expectation"},
-    "rand": {"randn", "randi", "normrnd", "unifrnd", "exprnd"},
+    "rand": {"randn", "randi", "normrnd", "unifrnd", "exprnd", "lognrnd"},
+    "randg": {"gamrnd", "chi2rnd", "trnd", "betarnd"},
+    "poissrnd": {"binornd", "unidrnd"},
+    "mvnrnd": {"wishrnd", "iwishrnd"},
+    "randsample": {"datasample"},
+    "cvpartition": {"training", "test", "repartition"},
     "rng": {"RandStream"},
 }
 

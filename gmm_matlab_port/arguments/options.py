@@ -111,6 +111,8 @@ def accepts_pairs(
     *,
     fixed: Mapping[str, object] | None = None,
     first: Callable[[Any], object] | None = None,
+    optional_first: tuple[str, type] | None = None,
+    by_name: Callable[..., Any] | None = None,
 ) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
     """Let a function be called as in MATLAB.
 
@@ -118,6 +120,8 @@ def accepts_pairs(
     for its readers and for type checkers, and always finds it empty. MATLAB's older names work
     too, and ``[]`` stands for a default. `refused` maps names to advice, `fixed` is as for
     `without_fixed`, and `first` checks the first argument before any options are read.
+    `optional_first` is the name and type of an option that may come before all arguments, and
+    `by_name` takes over any call that begins with text.
 
     If the function has the keyword `nargout` and the caller does not pass it, it is the number of
     names into which the caller unpacks the result.
@@ -135,6 +139,10 @@ def accepts_pairs(
 
         @functools.wraps(function)
         def call(*args: Any, **kwargs: Any) -> Any:
+            if by_name and args and isinstance(args[0], str):
+                return by_name(*args, **kwargs)
+            if optional_first and args and isinstance(args[0], optional_first[1]):
+                kwargs[optional_first[0]], args = args[0], args[1:]
             end = min(len(args), len(leading))
             for place in range(required, end):
                 # An optional argument is left out if an odd number of items follows a string there.

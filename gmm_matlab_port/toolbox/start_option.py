@@ -8,7 +8,7 @@ import numpy as np
 from ..arguments.arrays import require_same_row_order, shape_text, vector_from
 from ..arguments.axis_order import mixture_from
 from ..arguments.columns import column_indices, names_of, require_columns, require_same_columns
-from ..arguments.options import resolve, spellings
+from ..arguments.options import spellings
 from ..core.arrays import Floats, Numbers
 from ..core.data.out_of_core import open_data
 from ..core.data.rows import Data
@@ -16,7 +16,7 @@ from ..core.fitting.m_step import MStep
 from ..core.model.mixture import Mixture
 from ..core.starts.seeding import plus_plus
 from ..core.starts.starts import from_groups, from_means
-from ..errors import GMMError
+from ..errors import GMMError, warn
 from .gmdistribution import gmdistribution
 from .random.permutations import distinct_sample
 from .random.rng import RandStream
@@ -55,10 +55,21 @@ def given_start(start: Any, X: Any, values: Numbers, k: int, step: MStep) -> Mix
     return from_groups(groups, step)
 
 
+def _fields_of(start: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the fields that count, named in any case. As in MATLAB, there may be others."""
+    known = {spelling.lower(): name for spelling, name in _FIELDS.items()}
+    fields = {known[key]: v for name, v in start.items() if (key := str(name).lower()) in known}
+    fields |= {_FIELDS[name]: value for name, value in start.items() if name in _FIELDS}
+    for name in () if "ComponentProportion" in fields else start:
+        if str(name).lower().startswith(("comp", "pcomp")):
+            warn(f"The field {name!r} of Start is ignored. Did you mean 'ComponentProportion'?")
+    return fields
+
+
 def _from_parameters(
     start: Mapping[str, Any], X: Any, shape: tuple[int, int], step: MStep
 ) -> Mixture:
-    fields = resolve("Start", start.items(), _FIELDS)
+    fields = _fields_of(start)
     if not {"mu", "Sigma"} <= fields.keys():
         raise GMMError("A Start of parameters needs both 'mu' and 'Sigma'.")
     for name in ("mu", "Sigma"):

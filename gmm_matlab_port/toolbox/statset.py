@@ -11,9 +11,9 @@ from ..errors import GMMError
 
 DISPLAYS = ("off", "final", "iter")
 _FIELDS = ("Display", "MaxIter", "TolFun")
-# Fits use all cores anyway. In MATLAB, these would also change the draws.
-_FIXED = {"UseParallel": False, "UseSubstreams": False, "Streams": None}
-_KNOWN = spellings((*_FIELDS, *_FIXED))
+# In MATLAB, these would change the draws.
+_FIXED = {"UseSubstreams": False, "Streams": None}
+_KNOWN = spellings((*_FIELDS, *_FIXED, "UseParallel"))
 _FUNCTIONS = ("gmdistribution", "fitgmdist", "kmeans")
 _DEFAULTS: dict[str, Any] = {"Display": "off", "MaxIter": 100, "TolFun": 1e-6}
 
@@ -36,7 +36,8 @@ def statset(*pairs: Any, **options: Any) -> Settings:
         'Name', value pairs. Settings to build on may come first: in ``statset(old, new)``, what
         is set in `new` replaces what is in `old`.
     **options
-        Display ('off', 'final' or 'iter'), MaxIter and TolFun.
+        Display ('off', 'final' or 'iter'), MaxIter and TolFun. UseParallel changes nothing:
+        replicates run in turn, and each uses all cores.
 
     Returns
     -------

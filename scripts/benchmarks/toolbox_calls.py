@@ -13,6 +13,7 @@ from sklearn import metrics
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
+from sklearn.model_selection import StratifiedKFold
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.core.arrays import Floats
@@ -29,7 +30,7 @@ _LOOP = 1000
 
 def cases() -> Iterator[Case]:
     """Yield a small and a large case for each function."""
-    for family in (_stream, _mixtures, _companions, _reference):
+    for family in (_stream, _distributions, _samples, _mixtures, _companions, _reference):
         yield from family()
 
 
@@ -106,6 +107,57 @@ def _stream() -> Iterator[Case]:
             calls = partial(draw, n, k), partial(g.choice, n, k, replace=False)
             tenth = partial(draw, n // 10, k // 10) if is_large else None
             yield Case(draw.__name__, f"{k:,} of {n:,}", "NumPy", *calls, 0.25, tenth=tenth)
+
+
+def _distributions() -> Iterator[Case]:
+    g, third = _NUMPY, 1 / 3
+    rows: list[tuple[Callable[..., Any], Callable[..., Any], tuple[float, ...], float | None]] = [
+        (gmm.randg, g.standard_gamma, (0.5,), third),
+        (gmm.gamrnd, g.gamma, (3, 2), third),
+        (gmm.chi2rnd, g.chisquare, (5,), third),
+        (gmm.betarnd, g.beta, (2, 5), third),
+        (gmm.trnd, g.standard_t, (5,), third),
+        (gmm.lognrnd, g.lognormal, (0, 1), third),
+        (gmm.unidrnd, g.integers, (9,), third),
+        (gmm.binornd, g.binomial, (10, 0.3), third),
+        (gmm.poissrnd, g.poisson, (4,), third),
+        # MATLAB takes a uniform for each trial, and for each of the last arrivals.
+        (gmm.binornd, g.binomial, (100, 0.3), None),
+        (gmm.poissrnd, g.poisson, (100,), None),
+    ]
+    for ours, theirs, parameters, required in rows:
+        yield from _drawn(
+            f"{ours.__name__}({', '.join(map(str, parameters))})",
+            "NumPy",
+            partial(lambda draw, n: draw(n, 1), partial(ours, *parameters)),
+            partial(lambda draw, n: draw(size=n), partial(theirs, *parameters)),
+            (None, required),
+        )
+    for d in (3, 100):
+        for ours, peer in ((gmm.wishrnd, stats.wishart), (gmm.iwishrnd, stats.invwishart)):
+            calls = partial(ours, np.eye(d), 200), partial(peer.rvs, 200, np.eye(d))
+            yield Case(ours.__name__, f"{d} by {d}", "SciPy", *calls, third)
+
+
+def _samples() -> Iterator[Case]:
+    for n in (100, _MILLION):
+        X, labels, p = _NUMPY.random((n, 3)), _NUMPY.integers(3, size=n), _NUMPY.dirichlet([1] * n)
+        for size, replace, weights in (
+            ("with replacement", True, None),
+            ("distinct", False, None),
+            ("distinct, by weight", False, p),
+        ):
+            ours = partial(gmm.datasample, X, n // 2, Replace=replace, Weights=weights)
+            theirs = partial(_NUMPY.choice, X, n // 2, replace, weights)
+            yield Case("datasample", f"half of {n:,}, {size}", "NumPy", ours, theirs, 1 / 3)
+        yield Case(
+            "cvpartition",
+            f"5 stratified folds of {n:,}",
+            "scikit-learn",
+            partial(lambda y: gmm.cvpartition(y, "KFold", 5).training("all"), labels),
+            partial(lambda y: list(StratifiedKFold(5, shuffle=True).split(y, y)), labels),
+            1.0,
+        )
 
 
 def _by_rows(

@@ -200,7 +200,7 @@ def test_warnings_carry_them_too_and_point_at_the_caller():
         (("CovarianceType", "spherical"), "supported values"),
         (("SharedCovariance", "false"), "True or False"),
         (("ProbabilityTolerance", 0.1), "between 0 and 1e-06"),
-        (("Options", {"UseParallel": True}), "UseParallel only at"),
+        (("Options", {"UseSubstreams": True}), "UseSubstreams only at"),
         (("Start", np.zeros(500)), "from 1 to 2"),
         (("Start", np.ones(500), "Replicates", 2), "all be alike"),
         (("Start", {"mu": np.zeros((2, 3)), "Sigma": np.eye(3)}), "call for 3-by-3-by-2"),
@@ -210,6 +210,20 @@ def test_warnings_carry_them_too_and_point_at_the_caller():
 def test_no_option_is_ignored(pairs, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         gmm.fitgmdist(X, 2, *pairs)
+
+
+def test_use_parallel_changes_nothing():
+    serial = gmm.fitgmdist(X, 2, Replicates=2)
+    gmm.rng(0)
+    assert gmm.fitgmdist(X, 2, Replicates=2, Options={"UseParallel": True}).NlogL == serial.NlogL
+
+
+def test_other_fields_of_a_start_are_ignored():
+    start = {"mu": X[:2], "Sigma": np.dstack([np.eye(3)] * 2)}
+    others = {"note": "mine", "S": 0, "p": [0.9, 0.1], "sigma": 3}
+    assert gmm.fitgmdist(X, 2, Start=start | others).NlogL == gmm.fitgmdist(X, 2, Start=start).NlogL
+    with pytest.warns(gmm.GMMWarning, match="Did you mean 'ComponentProportion'"):
+        gmm.fitgmdist(X, 2, Start=start | {"ComponentProportions": [0.9, 0.1]})
 
 
 def test_a_ridge_too_small_names_one_that_suffices():

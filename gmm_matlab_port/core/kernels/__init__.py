@@ -16,7 +16,9 @@ LANES = 8
 _KERNELS_OF = {
     "draws": "find_bins deal_rows",
     "floor": "raise_to_floor expected_loss",
+    "gamma": "fill_gammas",
     "kmeans": "reassign own_distances",
+    "legacy": "seed_lagged fill_legacy",
     "m_step": "is_off_centre estimate factorize",
     "missing_marginals": "score_marginals",
     "missing_score": "score_patterns",

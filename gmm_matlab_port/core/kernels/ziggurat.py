@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 
 from ..arrays import Floats
-from .jit import helper, kernel
+from .jit import helper, inlined, kernel
 from .twister import STATE, WORDS, State, next_uniform, next_word
 
 _LAYERS = 256
@@ -57,19 +57,25 @@ def _settle(state: State, place: int, layer: int, z: float) -> tuple[float, int]
         uniform, place = next_uniform(state, place)
 
 
-@kernel(types.void(STATE, types.float64[::1]))
-def fill_normals(state: State, out: Floats) -> None:
-    """Fill `out` with the next standard normals."""
-    place, done = types.int64(state[WORDS]), 0
-    while done < len(out):
+@inlined
+def next_normal(state: State, place: int) -> tuple[float, int]:
+    """Return a standard normal, and the place after its words."""
+    while True:
         high, place = next_word(state, place)
         low, place = next_word(state, place)
         layer = (low >> 24) + 1
         z = ((((high >> 3) << 24) + (low & 0xFFFFFF)) * 2.0**-52 - 1.0) * _EDGES[layer]
-        if abs(z) > _EDGES[layer - 1]:
-            z, place = _settle(state, place, layer, z)
-            if math.isnan(z):
-                continue
-        out[done] = z
-        done += 1
+        if abs(z) <= _EDGES[layer - 1]:
+            return z, place
+        z, place = _settle(state, place, layer, z)
+        if not math.isnan(z):
+            return z, place
+
+
+@kernel(types.void(STATE, types.float64[::1]))
+def fill_normals(state: State, out: Floats) -> None:
+    """Fill `out` with the next standard normals."""
+    place = types.int64(state[WORDS])
+    for i in range(len(out)):
+        out[i], place = next_normal(state, place)
     state[WORDS] = place

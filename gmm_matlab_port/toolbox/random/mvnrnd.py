@@ -1,4 +1,6 @@
-"""`mvnrnd`, and the rows of a mixture, in MATLAB's order of draws."""
+"""Multivariate draws in MATLAB's order: `mvnrnd`, a mixture's rows, and Wishart matrices."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -6,7 +8,8 @@ from numpy.typing import ArrayLike
 from ...arguments.arrays import doubles_from, shape_text
 from ...arguments.axis_order import covariance_stack
 from ...arguments.memory import require_memory
-from ...arguments.options import accepts_pairs, whole
+from ...arguments.options import accepts_pairs, real, whole
+from ...arguments.outputs import outputs
 from ...core import kernels
 from ...core.arrays import EPSILON, Floats, Ints
 from ...core.model.mixture import Mixture
@@ -15,6 +18,7 @@ from ...errors import GMMError
 from .rng import RandStream, global_stream
 
 _FEW_COLUMNS = 4
+_MOST_EXTRA_ROWS = 81
 
 
 def _draw_about_zero(
@@ -121,3 +125,78 @@ def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
             _draw_about_zero(stream, stack[page], rows if pages == 1 else rows[page : page + 1])
     # NumPy is slow along a short last axis, so few columns are added one after another.
     return np.add(rows, means, out=rows, order="F" if d < _FEW_COLUMNS else "C")
+
+
+@accepts_pairs()
+def wishrnd(Sigma: ArrayLike, df: float, D: ArrayLike | None = None, *, nargout: int = 1) -> Any:
+    """Draw a Wishart matrix with `df` degrees of freedom, whose mean is df * Sigma.
+
+    Parameters
+    ----------
+    Sigma : (d, d) array_like
+    df : float
+    D : (d, d) array_like, optional
+        The second output of an earlier call, which is then used in place of `Sigma`.
+    nargout : int, default 1
+
+    Returns
+    -------
+    W, D : (d, d) ndarray
+        The draw, and the upper Cholesky factor of `Sigma`.
+
+    See Also
+    --------
+    iwishrnd, chi2rnd
+
+    Examples
+    --------
+    >>> wishrnd([[2, 1], [1, 2]], 5).shape
+    (2, 2)
+    """
+    factor = _factor(Sigma, "Sigma") if D is None else np.atleast_2d(doubles_from(D, "D"))
+    rows = _standard_root(real("df", df, strict=True), len(factor)) @ factor
+    return outputs(nargout, rows.T @ rows, factor)
+
+
+@accepts_pairs()
+def iwishrnd(Tau: ArrayLike, df: float, DI: ArrayLike | None = None, *, nargout: int = 1) -> Any:
+    """Draw an inverse Wishart matrix, whose mean is Tau / (df - d - 1).
+
+    It is called as `wishrnd`, but `DI` is the inverse of the lower Cholesky factor.
+
+    See Also
+    --------
+    wishrnd
+
+    Examples
+    --------
+    >>> iwishrnd([[2, 1], [1, 2]], 5).shape
+    (2, 2)
+    """
+    try:
+        inverse = np.linalg.inv(_factor(Tau, "Tau").T) if DI is None else doubles_from(DI, "DI")
+        d = len(inverse := np.atleast_2d(inverse))
+        rows = _standard_root(real("df", df, d - 1, strict=True), d) @ inverse
+        root = np.linalg.inv(np.linalg.qr(rows, mode="r"))
+    except np.linalg.LinAlgError:
+        raise GMMError("The draw has no inverse. Add a ridge to Tau, or raise df.") from None
+    return outputs(nargout, root @ root.T, inverse)
+
+
+def _factor(covariance: ArrayLike, name: str) -> Floats:
+    matrix = np.atleast_2d(doubles_from(covariance, name))
+    if matrix.shape != (len(matrix),) * 2:
+        raise GMMError(f"{name} is {shape_text(matrix.shape)}, but must be a square matrix.")
+    return _square_root(covariance_stack(matrix, 1, len(matrix))[0])
+
+
+def _standard_root(df: float, d: int) -> Floats:
+    """Return A such that A'A is a standard Wishart draw: normal rows, or Bartlett's triangle."""
+    stream = global_stream()
+    if df.is_integer() and df <= _MOST_EXTRA_ROWS + d:
+        return stream.normals(int(df) * d).reshape(d, int(df)).T
+    real("A df with a fraction", df, d - 1, strict=True)
+    with stream.lock:
+        lower = np.diag(np.sqrt(2 * stream.gammas((df - np.arange(d)) / 2)))
+        lower[np.tri(d, k=-1, dtype=bool)] = stream.normals(d * (d - 1) // 2)
+    return lower.T

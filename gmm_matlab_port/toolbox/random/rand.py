@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arguments.options import whole
+from ...arguments.options import choice, real, whole
+from ...core import kernels
 from ...errors import GMMError
 from . import permutations
-from .rng import global_stream, split_stream
+from .rng import LEGACY_SHAPE, RandStream, global_stream, split_stream
 from .sizes import filled, parameters_and_shape, shape_from
 
 
@@ -20,7 +21,8 @@ def rand(*sizes: Any) -> Any:
     ----------
     *sizes : int or sequence of int
         None for one number, n for n-by-n, or each dimension. A tuple is a NumPy shape, so
-        ``rand((n,))`` is 1-D. A `RandStream` may come first.
+        ``rand((n,))`` is 1-D. A `RandStream` may come first. In place of sizes, ``'seed', s`` or
+        ``'state', s`` starts one of MATLAB's legacy generators, and draws nothing.
 
     Returns
     -------
@@ -37,21 +39,14 @@ def rand(*sizes: Any) -> Any:
     array([[0.8147, 0.127 ],
            [0.9058, 0.9134]])
     """
+    if sizes and isinstance(sizes[0], str) and sizes[0] != "double":
+        return _seed_legacy("rand", *sizes)
     stream, sizes = split_stream(sizes)
     return filled(stream.uniforms, shape_from(sizes))
 
 
 def randn(*sizes: Any) -> Any:
-    """Draw standard normal numbers.
-
-    Parameters
-    ----------
-    *sizes : int or sequence of int
-        As for `rand`.
-
-    Returns
-    -------
-    float or ndarray
+    """Draw standard normal numbers. The arguments and shapes are as for `rand`.
 
     See Also
     --------
@@ -68,8 +63,39 @@ def randn(*sizes: Any) -> Any:
     >>> randn(1, 3).round(4)
     array([[ 0.5377,  1.8339, -2.2588]])
     """
+    if sizes and isinstance(sizes[0], str) and sizes[0] != "double":
+        return _seed_legacy("randn", *sizes)
     stream, sizes = split_stream(sizes)
     return filled(stream.normals, shape_from(sizes))
+
+
+def _seed_legacy(function: str, name: str, *seeds: Any) -> None:
+    """Give `function`, which is 'rand' or 'randn', a generator of its own in the global stream."""
+    names = ("seed", "state", "twister") if function == "rand" else ("seed", "state")
+    name = choice(f"The generator of {function}", name, names)
+    if len(seeds) != 1 or np.size(seeds[0]) != 1:
+        raise GMMError(
+            f"{function}({name!r}, s) takes one number. To save and restore the generators, use "
+            "s = rng() and rng(s)."
+        )
+    # Scripts also seed with sum(100 * clock), which has a fraction.
+    seed = int(real("The seed", seeds[0], 0, 2**31 - 2 if name == "seed" else 2**32 - 1))
+    stream = global_stream()
+    if (legacy := stream.legacy) is None:  # A new stream, because the user may hold the old one.
+        stream, legacy = RandStream(), np.full(LEGACY_SHAPE, -1, np.int64)
+        RandStream.setGlobalStream(stream)
+    with stream.lock:
+        words = np.zeros(0, np.int64)
+        if name == "twister":
+            stream.reset(seed)
+        elif name == "seed":  # The seed's upper and lower 15 bits change places.
+            words = np.array([(seed & 0x7FFF) << 16 | seed & 0x8000 | seed >> 16 or 1144108930])
+        elif function == "randn":
+            words = np.array([362436069, seed or 521288629])
+        else:
+            kernels.seed_lagged(seed or 2**31, words := np.zeros(35, np.int64))
+        legacy[int(function == "randn"), : len(words) + 1] = len(words), *words
+        stream.legacy = legacy
 
 
 def randi(*args: Any) -> Any:
@@ -139,18 +165,7 @@ def normrnd(mu: ArrayLike, sigma: ArrayLike, *sizes: Any) -> Any:
 
 
 def unifrnd(a: ArrayLike, b: ArrayLike, *sizes: Any) -> Any:
-    """Draw uniform numbers between a and b.
-
-    Parameters
-    ----------
-    a, b : float or array_like
-        The lower and the upper end.
-    *sizes : int or sequence of int
-        As for `normrnd`.
-
-    Returns
-    -------
-    float or ndarray
+    """Draw uniform numbers between a and b. Shapes are as for `normrnd`.
 
     See Also
     --------
@@ -169,18 +184,7 @@ def unifrnd(a: ArrayLike, b: ArrayLike, *sizes: Any) -> Any:
 
 
 def exprnd(mu: ArrayLike, *sizes: Any) -> Any:
-    """Draw exponential numbers.
-
-    Parameters
-    ----------
-    mu : float or array_like
-        The mean, which is one over the rate.
-    *sizes : int or sequence of int
-        As for `normrnd`.
-
-    Returns
-    -------
-    float or ndarray
+    """Draw exponential numbers with mean `mu`, or rate 1 / mu. Shapes are as for `normrnd`.
 
     See Also
     --------
@@ -196,3 +200,20 @@ def exprnd(mu: ArrayLike, *sizes: Any) -> Any:
     if np.count_nonzero(means < 0):
         raise GMMError("mu is the mean of positive numbers and cannot be negative.")
     return -means * filled(lambda count: np.log(global_stream().uniforms(count)), shape)
+
+
+def lognrnd(mu: ArrayLike, sigma: ArrayLike, *sizes: Any) -> Any:
+    """Draw numbers whose logarithm is ``normrnd(mu, sigma)``. Shapes are as for `normrnd`.
+
+    See Also
+    --------
+    normrnd
+
+    Examples
+    --------
+    >>> _ = rng(0)
+    >>> lognrnd(0, 1, 1, 2).round(4)
+    array([[1.712 , 6.2582]])
+    """
+    normals = normrnd(mu, sigma, *sizes)
+    return np.exp(normals, out=normals) if np.ndim(normals) else float(np.exp(normals))

@@ -1,18 +1,19 @@
-"""`randsample`: samples with or without replacement."""
+"""`randsample` and `datasample`: samples with or without replacement."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arguments.arrays import flat, vector_from
+from ...arguments.arrays import as_pandas, flat, require_same_row_order, weights_from
 from ...arguments.memory import require_memory
-from ...arguments.options import flag, is_default, whole
+from ...arguments.options import accepts_pairs, flag, is_default, whole
+from ...arguments.outputs import outputs
 from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
 from . import permutations
 from .randperm import require_enough
-from .rng import split_stream
+from .rng import RandStream, global_stream, split_stream
 
 
 def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None) -> Any:
@@ -53,10 +54,9 @@ def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None
     replacement = not is_default(replacement) and flag("replacement", replacement)
     require_memory(2 * k, f"A sample of {k:,} items")
     require_enough(n, min(k, 1) if replacement else k)
-    if w is not None and not is_default(w):
-        weights = vector_from(w, "w", n)
-        if not replacement or weights.min() < 0 or not weights.any():
-            raise GMMError("Weights need replacement=True, and must be non-negative, not all 0.")
+    if (weights := weights_from(None if is_default(w) else w, n, "w")) is not None:
+        if not replacement:
+            raise GMMError("Weights need replacement=True. Without it, use datasample.")
         places = weighted_draw(weights, stream.uniforms(k))
     elif replacement:
         places = permutations.integers_below(stream, n, k)
@@ -64,3 +64,70 @@ def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None
         places = permutations.distinct_sample(stream, n, k)
     sample = population.reshape(-1)[places] if population.ndim else places + 1
     return "".join(sample) if is_text else sample
+
+
+@accepts_pairs(optional_first=("Stream", RandStream))
+def datasample(
+    data: Any,
+    k: int,
+    dim: int | None = None,
+    *pairs: Any,
+    Replace: bool = True,
+    Weights: ArrayLike | None = None,
+    Stream: RandStream | None = None,
+    nargout: int = 1,
+) -> Any:
+    """Draw k rows of a matrix or a table, or k entries of a vector.
+
+    Parameters
+    ----------
+    data : array_like, str or DataFrame
+    k : int
+    dim : int, optional
+        The axis to draw along, from 1. By default, the first whose length is not 1.
+    *pairs
+        Any of the options below, as 'Name', value.
+    Replace : bool, default True
+    Weights : (n,) array_like, optional
+    Stream : RandStream, optional
+        May also come before `data`.
+    nargout : int, default 1
+
+    Returns
+    -------
+    y : ndarray, str or DataFrame
+    idx : (k,) ndarray of int
+        The places of `y` in `data`, from 1.
+
+    See Also
+    --------
+    randsample, cvpartition
+
+    Examples
+    --------
+    >>> _ = rng(0)
+    >>> datasample([10, 20, 30, 40], 3, nargout=2)
+    (array([40, 40, 10]), array([4, 4, 1]))
+    """
+    items = list(data) if isinstance(data, str) else as_pandas(data)
+    items = items if (is_table := hasattr(items, "iloc")) else np.atleast_1d(items)
+    axis = 0 if is_table else int(np.argmax(np.not_equal(items.shape, 1)))
+    if dim is not None and (axis := whole("dim", dim) - 1) >= items.ndim:
+        raise GMMError(f"dim is {dim}, but data has only {items.ndim} dimension(s).")
+    n, k, replace = items.shape[axis], whole("k", k, least=0), flag("Replace", Replace)
+    require_enough(n, min(k, 1) if replace else k)
+    require_memory(k * (2 + items.size // max(n, 1)), f"A sample of {k:,} items")
+    require_same_row_order(data, Weights, "data and Weights")
+    stream, weights = Stream or global_stream(), weights_from(Weights, n, "Weights")
+    if weights is None:
+        draw = permutations.integers_below if replace else permutations.partial_permutation
+        places = draw(stream, n, k)
+    elif replace:
+        places = weighted_draw(weights, stream.uniforms(k))
+    else:  # The order of arrival in an exponential race is that of one weighted draw after another.
+        require_enough(len(racing := np.flatnonzero(weights)), k)
+        times = np.log(-np.log(stream.uniforms(len(racing)))) - np.log(weights[racing])
+        first = np.argpartition(times, k - 1)[:k]
+        places = racing[first[times[first].argsort()]]
+    sample = items.take(places, axis=axis)
+    return outputs(nargout, "".join(sample) if isinstance(data, str) else sample, places + 1)

@@ -11,14 +11,18 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arguments.options import accepts_pairs, choice, whole
+from ...arguments.options import accepts_pairs, choice, whole, without_fixed
 from ...core import kernels
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Ints
 from ...errors import GMMError
 
 _SEEDS = 2**32
 _SEED_ZERO = 5489
 _STATE_WORDS = 624
+_FIXED = {"Antithetic": False, "FullPrecision": True, "NormalTransform": "Ziggurat", "Substream": 1}
+LEGACY_SHAPE = (2, 36)
+"""For `rand` and for `randn`, a count of words and those words. 0 is the twister, -1 unknown."""
+_NO_LEGACY = np.zeros(LEGACY_SHAPE, np.int64)
 _streams: "weakref.WeakSet[RandStream]" = weakref.WeakSet()
 
 
@@ -44,7 +48,8 @@ def seed_from(seed: object) -> int:
 class RandStream:
     """A stream of MATLAB's default generator, the Mersenne Twister. Threads may share it.
 
-    Pass it as the first argument of `rand`, `randn`, `randi`, `randperm` or `randsample`.
+    Pass it as the first argument of `rand`, `randn`, `randi`, `randperm`, `randsample` or
+    `datasample`.
 
     Parameters
     ----------
@@ -80,6 +85,13 @@ class RandStream:
         self.reset(Seed)
         _streams.add(self)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in _FIXED:
+            without_fixed("RandStream", {name: value}, _FIXED)
+        elif name not in ("State", "lock", "legacy") and not name.startswith("_"):
+            raise GMMError(f"A RandStream's {name} cannot be set. Set State, or call reset(seed).")
+        super().__setattr__(name, value)
+
     @staticmethod
     def getGlobalStream() -> "RandStream":
         """Return the stream that functions use by default. See `rng` for where it starts."""
@@ -97,6 +109,7 @@ class RandStream:
         """Go back to the start, of this seed if one is given."""
         with self.lock:
             self._seed: int = self._seed if seed is None else seed_from(seed)
+            self.legacy: Ints | None = None
             kernels.seed_state(self._seed or _SEED_ZERO, self._state)
 
     @property
@@ -106,31 +119,60 @@ class RandStream:
 
     @property
     def State(self) -> NDArray[np.uint32]:
-        """The twister's 624 words and its place among them. Assign it to go back there."""
+        """The twister's 624 words, its place, and any legacy generators. Assign it to go back."""
         with self.lock:
-            return self._state.copy()
+            legacy = () if self.legacy is None else self.legacy.view(np.uint32)
+            return np.concatenate((self._state, *legacy))
 
     @State.setter
     def State(self, state: NDArray[np.uint32]) -> None:
-        words = np.asarray(state, np.uint32).flatten()
-        if len(words) != _STATE_WORDS + 1 or words[-1] > _STATE_WORDS or not words[:-1].any():
+        words, legacy = np.split(np.asarray(state, np.uint32).flatten(), [_STATE_WORDS + 1])
+        is_complete = len(words) > _STATE_WORDS and legacy.nbytes in (0, _NO_LEGACY.nbytes)
+        if not is_complete or words[-1] > _STATE_WORDS or not words[:-1].any():
             raise GMMError("That is not a twister's state. Pass one that rng() or .State returned.")
         with self.lock:
             self._state = words
+            self.legacy = legacy.copy().view(np.int64).reshape(2, -1) if len(legacy) else None
 
+    # Every draw passes through one of the next two methods, so that a comparison can record it.
     def uniforms(self, count: int, room: Floats | None = None) -> Floats:
         """Return the next uniforms on (0, 1), as a 1-D array: the start of `room`, if given."""
-        return self._drawn(kernels.fill_uniforms, count, room)
+        return self._drawn(kernels.fill_uniforms, 0, count, room)
 
-    def normals(self, count: int, room: Floats | None = None) -> Floats:
-        """Return the next standard normals, in the same way."""
-        return self._drawn(kernels.fill_normals, count, room)
+    def normals(self, count: int, room: Floats | None = None, as_gammas: bool = False) -> Floats:
+        """Return the next standard normals, or gammas made from them, of the shapes in `room`."""
+        if not as_gammas or room is None:
+            return self._drawn(kernels.fill_normals, 1, count, room)
+        with self.lock:
+            kernels.fill_gammas(self._state, self._generators(0, 1), room)
+        return room
 
-    def _drawn(self, fill: Any, count: int, room: Floats | None) -> Floats:
+    def gammas(self, shapes: Floats) -> Floats:
+        """Return a standard gamma for each of a vector of shapes."""
+        return self.normals(len(shapes), shapes.copy(), True)
+
+    def _drawn(self, fill: Any, row: int, count: int, room: Floats | None) -> Floats:
         values = np.empty(count) if room is None else room[:count]
         with self.lock:
-            fill(self._state, values)
+            if self.legacy is not None and (words := self._generators(row)[row])[0]:
+                kernels.fill_legacy(words, row == 1, values)
+            else:
+                fill(self._state, values)
         return values
+
+    def _generators(self, *needed: int) -> Ints:
+        """Return the legacy generators. The rows `needed` must have been seeded."""
+        if self.legacy is None:
+            return _NO_LEGACY
+        for row in needed:
+            if self.legacy[row, 0] < 0:
+                unknown, seeded = ("randn", "rand") if row else ("rand", "randn")
+                raise GMMError(
+                    f"Only {seeded} was given a legacy generator, and it is not known what "
+                    f"MATLAB's {unknown} then draws. Seed it too, as in {unknown}('state', 0), or "
+                    "seed both with rng(seed)."
+                )
+        return self.legacy
 
     def __getstate__(self) -> tuple[int, NDArray[np.uint32]]:
         return self.Seed, self.State
@@ -164,7 +206,7 @@ def rng(
     Parameters
     ----------
     seed : int, 'default', 'shuffle', or what `rng` returned earlier
-        Without it the stream stays where it is.
+        Without it the stream stays where it is. A seed also ends the use of legacy generators.
     generator : 'twister'
 
     Returns
@@ -195,7 +237,8 @@ def rng(
         seed = 0
     stream = global_stream()
     with stream.lock:
-        before = GeneratorSettings("twister", stream.Seed, stream.State)
+        kind = "twister" if stream.legacy is None else "Legacy"
+        before = GeneratorSettings(kind, stream.Seed, stream.State)
         if isinstance(seed, GeneratorSettings):
             stream.reset(seed.Seed)
             stream.State = seed.State

@@ -11,6 +11,7 @@ from ...arguments.memory import require_memory
 from ...arguments.options import whole
 from ...core.arrays import Numbers
 from ...errors import GMMError
+from .rng import global_stream
 
 Shape = tuple[int, ...]
 
@@ -25,10 +26,7 @@ def shape_from(sizes: tuple[Any, ...]) -> Shape:
             for size in (item,) if isinstance(item, int) else np.ravel(item):
                 lengths.append(max(0, whole("A size", size, -math.inf)))
         elif item != "double":
-            raise GMMError(
-                f"{item!r} is not supported: there is double precision only, and no legacy "
-                "generator. Seed with rng(seed)."
-            )
+            raise GMMError(f"{item!r} is not supported: draws are in double precision only.")
     is_square = len(lengths) == 1 and not isinstance(sizes[0], tuple)
     return tuple(lengths * 2 if is_square else lengths)
 
@@ -55,3 +53,18 @@ def parameters_and_shape(sizes: tuple[Any, ...], **given: Any) -> tuple[list[Any
             f"{', '.join(given)} and the sizes must agree. Give scalars, or arrays of one shape."
         )
     return [a.item() if a.size == 1 else a.reshape(shape) for a in parameters], shape
+
+
+def drawn(method: Callable[..., Numbers], sizes: tuple[Any, ...], **given: Any) -> Any:
+    """Return what a method draws from the stream and from full vectors of parameters >= 0."""
+    parameters, shape = parameters_and_shape(sizes, **given)
+    for name, values in zip(given, parameters, strict=True):
+        if np.count_nonzero(values < 0):
+            raise GMMError(f"{name} cannot be negative, but has the value {np.min(values):g}.")
+    stream = global_stream()
+
+    def draw(count: int) -> Numbers:
+        return method(stream, *(np.full(count, np.ravel(p, "F")) for p in parameters))
+
+    with stream.lock:
+        return filled(draw, shape)
