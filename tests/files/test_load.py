@@ -111,7 +111,7 @@ def test_a_damaged_size_inside_an_object_is_refused():
     table = pd.DataFrame({"a": [1.0, 2.0]})
     matio.save_to_mat("a.mat", {"T": table}, version="v7", do_compression=False)
     data = bytearray(Path("a.mat").read_bytes())
-    data[data.rindex(np.int32([5, 8, 1, 1]).tobytes()) + 11] = 0x7F
+    data[data.rindex(np.int32([1, 0, 5, 8]).tobytes()) + 19] = 0x7F
     Path("a.mat").write_bytes(data)
     with pytest.raises(gmm.GMMError, match="more items than there are bytes"):
         gmm.load("a.mat")

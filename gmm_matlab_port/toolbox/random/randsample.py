@@ -109,7 +109,7 @@ def datasample(
     >>> datasample([10, 20, 30, 40], 3, nargout=2)
     (array([40, 40, 10]), array([4, 4, 1]))
     """
-    items = list(data) if isinstance(data, str) else as_pandas(data)
+    items: Any = list(data) if isinstance(data, str) else as_pandas(data)
     items = items if (is_table := hasattr(items, "iloc")) else np.atleast_1d(items)
     axis = 0 if is_table else int(np.argmax(np.not_equal(items.shape, 1)))
     if dim is not None and (axis := whole("dim", dim) - 1) >= items.ndim:
@@ -117,6 +117,8 @@ def datasample(
     n, k, replace = items.shape[axis], whole("k", k, least=0), flag("Replace", Replace)
     require_enough(n, min(k, 1) if replace else k)
     require_memory(k * (2 + items.size // max(n, 1)), f"A sample of {k:,} items")
+    if not isinstance(Stream, RandStream | None):
+        raise GMMError(f"Stream must be a RandStream, not {Stream!r}.")
     require_same_row_order(data, Weights, "data and Weights")
     stream, weights = Stream or global_stream(), weights_from(Weights, n, "Weights")
     if weights is None:
