@@ -100,7 +100,11 @@ def fit_class(rows: Floats, label: str, names: Names) -> ClassModel:
     free = np.setdiff1d(free, [relation.column for relation in relations]).astype(np.int64)
 
     n, d = len(rows), len(free)
-    models = [model for model in default_models(d) if n >= 2 * model.least_total(1, d) or model.form != "full"]
+    models = [
+        model
+        for model in default_models(d)
+        if n >= 2 * model.least_total(1, d) or model.form != "full"
+    ]
     sizes = range(1, max(1, n // _ROWS_PER_COMPONENT) + 1) if n < _SMALL_CLASS else None
     try:
         outcome = find_best(rows[:, free], None, Request(sizes, models))

@@ -30,6 +30,12 @@ class FitStatistics:
     """The best other candidate, such as 'k = 4, full'."""
     RunnerUpGap: float | None = None
     """By how much its criterion is worse."""
+    RivalsOptimized: bool | None = None
+    """Whether the runner-up and the neighbouring k had the search's full effort."""
+    FailedModels: tuple[str, ...] | None = None
+    """The covariance models of which every fit with this k collapsed."""
+    FlooredVariances: tuple[int, ...] | None = None
+    """The variances that are the floor's and not measured, as MATLAB's indices into `mu`."""
     ColumnKinds: tuple[str, ...] | None = None
     """'binary', 'whole' or 'real'."""
     ColumnMinima: tuple[float, ...] | None = None

@@ -51,7 +51,7 @@ class gmdistribution:
     ----------
     mu, Sigma, ComponentProportion : ndarray
     NumComponents, NumVariables, CovarianceType, SharedCovariance, DistributionName, VariableNames
-    CovarianceModel, OutlierRows
+    CovarianceModel, NumFactors, OutlierRows
     NegativeLogLikelihood, AIC, BIC, Converged, NumIterations, NumObservations
     RegularizationValue, ProbabilityTolerance, LogLikelihoodTrace
         These are None unless the model was fitted.
@@ -163,6 +163,11 @@ class gmdistribution:
     def CovarianceModel(self) -> str:
         """The code of the covariance model, such as 'VVV'. See `fitgmauto`."""
         return self._mixture.model.code
+
+    @property
+    def NumFactors(self) -> int | None:
+        """The number of factors, if the covariance model is 'factors'."""
+        return self._mixture.model.factors
 
     @property
     def OutlierRows(self) -> Ints:

@@ -118,7 +118,9 @@ def _estimate_uniquenesses(
         covariance[j, j] += change
         largest = max(largest, abs(change) / variance)
         for i in range(j + 1, d):
-            _add_multiple(precision[i], -change / variance / (variance + change) * row[0, i], row[0])
+            _add_multiple(
+                precision[i], -change / variance / (variance + change) * row[0, i], row[0]
+            )
     return largest
 
 

@@ -28,7 +28,7 @@ def raise_to_floor(
         shortfalls[c] = 1.0
         for j in range(d):
             floor[j] = least[(c * d + j) % len(least)]
-            floor[j] += (0.0 if depth == 1 else of_variance * covariances[c, j, j])
+            floor[j] += 0.0 if depth == 1 else of_variance * covariances[c, j, j]
         if depth == 1:
             for j in range(d):
                 if covariances[c, 0, j] < floor[j]:

@@ -39,7 +39,9 @@ class Scoreboard(dict[ModelSpec, float]):
     def member(self, model: CovarianceModel, k: int) -> ModelSpec:
         """Return the spec of size k with the factors that did best at the nearest size, if any."""
         specs = [s for s in self if s.model.family is model.family] if model.factors else []
-        nearest = min(specs, key=lambda s: (self[s] == math.inf, abs(s.k - k), self[s]), default=None)
+        nearest = min(
+            specs, key=lambda s: (self[s] == math.inf, abs(s.k - k), self[s]), default=None
+        )
         return ModelSpec(k, nearest.model if nearest else model)
 
     def has_clusters_left(self, reached: int) -> bool:
@@ -57,7 +59,9 @@ class Scoreboard(dict[ModelSpec, float]):
         return leader.k > reached
 
     def _least(self, models: Sequence[CovarianceModel], most: float) -> float:
-        scores = (score for (k, model), score in self.items() if k <= most and model.family in models)
+        scores = (
+            score for (k, model), score in self.items() if k <= most and model.family in models
+        )
         return min(scores, default=math.inf)
 
     def with_prospects(self, reached: int) -> list[CovarianceModel]:
@@ -73,12 +77,16 @@ class Scoreboard(dict[ModelSpec, float]):
     def cheap_leaders(self, leader: CovarianceModel) -> list[CovarianceModel]:
         """Return the leader's model, and the best one in which a component costs only its mean."""
         return list(
-            dict.fromkeys([leader.family, *sorted(self._shared, key=lambda m: self[self.best(m)])[:1]])
+            dict.fromkeys(
+                [leader.family, *sorted(self._shared, key=lambda m: self[self.best(m)])[:1]]
+            )
         )
 
     def _has_prospects(self, model: CovarianceModel, reached: int, leader: ModelSpec) -> bool:
         patience = PATIENCE * stride(reached)
-        if reached < leader.k + patience and (reached < FIRST_SIZES or model is leader.model.family):
+        if reached < leader.k + patience and (
+            reached < FIRST_SIZES or model is leader.model.family
+        ):
             return True
         # Would it catch up with the leader, at its present pace, by twice the size?
         walked = self._by_size(model)

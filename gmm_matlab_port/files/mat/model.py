@@ -7,8 +7,8 @@ from typing import Any, get_args
 import numpy as np
 
 from ...arguments.older_names import OLDER_NAMES
-from ...arguments.options import choice
-from ...core.model.covariance_models import MODELS
+from ...arguments.options import choice, whole
+from ...core.model.covariance_models import FACTORS, MODELS, factor_model
 from ...core.model.criteria import rows_implied_by
 from ...core.model.mixture import Mixture
 from ...errors import GMMError
@@ -16,7 +16,7 @@ from ...toolbox.fit_statistics import FitStatistics
 from ...toolbox.gmdistribution import gmdistribution
 
 FORMAT = "gmm_matlab_port"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _STATISTICS = dataclasses.fields(FitStatistics)
 
 
@@ -31,6 +31,7 @@ def struct_of(gm: gmdistribution) -> dict[str, Any]:
         "CovarianceType": gm.CovarianceType,
         "SharedCovariance": gm.SharedCovariance,
         "CovarianceModel": gm.CovarianceModel,
+        "NumFactors": gm.NumFactors,
         "VariableNames": gm.VariableNames or (),
         **{field.name: getattr(gm.statistics, field.name) for field in _STATISTICS},
     }
@@ -74,9 +75,11 @@ def model_of(fields: Mapping[str, Any], source: str = "the file") -> gmdistribut
             if "VariableNames" in given
             else None,
         )
-        model = MODELS[
-            choice("CovarianceModel", single("CovarianceModel") or gm.CovarianceModel, MODELS)
-        ]
+        code = single("CovarianceModel") or gm.CovarianceModel
+        if (code := choice("CovarianceModel", code, [*MODELS, FACTORS])) == FACTORS:
+            model = factor_model(whole("NumFactors", single("NumFactors")), gm.SharedCovariance)
+        else:
+            model = MODELS[code]
         if (model.form, model.shared) != (gm.CovarianceType, gm.SharedCovariance):
             raise GMMError(
                 f"Its CovarianceModel is {model.code}, but its Sigma is stored as for "
