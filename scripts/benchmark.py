@@ -35,6 +35,8 @@ def main() -> None:
         "demo": quality.demo_seeds,
         "mclust": lambda: real_data.beside_mclust(options.data),
         "models": real_data.from_one_start,
+        "options": real_data.beside_own_options,
+        "one": quality.one_gaussian,
         "outliers": quality.robustness,
         "awkward": quality.awkward_inputs,
         "anomalies": task_quality.anomalies,

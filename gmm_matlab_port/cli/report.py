@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Flags, Floats
 from ..errors import counted, listed
 from ..toolbox.gmdistribution import gmdistribution
 
 _WIDTH, _NAME_WIDTH = 100, 32
 _MOST_COMPONENTS, _MOST_LINES = 16, 24
+_FLOOR = "(floor)"
 _TIE, _CLEAR = 2, 10  # Kass and Raftery's (1995) bounds for weak and for very strong evidence.
 _PROPERTIES = (
     "NumComponents",
@@ -71,27 +72,37 @@ def _choice(gm: gmdistribution) -> list[str]:
     facts, sentences = gm.statistics, _likelihood(gm)
     if facts.Criterion and facts.RunnerUp and (gap := facts.RunnerUpGap) is not None:
         verdict = "nearly a tie" if gap < _TIE else "a close choice" if gap < _CLEAR else "clear"
+        if gap >= _CLEAR and not facts.RivalsOptimized:
+            verdict = "not proved: more search on the other candidates might close that gap"
         sentences.append(
             f"Chosen for the best {facts.Criterion} among the sizes and covariance models "
             f"tried. The runner-up ({facts.RunnerUp}) is worse by {gap:,.1f}, "
             f"which is {verdict}."
         )
+    if models := facts.FailedModels:
+        sentences.append(f"With this k, every fit collapsed for {listed(models, most=16)}.")
+    if facts.FlooredVariances:
+        sentences.append(f"{_FLOOR}: the rows are too alike there to measure a spread.")
     if rows := facts.OutlierRows:
         noun = "an outlier: row" if len(rows) == 1 else "outliers: rows"
         sentences.append(f"Set aside as {noun} {listed(rows)} of the data.")
     return sentences
 
 
-def _cells(means: Floats, deviations: Floats) -> list[str]:
+def _cells(means: Floats, deviations: Floats, is_floored: Flags) -> list[str]:
     """Return one column's cells, with the digits that its standard deviations make meaningful."""
-    smallest = max(deviations.min(), deviations.max() / 100)
+    smallest = max(
+        deviations.min(where=~is_floored, initial=deviations.max()), deviations.max() / 100
+    )
     decimals = max(0, 1 - math.floor(math.log10(smallest)))
     if decimals > 7 or max(np.abs(means).max(), deviations.max()) >= 1e12:
         digits = max(3, 2 + math.ceil(math.log10(1 + np.abs(means).max() / smallest)))
-        return [f"{m:.{digits}g} ({s:.2g})" for m, s in zip(means, deviations, strict=True)]
+        of_mean, of_deviation = f".{digits}g", ".2g"
+    else:
+        of_mean, of_deviation = f"z,.{decimals}f", f",.{decimals}f"
     pairs = [
-        (f"{m:z,.{decimals}f}", f"({s:,.{decimals}f})")
-        for m, s in zip(means, deviations, strict=True)
+        (f"{mean:{of_mean}}", _FLOOR if floored else f"({deviation:{of_deviation}})")
+        for mean, deviation, floored in zip(means, deviations, is_floored, strict=True)
     ]
     width = max(len(deviation) for _, deviation in pairs)
     return [f"{mean} {deviation:>{width}}" for mean, deviation in pairs]
@@ -106,6 +117,7 @@ def _table(gm: gmdistribution, labels: Sequence[str], whole: bool) -> tuple[list
     """Return the lines of the table, and a sentence on what did not fit."""
     mixture, (k, d) = gm.mixture, gm.mixture.means.shape
     largest = np.argsort(-mixture.weights, stable=True)
+    is_floored = np.isin(np.arange(k * d) + 1, gm.statistics.FlooredVariances or ()).reshape(d, k)
     shown_columns = d if whole else min(d, _MOST_LINES - 2)
     names = [
         name if len(name) <= _NAME_WIDTH else name[: _NAME_WIDTH - 3] + "..." for name in labels
@@ -119,7 +131,10 @@ def _table(gm: gmdistribution, labels: Sequence[str], whole: bool) -> tuple[list
                 "Share",
                 *(f"{w:.1%}" if w >= 0.001 else f"{100 * w:.1g}%" for w in mixture.weights[shown]),
             ],
-            *([names[j], *_cells(means[:, j], deviations[:, j])] for j in range(shown_columns)),
+            *(
+                [names[j], *_cells(means[:, j], deviations[:, j], is_floored[j, shown])]
+                for j in range(shown_columns)
+            ),
         ]
         lines = _aligned(list(zip(*rows, strict=True)))
         if len(lines[0]) > _WIDTH:

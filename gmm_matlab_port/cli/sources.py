@@ -16,7 +16,7 @@ from ..errors import GMMError, counted, listed
 from ..files.detect.columns import without_redundant
 from ..files.options import ReadOptions
 from ..files.read import read_table
-from ..files.table import CLASSES, Table
+from ..files.table import CLASSES, ID, ROW_NUMBERS, Table
 from ..toolbox.gmdistribution import gmdistribution
 from .console import note
 from .option_names import flags_only
@@ -212,6 +212,10 @@ def weights_column(text: str | None, table: Table) -> list[int]:
         return []
     place = one_column(text, table, "--weights")
     table.columns[place].left_out = "the weights"
+    if all(column.left_out for column in table.columns):  # A histogram's bins look like IDs.
+        for column in table.columns:
+            if column.left_out in (ID, ROW_NUMBERS, CLASSES):
+                column.left_out = ""
     return [place]
 
 

@@ -215,6 +215,10 @@ class GaussianMixture(
         fit = fit._replace(mixture=outcome.fit.mixture) if self._has_own_start(resumes) else fit
         if k and fit.mixture.n_components < k:
             fit = fit._replace(mixture=repeated_to(fit.mixture, k))
+        if resumes and len(fit.trace) == 1:  # As in scikit-learn, the last call's bound counts too.
+            gain = fit.trace[0] / outcome.total_weight - getattr(self, "lower_bound_", -math.inf)
+            tolerance = USUAL_TOLERANCE if self.tol is None else self.tol
+            fit = fit._replace(converged=abs(gain) < tolerance)
         if not fit.converged and self.max_iter != 0:
             trouble = trouble or "EM did not converge. Raise max_iter or tol, if you set them."
         if trouble := trouble or why_degenerate(outcome, k):
@@ -250,7 +254,7 @@ class GaussianMixture(
             ridge=float(self.reg_covar),
             seed=0 if self.random_state is None else self._draw_seed(),
             starts=self.n_init,
-            keeps_outliers=True,
+            outliers="keep",
             degeneracy=Degeneracy.FLOOR_COLUMNS,
             tolerance=self.tol,
             report=print if self.verbose else lambda _: None,
@@ -303,6 +307,7 @@ class GaussianMixture(
         if batch.total_weight > 0:
             seen, last = self.n_samples_seen_, self._mixture()
             step = self._step._replace(model=last.model, ridge=float(self.reg_covar))
+            step = step.lowered_for(last)
             mixture = absorb(last, seen, batch, self.forgetting, step)
             self._set_parameters(mixture)
             self.n_samples_seen_, self.n_iter_ = seen + batch.total_weight, self.n_iter_ + 1

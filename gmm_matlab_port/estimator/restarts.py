@@ -13,6 +13,7 @@ from ..core.fitting.squarem import CUTOFF, run_squarem
 from ..core.model.mixture import Mixture
 from ..core.search.candidates import Candidate, ModelSpec
 from ..core.search.evidence import as_frequencies
+from ..core.search.floor_release import released
 from ..core.search.outcome import Outcome
 from ..core.search.prepare import prepare
 from ..core.search.request import Request
@@ -52,7 +53,7 @@ def restart(
                 parts = [drawn[i] if own is None else own for i, own in enumerate(given)]
             start = Mixture.of(parts[0], parts[1], parts[2], model)
             if has_rule:
-                fits.append(_run_by_rule(data, start, step, request))
+                fits.append(_run_by_rule(data, start, step.lowered_for(start), request))
             else:
                 tolerance = FINAL * data.total_weight
                 fits.append(run_squarem(data, start, step, tolerance, window=FINAL_WINDOW))
@@ -61,7 +62,9 @@ def restart(
     if not fits:
         return None
     best = max(fits, key=lambda fit: fit.log_likelihood)
-    return Outcome([Candidate(ModelSpec(k, model), best, math.nan)], problem.with_data(data))
+    problem = problem.with_data(data)
+    best = best if has_rule else released(problem, best, request.limit)
+    return Outcome([Candidate(ModelSpec(k, model), best, math.nan)], problem)
 
 
 def _draw(starts: Starts, k: int, step: MStep, method: str, means: Floats | None) -> Mixture:

@@ -12,7 +12,8 @@ from ..core.arrays import Ints, Numbers
 from ..errors import GMMError, listed
 
 # Some reasons for which a column is no measurement.
-ID, CLASSES, EMPTY, LOGICAL, WORDS = "an ID", "classes", "no values", "true or false", "text"
+ID, ROW_NUMBERS, CLASSES = "an ID", "row numbers", "classes"
+EMPTY, LOGICAL, WORDS = "no values", "true or false", "text"
 
 
 @dataclass

@@ -4,20 +4,30 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..arguments.arrays import require_same_row_order, weights_from
 from ..arguments.columns import Names, names_of, points_from
 from ..core.arrays import Floats, Ints
 from ..core.inference.scores import score
 from ..core.model.mixture import Mixture
+from ..core.starts.seeding import weighted_draw
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from .canvas import Axes, colours, ellipses, extent, markers, thinned
 
-_MOST_IN_LEGEND = 10
+_MOST_IN_LEGEND, _WEIGHTED_ROWS = 10, 10_000
 
 
-def shown_points(gm: gmdistribution, X: Any) -> tuple[Floats, Names]:
-    """Return the rows to draw, in the model's columns, and the model's names or else the data's."""
+def shown_points(gm: gmdistribution, X: Any, weights: Any) -> tuple[Floats, Names]:
+    """Return the rows to draw, in the model's columns, and the model's names or else the data's.
+
+    With weights, each row is repeated in proportion to its own.
+    """
     points = points_from(X, model_from(gm).NumVariables, gm.VariableNames)
-    return np.asarray(points[thinned(len(points))], np.float64), gm.VariableNames or names_of(X)
+    require_same_row_order(X, weights, "X and Weights")
+    if (weights := weights_from(weights, len(points), "Weights")) is None:
+        rows = thinned(len(points))
+    else:
+        rows = weighted_draw(weights, (np.arange(_WEIGHTED_ROWS) + 0.5) / _WEIGHTED_ROWS)
+    return np.asarray(points[rows], np.float64), gm.VariableNames or names_of(X)
 
 
 class Clusters(NamedTuple):

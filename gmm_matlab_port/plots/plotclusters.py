@@ -42,6 +42,7 @@ def plotclusters(
     X: Any,
     columns: Any = (1, 2),
     *pairs: Any,
+    Weights: Any = None,
     Merge: bool = False,
     NumClusters: int | None = None,
     Ellipses: bool = True,
@@ -59,6 +60,7 @@ def plotclusters(
     columns : two names or numbers from 1, default (1, 2)
     *pairs
         The options below, as 'Name', value.
+    Weights : (n,) array_like, optional
     Merge : bool, default False
         Draw components that overlap as one cluster, as `mergecomponents` joins them.
     NumClusters : int, optional
@@ -79,7 +81,7 @@ def plotclusters(
     >>> gm = gmdistribution([[0, 0], [3, 3]], np.eye(2))
     >>> ax = plotclusters(gm, gm.random(300))
     """
-    points, names = shown_points(gm, X)
+    points, names = shown_points(gm, X, Weights)
     if gm.NumVariables == 1 or np.size(columns) != 2:
         raise GMMError("plotclusters shows two columns. For one, use plothistogram.")
     chosen = column_indices(columns, gm.NumVariables, names)

@@ -21,7 +21,7 @@ _Curves = dict[str, dict[int, float]]
 _MOST_NAMED = 6
 # The scale is compressed if a quarter of so many candidates lie within this part of the range.
 _CROWD, _CROWDED = 12, 0.05
-_TICKS = 6
+_TICKS, _SIZES_BEYOND = 6, 5
 
 
 @accepts_pairs()
@@ -88,11 +88,10 @@ def plotcriterion(
 
 
 def _curves(table: Any, name: str | None) -> tuple[_Curves, str]:
-    if is_pandas(table) and "Score" in table:
-        # A far larger k that only one model tried is the search looking ahead.
+    if is_pandas(table) and "Score" in table and table["Score"].notna().any():
+        # The far larger sizes are the search looking ahead.
         sizes, best = table["NumComponents"], table["NumComponents"][table["Score"].idxmin()]
-        is_alone = ~sizes.duplicated(keep=False) & (not sizes.is_unique)
-        table = table[~is_alone | (sizes <= 2 * best + 4)]
+        table = table[sizes <= best + max(best // 2, _SIZES_BEYOND)]
         columns = table["CovarianceModel"], table["NumComponents"], table[name or "Score"]
         points, name = (
             list(zip(*columns, strict=True)),

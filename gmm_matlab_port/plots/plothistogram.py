@@ -17,6 +17,7 @@ def plothistogram(
     X: Any,
     column: Any = 1,
     *pairs: Any,
+    Weights: Any = None,
     Legend: bool = True,
     ax: "Axes | None" = None,
 ) -> "Axes":
@@ -28,7 +29,8 @@ def plothistogram(
     X : (n, d) or (n,) array_like or DataFrame
     column : name or number from 1, default 1
     *pairs
-        The option below, as 'Name', value.
+        The options below, as 'Name', value.
+    Weights : (n,) array_like, optional
     Legend : bool, default True
     ax : Axes, optional
 
@@ -45,7 +47,7 @@ def plothistogram(
     >>> gm = gmdistribution([[0], [4]], 1)
     >>> ax = plothistogram(gm, gm.random(300))
     """
-    points, names = shown_points(gm, X)
+    points, names = shown_points(gm, X, Weights)
     chosen = column_indices(column, gm.NumVariables, names)
     if len(chosen) != 1:
         raise GMMError("plothistogram shows one column. For several, use plotpairs.")

@@ -28,6 +28,7 @@ def plotpairs(
     X: Any,
     columns: Any = None,
     *pairs: Any,
+    Weights: Any = None,
     Ellipses: bool = True,
     Legend: bool = True,
     ax: Any = None,
@@ -42,6 +43,7 @@ def plotpairs(
         By default the first six.
     *pairs
         The options below, as 'Name', value.
+    Weights : (n,) array_like, optional
     Ellipses, Legend : bool, default True
     ax : (m, m) array of Axes, optional
 
@@ -61,7 +63,7 @@ def plotpairs(
     """
     import matplotlib.pyplot as plt
 
-    (points, names), d = shown_points(gm, X), gm.NumVariables
+    (points, names), d = shown_points(gm, X, Weights), gm.NumVariables
     wanted = range(1, min(d, _MOST_PAIRED) + 1) if columns is None else columns
     chosen = column_indices(wanted, d, names)
     m = len(chosen)

@@ -1,38 +1,23 @@
 """`fitgmauto`: the best fit, with nothing to know."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..arguments.arrays import data_from, require_same_row_order, weights_from
 from ..arguments.columns import names_of
-from ..arguments.options import accepts_pairs, choice, flag, real, whole
+from ..arguments.options import accepts_pairs, choice, real, whole
 from ..arguments.outputs import output_count
-from ..core.data.columns import column_ranges
-from ..core.fitting.em import Fit
-from ..core.fitting.squarem import CUTOFF
-from ..core.model.covariance_models import (
-    FACTORS,
-    FORMS,
-    MODELS,
-    default_models,
-    factor_model,
-    model_named,
-)
-from ..core.model.covariance_models import CovarianceModel as Model
-from ..core.model.criteria import Criterion, penalized
-from ..core.search.find_best import find_best
-from ..core.search.outcome import Outcome
+from ..core.model.criteria import Criterion
 from ..core.search.request import Request
-from ..errors import GMMError, counted, listed, warn
-from ..toolbox.fit_statistics import FitStatistics
+from ..errors import GMMError, counted, warn
 from ..toolbox.gmdistribution import gmdistribution
-from .held_out import tail_of
+from .competing_models import competing_models
 from .progress import progress_line
 from .remarks import remarks_on
+from .sample_size import search_weighted
+from .search_record import record_of, table_of
 
 _CRITERIA: dict[str, Criterion] = {
     "BIC": "BIC",
@@ -60,6 +45,7 @@ def fitgmauto(
     NumFactors: int | None = None,
     Criterion: str = "BIC",
     Weights: Any = None,
+    NumObservations: float | None = None,
     Outliers: str = "exclude",
     Method: str = "EM",
     RegularizationValue: float = 0.0,
@@ -86,12 +72,16 @@ def fitgmauto(
         In place of the two options above. The three letters are for the volume, the shape and the
         orientation: E if it is equal in all components, V if it varies, I for the identity. With
         nothing named, all 14 compete: EII, VII, EEI, VEI, EVI, VVI, EEE, VEE, EVE, VVE, EEV, VEV,
-        EVV and VVV.
+        EVV and VVV. From five columns on, so does 'factors', which may go with SharedCovariance.
+    NumFactors : int, optional
+        For 'factors': Sigma is L L' plus a diagonal, and L has so many columns.
     Criterion : {'BIC', 'AIC', 'ICL', 'CV'}
         'CV' is five-fold cross-validation of the likelihood.
     Weights : (n,) array_like, optional
         Whole numbers are frequencies: a weight of 3 is three copies of the row. Other weights are
         relative, and are scaled so that they sum to the number of rows.
+    NumObservations : float, optional
+        The size of the sample behind the weights. It is asked for where they do not tell it.
     Outliers : {'exclude', 'keep'}
         By default the few rows that lie far from every component are set aside, with a warning,
         and listed in ``gm.OutlierRows``. With 'keep' they get components. A fit with k = 1 always
@@ -138,9 +128,11 @@ def fitgmauto(
     if variational and (criterion == "CV" or len(sizes or ()) > 1):
         raise GMMError("Variational Bayes takes one k to start from, and no cross-validation.")
     require_same_row_order(X, Weights, "X and Weights")
+    weights = weights_from(Weights, len(values), "Weights")
+    observations = None if NumObservations is None else real("NumObservations", NumObservations, 2)
     factors = None if NumFactors is None else whole("NumFactors", NumFactors)
     named = CovarianceType, SharedCovariance, CovarianceModel, factors
-    models = _models(*named, values.shape[1], variational)
+    models = competing_models(*named, values.shape[1], variational)
     if CovarianceType is None and CovarianceModel is None:
         _refuse_transposed(*values.shape)
 
@@ -153,50 +145,18 @@ def fitgmauto(
             ridge=real("RegularizationValue", RegularizationValue),
             seed=whole("Seed", Seed, least=0),
             chooses_factors=factors is None,
-            keeps_outliers=choice("Outliers", Outliers, ("exclude", "keep")) == "keep",
+            outliers=choice("Outliers", Outliers, ("exclude", "keep")),
             names=names,
             report=report,
         )
-        outcome = find_best(values, weights_from(Weights, len(values), "Weights"), request)
+        outcome, is_size_known = search_weighted(values, weights, observations, request)
     fit = outcome.result()
     fit = fit._replace(converged=fit.converged and outcome.is_supported)
     for remark in remarks_on(outcome, fit, names):
         warn(remark)
-    gm = gmdistribution.wrap(fit.mixture, names, _statistics(outcome, fit, request))
-    return gm if count == 1 else (gm, _table(outcome, criterion))
-
-
-def _models(
-    types: Any, shared: bool | None, codes: Any, factors: int | None, d: int, variational: bool
-) -> list[Model]:
-    """Return the covariance models that compete."""
-    forms = {choice("CovarianceType", name, FORMS) for name in _several(types)} or set(FORMS)
-    sharing = (False, True) if shared is None else (flag("SharedCovariance", shared),)
-    classic = [model_named(form, share) for form in FORMS if form in forms for share in sharing]
-    named = {choice("CovarianceModel", code, [*MODELS, FACTORS]) for code in _several(codes)}
-    named |= {FACTORS} if factors and not named else set()
-    if factors and FACTORS not in named:
-        raise GMMError("NumFactors belongs to CovarianceModel='factors'. Name that too.")
-    if named and (types is not None or (shared is not None and named != {FACTORS})):
-        raise GMMError("Give either CovarianceModel, or CovarianceType and SharedCovariance.")
-    if variational and (others := named - {model.code for model in classic}):
-        raise GMMError(
-            f"Variational Bayes has no prior for {listed(sorted(others))}. Use Method 'EM', or "
-            f"choose from {listed(model.code for model in classic)}."
-        )
-    if not named:
-        is_open = types is None and shared is None and not variational
-        return default_models(d) if is_open else classic
-    if FACTORS in named and (factors or 1) >= d:
-        raise GMMError(f"{counted(factors or 1, 'factor')} would need more columns than {d}.")
-    models = [*MODELS.values(), *(factor_model(factors or 1, share) for share in sharing)]
-    return [model for model in models if model.code in named]
-
-
-def _several(names: Any) -> list[Any]:
-    if isinstance(names, str):
-        return [name.strip() for name in names.split(",")]
-    return [] if names is None else np.ravel(names).tolist()
+    statistics = record_of(outcome, fit, request, None if is_size_known else weights)
+    gm = gmdistribution.wrap(fit.mixture, names, statistics)
+    return gm if count == 1 else (gm, table_of(outcome, criterion, is_size_known))
 
 
 def _refuse_transposed(n: int, d: int) -> None:
@@ -205,49 +165,3 @@ def _refuse_transposed(n: int, d: int) -> None:
             f"X has {counted(n, 'row')} and {d:,} columns, so it is probably transposed. Each "
             "observation must be a row: pass X.T. If it is right as it is, name a CovarianceType."
         )
-
-
-def _statistics(outcome: Outcome, fit: Fit, request: Request) -> FitStatistics:
-    winner, *others = outcome.candidates
-    # With one component, several covariance models are the same fit.
-    rivals = (c for c in others if c.fit and c.score - winner.score > 1e-6)
-    rival, problem = next(rivals, None), outcome.problem
-    step = problem.step_for(fit.mixture.model)
-    shares, scores = tail_of(fit.mixture, problem.sample, step, outcome.evidence)
-    return replace(
-        FitStatistics.of(fit, outcome.total_weight, request.ridge, CUTOFF),
-        OutlierRows=tuple((outcome.outliers + 1).tolist()) or None,
-        Criterion=request.criterion,
-        RunnerUp=str(rival.spec) if rival else None,
-        RunnerUpGap=float(rival.score - winner.score) if rival else None,
-        ColumnResolutions=tuple(outcome.problem.resolution.steps.tolist()),
-        TailShares=tuple(shares.tolist()),
-        TailScores=tuple(scores.tolist()),
-    ).with_columns(column_ranges(outcome.problem.data))
-
-
-def _table(outcome: Outcome, criterion: Criterion) -> Any:
-    import pandas as pd
-
-    rows, n, d = [], outcome.total_weight, outcome.fit.mixture.n_columns
-    for (k, model), fit, score, note in outcome.candidates:
-        loss = -fit.log_likelihood * outcome.problem.copies if fit else math.nan
-        parameters = model.parameter_count(k, d)
-        rows.append(
-            {
-                "NumComponents": k,
-                "CovarianceModel": model.code,
-                "NumFactors": model.factors or 0,
-                "CovarianceType": model.form,
-                "SharedCovariance": model.shared,
-                "Score": score if fit else math.nan,
-                "NegativeLogLikelihood": loss,
-                "NumParameters": parameters,
-                "AIC": penalized("AIC", -loss, parameters, n),
-                "BIC": penalized("BIC", -loss, parameters, n),
-                "Note": note,
-            }
-        )
-    table = pd.DataFrame(rows)
-    table.attrs["Criterion"] = criterion
-    return table

@@ -85,7 +85,8 @@ def _valid_fit(sums: Sums, mixture: Mixture, step: MStep) -> Mixture:
     for dropped in range(mixture.n_components):
         kept = np.sort(by_size[dropped:])
         try:
-            return step(sums.select(kept), mixture.select(kept) if dropped else mixture)
+            start = mixture.select(kept) if dropped else mixture
+            return step.for_components(kept, mixture.n_columns)(sums.select(kept), start)
         except CollapseError:
             continue
     return mixture

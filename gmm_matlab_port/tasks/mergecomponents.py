@@ -31,7 +31,8 @@ def mergecomponents(
         The option below, as 'Name', value.
     NumClusters : int, optional
         By default two groups are joined while at least 5% of the rows of one are assigned to
-        the other.
+        the other. Given a number, a group of under 20 rows and a tenth of an equal share is
+        joined to another first.
     nargout : int, default 1
 
     Returns

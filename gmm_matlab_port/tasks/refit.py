@@ -61,7 +61,8 @@ def step_of(gm: gmdistribution, steps: Floats | None = None) -> MStep:
     if gm.statistics.ColumnResolutions is not None:
         steps = np.array(gm.statistics.ColumnResolutions)
     steps = np.zeros(gm.NumVariables) if steps is None else steps
-    return MStep.on_grid(gm.mixture.model, gm.RegularizationValue or 0.0, steps, EPSILON)
+    step = MStep.on_grid(gm.mixture.model, gm.RegularizationValue or 0.0, steps, EPSILON)
+    return step.lowered_for(gm.mixture)
 
 
 def refit(start: Mixture, rows: Rows, step: MStep, limit: int = 100) -> Mixture:

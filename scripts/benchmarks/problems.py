@@ -96,3 +96,13 @@ def awkward_input(seed: int) -> tuple[Floats, dict[str, Any]]:
         "covariance_type": str(generator.choice(["full", "full", "tied", "diag", "spherical"])),
         "init_params": "kmeans" if seed % 7 == 0 else "search",
     }
+
+
+def correlated_rows(n: int, d: int, factors: int, gap: float, seed: int) -> Floats:
+    """Return a Gaussian with common factors. Half of its rows are moved by `gap` SDs."""
+    generator = np.random.default_rng([seed, n, d])
+    loadings, direction = generator.normal(0, 1.5, (factors, d)), generator.standard_normal(d)
+    X = generator.standard_normal((n, d)) + generator.standard_normal((n, factors)) @ loadings
+    covariance = np.eye(d) + loadings.T @ loadings
+    X[::2] += gap * direction / np.sqrt(direction @ np.linalg.solve(covariance, direction))
+    return X

@@ -14,7 +14,13 @@ from gmm_matlab_port import estimator
 from gmm_matlab_port.core.arrays import Floats
 from gmm_matlab_port.mirror import demo
 
-from .problems import awkward_input, crowded_problem, hard_problem, touching_clusters
+from .problems import (
+    awkward_input,
+    correlated_rows,
+    crowded_problem,
+    hard_problem,
+    touching_clusters,
+)
 from .timing import header, row, timed
 
 _FULL: dict[str, Any] = {"CovarianceType": "full", "SharedCovariance": False}
@@ -121,6 +127,28 @@ def robustness() -> None:
     row("1,000 clean rows: none is set aside", untouched)
     row("with one to five typing errors: the same fit, to the last bit", unmoved)
     row("one Gaussian, 12 by 2: k = 1", sum(gmm.fitgmauto(X).NumComponents == 1 for X in few))
+
+
+def one_gaussian() -> None:
+    """Print how often one Gaussian gets k = 1, and two groups 8 SDs apart get k = 2."""
+    header("Rows by columns", "Common factors", "k = 1, of 40", "k = 2, of 40")
+    sizes = (
+        (10, 7, 0),
+        (30, 7, 0),
+        (40, 15, 0),
+        (40, 15, 1),
+        (40, 15, 2),
+        (500, 30, 1),
+        (500, 30, 2),
+    )
+    for n, d, factors in sizes:
+        counts = []
+        for gap, k in ((0, 1), (8, 2)):
+            samples = (correlated_rows(n, d, factors, gap, seed) for seed in range(1000, 1040))
+            counts.append(
+                sum(timed(partial(gmm.fitgmauto, X))[1].NumComponents == k for X in samples)
+            )
+        row(f"{n} by {d}", factors, *counts)
 
 
 def awkward_inputs() -> None:

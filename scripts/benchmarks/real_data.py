@@ -1,5 +1,6 @@
 """`fitgmauto` beside mclust on public data. It needs R with mclust and MASS."""
 
+import contextlib
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -79,24 +80,53 @@ def beside_mclust(files: Sequence[Path]) -> None:
     """Print both programs' automatic choices, on the same complete rows."""
     header("Set", "n by d", "mclust", "BIC", "ARI", "s", "Ours", "BIC", "ARI", "s", "Speed")
     gmm.fitgmauto(gmm.randn(60, 3).round())
-    ratios, worst = [], -np.inf
+    ratios, worst, indices = [], -np.inf, []
     for name, X, classes in _sets(files):
         model, k, bic, peer_seconds, *labels = _r("mclust_auto.R", X).split()
         seconds, gm = timed(partial(gmm.fitgmauto, X, Outliers="keep"))
         theirs, ours = (
-            "" if classes is None else f"{adjusted_rand_score(classes, found):.2f}"
+            np.nan if classes is None else adjusted_rand_score(classes, found)
             for found in (labels, gm.cluster(X))
         )
+        indices.append((theirs, ours))
+        name += " (ties)" * bool(gm.statistics.FlooredVariances)
         ratios.append(float(peer_seconds) / seconds)
         worst = max(worst, gm.BIC - float(bic))
         row(
             *(name, f"{len(X):,} by {X.shape[1]}"),
-            *(f"{model}, {k}", f"{float(bic):.1f}", theirs, f"{float(peer_seconds):.1f}"),
-            *(f"{gm.CovarianceModel}, {gm.NumComponents}", f"{gm.BIC:.1f}", ours, f"{seconds:.2f}"),
+            *(f"{model}, {k}", f"{float(bic):.1f}", f"{theirs:.2f}", f"{float(peer_seconds):.1f}"),
+            *(
+                f"{gm.CovarianceModel}, {gm.NumComponents}",
+                f"{gm.BIC:.1f}",
+                f"{ours:.2f}",
+                f"{seconds:.2f}",
+            ),
             f"{ratios[-1]:.1f}",
         )
     print(f"\nOur BIC less mclust's is at most {worst:.2f}.")
+    print("The mean ARI is {:.3f} for mclust and {:.3f} for us.".format(*np.nanmean(indices, 0)))
     print(f"The geometric mean of the speeds is {np.exp(np.mean(np.log(ratios))):.1f}.")
+
+
+def beside_own_options() -> None:
+    """Print the calls in which another seed or a named model beats the default by 10 in BIC."""
+    header("Set", "k", "Default", "Better", "By")
+    rivals: list[dict[str, Any]] = [{"Seed": 1}, {"Seed": 2}]
+    rivals += [{"CovarianceModel": code} for code in (*MODELS, "factors")]
+    calls = [(name, X, k) for name, X, _ in _sets() if len(X) <= 1000 for k in (None, 3, 6)]
+    beaten = 0
+    for name, X, k in calls:
+        fits: list[gmm.gmdistribution] = []
+        for options in ({}, *rivals):
+            with contextlib.suppress(gmm.GMMError):
+                gm = timed(partial(gmm.fitgmauto, X, k, Outliers="keep", **options))[1]
+                fits += [gm] if gm.Converged or not fits else []
+        best = min(fits, key=lambda gm: gm.BIC)
+        if (gap := fits[0].BIC - best.BIC) > 10:
+            beaten += 1
+            found = (f"{gm.CovarianceModel}, {gm.NumComponents}" for gm in (fits[0], best))
+            row(name, k or "open", *found, f"{gap:.0f}")
+    print(f"\nThe default is within 10 in {len(calls) - beaten} of {len(calls)} calls.")
 
 
 def from_one_start() -> None:

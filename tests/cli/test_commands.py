@@ -273,3 +273,12 @@ def test_bad_input_gives_a_message_and_changes_no_file(run, command, cause):
 @pytest.mark.parametrize("command", ["", *NAMES])
 def test_help_has_examples(run, command):
     assert f"  gmm-port {command}" in run(f"{command} --help").out
+
+
+def test_a_histogram_in_percent_is_fitted_by_its_bins(run):
+    bins = np.arange(1, 31)
+    percent = 100 * gmm.gmdistribution([[8], [21]], 4).pdf(bins)
+    pd.DataFrame({"size": bins, "percent": percent}).to_csv("h.csv", index=False)
+    assert "--observations" in run("fit h.csv --weights percent", status=2).err
+    found = run("fit h.csv --weights percent --observations 500 --plot h.png").out
+    assert "2 components" in found and "21.0" in found

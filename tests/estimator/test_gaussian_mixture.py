@@ -137,3 +137,17 @@ def test_a_warm_start_yields_to_a_new_size_or_type():
     model = GaussianMixture(3, warm_start=True).fit(rows)
     assert model.set_params(n_components=2).fit(rows).covariances_.shape == (2, 4, 4)
     assert model.set_params(covariance_type="diag").fit(rows).covariances_.shape == (2, 4)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_single_warm_steps_converge_in_the_same_call_as_scikit_learns():
+    from sklearn.mixture import GaussianMixture as Theirs
+
+    X = np.random.default_rng(0).standard_normal((400, 2)) + 2 * (np.arange(400) % 2)[:, None]
+    start = {"means_init": X[:2], "weights_init": [0.5, 0.5], "precisions_init": [np.eye(2)] * 2}
+    pair = [
+        kind(2, warm_start=True, max_iter=1, reg_covar=0, **start)
+        for kind in (GaussianMixture, Theirs)
+    ]
+    ours, theirs = ([model.fit(X).converged_ for _ in range(20)] for model in pair)
+    assert ours == theirs and ours[-1] and not ours[0]

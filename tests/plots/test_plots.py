@@ -100,3 +100,13 @@ def test_an_evaluation_plots_its_criterion():
     assert_array_equal(
         found.plot(ax=plt.figure().gca()).lines[0].get_ydata(), found.CriterionValues
     )
+
+
+def test_a_histogram_follows_the_weights():
+    ax = gmm.plothistogram(gmm.gmdistribution([[0]], 1), [0, 1], Weights=[0.75, 0.25])
+    assert set(ax.patches[0].get_xy()[:, 1].round(3)) == {0, 0.25, 0.75}
+
+
+def test_the_criterion_is_drawn_around_the_choice():
+    table = gmm.fitgmauto(gmm.readmatrix(gmm.example_file()), nargout=2)[1]
+    assert gmm.plotcriterion(table).get_xlim()[1] < 9 < table.NumComponents.max()

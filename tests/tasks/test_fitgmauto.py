@@ -12,6 +12,7 @@ from sklearn.datasets import load_iris, load_sample_image, load_wine
 from sklearn.metrics import adjusted_rand_score
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port.cli.report import report
 from gmm_matlab_port.core.search import choose_k
 from gmm_matlab_port.mirror import demo
 from gmm_matlab_port.tasks import progress
@@ -191,7 +192,7 @@ def test_a_photographs_pixels():
     pixels = load_sample_image("china.jpg").reshape(-1, 3)
     gm = gmm.fitgmauto(pixels, 10)
     assert (gm.NumComponents, gm.Converged) == (10, True)
-    assert np.linalg.eigvalsh(gm.mixture.matrices).min() > 1 / 12 - 1e-9
+    assert np.linalg.eigvalsh(gm.mixture.matrices).min() > 0.01  # A collapse would give 1e-7.
     assert gm.NlogL == pytest.approx(gm.cluster(pixels, nargout=2)[1])
 
 
@@ -277,6 +278,7 @@ def test_ctrl_c_ends_a_long_search(delay):
         (NOISE, {"CovarianceModel": "VVX"}, "supported values"),
         (NOISE, {"CovarianceModel": "VVE", "SharedCovariance": True}, "either"),
         (NOISE, {"CovarianceModel": "VVE", "Method": "variational"}, "no prior for VVE"),
+        (NOISE, {"CovarianceType": "tied"}, "SharedCovariance=True"),
         (NOISE, {"Replicates": 3}, "own starts"),
         (NOISE, {"k": [2, 3], "Method": "variational"}, "one k"),
         (NOISE * [1, np.nan], {}, "no value in column 2"),
@@ -287,3 +289,20 @@ def test_ctrl_c_ends_a_long_search(delay):
 def test_refusals(X, options, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         gmm.fitgmauto(X, **options)
+
+
+def test_a_named_k_is_reached_although_far_rows_collapse_the_starts():
+    generator = np.random.default_rng(0)
+    scales = np.repeat([0.1, 1, 10], 60)[:, None] * [1, 2, 3, 4]
+    X = np.r_[scales * generator.standard_t(3, (180, 4)), [[300, 0, 0, 0], [0, -400, 0, 0]]]
+    gm, table = gmm.fitgmauto(X, 4, Outliers="keep", nargout=2)
+    assert table.Score.notna().all() and gm.statistics.FailedModels is None
+    assert gm.BIC < gmm.fitgmauto(X, 4, CovarianceModel="VEI", Outliers="keep").BIC + 1
+
+
+def test_a_choice_is_clear_only_after_full_effort_on_its_rivals():
+    X = np.r_[NOISE[:300], NOISE[300:600] * [0.2, 3] + 9]
+    options = {"k": [1, 2], "CovarianceModel": "VVV"}
+    assert "which is clear" in report(gmm.fitgmauto(X, **options))
+    sampled = gmm.fitgmauto(gmm.fitgmauto(X, **options).random(30_000), **options)
+    assert "not proved" in report(sampled)

@@ -39,3 +39,9 @@ def test_a_table_keeps_its_index_and_an_empty_row_gets_no_cluster():
 def test_more_clusters_than_components_are_refused():
     with pytest.raises(gmm.GMMError, match="only 5 component"):
         gmm.mergecomponents(LINE, [1, 2], NumClusters=6)
+
+
+def test_two_stray_rows_do_not_use_up_a_cluster():
+    gm = gmm.gmdistribution([[0], [3], [40]], 1, [100, 100, 2])
+    X = np.r_[gmm.randn(100, 1), 3 + gmm.randn(100, 1), [[40], [41]]]
+    assert gmm.mergecomponents(gm, X, NumClusters=2, nargout=2)[1].tolist() == [1, 2, 2]

@@ -59,10 +59,16 @@ def fit(
     shared_covariance: Annotated[
         bool | None, typer.Option("--shared/--no-shared", help="One covariance for all components.")
     ] = None,
+    num_factors: Annotated[
+        int | None, typer.Option("--factors", help="With --model factors: how many.")
+    ] = None,
     criterion: Annotated[
         str | None, typer.Option(help="BIC (the default), AIC, ICL or CV.")
     ] = None,
     weights: WeightsColumn = None,
+    num_observations: Annotated[
+        float | None, typer.Option("--observations", help="The sample's size, for --weights.")
+    ] = None,
     outliers: Annotated[
         str | None, typer.Option(help="exclude (the default) sets far rows aside; keep fits them.")
     ] = None,
@@ -88,10 +94,13 @@ def fit(
       gmm-port fit data.mat -k 2 --matlab --seed 1 --json
     """
     sizes = None if k is None else parse_numbers(k, "-k")
-    has_search_options = criterion or weights or outliers or covariance_model
+    has_search_options = any(
+        (criterion, weights, outliers, covariance_model, num_factors, num_observations)
+    )
     if matlab and (sizes is None or len(sizes) > 1 or has_search_options):
         raise GMMError(
-            "--matlab needs one -k, and has no --criterion, --model, --outliers or --weights."
+            "--matlab needs one -k, and has no --criterion, --factors, --model, --observations, "
+            "--outliers or --weights."
         )
     if not matlab and (replicates is not None or max_iter is not None):
         raise GMMError("--replicates and --max-iter belong to --matlab. The search needs neither.")
@@ -126,6 +135,7 @@ def fit(
                 options |= {"CovarianceType": covariance_type, "Seed": seed}
                 options |= {"SharedCovariance": shared_covariance}
                 options |= {"Criterion": criterion or "BIC", "Weights": frequencies}
+                options |= {"NumFactors": num_factors, "NumObservations": num_observations}
                 codes = covariance_model.replace(",", " ").split() if covariance_model else None
                 options |= {"CovarianceModel": codes, "Outliers": outliers or "exclude"}
                 gm = fitgmauto(chosen.named_values, sizes, **options)
@@ -134,7 +144,7 @@ def fit(
         if model_draft:
             write_model(model_draft, gm)
         if plot_draft:
-            save_figure(_figure(gm, chosen.values), plot_draft)
+            save_figure(_figure(gm, chosen.values, frequencies), plot_draft)
         if as_json or matlab:
             text = model_json(gm) if as_json else matlab_text(gm)
         else:
@@ -149,7 +159,7 @@ def _remarks_on_clusters(gm: gmdistribution, values: Any) -> Iterator[str]:
     is_at_hand = type(values) is np.ndarray and len(values) <= _MOST_ROWS_MERGED
     rows = values if is_at_hand else gm.random(_MOST_ROWS_MERGED, Seed=0)
     k, count = gm.NumComponents, mergecomponents(gm, rows, nargout=2)[1].max()
-    if count < k:
+    if 1 < count < k:
         yield (
             f"The {k} components overlap, and form about {counted(count, 'cluster')}. "
             "'gmm-port cluster --merge' labels the rows by cluster."
@@ -199,12 +209,12 @@ def _read(
     return select(table, places, values), frequencies
 
 
-def _figure(gm: gmdistribution, values: Any) -> Any:
+def _figure(gm: gmdistribution, values: Any, weights: Any) -> Any:
     import matplotlib.pyplot as plt
 
     if gm.NumVariables > 2:
-        return plotpairs(gm, values)[0, 0].figure
+        return plotpairs(gm, values, Weights=weights)[0, 0].figure
     figure, ax = plt.subplots(layout="constrained")
-    (plotclusters if gm.NumVariables == 2 else plothistogram)(gm, values, ax=ax)
+    (plotclusters if gm.NumVariables == 2 else plothistogram)(gm, values, Weights=weights, ax=ax)
     ax.set_title(f"{counted(gm.NumComponents, 'component')} ({gm.mixture.model})")
     return figure

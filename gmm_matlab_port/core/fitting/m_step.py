@@ -6,7 +6,7 @@ import numpy as np
 
 from ...errors import CollapseError
 from .. import kernels
-from ..arrays import EPSILON, NOTHING, Floats
+from ..arrays import EPSILON, NOTHING, Floats, Ints
 from ..data.sums import Sums
 from ..model.covariance_models import FULL, CovarianceModel
 from ..model.mixture import Mixture, in_form
@@ -16,6 +16,8 @@ from .workspace import Workspace
 # The floor includes this share of a component's own variances. A flatter one would fail the final
 # test for collapse, because double precision cannot hold it.
 _LEAST_SHARE = 1e-11
+LOWERED_FLOOR = 1e-6
+"""The part of the floor that is left to a variance which has a maximum without it."""
 
 
 class MStep(NamedTuple):
@@ -45,6 +47,19 @@ class MStep(NamedTuple):
     def on_grid(cls, model: CovarianceModel, ridge: float, steps: Floats, epsilon: float) -> Self:
         """Return the step with the ridge, or else with the variance of rounding as its floor."""
         return cls(model, ridge, steps**2 / 12 if steps.any() and not ridge else None, epsilon)
+
+    def lowered_for(self, mixture: Mixture) -> Self:
+        """Return the step whose floor is lowered wherever this fit lies below it."""
+        if self.floor is None or (mixture.residual_variances > 0.99 * self.floor).all():
+            return self
+        is_below = mixture.residual_variances <= 0.99 * self.floor
+        return self._replace(floor=(self.floor * np.where(is_below, LOWERED_FLOOR, 1)).ravel())
+
+    def for_components(self, components: Ints, d: int) -> Self:
+        """Return the step for some of the components."""
+        if self.floor is None or len(self.floor) == d:
+            return self
+        return self._replace(floor=self.floor.reshape(-1, d)[components].ravel())
 
     def __call__(self, sums: Sums, previous: Mixture | None = None) -> Mixture:
         """Return the most likely mixture for these sums, or raise `CollapseError`."""

@@ -7,7 +7,7 @@ from ..model.mixture import Mixture
 from .scores import score
 
 _LEAST_CONFUSION = 0.05
-_MOST_ROWS = 20_000
+_FEW_ROWS, _MOST_ROWS = 20, 20_000
 
 
 def merge_overlapping(mixture: Mixture, values: Floats, count: int | None) -> Ints:
@@ -23,11 +23,15 @@ def merge_overlapping(mixture: Mixture, values: Floats, count: int | None) -> In
         confusion = np.array([np.bincount(assigned, shares, m) for shares in posteriors])
         confusion = confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1e-300)
         np.fill_diagonal(confusion, 0.0)
+        sizes = posteriors.sum(axis=1)
         if count is None and confusion.max() < _LEAST_CONFUSION:
             break
         # Of clusters that no row confuses, the nearest are joined.
         apart = np.where(groups[:, None] == groups, np.inf, distances)
-        best = np.lexsort((apart.ravel(), -confusion[np.ix_(groups, groups)].ravel()))[0]
+        # A few stray rows must not use up one of the clusters that were asked for.
+        is_stray = sizes < (min(_FEW_ROWS, sizes.sum() / count / 10) if count else 0)
+        keys = apart, -confusion[np.ix_(groups, groups)], ~is_stray[groups, None] | np.isinf(apart)
+        best = np.lexsort([key.ravel() for key in keys])[0]
         kept, joined = sorted(groups[list(divmod(best, len(groups)))])
         posteriors[kept] += posteriors[joined]
         posteriors = np.delete(posteriors, joined, axis=0)

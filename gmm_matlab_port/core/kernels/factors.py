@@ -1,7 +1,7 @@
 """Factor-analytic covariances, L L' + diag(psi). See `projections.py` for the arguments.
 
 The loadings L and the unique variances psi are each maximised in turn (Zhao, Yu and Jiang, 2008).
-`axes` keeps psi in its first row and the factors' directions in the next ones, and is zero at first.
+`axes` keeps psi in its first row and the factors' directions in the next, and is zero at first.
 """
 
 import math
@@ -17,7 +17,7 @@ from .jit import OUTPUTS, STACK, VECTOR, allocator, helper, kernel
 # A unique variance stays above this share of its column's. The maximum often lies at zero.
 _LEAST_UNIQUENESS = 1e-6
 # EM goes on anyway, so only an estimate that starts afresh needs several passes.
-_FRESH_PASSES, _SMALL_CHANGE = 12, 0.01
+_FRESH_PASSES, _SMALL_CHANGE = 8, 0.05
 
 
 @helper
@@ -117,10 +117,9 @@ def _estimate_uniquenesses(
         psi[j] += change
         covariance[j, j] += change
         largest = max(largest, abs(change) / variance)
+        loss = change / variance / (variance + change)
         for i in range(j + 1, d):
-            _add_multiple(
-                precision[i], -change / variance / (variance + change) * row[0, i], row[0]
-            )
+            _add_multiple(precision[i], -loss * row[0, i], row[0])
     return largest
 
 
@@ -138,15 +137,14 @@ def _improve(scatter: Floats, state: Floats, count: int, passes: int, result: Fl
 
 @allocator
 def _start(scatter: Floats, state: Floats, count: int, result: Floats) -> None:
-    """Estimate afresh. There are local maxima, so take the better of two starts for psi.
+    """Estimate afresh, from the residual variances of the covariance in `result`.
 
-    One is the residual variances of the previous covariance in `result`, and one is the variances.
+    There are local maxima. So if that is no earlier estimate, also start from the variances.
     """
-    d, best = len(scatter), -math.inf
+    d, best, is_estimate = len(scatter), -math.inf, result[0, 0, 1] != scatter[0, 1]
     trial, covariance, precision = np.empty((1, d, d)), np.empty((1, d, d)), np.empty((d, d))
-    for is_second in range(2):
-        if not is_second and math.isnan(_invert(result, 0, precision)):
-            continue
+    is_singular = math.isnan(_invert(result, 0, precision))
+    for is_second in range(is_singular, 1 + (is_singular or not is_estimate)):
         for j in range(d):
             trial[0, 0, j] = scatter[j, j] if is_second else 0.9 / precision[j, j]
             for m in range(count):  # Any directions will do that have a part along each axis.

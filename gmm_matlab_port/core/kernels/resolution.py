@@ -1,4 +1,4 @@
-"""How much of a mixture's density is owed to the data's resolution. See `core/resolution.py`."""
+"""How much of a mixture's density is owed to the data's resolution. See `data/resolution.py`."""
 
 import math
 

@@ -200,5 +200,9 @@ def model_named(form: Form, shared: bool) -> CovarianceModel:
 
 
 def default_models(d: int) -> list[CovarianceModel]:
-    """Return the models that compete if none is named. On few columns, factors save too little."""
-    return [*MODELS.values(), *(factor_model(1, shared) for shared in (False, True) if d >= 5)]
+    """Return the models that compete if none is named.
+
+    On fewer columns factors save too few parameters, and on more each fit takes minutes.
+    """
+    sharing = (False, True) if 5 <= d <= 100 else ()
+    return [*MODELS.values(), *(factor_model(1, shared) for shared in sharing)]

@@ -84,6 +84,11 @@ class Mixture(NamedTuple):
         """The covariances' diagonals, (k, d)."""
         return diagonals(self.covariances)
 
+    @property
+    def residual_variances(self) -> Floats:
+        """Each column's variance given the other columns, (k, d)."""
+        return 1 / (self.whiteners**2).sum(axis=1)
+
     def moments(self) -> tuple[Floats, Floats]:
         """Return the mean (d,) and the covariance (d, d) of the whole mixture."""
         mean = self.weights @ self.means

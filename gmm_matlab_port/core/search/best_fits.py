@@ -28,6 +28,8 @@ class BestFits:
     Attributes
     ----------
     fits : dict of ModelSpec to Fit
+    changed : set of ModelSpec
+        Those with a new fit. The caller empties it.
     failures : dict of ModelSpec to str
         Why the last run of that candidate was rejected.
     work : int
@@ -37,8 +39,10 @@ class BestFits:
     def __init__(self, problem: Problem, request: Request) -> None:
         self.problem, self.request, self.work = problem, request, 0
         self.fits: dict[ModelSpec, Fit] = {}
+        self.changed: set[ModelSpec] = set()
         self.failures: dict[ModelSpec, str] = {}
         self._tolerances: dict[ModelSpec, float] = {}
+        self._kept: dict[ModelSpec, list[Fit]] = {}
 
     def merit(self, spec: ModelSpec) -> float:
         """Return the merit of a candidate's best fit, or -Inf if it has none."""
@@ -101,11 +105,13 @@ class BestFits:
         return self.fits.get(spec) is not before
 
     def refine(self, spec: ModelSpec, tolerance: float) -> None:
-        """Take the best fit further. It is dropped if it proves to be heading for collapse."""
+        """Take the best fit further. If it heads for collapse, the one before takes its place."""
         is_finer = self._allowed(tolerance) < self._allowed(self._tolerances.get(spec, math.inf))
-        if is_finer and (fit := self.fits.pop(spec, None)):
+        while is_finer and (kept := self._kept.get(spec)):
+            self.fits.pop(spec, None)
             try:
-                self._keep(spec, self._run_on(fit, tolerance), tolerance)
+                self._keep(spec, self._run_on(kept.pop(), tolerance), tolerance)
+                return
             except CollapseError as error:
                 self.failures[spec] = str(error)
 
@@ -127,7 +133,13 @@ class BestFits:
 
     def _keep(self, spec: ModelSpec, fit: Fit, tolerance: float) -> None:
         screen(self.problem, fit)
+        self.adopt(spec, fit, tolerance)
+
+    def adopt(self, spec: ModelSpec, fit: Fit, tolerance: float = math.inf) -> None:
+        """Make a fit the best of its candidate."""
         self.fits[spec], self._tolerances[spec] = fit, tolerance
+        self.changed.add(spec)
+        self._kept.setdefault(spec, []).append(fit)
 
     def _allowed(self, tolerance: float) -> float:
         """Return the caller's own tolerance, in place of a finer or a final one."""

@@ -28,6 +28,8 @@ class Candidate(NamedTuple):
     fit: Fit | None
     score: float
     note: str = ""
+    is_optimized: bool = False
+    """Whether it had full effort. Otherwise its score is only an upper bound."""
 
 
 def tying_score(best: float) -> float:

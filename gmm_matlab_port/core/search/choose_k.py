@@ -25,7 +25,7 @@ from .tuning import (
     LOOKAHEAD_FACTORS,
     MANY_COMPONENTS,
     MARGIN,
-    REACH,
+    RIVALS,
     SETTLING_WORK,
     STARTED_MODELS,
     STEADY_FACTOR,
@@ -71,9 +71,9 @@ class KSearch:
         sampled, winner = self._main, self._scores.best()
         problem = self._problem.on_all(data, sampled.fits[winner].mixture)
         self._main = self._searches[0] = LocalSearch(problem, self._request, self._generator)
-        self._main.failures = sampled.failures
-        for spec, fit in sampled.fits.items():
-            self._main.fits[spec] = evaluated(data, fit.mixture)
+        self._main.failures, self._optimized = sampled.failures, set()
+        for spec in filter(sampled.fits.__contains__, list(self._scores)):
+            self._main.adopt(spec, evaluated(data, sampled.fits[spec].mixture))
             self._rescore(spec)
         self._refine(winner, FINE)
         self._main.allow(GROWING_WORK)
@@ -111,17 +111,19 @@ class KSearch:
             score = self._scores[spec]
             reasons = (o.failures.get(spec, "") for o in self._searches if spec not in o.fits)
             fit = self._main.fits[spec] if score < math.inf else None
-            rows.append(Candidate(spec, fit, score, next(reasons, "")))
+            rows.append(Candidate(spec, fit, score, next(reasons, ""), spec in self._optimized))
         return ranked(rows)
 
     def _rescore(self, spec: ModelSpec) -> None:
-        fit = self._main.fits.get(spec)
-        if fit is None:
-            self._scores[spec] = math.inf
-        elif self._folds:
-            self._scores[spec] = self._folds.loss(spec)
-        else:
-            self._scores[spec] = information(self._criterion, self._main.problem, fit)
+        """Score a candidate, and any other whose fit has changed on the way to it."""
+        changed, self._main.changed = self._main.changed, set()
+        for each in {spec} | (changed & self._scores.keys()):
+            if (fit := self._main.fits.get(each)) is None:
+                self._scores[each] = math.inf
+            elif self._folds:
+                self._scores[each] = self._folds.loss(each)
+            else:
+                self._scores[each] = information(self._criterion, self._main.problem, fit)
 
     def _announce(self, action: str, spec: ModelSpec) -> None:
         standing = f"; best so far: {self._scores.best()}" if self._scores else ""
@@ -137,7 +139,7 @@ class KSearch:
     def _try_size(self, k: int, models: Sequence[CovarianceModel], starts: int = 2) -> None:
         """Fit these models roughly.
 
-        The first grows from the last size, and the rest start from the best so far. The leading
+        The leading ones grow from the last size, and all start from the best so far. The leading
         and the shared models get k-means starts as well.
         """
         best, score = None, math.inf
@@ -151,7 +153,7 @@ class KSearch:
                 for search in self._searches:
                     if best:
                         search.borrow(spec, best, target)
-                    elif k <= self._reached + stride(self._reached):
+                    if is_leading and k <= self._reached + stride(self._reached):
                         search.borrow(spec, ModelSpec(self._reached, spec.model))
                     if is_leading or is_shared or spec not in search.fits:
                         search.try_starts(spec, count, target)
@@ -161,7 +163,7 @@ class KSearch:
                 best, score = spec, self._scores[spec]
 
     def _vary_factors(self, spec: ModelSpec, score: float) -> ModelSpec:
-        """Add or remove factors while that gains, and return the best. `score` is the one to beat."""
+        """Add or remove factors while that gains, and return the best. `score` is to be beaten."""
         seen, d = {spec.model}, self._problem.data.n_columns
         while self._request.chooses_factors and (models := spec.model.relatives(d)):
             others = [ModelSpec(spec.k, model) for model in models if model not in seen]
@@ -205,18 +207,27 @@ class KSearch:
         return models if self._scores.best() != leader else []
 
     def _settle(self) -> ModelSpec:
-        """Improve the best and its neighbours, until the best stays the same."""
-        while True:
-            best = self._scores.best()
-            neighbours = [s for s in map(best.resized, (-1, 1)) if self._is_allowed(s.k)]
-            spec = next((s for s in (best, *neighbours) if s not in self._improved), None)
-            if self._main.is_spent or (spec is None and best in self._optimized):
-                return best
-            is_thorough, spec = spec is None, spec or best
-            before = self._scores.get(spec, math.inf)
-            self._improve(spec, is_thorough)
-            if self._scores[spec] < before - MARGIN / 10 or spec == best:
+        """Improve the best and its rivals, until all of them have had their effort."""
+        while not self._main.is_spent and (task := self._next_task()):
+            spec, before = task[0], self._scores.get(task[0], math.inf)
+            is_leader = spec == self._scores.best()
+            self._improve(*task)
+            if self._scores[spec] < before - MARGIN / 10 or is_leader:
                 self._share(spec)
+        return self._scores.best()
+
+    def _next_task(self) -> tuple[ModelSpec, bool] | None:
+        """Return the candidate to work on, and whether it is to get full effort."""
+        best = self._scores.best()
+        neighbours = [s for s in map(best.resized, (-1, 1)) if self._is_allowed(s.k)]
+        is_easy = best in self._optimized and self._main.is_easy(best)
+        rivals = [] if is_easy else self._scores.rivals()[:RIVALS]
+        tasks = [(spec, False) for spec in (best, *neighbours)] + [(best, True)]
+        tasks += [(spec, False) for spec in rivals]
+        nearest = *self._scores.runner_up(), *neighbours, *rivals[:STARTED_MODELS]
+        tasks += [(spec, True) for spec in nearest]
+        done = self._improved, self._optimized
+        return next((task for task in tasks if task[0] not in done[task[1]]), None)
 
     def _is_allowed(self, k: int) -> bool:
         if self._sizes is not None:
@@ -225,7 +236,6 @@ class KSearch:
 
     def _improve(self, spec: ModelSpec, is_thorough: bool) -> None:
         self._announce("Improving", spec)
-        leader = self._scores.best()
         for search in self._searches:
             if is_thorough:
                 search.optimize(spec)
@@ -235,8 +245,7 @@ class KSearch:
             if spec not in search.fits:
                 search.try_starts(spec, 2)
             search.refine(spec, FINE)
-            if search.merit(spec) > self._target(spec, self._scores[leader] + REACH):
-                search.rearrange(spec, FINE, with_detours=False)
+            search.rearrange(spec, FINE, with_detours=False)
         (self._optimized if is_thorough else self._improved).add(spec)
         self._rescore(spec)
 
@@ -253,8 +262,8 @@ class KSearch:
     def _finish(self, spec: ModelSpec) -> None:
         """Converge fully, and search again if the fit collapses only now."""
         self._announce("Finishing", spec)
-        if spec in self._main.fits:
-            self._main.refine(spec, FINE if self.was_cut_short else FINAL)
-            if spec not in self._main.fits:
-                self._main.optimize(spec, FINAL)
+        before = self._main.merit(spec)
+        self._main.refine(spec, FINE if self.was_cut_short else FINAL)
+        if self._main.merit(spec) < before - MARGIN / 10:
+            self._main.optimize(spec, FINAL)
         self._rescore(spec)

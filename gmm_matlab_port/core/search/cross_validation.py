@@ -8,6 +8,7 @@ from ..arrays import Floats
 from ..data.rows import Rows, as_rows
 from ..fitting.em import log_likelihood_of
 from .candidates import ModelSpec
+from .evidence import are_whole
 from .local_search import LocalSearch
 from .problem import Problem
 from .request import Request
@@ -22,7 +23,7 @@ class CrossValidation:
         values, weights = problem.sample.values, problem.sample.weights
         # Rows that rounding has made equal are separate observations, and are dealt out one by
         # one. Mere copies of a row, and a relative weight, stay together.
-        are_counts = problem.copies == 1 and (weights == np.round(weights)).all()
+        are_counts = problem.copies == 1 and are_whole(weights)
         spare = (weights - 1 if are_counts else 0 * weights).astype(np.int64)
         shares = generator.multinomial(spare, np.full(_FOLDS, 1 / _FOLDS)) * 1.0
         rest = weights - shares.sum(axis=1)

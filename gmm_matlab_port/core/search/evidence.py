@@ -14,10 +14,18 @@ _PILE = 5
 _REGULAR = 0.25
 
 
+def are_whole(weights: Floats) -> bool:
+    """Return whether weights could be counts."""
+    return bool((weights == np.round(weights)).all())
+
+
 def as_frequencies(weights: Floats | None) -> Floats | None:
-    """Return whole weights as they are. Others are relative, and are scaled to the rows' number."""
-    if weights is None or (weights == np.round(weights)).all():
-        return weights
+    """Return whole weights as they are. Others are relative."""
+    return weights if weights is None or are_whole(weights) else as_relative(weights)
+
+
+def as_relative(weights: Floats) -> Floats:
+    """Return the weights scaled to the number of rows that have any."""
     return weights * (np.count_nonzero(weights) / weights.sum())
 
 
@@ -28,7 +36,7 @@ def copies_per_row(rows: Rows, steps: Floats) -> float:
     design effect (Kish) of the rows that have no near neighbour.
     """
     counts = rows.weights
-    if counts.max() < 2 or (counts != np.round(counts)).any() or _design_effect(counts) == 1:
+    if counts.max() < 2 or not are_whole(counts) or _design_effect(counts) == 1:
         return 1.0
     from scipy.spatial import KDTree
 

@@ -14,18 +14,34 @@ from . import outliers
 from .candidates import Candidate, ModelSpec, ranked
 from .criteria import information
 from .evidence import as_frequencies
+from .floor_release import released
 from .outcome import Outcome, search
 from .request import Request
-from .tuning import OUTLIER_ROUNDS
+from .tuning import FALSE_ALARM, OUTLIER_ROUNDS
 
 
 def find_best(values: Any, weights: Floats | None, request: Request) -> Outcome:
     """Search the candidates that are asked for. Raise if none has a valid fit."""
-    weights = as_frequencies(weights)
-    if request.sizes is not None and max(request.sizes) == 1:  # One Gaussian is the moments.
-        return search(values, weights, request)
-    if request.keeps_outliers:
-        return _with_outlier_components(values, weights, request)
+    weights = _counted(weights, request)
+    if request.outliers == "ignore" or max(request.sizes or [2]) == 1:  # One is the moments.
+        outcome = search(values, weights, request)
+    elif request.outliers == "keep":
+        outcome = _with_outlier_components(values, weights, request)
+    else:
+        outcome = _without_outliers(values, weights, request)
+    if request.is_variational or outcome.borrowers or not outcome.problem.needs_rows:
+        return outcome
+    winner, *others = outcome.candidates
+    fit = released(outcome.problem, outcome.fit, request.limit)
+    return outcome._replace(candidates=[winner._replace(fit=fit), *others])
+
+
+def _counted(weights: Floats | None, request: Request) -> Floats | None:
+    return weights if request.weights_are_final else as_frequencies(weights)
+
+
+def _without_outliers(values: Any, weights: Floats | None, request: Request) -> Outcome:
+    """Search, set the outliers aside, and search again."""
     outcome, aside = None, _few(outliers.suspects(values), weights, len(values))
     if len(aside):
         with contextlib.suppress(GMMError):
@@ -46,7 +62,7 @@ def _few(rows: Ints, weights: Floats | None, n: int) -> Ints:
     """Return the rows that have weight, or none if they are too many to be outliers."""
     if weights is None:
         return rows if len(rows) <= outliers.most_outliers(n) else rows[:0]
-    rows = rows[weights[rows] > 0]
+    rows = rows[weights[rows] > FALSE_ALARM]  # The tails of a curve are no observations.
     return rows if weights[rows].sum() <= outliers.most_outliers(weights.sum()) else rows[:0]
 
 
@@ -68,7 +84,7 @@ def _search_without(rows: Ints, values: Any, weights: Floats | None, request: Re
     if len(rows):
         weights = np.ones(len(values)) if weights is None else weights.copy()
         weights[rows] = 0.0
-    return search(values, as_frequencies(weights), request)._replace(outliers=rows)
+    return search(values, _counted(weights, request), request)._replace(outliers=rows)
 
 
 def _with_outlier_components(values: Any, weights: Floats | None, request: Request) -> Outcome:

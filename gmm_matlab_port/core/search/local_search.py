@@ -17,6 +17,7 @@ from .best_fits import BestFits, Start
 from .candidates import ModelSpec
 from .problem import Problem
 from .request import Request
+from .scoreboard import stride
 from .split_merge import Move
 from .tuning import (
     AGREEING_STARTS,
@@ -24,7 +25,6 @@ from .tuning import (
     FINE,
     GROWING_DETOURS,
     OPTIMISM,
-    RESCUES,
     ROUGH,
     SAME_OPTIMUM,
     SHRINKING_DETOURS,
@@ -75,7 +75,7 @@ class LocalSearch(BestFits):
     def _after(self, mixture: Mixture, moves: Sequence[Move]) -> Start:
         return partial(split_merge.apply, self.problem, mixture, moves)
 
-    def _is_easy(self, spec: ModelSpec) -> bool:
+    def is_easy(self, spec: ModelSpec) -> bool:
         """Return whether several independent starts have all but reached the best fit."""
         bar = self.merit(spec) - SAME_OPTIMUM * self.problem.data.total_weight
         return sum(end > bar for end in self._ends_of_starts.get(spec, ())) >= AGREEING_STARTS
@@ -84,15 +84,49 @@ class LocalSearch(BestFits):
         """Start from the fit of another model, of one more component, or of fewer components."""
         if source not in self.fits or not self.is_possible(spec):
             return
-        mixture, change = self.fits[source].mixture, spec.k - source.k
-        if change == 0:
-            step = self.problem.step_for(spec.model)
-            self.offer(spec, partial(from_fit, self.problem.sample, mixture, step), ROUGH, target)
+        if source.k != spec.k:
+            self._resize(spec, source, ROUGH)
             return
-        moves = self.splits(source) if change > 0 else split_merge.merges(self.problem, mixture)
-        for chosen in (moves[:change],) if change > 1 else (moves[:1], moves[1:2]):
-            if len(chosen) == abs(change):
-                self.offer(spec, self._after(mixture, chosen))
+        mixture = self.fits[source].mixture
+        self.offer(spec, self._from_clusters(mixture, spec), ROUGH, target)
+        if spec not in self.fits:
+            self._replace_smallest(spec, mixture, ROUGH)
+
+    def refine(self, spec: ModelSpec, tolerance: float) -> None:
+        """Take the best fit further. A component that collapses on the way gets a new place."""
+        before = self.fits.get(spec)
+        super().refine(spec, tolerance)
+        if before and spec not in self.fits:
+            self._replace_smallest(spec, before.mixture, tolerance)
+
+    def _from_clusters(self, mixture: Mixture, spec: ModelSpec) -> Start:
+        return partial(from_fit, self.problem.sample, mixture, self.problem.step_for(spec.model))
+
+    def _resize(self, spec: ModelSpec, source: ModelSpec, tolerance: float) -> None:
+        """Try the best splits or merges, and the next ones for as long as all collapse."""
+        mixture, count = self.fits[source].mixture, abs(spec.k - source.k)
+        is_larger = spec.k > source.k
+        moves = self.splits(source) if is_larger else split_merge.merges(self.problem, mixture)
+        for first in range(len(moves) - count + 1):
+            if first < (2 if count == 1 else 1) or spec not in self.fits:
+                self.offer(spec, self._after(mixture, moves[first : first + count]), tolerance)
+
+    def _replace_smallest(self, spec: ModelSpec, mixture: Mixture, tolerance: float) -> None:
+        """After a collapse, fit the larger components alone, and split some to regain the size."""
+        by_size = np.argsort(-mixture.weights)
+        for smaller in (ModelSpec(k, spec.model) for k in range(spec.k - 1, 0, -1)):
+            start = self._from_clusters(mixture.select(by_size[: smaller.k]), smaller)
+            if self.offer(smaller, start) > -math.inf:
+                self._grow(smaller, spec.k, tolerance)
+                return
+
+    def _grow(self, source: ModelSpec, k: int, tolerance: float = ROUGH) -> None:
+        """Reach k components by splits, from a smaller fit."""
+        while source.k < k and source in self.fits:
+            spec = source.resized(min(stride(source.k), k - source.k))
+            if self.is_possible(spec):
+                self._resize(spec, source, tolerance if spec.k == k else ROUGH)
+            source = spec
 
     def splits(self, spec: ModelSpec) -> list[Move]:
         """Return the splits of a candidate's best fit."""
@@ -107,11 +141,16 @@ class LocalSearch(BestFits):
         if not self.is_possible(spec):
             return
         for count in range(1, self.request.starts + 1):
-            if self.request.starts > USUAL_STARTS or not self._is_easy(spec):
+            if self.request.starts > USUAL_STARTS or not self.is_easy(spec):
                 self.try_starts(spec, count)
+        if spec.k > 1 and not self.is_easy(spec):
+            # Come from the neighbouring sizes too, and from starts that do not favour far rows.
+            self.try_starts(smallest := ModelSpec(1, spec.model), 1)
+            self._grow(smallest, spec.k + 1)
+            self.borrow(spec, spec.resized(1))
+            for _ in range(self.request.starts):
+                self.offer(spec, self._around(self._starts.random_rows(spec.k), spec))
         self.refine(spec, tolerance)
-        for _ in range(RESCUES if spec not in self.fits else 0):
-            self.offer(spec, self._around(self._starts.random_rows(spec.k), spec), tolerance)
         self.rearrange(spec, tolerance, with_detours=True)
 
     def rearrange(self, spec: ModelSpec, tolerance: float, *, with_detours: bool) -> None:
@@ -128,7 +167,7 @@ class LocalSearch(BestFits):
         if not (is_new or with_detours):
             return
         splits, merges = self.splits(spec), split_merge.merges(problem, fit.mixture)
-        chance = spec.model.own_parameters(d) + d + 1 if self._is_easy(spec) else 0
+        chance = spec.model.own_parameters(d) + d + 1 if self.is_easy(spec) else 0
         exchanges = [(s, m) for m in merges for s in splits if is_new and s.old[0] not in m.old]
         exchanges.sort(key=lambda pair: -pair[0].gain - pair[1].gain)
         for pair in _hopeful(exchanges[:EXCHANGES], chance):

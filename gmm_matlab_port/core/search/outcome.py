@@ -56,6 +56,20 @@ class Outcome(NamedTuple):
         return self.problem.needs_rows or self.problem.step.ridge > 0
 
     @property
+    def failed_models(self) -> list[str]:
+        """The models that have the rows for the winner's k, but no valid fit there."""
+        k, d = self.fit.mixture.means.shape
+        tried = [c for c in self.candidates if c.spec.k == k]
+        fitted = {c.spec.model.code for c in tried if c.fit}
+        failed = (
+            model.code
+            for model in (c.spec.model for c in tried)
+            if model.least_total(k, d) <= self.evidence
+            and self.problem.spare_values(model.parameter_count(k, d)) > 0
+        )
+        return [code for code in dict.fromkeys(failed) if code not in fitted]
+
+    @property
     def evidence(self) -> float:
         """The number of observations that the rows are worth."""
         return self.problem.data.total_weight
@@ -85,7 +99,7 @@ def search(values: Any, weights: Floats | None, request: Request) -> Outcome:
     outcome = _rank(problem, data, request, generator)
     if outcome.candidates[0].fit is None and _is_fit_owed(problem, request):
         outcome = _rank(_with_floor(problem, request, generator), data, request, generator)
-    spec, fit, _, note = outcome.candidates[0]
+    spec, fit, _, note, _ = outcome.candidates[0]
     if fit is None:
         raise CollapseError(
             f"No valid fit was found. For {spec}: {note} Ask for fewer components or a shared or "

@@ -49,7 +49,8 @@ def prepare(
         step = step._replace(floor=np.maximum(least, resolution.steps**2 / 12))
 
     copies = 1.0
-    if isinstance(data, Rows) and len(data.weights) and data.n_rows < data.total_weight:
+    has_copies = isinstance(data, Rows) and len(data.weights) and data.n_rows < data.total_weight
+    if isinstance(data, Rows) and has_copies and not request.weights_are_final:
         copies = copies_per_row(data, resolution.steps)
         if copies > 1:
             is_whole, data = sample is data, _divided(data, copies)

@@ -20,8 +20,10 @@ class Request(NamedTuple):
         Whether a factor model stands for all its numbers of factors.
     starts : int
         The k-means starts for a candidate that gets full effort.
-    keeps_outliers : bool
-        Whether gross outliers get components. Otherwise they are set aside.
+    outliers : {'exclude', 'keep', 'ignore'}
+        Gross outliers are set aside, get components, or are not looked for.
+    weights_are_final : bool
+        Whether the weights sum to the number of observations, whatever they look like.
     degeneracy : Degeneracy
     limit : int
         The most iterations in any run of EM.
@@ -41,7 +43,8 @@ class Request(NamedTuple):
     seed: int = 0
     chooses_factors: bool = True
     starts: int = USUAL_STARTS
-    keeps_outliers: bool = False
+    outliers: str = "exclude"
+    weights_are_final: bool = False
     degeneracy: Degeneracy = Degeneracy.REFUSE
     limit: int = 10_000
     tolerance: float | None = None

@@ -32,6 +32,16 @@ class Scoreboard(dict[ModelSpec, float]):
         level = tying_score(min(self[spec] for spec in specs))
         return min((spec for spec in specs if self[spec] <= level), key=self.place)
 
+    def runner_up(self) -> list[ModelSpec]:
+        """Return the best spec that does not tie with the leader, if there is one."""
+        level = tying_score(min(self.values()))
+        return sorted((s for s in self if level < self[s] < math.inf), key=self.__getitem__)[:1]
+
+    def rivals(self) -> list[ModelSpec]:
+        """Return the best spec of each model but the leader's, best first."""
+        tried = {spec.model.family for spec in self} - {self.best().model.family}
+        return sorted((self.best(m) for m in self._models if m in tried), key=self.__getitem__)
+
     def _by_size(self, model: CovarianceModel) -> dict[int, float]:
         scores = [(k, score) for (k, own), score in self.items() if own.family is model]
         return dict(sorted(scores, reverse=True))  # The least of each size comes last.
@@ -39,10 +49,8 @@ class Scoreboard(dict[ModelSpec, float]):
     def member(self, model: CovarianceModel, k: int) -> ModelSpec:
         """Return the spec of size k with the factors that did best at the nearest size, if any."""
         specs = [s for s in self if s.model.family is model.family] if model.factors else []
-        nearest = min(
-            specs, key=lambda s: (self[s] == math.inf, abs(s.k - k), self[s]), default=None
-        )
-        return ModelSpec(k, nearest.model if nearest else model)
+        specs.sort(key=lambda spec: (self[spec] == math.inf, abs(spec.k - k), self[spec]))
+        return ModelSpec(k, specs[0].model if specs else model)
 
     def has_clusters_left(self, reached: int) -> bool:
         """Return whether a far larger k leads, or the last doubling gained as the one before did.

@@ -27,8 +27,8 @@ LOOKAHEAD_FACTORS = (2, 4)
 """Many small clusters can look like noise until most have a component, so also look far ahead."""
 MARGIN = 10.0
 """A rough fit this close to the best, in the criterion, may overtake it with more work."""
-REACH = 30.0
-"""A candidate that is this much further behind gets no moves, because they rarely gain so much."""
+RIVALS = 6
+"""Where starts disagree, so many other models get moves, as a rough fit may be far off."""
 LEAST_MEAN_ROWS = 3
 """With fewer rows to a component, a shared covariance shrinks to the distance between neighbours
 and wins on any data. Sizes that the caller names are exempt."""
@@ -55,8 +55,6 @@ EXCHANGES, GROWING_DETOURS, SHRINKING_DETOURS = 6, 12, 3
 """Moves of each kind to try before giving up. Later ones, in order of promise, rarely gain."""
 OPTIMISM = 10
 """EM adds to what a split gains and takes from what a merge loses, by up to this factor."""
-RESCUES = 30
-"""Random starts for a candidate whose k-means starts all collapse, as they do on outliers."""
 
 # Many rows.
 SAMPLE_ROWS = 20_000

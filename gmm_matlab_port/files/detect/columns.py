@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Floats, epsilon_of
 from ...core.fitting.dependence import relations_among
 from ...errors import listed
-from ..table import CLASSES, EMPTY, ID, Table
+from ..table import CLASSES, EMPTY, ID, ROW_NUMBERS, Table
 
 _OWNER = (
     r"(patient|respondent|customer|client|employee|student|member|user|account|order|invoice"
@@ -107,7 +107,7 @@ def _reasons(names: Sequence[str], sample: Floats, begins_table: bool) -> list[s
         is_lone = is_first and not (sizes[1:] > sizes[0] / 100).any()
         reasons[j] = _identifier(names[j], values, levels[j], is_first, is_lone)
     if 0 in whole and begins_table and names[0] in ("", "Unnamed: 0") and all(names[1:]):
-        reasons[0] = "row numbers"  # pandas and R give their index no name.
+        reasons[0] = ROW_NUMBERS  # pandas and R give their index no name.
 
     rest = [j for j in range(d) if not reasons[j]]
     codes = [j for j in whole if not reasons[j] and _are_codes(names[j], whole[j], j == d - 1)]
@@ -138,7 +138,7 @@ def _identifier(name: str, values: Floats, levels: Floats, is_first: bool, is_lo
         return "dates"
     all_differ, most_differ, span = len(levels) == n, len(levels) > 0.9 * n, high - low + 1
     if all_differ and span == n >= _FEW / 2 and low in (0, 1):
-        return "row numbers"
+        return ROW_NUMBERS
     if low < 0 or high >= 2**64:  # Every very large double is whole.
         return ""
     # IDs that repeat come in order, whereas a count falls as often as it rises.

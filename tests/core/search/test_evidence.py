@@ -9,12 +9,37 @@ from tests.helpers import control
 NOISE = np.random.default_rng(0).standard_normal((4000, 2))
 
 
-def test_a_histogram_of_densities_shows_its_two_peaks():
-    values = np.r_[NOISE[:, 0], 6 + NOISE[:, 1]]
-    heights, edges = np.histogram(values, 60, density=True)
-    gm = gmm.fitgmauto((edges[1:] + edges[:-1]) / 2, Weights=heights)
-    assert gm.mu[:, 0] == pytest.approx([0, 6], abs=0.1)
-    assert gm.NumObservations == np.count_nonzero(heights)
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_histogram_of_shares_needs_k_or_its_size(step):
+    heights, edges = np.histogram(np.r_[NOISE[:, 0], 6 + NOISE[:, 1]], 20)
+    centres, percent = ((edges[1:] + edges[:-1]) / 2)[::step], heights[::step] / 80
+    with pytest.raises(gmm.GMMError, match=r"Give k .* or NumObservations"):
+        gmm.fitgmauto(centres, Weights=percent)
+    sized = gmm.fitgmauto(centres, Weights=percent, NumObservations=8000)
+    named = gmm.fitgmauto(centres, 2, Weights=percent)
+    for gm in (sized, named):
+        assert gm.mu[:, 0] == pytest.approx([0, 6], abs=0.1)
+    assert pytest.approx(gmm.fitgmauto(centres, Weights=heights[::step]).BIC) == sized.BIC
+    assert (named.CovarianceModel, named.NumObservations, named.BIC) == ("VVV", None, None)
+    assert named.NlogL == pytest.approx(-percent @ np.log(named.pdf(centres)))
+
+
+@pytest.mark.parametrize("options", [{"k": 3}, {"NumObservations": 5000}])
+def test_an_exact_curve_gives_its_peaks_and_has_no_outliers(options):
+    truth = gmm.gmdistribution([[-4], [0], [5]], [1, 0.25, 2], [0.3, 0.2, 0.5])
+    x = np.linspace(-20, 25, 451)
+    gm = gmm.fitgmauto(x, Weights=truth.pdf(x), **options)
+    assert_allclose(gm.mu, truth.mu, atol=1e-3)
+    assert_allclose(gm.Sigma, truth.Sigma, rtol=1e-3)
+
+
+def test_a_surveys_whole_weights_are_asked_about_where_it_matters():
+    ages = np.round(40 + 10 * NOISE[:400, 0])
+    weights = np.random.default_rng(0).integers(50, 400, 400)
+    with pytest.raises(gmm.GMMError, match=r"k = 1. Give NumObservations.*400 for a survey"):
+        gmm.fitgmauto(ages, range(1, 5), Weights=weights)
+    assert gmm.fitgmauto(ages, Weights=weights, NumObservations=400).NumComponents == 1
+    assert gmm.fitgmauto(ages, 2, Weights=weights).NumObservations == weights.sum()
 
 
 def test_the_scale_of_relative_weights_does_not_matter():
