@@ -16,14 +16,15 @@ if TYPE_CHECKING:
 _PER_ROW, _MOST_COLUMNS = 4, 24
 
 
-def compare_samples(real: Floats, generated: Floats, names: Names) -> "Figure":
+def compare_samples(real: Floats, generated: Floats, names: Names, title: str) -> "Figure":
     """Draw both samples in the first two columns, and below them each column's density."""
     import matplotlib.pyplot as plt
 
     samples, d = {"real": real, "generated": generated}, real.shape[1]
     shown, across = min(d, _MOST_COLUMNS), min(d, _PER_ROW)
     heights = [3.4] * (d > 1) + [2.4 * math.ceil(shown / across)]
-    figure = plt.figure(figsize=(9, sum(heights) + 0.6), layout="constrained")
+    figure = plt.figure(figsize=(9, sum(heights) + 1), layout="constrained")
+    figure.suptitle(title, fontweight="bold")
     panels = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     if d > 1:
         pair = panels[0].subplots(1, 2, sharex=True, sharey=True)

@@ -92,6 +92,7 @@ _VALIDATION_CASES = (
     "correct, 3 outliers set aside",
     "too few components",
     "diagonal",
+    "fitted to 40 rows, on 400 held-out rows",
 )
 
 
@@ -112,8 +113,9 @@ def _validation_failures(d: int, seed: int) -> list[bool]:
         correct, robust = (gmm.fitgmauto(rows, 3, **_FULL) for rows in (X, typos))
         few = gmm.fitgmauto(X, 2, **_FULL)
         turned, diagonal = (gmm.fitgmauto(X, 3, CovarianceModel=code) for code in ("EEV", "VVI"))
+        poor = gmm.fitgmauto(X[:40], 3)
     pairs = (correct, X), (correct, fresh), (turned, X), (robust, typos), (few, X), (diagonal, X)
-    return [not gmm.validate(gm, rows).passed for gm, rows in pairs]
+    return [not gmm.validate(gm, rows).passed for gm, rows in (*pairs, (poor, fresh))]
 
 
 def validation(runs: int) -> None:

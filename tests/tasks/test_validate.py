@@ -121,3 +121,27 @@ def test_a_histogram_is_judged_with_its_counts():
     for wrong in (-counts, 0 * counts):
         with pytest.raises(gmm.GMMError, match="negative, nor all of them zero"):
             gmm.validate(gm, values, Weights=wrong)
+
+
+def test_few_training_rows_are_no_excuse_on_held_out_rows():
+    fits = (gmm.fitgmdist(TRUTH.random(30, Seed=s), 3, Start=TRUTH, SharedCov=1) for s in range(8))
+    reports = [gmm.validate(gm, X) for gm in fits]
+    assert not any(reports)
+    assert all("only 30 rows" in check.advice for check in reports[0].checks[:7])
+
+
+def test_the_advice_names_only_what_the_model_lacks():
+    def advice(gm):
+        return " ".join(check.advice for check in gmm.validate(gm, X).checks)
+
+    free = advice(gmm.fitgmauto(X, 2, **FULL_UNSHARED))
+    assert "more components than 2" in free
+    assert not any(word in free for word in ("unshared", "Regularization", "fitgmauto"))
+    assert "unshared" in advice(gmm.fitgmauto(X, 2, CovarianceType="diagonal"))
+    assert "Regularization" in advice(gmm.fitgmdist(X, 3, RegularizationValue=1))
+
+
+def test_the_figure_shows_the_verdict():
+    assert gmm.validate(TRUTH, X).plot().get_suptitle().startswith("PASSED")
+    title = gmm.validate(TRUTH, X + 1).plot().get_suptitle()
+    assert title.startswith("FAILED") and "Means" in title

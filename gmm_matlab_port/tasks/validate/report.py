@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...arguments.columns import Names
 from ...core.arrays import Floats
+from ...errors import listed
 from ...plots.comparison import compare_samples
 
 if TYPE_CHECKING:
@@ -73,18 +74,19 @@ class ValidationReport:
         )
 
     def plot(self) -> "Figure":
-        """Draw the real rows beside generated ones, and the density of each column."""
-        return compare_samples(self.real, self.generated, self.names)
+        """Draw the verdict, the real rows beside generated ones, and each column's density."""
+        failed = listed(check.name for check in self.checks if not check.passed)
+        title = self._verdict() + ("" if self.passed else textwrap.fill(f"Failed: {failed}", 80))
+        return compare_samples(self.real, self.generated, self.names, title.strip())
+
+    def _verdict(self) -> str:
+        if self.passed:
+            return "PASSED: generated data is like these rows.\n"
+        return "FAILED: generated data differs from these rows.\n"
 
     def __repr__(self) -> str:
-        verdict = (
-            "PASSED: generated data is like"
-            if self.passed
-            else "FAILED: generated data differs from"
-        )
         lines = [
-            f"{verdict} these rows.",
-            "",
+            self._verdict(),
             f"{'Check':20}{'Value':>9}{'Limit':>9}  {'Unit':17}Result",
         ]
         for check in self.checks:

@@ -16,35 +16,13 @@ from ...toolbox.gmdistribution import gmdistribution, model_from
 from ..arguments import private_generator
 from ..refit import fitted_rows
 from . import familiar
+from .advice import CHECKS, advice_on
 from .discrepancies import near_copies
 from .experiment import Experiment, limits_for
 from .report import Check, ValidationReport
 
 _LEAST_ROWS, _MOST_ROWS = 10, 5_000
-_MORE_COMPONENTS = "Allow more components, as fitgmauto does."
-_CHECKS = {
-    "Means": ("standard errors", "The rows are shifted from the model. Check units, or refit."),
-    "Covariances": (
-        "standard errors",
-        "Within components, the spread or the correlations differ. Use full, unshared covariances "
-        "and no large ridge.",
-    ),
-    "Component shares": ("standard errors", "The groups have other sizes in these rows. Refit."),
-    "Columns": (
-        "KS distance",
-        f"Some column is skewed, bounded or has more modes. {_MORE_COMPONENTS} Or transform it.",
-    ),
-    "Projections": ("KS distance", f"The columns combine differently. {_MORE_COMPONENTS}"),
-    "Component shapes": (
-        "standard errors",
-        f"A component covers several groups. {_MORE_COMPONENTS}",
-    ),
-    "Joint distribution": (
-        "MMD",
-        f"The model misses clusters or correlations. {_MORE_COMPONENTS} Use full covariances.",
-    ),
-}
-_COLLAPSED = "Components have shrunk onto single rows. Use fewer of them, or fitgmauto."
+_COLLAPSED = "Components have shrunk onto single rows. Use fewer of them."
 
 
 @accepts_pairs()
@@ -60,7 +38,8 @@ def validate(
     """Judge whether data generated from a model is like the real rows.
 
     The limits come from simulating the whole experiment, refit included, so that a correct model
-    fails any check at all with probability `Alpha`.
+    fails any check at all with probability `Alpha`. On held-out rows, a model that was fitted to
+    fewer rows must be as close as a fit to as many would be.
 
     Parameters
     ----------
@@ -119,8 +98,10 @@ def validate(
     held_out = not is_own if HeldOut is None else flag("HeldOut", HeldOut)
     training: int | None
     if held_out:
+        # The error of estimation is allowed for, but only up to that of the judged rows.
+        seen = max(gm.NumObservations, len(rows)) if gm.NumObservations else 0
         # Capping the simulated training set can only widen the limits.
-        training = math.ceil(min(gm.NumObservations or 0, 10 * len(rows), 4 * _MOST_ROWS))
+        training = math.ceil(min(seen, 10 * len(rows), 4 * _MOST_ROWS))
         notes.append("The rows were judged as held out: the fit is taken not to have seen them.")
         if Weights is None and len(points) < (gm.NumObservations or 0):
             notes.append("If the fit had counts as its Weights, pass them here too.")
@@ -134,9 +115,10 @@ def validate(
         notes.append("These rows are rounded and generated ones are not; that was allowed for.")
     values = experiment.observed()
     limits = limits_for(values, experiment.simulated, alpha)
+    unseen = len(rows) if held_out else 0
     checks = [
-        Check(name, float(value), float(limit), *_CHECKS[name])
-        for name, value, limit in zip(_CHECKS, values, limits, strict=True)
+        Check(name, float(value), float(limit), CHECKS[name][0], advice_on(name, gm, unseen))
+        for name, value, limit in zip(CHECKS, values, limits, strict=True)
     ]
     generated, components = gm.mixture.sample(len(rows), generator)
     checks += _diversity(rows, generated, experiment.draw(len(rows)), gm)
