@@ -72,9 +72,7 @@ class ClassModel(NamedTuple):
     def _draw_once(self, n: int, stream: RandStream, ranges: ColumnRanges | None) -> Floats:
         draws, components = draw_mixture(stream, self.mixture, n)
         if ranges is not None:
-            kinds = tuple(ranges.kinds[j] for j in self.free)
-            own = ColumnRanges(ranges.minima[self.free], ranges.maxima[self.free], kinds)
-            make_possible(draws, components, self.mixture, own)
+            make_possible(draws, components, self.mixture, ranges.select(self.free))
         rows = np.tile(self.constants, (n, 1))
         rows[:, self.free] = draws
         for column, sources, centre, slopes in reversed(self.relations):

@@ -2,11 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from ..arguments.options import accepts_pairs, flag
 from ..arguments.outputs import output_count, outputs
-from ..core.data.columns import ColumnRanges
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from .possible_rows import make_possible
 
@@ -22,8 +19,8 @@ def generate(
 ) -> Any:
     """Draw rows that could have been in the data.
 
-    A column with two values keeps those two. A column of whole numbers stays whole, and within
-    the range that it had. Any other column keeps its sign, if it had only one.
+    Every column keeps its step, so that 4, 6 and 8 never give 5. A column of two values or of
+    whole numbers stays within its range. Any other keeps to one sign, or to [0, 1], if it did so.
 
     Parameters
     ----------
@@ -57,7 +54,6 @@ def generate(
     """
     count, is_raw, record = output_count(nargout, 2), flag("Raw", Raw), model_from(gm).statistics
     rows, components = gm.random(n, Seed=Seed, nargout=2)
-    if record.ColumnKinds and not is_raw:
-        ends = np.array(record.ColumnMinima), np.array(record.ColumnMaxima)
-        make_possible(rows, components - 1, gm.mixture, ColumnRanges(*ends, record.ColumnKinds))
+    if not is_raw and (ranges := record.columns()):
+        make_possible(rows, components - 1, gm.mixture, ranges)
     return outputs(count, rows, components)

@@ -7,13 +7,16 @@ import numpy as np
 from ..arguments.arrays import as_pandas, is_pandas
 from ..arguments.columns import column_places
 from ..arguments.memory import require_memory
-from ..arguments.options import accepts_pairs, choice
+from ..arguments.options import accepts_pairs, choice, flag
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats
+from ..core.data.columns import ColumnRanges
 from ..core.inference import conditioning
+from ..core.inference.scores import score
 from ..toolbox.gmdistribution import gmdistribution
 from ..toolbox.random.rng import RandStream, stream_for
 from .arguments import require_exact, rows_for
+from .possible_rows import limits, make_possible
 
 
 @accepts_pairs()
@@ -22,6 +25,7 @@ def impute(
     X: Any,
     *pairs: Any,
     Method: str = "mean",
+    Raw: bool = False,
     Seed: int | None = None,
     nargout: int = 1,
 ) -> Any:
@@ -38,6 +42,9 @@ def impute(
         The options below, as 'Name', value.
     Method : {'mean', 'sample'}
         The conditional mean has the least error. Draws keep the spread of the data.
+    Raw : bool, default False
+        By default a mean keeps to the bounds of `generate`, and a draw to its steps too. True
+        gives the model's own values, which `sd` and `C` describe in either case.
     Seed : int, optional
         For 'sample'. By default it draws from MATLAB's stream.
     nargout : int, default 1
@@ -75,23 +82,37 @@ def impute(
     if count == 3:
         require_memory(rows.size * rows.shape[1], f"A covariance for each of {len(rows):,} rows")
     draws = choice("Method", Method, ("mean", "sample")) == "sample"
+    ranges = None if flag("Raw", Raw) else gm.statistics.columns()
+    if count > 1:
+        means, deviations, C = conditioning.conditional_moments(gm.mixture, rows, count == 3)
+    elif not draws:
+        means = conditioning.fill_with_means(gm.mixture, rows)
+    values = _drawn(gm, rows, stream, ranges) if draws else _bounded(means, rows, ranges)
+    filled = _in_place_of(X, gm, rows, values)
     if count == 1:
-        filled = (
-            _drawn(gm, rows, stream) if draws else conditioning.fill_with_means(gm.mixture, rows)
-        )
-        return _in_place_of(X, gm, rows, filled)
-    means, deviations, covariances = conditioning.conditional_moments(gm.mixture, rows, count == 3)
-    filled = _in_place_of(X, gm, rows, _drawn(gm, rows, stream) if draws else means)
-    return outputs(count, filled, _labelled(X, gm, deviations), np.moveaxis(covariances, 0, 2))
+        return filled
+    return outputs(count, filled, _labelled(X, gm, deviations), np.moveaxis(C, 0, 2))
 
 
-def _drawn(gm: gmdistribution, rows: Floats, stream: RandStream) -> Floats:
+def _bounded(means: Floats, rows: Floats, ranges: ColumnRanges | None) -> Floats:
+    if ranges is None:
+        return means
+    lows, highs = np.transpose([limits(ranges, j) for j in range(rows.shape[1])])
+    return np.where(np.isnan(rows), means.clip(lows, highs), rows)
+
+
+def _drawn(
+    gm: gmdistribution, rows: Floats, stream: RandStream, ranges: ColumnRanges | None
+) -> Floats:
     missing = np.isnan(rows)
     is_incomplete, uniforms = missing.any(axis=1), np.zeros(len(rows))
     with stream.lock:
         uniforms[is_incomplete] = stream.uniforms(int(is_incomplete.sum()))
         normals = stream.normals(int(missing.sum()))
-    return conditioning.fill_with_draws(gm.mixture, rows, uniforms, normals)
+    filled = conditioning.fill_with_draws(gm.mixture, rows, uniforms, normals)
+    if ranges is not None:
+        make_possible(filled, score(gm.mixture, filled).labels, gm.mixture, ranges)
+    return np.where(missing, filled, rows)
 
 
 def _in_place_of(X: Any, gm: gmdistribution, rows: Floats, filled: Floats) -> Any:

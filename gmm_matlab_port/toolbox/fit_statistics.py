@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from ..core.data.columns import ColumnRanges
 from ..core.fitting.em import Fit
 from ..core.model.criteria import penalized
@@ -40,6 +42,8 @@ class FitStatistics:
     """'binary', 'whole' or 'real'."""
     ColumnMinima: tuple[float, ...] | None = None
     ColumnMaxima: tuple[float, ...] | None = None
+    ColumnSteps: tuple[float, ...] | None = None
+    """The spacing of each column's values, or 0 if they are on no grid."""
     ColumnResolutions: tuple[float, ...] | None = None
     """The steps behind the floor: no variance is below step^2 / 12."""
     TailShares: tuple[float, ...] | None = None
@@ -49,7 +53,16 @@ class FitStatistics:
     def with_columns(self, ranges: ColumnRanges) -> Self:
         """Return these statistics with a record of what the columns can hold."""
         minima, maxima = tuple(ranges.minima.tolist()), tuple(ranges.maxima.tolist())
-        return replace(self, ColumnKinds=ranges.kinds, ColumnMinima=minima, ColumnMaxima=maxima)
+        record = replace(self, ColumnKinds=ranges.kinds, ColumnMinima=minima, ColumnMaxima=maxima)
+        return replace(record, ColumnSteps=tuple(ranges.steps.tolist()))
+
+    def columns(self) -> ColumnRanges | None:
+        """Return that record, if there is one. Formats 1 and 2 have no steps."""
+        if not self.ColumnKinds:
+            return None
+        steps = np.array(self.ColumnSteps or [0.0] * len(self.ColumnKinds))
+        ends = np.array(self.ColumnMinima), np.array(self.ColumnMaxima)
+        return ColumnRanges(*ends, self.ColumnKinds, steps)
 
     @classmethod
     def of(cls, fit: Fit, n: float, ridge: float, cutoff: float) -> Self:

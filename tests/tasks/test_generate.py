@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import gmm_matlab_port as gmm
-from tests.helpers import FULL_UNSHARED
+from tests.helpers import FULL_UNSHARED, quick
 
 
 def survey(n=2000):
@@ -63,3 +67,47 @@ def test_augment_keeps_indicator_columns_exclusive():
     X = np.c_[np.eye(3)[generator.integers(0, 3, 130)], generator.standard_normal(130)]
     rows, _, synthetic = gmm.augment(X, np.arange(130) < 19, MaxRatio=9, Seed=0)
     assert_array_equal(np.sort(rows[synthetic, :3]), np.tile([0, 0, 1], (92, 1)))
+
+
+def cars(n=300):
+    generator = np.random.default_rng(0)
+    share = generator.beta(5, 1, n)
+    cylinders = 4 + 2 * generator.binomial(2, share)
+    return np.c_[cylinders, share, generator.gamma(2, 0.2, n).round(1) + 0.25]
+
+
+def assert_like_cars(rows):
+    cylinders, share, load = rows.T
+    assert set(cylinders) == {4, 6, 8} and 0 < share.min() < share.max() < 1
+    assert set(load) <= {(5 + 10 * i) / 100 for i in range(100)}
+
+
+def test_steps_and_proportions_are_kept():
+    X = cars()
+    gm = gmm.fitgmauto(X, 1)
+    assert_like_cars(gmm.generate(gm, 5000))
+    assert_like_cars(gmm.augment(X, np.arange(300) < 100).X[300:])
+    assert_like_cars(gmm.impute(gm, np.full((5000, 3), np.nan), Method="sample"))
+
+
+def test_a_filled_mean_keeps_to_the_bounds_and_a_known_value_need_not():
+    gm, X = gmm.fitgmauto(cars()[:, :2], 1, **FULL_UNSHARED), [[40, np.nan], [np.nan, -9]]
+    assert_array_equal(gmm.impute(gm, X), [[40, 1], [4, -9]])
+    assert_array_equal(gmm.impute(gm, X, nargout=2)[0], [[40, 1], [4, -9]])
+    assert_array_equal(gmm.impute(gm, X, Method="sample").diagonal(), [40, -9])
+    assert gmm.impute(gm, X, Raw=True)[0, 1] > 1
+
+
+def test_a_model_without_steps_still_gives_whole_numbers():
+    gm = gmm.fitgmauto(cars(), 1)
+    older = gmm.gmdistribution.wrap(gm.mixture, None, replace(gm.statistics, ColumnSteps=None))
+    assert set(gmm.generate(older, 5000)[:, 0]) == {4, 5, 6, 7, 8}
+
+
+@quick
+@given(st.integers(-50, 50), st.sampled_from([1, 3, 25, 200]), st.integers(0, 6))
+def test_any_decimal_grid_is_kept_to_the_last_bit(origin, step, decimals):
+    X = (origin + step * np.random.default_rng(0).binomial(9, 0.3, 200)) / 10**decimals
+    rows = gmm.generate(gmm.fitgmauto(X, 1), 500, Seed=0)[:, 0]
+    assert set(rows) <= set((origin + step * np.arange(-20, 30)) / 10**decimals)
+    assert rows.min() >= 0 or X.min() < 0
