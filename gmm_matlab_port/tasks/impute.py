@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..arguments.arrays import as_pandas, is_pandas
-from ..arguments.columns import column_places
+from ..arguments.columns import column_places, names_of
 from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice, flag
 from ..arguments.outputs import output_count, outputs
@@ -13,7 +13,7 @@ from ..core.arrays import Floats
 from ..core.data.columns import ColumnRanges
 from ..core.inference import conditioning
 from ..core.inference.scores import score
-from ..toolbox.gmdistribution import gmdistribution
+from ..toolbox.gmdistribution import gmdistribution, model_from
 from ..toolbox.random.rng import RandStream, stream_for
 from .arguments import require_exact, rows_for
 from .possible_rows import limits, make_possible
@@ -37,7 +37,7 @@ def impute(
     ----------
     gm : gmdistribution
     X : (n, d) array_like or DataFrame
-        NaN marks a missing value.
+        NaN marks a missing value. The model's columns that a DataFrame lacks are added, and filled.
     *pairs
         The options below, as 'Name', value.
     Method : {'mean', 'sample'}
@@ -77,7 +77,7 @@ def impute(
     >>> sd.round(6)
     array([0. , 0.8])
     """
-    X = as_pandas(X)
+    X = _with_all_columns(as_pandas(X), model_from(gm).VariableNames or ())
     count, rows, stream = output_count(nargout, 3), rows_for(gm, X), stream_for(Seed)
     if count == 3:
         require_memory(rows.size * rows.shape[1], f"A covariance for each of {len(rows):,} rows")
@@ -92,6 +92,15 @@ def impute(
     if count == 1:
         return filled
     return outputs(count, filled, _labelled(X, gm, deviations), np.moveaxis(C, 0, 2))
+
+
+def _with_all_columns(X: Any, names: tuple[str, ...]) -> Any:
+    """Add the columns that a DataFrame lacks. One in another case is more likely a mistake."""
+    if not is_pandas(X) or not set(offered := names_of(X) or ()) & set(names):
+        return X
+    spellings = {name.strip().casefold() for name in set(offered) - set(names)}
+    absent = [name for name in names if name not in offered and name.casefold() not in spellings]
+    return X.assign(**dict.fromkeys(absent, np.nan))
 
 
 def _bounded(means: Floats, rows: Floats, ranges: ColumnRanges | None) -> Floats:

@@ -6,7 +6,6 @@ from ..core.arrays import Floats, Ints
 from ..core.data.columns import ColumnRanges
 from ..core.model.mixture import Mixture
 
-
 # In steps: a bound this near to a point of the grid is that point.
 _ON_GRID = 1e-6
 # Rounding to so many digits turns 0.1 + 0.2 into 0.3.

@@ -38,6 +38,12 @@ class FitStatistics:
     """The covariance models of which every fit with this k collapsed."""
     FlooredVariances: tuple[int, ...] | None = None
     """The variances that are the floor's and not measured, as MATLAB's indices into `mu`."""
+    NumLabelled: int | None = None
+    """The rows whose component was given."""
+    FixedProportions: tuple[int, ...] | None = None
+    """The components, from 1, whose proportion was given and not estimated."""
+    FixedMeans: tuple[int, ...] | None = None
+    FixedCovariances: tuple[int, ...] | None = None
     ColumnKinds: tuple[str, ...] | None = None
     """'binary', 'whole' or 'real'."""
     ColumnMinima: tuple[float, ...] | None = None
@@ -63,6 +69,22 @@ class FitStatistics:
         steps = np.array(self.ColumnSteps or [0.0] * len(self.ColumnKinds))
         ends = np.array(self.ColumnMinima), np.array(self.ColumnMaxima)
         return ColumnRanges(*ends, self.ColumnKinds, steps)
+
+    @property
+    def fixed_components(self) -> set[int]:
+        """The components, from 1, of which some parameter was given."""
+        groups = self.FixedProportions, self.FixedMeans, self.FixedCovariances
+        return {component for group in groups for component in group or ()}
+
+    def settings(self) -> Self:
+        """Return only what decides the M step, for a model that goes on from this one."""
+        return type(self)(
+            RegularizationValue=self.RegularizationValue,
+            ColumnResolutions=self.ColumnResolutions,
+            FixedProportions=self.FixedProportions,
+            FixedMeans=self.FixedMeans,
+            FixedCovariances=self.FixedCovariances,
+        )
 
     @classmethod
     def of(cls, fit: Fit, n: float, ridge: float, cutoff: float) -> Self:

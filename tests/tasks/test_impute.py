@@ -145,3 +145,14 @@ def test_a_part_of_a_model_does_not_claim_equal_volumes():
     gm = gmm.fitgmauto(random_model(2, 3).random(100), 2, CovarianceModel="EVV")
     assert gmm.marginal(gm, [1, 2]).CovarianceModel == "VVV"
     assert gmm.condition(gm, {1: 0.0}).CovarianceModel == "VVV"
+
+
+def test_columns_that_a_dataframe_lacks_are_predicted():
+    gm = gmm.gmdistribution([0, 0], [[1, 0.5], [0.5, 1.25]], VariableNames=["a", "b"])
+    frame = pd.DataFrame({"a": [3, 1], "note": ["x", "y"]}, ["p", "q"])
+    filled, sd = gmm.impute(gm, frame)
+    pd.testing.assert_frame_equal(filled, frame.assign(b=[1.5, 0.5]))
+    assert sd.b.tolist() == [1, 1] and "b" not in frame
+    for wrong in (frame.assign(B=0.0), frame.rename(columns={"a": "c"})):
+        with pytest.raises(gmm.GMMError, match="lacks the model's column"):
+            gmm.impute(gm, wrong)

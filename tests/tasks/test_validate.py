@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import ks_2samp
 
 import gmm_matlab_port as gmm
 from tests.helpers import FULL_UNSHARED, faithful, random_model, with_missing
@@ -145,3 +146,32 @@ def test_the_figure_shows_the_verdict():
     assert gmm.validate(TRUTH, X).plot().get_suptitle().startswith("PASSED")
     title = gmm.validate(TRUTH, X + 1).plot().get_suptitle()
     assert title.startswith("FAILED") and "Means" in title
+
+
+@pytest.mark.parametrize("decimals", [0, 9])
+def test_rows_from_the_same_source_seldom_fail_without_a_model(decimals):
+    samples = (TRUTH.random(300, Seed=seed).round(decimals) for seed in range(40))
+    assert sum(gmm.validate(rows[:200], rows[200:]).passed for rows in samples) >= 35
+
+
+def test_faults_of_any_generator_are_found_without_a_model():
+    fresh = TRUTH.random(700, Seed=1)
+    shuffled = np.random.default_rng(0).permuted(fresh, axis=0)
+    assert "Means" in failures(gmm.validate(fresh + 2, X))
+    assert {"Covariances", "Joint distribution"} <= failures(gmm.validate(shuffled, X))
+    assert "Columns" in failures(gmm.validate(gmm.fitgmauto(X, 1).random(500), X))
+    assert failures(gmm.validate(X + 1e-6, X)) == {"Near-copies"}
+    assert "Duplicates" in failures(gmm.validate(fresh[:150].repeat(4, axis=0), X))
+    report = gmm.validate(fresh, X)
+    columns = max(ks_2samp(a, b).statistic for a, b in zip(fresh.T, X.T, strict=True))
+    assert report.table.value["Columns"] == pytest.approx(columns)
+    assert "Familiar" not in str(report) and len(report.plot().axes) == 4
+
+
+def test_what_cannot_be_judged_without_a_model():
+    with pytest.raises(gmm.GMMError, match="no NaN"):
+        gmm.validate(X, with_missing(X, 0.1))
+    with pytest.raises(gmm.GMMError, match="need a model"):
+        gmm.validate(X, X, HeldOut=True)
+    with pytest.raises(gmm.GMMError, match="model comes first"):
+        gmm.validate(X, TRUTH)

@@ -4,6 +4,8 @@ Rows are compared with the model's exact values and not with a sample of it, whi
 the noise. Every measure takes time linear in the rows.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...core.arrays import Floats
@@ -108,3 +110,27 @@ def near_copies(originals: Floats, generated: Floats, units: Floats) -> int:
     distances, nearest = tree.query(generated / units)
     spacings = tree.query(distinct[nearest], k=2)[0][:, 1]
     return int((distances < _COPY_RADIUS * spacings).sum())
+
+
+def gaps_between(pooled: Floats, generator: np.random.Generator) -> Callable[[Floats], Floats]:
+    """Return the gaps between two samples, as a function of which pooled rows are in which.
+
+    That is given by shares: 1 / n for the n rows of one sample, and -1 / m for the others. The
+    gaps are in means, covariances, columns, random projections and the joint law.
+    """
+    n, d = pooled.shape
+    z = (pooled - pooled.mean(axis=0)) / np.where(np.ptp(pooled, axis=0), pooled.std(axis=0), 1)
+    spreads = np.sqrt(np.maximum((z**2).T @ z**2 / n - (z.T @ z / n) ** 2, 1e-12))
+    lines = np.hstack((z, z @ generator.standard_normal((d, _PROJECTIONS)))).T
+    order, ends_a_tie = lines.argsort(), np.diff(np.sort(lines), append=np.inf) > 0
+    frequencies = generator.standard_normal((d, _FEATURES)) * np.geomspace(1, 8, _FEATURES)
+    waves = np.exp(1j * (z @ frequencies) / np.sqrt(d))
+
+    def gaps(shares: Floats) -> Floats:
+        moments = np.abs(shares @ z).max(), np.abs((z.T * shares) @ z / spreads).max()
+        distances = np.abs(shares[order].cumsum(axis=1) * ends_a_tie).max(axis=1)
+        joint = np.sqrt(np.mean(np.abs(shares @ waves) ** 2))
+        in_errors = np.array(moments) / np.linalg.norm(shares)
+        return np.array([*in_errors, distances[:d].max(), distances[d:].max(), joint])
+
+    return gaps

@@ -12,6 +12,7 @@ from ...core.data.rows import Rows
 from ...core.inference.conditioning import completed
 from ...errors import CollapseError
 from ...toolbox.gmdistribution import gmdistribution
+from ..bootstrap import rounded
 from ..refit import refit, step_of
 from . import familiar
 from .discrepancies import ShapeProbes, moment_gaps
@@ -49,19 +50,12 @@ class Experiment:
         # What is only information must not move the draws behind the verdict.
         self._familiar_generator = generator.spawn(1)[0]
         if (missing := np.isnan(rows)).any():
-            self.rows = np.where(
-                missing, self._rounded(completed(gm.mixture, rows, generator)), rows
-            )
-
-    def _rounded(self, rows: Floats) -> Floats:
-        for j in np.flatnonzero(self.steps):
-            origin, step = self._origins[j], self.steps[j]
-            rows[:, j] = origin + step * np.rint((rows[:, j] - origin) / step)
-        return rows
+            drawn = rounded(completed(gm.mixture, rows, generator), self._origins, self.steps)
+            self.rows = np.where(missing, drawn, rows)
 
     def draw(self, n: int) -> Floats:
         """Return rows from the model, rounded as the real ones are."""
-        return self._rounded(self._gm.mixture.sample(n, self._generator)[0])
+        return rounded(self._gm.mixture.sample(n, self._generator)[0], self._origins, self.steps)
 
     def observed(self) -> Floats:
         """Return the gaps of the real rows."""

@@ -43,7 +43,7 @@ class ValidationReport:
         Where a correct model leaves each of those figures, 39 times in 40.
     notes : tuple of str
     real, generated : (m, d) ndarray
-        The rows that were judged, and as many from the model.
+        The rows that were judged, and the generated ones.
     """
 
     checks: tuple[Check, ...]
@@ -101,10 +101,9 @@ class ValidationReport:
                     "",
                     *(textwrap.fill(text, 88, subsequent_indent="  ") for text in paragraphs),
                 ]
-        lines += [
-            "",
-            f"{'Familiar figures, for information only':46}{'Value':>10}  A correct model gives",
-        ]
+        if self.familiar:
+            title = "Familiar figures, for information only"
+            lines += ["", f"{title:46}{'Value':>10}  A correct model gives"]
         for name, value in self.familiar.items():
             low, high = self.familiar_ranges[name]
             lines.append(f"{name:46}{value:10.3g}  {low:.3g} to {high:.3g}")

@@ -1,33 +1,35 @@
 """`validate`: whether data generated from a model is like the real data."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ...arguments.arrays import require_same_row_order, weights_from
+from ...arguments.arrays import matrix_from, require_same_row_order, weights_from
 from ...arguments.columns import names_of, points_from
-from ...arguments.memory import require_memory
 from ...arguments.options import accepts_pairs, flag, real
-from ...core.arrays import Floats, Numbers, epsilon_of
+from ...core.arrays import Floats, epsilon_of
 from ...core.data.rows import as_rows
 from ...errors import GMMError, counted
 from ...toolbox.gmdistribution import gmdistribution, model_from
 from ..arguments import private_generator
+from ..bootstrap import repeated
 from ..refit import fitted_rows
 from . import familiar
 from .advice import CHECKS, advice_on
-from .discrepancies import near_copies
+from .discrepancies import gaps_between, near_copies
 from .experiment import Experiment, limits_for
 from .report import Check, ValidationReport
 
 _LEAST_ROWS, _MOST_ROWS = 10, 5_000
+_COPIED = "The generator repeats rows, its own or the real ones."
 _COLLAPSED = "Components have shrunk onto single rows. Use fewer of them."
 
 
 @accepts_pairs()
 def validate(
-    gm: gmdistribution,
+    gm: Any,
     X: Any,
     *pairs: Any,
     Weights: Any = None,
@@ -43,7 +45,9 @@ def validate(
 
     Parameters
     ----------
-    gm : gmdistribution
+    gm : gmdistribution, or (m, d) array_like or DataFrame
+        ``validate(Y, X)`` judges complete rows `Y` from any generator, by the checks that need no
+        model. It takes no `Weights` or `HeldOut`.
     X : (n, d) array_like or DataFrame
         At most 5,000 rows are judged. Missing values are filled with draws from the model. If
         these are the fitted rows, the outliers that the fit set aside are not judged.
@@ -74,10 +78,14 @@ def validate(
     (True, False)
     """
     alpha, generator = real("Alpha", Alpha, 0.005, 0.25), private_generator(Seed)
+    if (isinstance(gm, list) or hasattr(gm, "shape")) and not isinstance(X, gmdistribution):
+        if Weights is not None or HeldOut is not None:
+            raise GMMError("Weights and HeldOut need a model as the first argument.")
+        return _two_samples(gm, X, alpha, generator)
     points = np.asarray(points_from(X, model_from(gm).NumVariables, gm.VariableNames))
     require_same_row_order(X, Weights, "X and Weights")
     if (counts := weights_from(Weights, len(points), "Weights")) is not None:
-        points = _repeated(points, counts)
+        points = repeated(points, counts, "validate")
     own, notes = fitted_rows(gm, points), []
     # Complete rows alone are a biased sample, and stand only for a fit that saw no others.
     data, is_own = as_rows(points if own is None or own.all() else points[own]), own is not None
@@ -135,24 +143,49 @@ def validate(
     )
 
 
-def _repeated(points: Numbers, counts: Floats) -> Numbers:
-    if (counts != np.round(counts)).any():
-        raise GMMError(
-            "validate takes Weights only as counts, which are whole numbers. For relative "
-            "weights, judge a sample of the rows that is drawn by weight."
-        )
-    require_memory(int(counts.sum()) * points.shape[1], "Repeating the rows by their Weights")
-    return np.repeat(points, counts.astype(np.int64), axis=0)
-
-
 def _diversity(rows: Floats, generated: Floats, fresh: Floats, gm: gmdistribution) -> list[Check]:
     """Check for duplicates, and for more near-copies of real rows than of fresh ones."""
     n, units = len(rows), np.sqrt(gm.mixture.moments()[1].diagonal())
-    duplicates = n - len(np.unique(generated, axis=0))
     copies, by_chance = (near_copies(originals, generated, units) for originals in (rows, fresh))
+    return [
+        Check("Duplicates", _duplicates(generated) / n, 1 / n, "share of rows", _COLLAPSED),
+        _count_check("Near-copies", copies, by_chance, n, _COLLAPSED),
+    ]
+
+
+def _duplicates(rows: Floats) -> int:
+    return len(rows) - len(np.unique(rows, axis=0))
+
+
+def _count_check(name: str, count: int, by_chance: int, n: int, advice: str) -> Check:
     # Five standard errors of the difference, so that this adds nothing to the false alarms.
     allowed = by_chance + 5 * math.sqrt(2 * by_chance * (1 - by_chance / n) + 2)
-    return [
-        Check("Duplicates", duplicates / n, 1 / n, "share of rows", _COLLAPSED),
-        Check("Near-copies", copies / n, allowed / n, "share of rows", _COLLAPSED),
+    return Check(name, count / n, allowed / n, "share of rows", advice)
+
+
+def _two_samples(Y: Any, X: Any, alpha: float, generator: np.random.Generator) -> ValidationReport:
+    """Judge generated rows with no model. The limits come from shuffling rows between the two."""
+    X_rows, names = matrix_from(X), names_of(X)
+    samples = X_rows, matrix_from(points_from(Y, X_rows.shape[1], names, "Y"), "Y")
+    if any(len(each) < _LEAST_ROWS or np.isnan(each).any() for each in samples):
+        raise GMMError(f"Without a model, Y and X each need {_LEAST_ROWS} rows, and no NaN.")
+    rows, generated = (generator.permutation(each)[:_MOST_ROWS] for each in samples)
+    n, m, pooled = len(rows), len(generated), np.vstack((rows, generated))
+    gaps, shares = gaps_between(pooled, generator), np.repeat([1 / n, -1 / m], [n, m])
+    limits = limits_for(gaps(shares), lambda: gaps(generator.permutation(shares)), alpha)
+    titles = [name for name in CHECKS if not name.startswith("Component")]
+    checks = [
+        Check(name, float(value), float(limit), *CHECKS[name])
+        for name, value, limit in zip(titles, gaps(shares), limits, strict=True)
     ]
+    # Some of the real rows show how often new rows repeat, or come near to the others, by chance.
+    size, units = min(n // 2, m), np.where(np.ptp(rows, axis=0), rows.std(axis=0), 1)
+    for name, count in (
+        ("Duplicates", _duplicates),
+        ("Near-copies", partial(near_copies, rows[size:], units=units)),
+    ):
+        checks.append(
+            _count_check(name, count(generated[:size]), count(rows[:size]), size, _COPIED)
+        )
+    note = f"{m:,} generated rows were judged against {n:,} real ones, with no model."
+    return ValidationReport(tuple(checks), {}, {}, (note,), rows, generated, names)
