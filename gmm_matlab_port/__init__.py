@@ -22,15 +22,23 @@ from .plots.plotconvergence import plotconvergence
 from .plots.plotcriterion import plotcriterion
 from .plots.plothistogram import plothistogram
 from .plots.plotpairs import plotpairs
+from .tasks.adapt import adapt
 from .tasks.augment import augment
 from .tasks.condition import condition
+from .tasks.cutpoints import cutpoints
+from .tasks.fitcgmm import fitcgmm
 from .tasks.fitgmauto import fitgmauto
 from .tasks.generate import generate
+from .tasks.gmlrtest import gmlrtest
+from .tasks.gmstats import gmstats, gmupdate
 from .tasks.impute import impute
 from .tasks.isanomaly import isanomaly
 from .tasks.kldiv import kldiv
+from .tasks.logpdf import logpdf
 from .tasks.marginal import marginal
 from .tasks.mergecomponents import mergecomponents
+from .tasks.paramci import paramci
+from .tasks.summary import summary
 from .tasks.validate.validate import validate
 from .toolbox.cdf import cdf
 from .toolbox.cluster import cluster
@@ -74,6 +82,7 @@ __all__ = [
     "Init_Random2",
     "Maximization",
     "RandStream",
+    "adapt",
     "augment",
     "betarnd",
     "binornd",
@@ -82,6 +91,7 @@ __all__ = [
     "cluster",
     "condition",
     "confusionmat",
+    "cutpoints",
     "cvpartition",
     "datasample",
     "demo",
@@ -92,13 +102,17 @@ __all__ = [
     "ezcontour",
     "ezsurf",
     "fcontour",
+    "fitcgmm",
     "fitgmauto",
     "fitgmdist",
     "fsurf",
     "gamrnd",
     "generate",
     "gmdistribution",
+    "gmlrtest",
     "gmm_gen",
+    "gmstats",
+    "gmupdate",
     "gscatter",
     "icdf",
     "impute",
@@ -110,6 +124,7 @@ __all__ = [
     "kstest2",
     "load",
     "lognrnd",
+    "logpdf",
     "mahal",
     "marginal",
     "mergecomponents",
@@ -117,6 +132,7 @@ __all__ = [
     "mvnpdf",
     "mvnrnd",
     "normrnd",
+    "paramci",
     "pca",
     "pdf",
     "plotclusters",
@@ -140,6 +156,7 @@ __all__ = [
     "save",
     "silhouette",
     "statset",
+    "summary",
     "test",
     "training",
     "trnd",

@@ -21,6 +21,7 @@ FAMILIES = {
     "mvnrnd": {"wishrnd", "iwishrnd"},
     "randsample": {"datasample"},
     "cvpartition": {"training", "test", "repartition"},
+    "gmstats": {"gmupdate"},
     "rng": {"RandStream"},
 }
 

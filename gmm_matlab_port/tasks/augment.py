@@ -4,17 +4,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments.arrays import as_pandas, is_pandas, matrix_from, require_same_row_order
+from ..arguments.arrays import as_pandas, is_pandas, matrix_from
 from ..arguments.columns import names_of
-from ..arguments.labels import groups_from
 from ..arguments.options import accepts_pairs, flag, real
 from ..core.arrays import Flags, Floats, Ints
 from ..core.data.columns import column_ranges
 from ..core.data.rows import Rows
-from ..errors import GMMError, counted, listed, warn
+from ..errors import listed, warn
 from ..toolbox.random.rng import stream_for
 from .arguments import require_exact
-from .class_model import fit_class
+from .class_model import classes_from, fit_class
 
 
 class Augmented(NamedTuple):
@@ -70,23 +69,14 @@ def augment(
     values, stream, is_raw = matrix_from(X), stream_for(Seed), flag("Raw", Raw)
     require_exact(X)
     ratio = np.inf if MaxRatio == np.inf else real("MaxRatio", MaxRatio, strict=True)
-    require_same_row_order(X, y, "X and y")
-    codes, levels = groups_from(y, "y", len(values))
-    if codes.min() < 0:
-        raise GMMError(f"Row {codes.argmin() + 1} has no label in y. Label it or leave it out.")
+    codes, levels = classes_from(X, y, len(values))
     sizes, labels = np.bincount(codes), [repr(level) for level in levels.tolist()]
     additions = np.minimum(sizes.max() - sizes, ratio * sizes).astype(np.int64)
     needy = np.flatnonzero(additions)
-    models = [fit_class(values[codes == c], labels[c], names_of(X)) for c in needy]
+    models = [fit_class(values, codes == c, labels[c], names_of(X)) for c in needy]
     weights = np.ones(len(values))
-    for model, c in zip(models, needy, strict=True):
-        if len(outliers := np.flatnonzero(codes == c)[model.outliers]):
-            weights[outliers] = 0.0
-            warn(
-                f"Class {labels[c]} has {counted(len(outliers), 'outlier')}, far from its other "
-                f"rows: row{'s' * (len(outliers) > 1)} {listed(outliers + 1)} of X, counted from "
-                "1. No synthetic row is modelled on an outlier. Check for typing errors."
-            )
+    for model in models:
+        weights[model.outliers] = 0.0
     ranges = None if is_raw else column_ranges(Rows(values, weights))
     counts = additions[needy].tolist()
     blocks = [model.draw(n, stream, ranges) for model, n in zip(models, counts, strict=True)]

@@ -1,18 +1,21 @@
-"""What `augment` learns of one class, and draws its rows from."""
+"""What `augment` and `fitcgmm` learn of one class."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..arguments.arrays import require_same_row_order
 from ..arguments.columns import Names
-from ..core.arrays import EPSILON, Floats, Ints
+from ..arguments.labels import Groups, groups_from
+from ..core.arrays import EPSILON, Flags, Floats, Ints
 from ..core.data.columns import ColumnRanges
 from ..core.fitting.dependence import relations_among
-from ..core.model.covariance_models import default_models
+from ..core.model.covariance_models import CovarianceModel, default_models
 from ..core.model.mixture import Mixture
 from ..core.search.find_best import find_best
 from ..core.search.request import Request
-from ..errors import GMMError, counted, named_columns
+from ..errors import GMMError, counted, listed, named_columns, warn
 from ..toolbox.random.mvnrnd import draw_mixture
 from ..toolbox.random.rng import RandStream
 from .possible_rows import bounds, make_possible, possible_values
@@ -50,7 +53,7 @@ class ClassModel(NamedTuple):
     constants: Floats
     relations: list[_Relation]
     outliers: Ints
-    """The class's rows that the fit set aside."""
+    """The rows of the whole table that the fit set aside."""
 
     def draw(self, n: int, stream: RandStream, ranges: ColumnRanges | None) -> Floats:
         """Return n rows: possible ones, if the columns' ranges are given."""
@@ -80,10 +83,21 @@ class ClassModel(NamedTuple):
         return rows
 
 
-def fit_class(rows: Floats, label: str, names: Names) -> ClassModel:
-    """Fit the rows of one class. `label` and `names` are for messages."""
-    usable = np.flatnonzero(~np.isnan(rows).all(axis=1))
-    rows = rows[usable]
+def classes_from(X: Any, y: Any, n: int) -> Groups:
+    """Return the class of each of the n rows of X."""
+    require_same_row_order(X, y, "X and y")
+    codes, _ = classes = groups_from(y, "y", n)
+    if codes.min() < 0:
+        raise GMMError(f"Row {codes.argmin() + 1} has no label in y. Label it or leave it out.")
+    return classes
+
+
+def fit_class(
+    values: Floats, members: Flags, label: str, names: Names, models: Sequence[CovarianceModel] = ()
+) -> ClassModel:
+    """Fit the rows of one class, and warn of its outliers. `label` and `names` are for messages."""
+    usable = np.flatnonzero(members & ~np.isnan(values).all(axis=1))
+    rows = values[usable]
     if len(rows) and len(empty := np.flatnonzero(np.isnan(rows).all(axis=0))):
         raise GMMError(
             f"Class {label} has no value in {named_columns(empty, names)}. Leave that out."
@@ -100,7 +114,7 @@ def fit_class(rows: Floats, label: str, names: Names) -> ClassModel:
     n, d = len(rows), len(free)
     models = [
         model
-        for model in default_models(d)
+        for model in models or default_models(d)
         if n >= 2 * model.least_total(1, d) or model.form != "full"
     ]
     sizes = range(1, max(1, n // _ROWS_PER_COMPONENT) + 1) if n < _SMALL_CLASS else None
@@ -108,7 +122,11 @@ def fit_class(rows: Floats, label: str, names: Names) -> ClassModel:
         outcome = find_best(rows[:, free], None, Request(sizes, models))
     except GMMError as error:
         raise GMMError(f"Class {label} cannot be modelled. {error}") from None
+    if len(outliers := usable[outcome.outliers]):
+        warn(
+            f"Class {label} has {counted(len(outliers), 'outlier')}, far from its other rows: "
+            f"row{'s' * (len(outliers) > 1)} {listed(outliers + 1)} of X, counted from 1. "
+            "Nothing is learned from an outlier. Check for typing errors."
+        )
     constants = np.nanmedian(rows, axis=0)
-    return ClassModel(
-        outcome.result().mixture, free, constants, relations, usable[outcome.outliers]
-    )
+    return ClassModel(outcome.result().mixture, free, constants, relations, outliers)

@@ -1,5 +1,6 @@
 """What a sweep returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -53,6 +54,12 @@ class Sums:
         """Return the sums of no rows."""
         second = np.zeros(mixture.covariances.shape)
         return cls(0.0, np.zeros(len(centres)), np.zeros(centres.shape), second, centres)
+
+    @classmethod
+    def side_by_side(cls, parts: Sequence[Self]) -> Self:
+        """Return the sums of separate components as one."""
+        arrays = zip(*((p.counts, p.first, p.second, p.centres) for p in parts), strict=True)
+        return cls(sum(part.log_likelihood for part in parts), *map(np.concatenate, arrays))
 
     def select(self, components: Ints | Flags) -> "Sums":
         """Return the sums of these components."""

@@ -6,17 +6,22 @@ from typing import Any, get_args
 
 import numpy as np
 
+from ...arguments.labels import groups_from
 from ...arguments.older_names import OLDER_NAMES
 from ...arguments.options import choice, whole
+from ...core.data.sums import Sums
 from ...core.model.covariance_models import FACTORS, MODELS, factor_model
 from ...core.model.criteria import rows_implied_by
 from ...core.model.mixture import Mixture
 from ...errors import GMMError
+from ...toolbox.classifier import ClassificationGMM
+from ...toolbox.component_sums import ComponentSums
 from ...toolbox.fit_statistics import FitStatistics
 from ...toolbox.gmdistribution import gmdistribution
 
 FORMAT = "gmm_matlab_port"
 FORMAT_VERSION = 3
+_CLASSIFIER, _SUMS = f"{FORMAT} classifier", f"{FORMAT} sums"
 _STATISTICS = dataclasses.fields(FitStatistics)
 
 
@@ -100,3 +105,41 @@ def model_of(fields: Mapping[str, Any], source: str = "the file") -> gmdistribut
     except (ValueError, TypeError, AttributeError) as error:
         raise GMMError(f"The model in {source} cannot be used. {error}") from None
     return gmdistribution.wrap(mixture, gm.VariableNames, statistics)
+
+
+def struct_of_result(result: ClassificationGMM | ComponentSums) -> dict[str, Any]:
+    """Return the fields of a classifier or of sums. The model in them has the format's version."""
+    if isinstance(result, ClassificationGMM):
+        if result.ClassNames.dtype.kind not in "biufU":
+            raise GMMError("A classifier can be saved only if y was all numbers or all text.")
+        are_whole = result.ClassNames.dtype.kind in "iu"  # They are saved as doubles.
+        return {"Format": _CLASSIFIER, **vars(result), "WholeClassNames": are_whole}
+    return {
+        "Format": _SUMS,
+        "Model": result.Model,
+        "NegativeLogLikelihood": result.NegativeLogLikelihood,
+        "Counts": result.sums.counts[None],
+        "First": result.sums.first,
+        "Second": np.moveaxis(result.sums.second, 0, 2),
+    }
+
+
+def result_of(fields: Mapping[str, Any]) -> ClassificationGMM | ComponentSums | None:
+    """Return the classifier or the sums that a struct describes, if it is such a one."""
+    if not isinstance(kind := fields.get("Format"), str) or kind not in (_CLASSIFIER, _SUMS):
+        return None
+    try:
+        gm = fields["Model"]
+        k, depth, d = gm.mixture.covariances.shape
+        if kind == _SUMS:
+            counts = np.array(fields["Counts"], np.float64).reshape(k)
+            first = np.array(fields["First"], np.float64, order="C").reshape(k, d)
+            second = np.moveaxis(np.reshape(fields["Second"], (depth, d, k)), 2, 0).copy()
+            log_likelihood = -fields["NegativeLogLikelihood"].item()
+            return ComponentSums(gm, Sums(log_likelihood, counts, first, second, gm.mu))
+        owners = np.reshape(fields["ComponentClass"], k).astype(np.int64)
+        codes, levels = groups_from(fields["ClassNames"], "ClassNames", owners.max())
+        names = levels[codes].astype(np.int64) if fields["WholeClassNames"] else levels[codes]
+        return ClassificationGMM(gm, owners, names)
+    except (KeyError, ValueError, TypeError, AttributeError) as error:
+        raise GMMError(f"This {kind} struct is damaged ({error}). Save it again.") from None

@@ -20,10 +20,12 @@ import numpy as np
 
 from ...arguments.arrays import is_pandas
 from ...errors import GMMError
+from ...toolbox.classifier import ClassificationGMM
+from ...toolbox.component_sums import ComponentSums
 from ...toolbox.gmdistribution import gmdistribution
 from ...toolbox.random.rng import GeneratorSettings
 from .dates import milliseconds_hold
-from .model import is_model_struct, model_of, struct_of
+from .model import is_model_struct, model_of, result_of, struct_of, struct_of_result
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,62}")
 _LARGEST_EXACT = 2**53
@@ -109,6 +111,8 @@ def restored(fields: dict[str, Any], classname: str = "") -> Any:
         return np.empty((0, 0))  # Scripts use gmdistribution() to reserve a place.
     if classname == "gmdistribution" or is_model_struct(fields):
         return model_of(fields)
+    if result := result_of(fields):
+        return result
     if fields.keys() == {"Type", "Seed", "State"}:
         kind, seed, state = fields["Type"], fields["Seed"], fields["State"]
         # MATLAB's own 'Legacy' has text for its seed, and a state that we cannot use.
@@ -174,6 +178,8 @@ def _check_names(names: Iterable[Any], owner: str) -> None:
 def _stored(value: Any, name: str) -> Any:
     if isinstance(value, gmdistribution):
         value = struct_of(value)
+    elif isinstance(value, ClassificationGMM | ComponentSums):
+        value = struct_of_result(value)
     elif isinstance(value, GeneratorSettings):
         value = {"Type": value.Type, "Seed": np.uint32(value.Seed), "State": value.State}
     elif isinstance(value, FunctionText):  # As plain text, f(2) would give its second letter.

@@ -91,7 +91,7 @@ def test_the_manual_describes_every_field():
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"FormatVersion": 3.0}, "format version 3.*Upgrade"),
+        ({"FormatVersion": 4.0}, "format version 4.*Upgrade"),
         ({"FormatVersion": 1.0, "mu": [[0.0]]}, "lacks its Sigma"),
         ({"mu": [[0.0]], "Sigma": [[-1.0]]}, "not positive definite"),
         (TWO | {"Sigma": np.ones((1, 2, 2)), "CovarianceModel": "VVV"}, "is VVV, but.*for VVI"),

@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import gmm_matlab_port as gmm
+from gmm_matlab_port.core.model.covariance_models import MODELS
+from gmm_matlab_port.tasks import bootstrap
+from gmm_matlab_port.tasks.paramci import _matching
+from tests.helpers import control, faithful, random_mixture, with_missing
+
+TRUTH = gmm.gmdistribution([[0, 0], [20, 0]], np.dstack([[[4, 1], [1, 1]]] * 2), [1, 3])
+X = TRUTH.random(4000, Seed=0)
+
+
+def with_record(gm, **fields):
+    return gmm.gmdistribution.wrap(gm.mixture, None, replace(gm.statistics, **fields))
+
+
+def test_separate_components_have_the_textbook_errors():
+    table = gmm.paramci(gmm.fitgmdist(X, 2, Start=TRUTH), X)
+    assert " ".join(table) == "Component Parameter Variable Estimate SE Lower Upper"
+    assert table.Variable[:6].tolist() == ["", "x1", "x2", "x1", "x2", "x1, x2"]
+    for component, n in ((1, 1000), (2, 3000)):
+        within = np.array([2, 1, 2 / np.sqrt(2), 1 / np.sqrt(2), 1 - 0.5**2]) / np.sqrt(n)
+        found = table[table.Component == component]
+        assert_allclose(found.SE, [np.sqrt(0.25 * 0.75 / 4000), *within], rtol=0.12)
+        assert_allclose(found.Upper - found.Lower, 2 * 1.96 * found.SE, rtol=0.1)
+    assert gmm.randn() == 0.5376671395461
+
+
+def test_counts_are_copies_and_relative_weights_have_no_scale():
+    waits = faithful()[:, 1]
+    values, counts = np.unique(waits, return_counts=True)
+    gm = gmm.fitgmauto(waits, 2)
+    assert_allclose(
+        gmm.paramci(gm, values, Weights=counts).SE, gmm.paramci(gm, waits).SE, rtol=0.12
+    )
+    rows, weights = X[:2000, 1], np.random.default_rng(0).uniform(0, 0.1, 2000)
+    error = gmm.paramci(gmm.fitgmauto(rows, 1, Weights=weights), rows, Weights=weights).SE[1]
+    assert error == pytest.approx(np.linalg.norm(weights) / weights.sum(), rel=0.1)
+
+
+@pytest.mark.parametrize("code", [*MODELS, "factors"])
+def test_every_covariance_model_with_missing_values(code):
+    factor = np.random.default_rng(1).standard_normal((300, 1))
+    rows = with_missing((control(3)[0] + factor) / np.sqrt(2), 0.1)
+    table = gmm.paramci(gmm.fitgmauto(rows, 2, CovarianceModel=code), rows, NumReplicates=39)
+    errors = table.SE[table.Parameter == "mu"]
+    assert_allclose(errors, 1 / np.sqrt(135), rtol=0.5)
+
+
+def test_components_are_matched_unless_they_are_fixed():
+    mixture, order = random_mixture(4, 3), np.array([2, 0, 3, 1])
+    assert_array_equal(order[_matching(mixture.select(order), mixture, np.arange(4))], range(4))
+    assert _matching(mixture.select(order), mixture, np.arange(1, 4))[0] == 0
+
+
+def test_rows_that_the_fit_left_out_stay_out():
+    typos = np.vstack([X[:300], [[999, 0]]])
+    with pytest.warns(gmm.GMMWarning, match="Set aside"):
+        gm = gmm.fitgmauto(typos, 2)
+    assert gmm.paramci(gm, typos, NumReplicates=39).SE.max() < 0.5
+    gaps = with_missing(X[:300], 0.1)
+    with pytest.warns(gmm.GMMWarning, match="left out"):
+        gm = gmm.fitgmdist(gaps, 2, Start=TRUTH)
+    complete = gaps[~np.isnan(gaps).any(axis=1)]
+    assert gmm.paramci(gm, gaps, "NumRep", 39).equals(gmm.paramci(gm, complete, "NumRep", 39))
+
+
+def test_a_floor_gets_no_interval():
+    gm = with_record(gmm.fitgmdist(X, 2, Start=TRUTH), FlooredVariances=(2,))
+    assert np.isnan(gmm.summary(gm)["SD"].to_numpy()).tolist() == [[False, False], [True, False]]
+    table = gmm.paramci(gm, X, NumReplicates=39)
+    assert table[table.SE.isna()].iloc[:, :3].to_numpy().tolist() == [[2, "sd", "x1"]]
+
+
+def test_threads_change_nothing(monkeypatch):
+    gm = gmm.fitgmdist(X, 2, Start=TRUTH)
+    monkeypatch.setattr(bootstrap, "_LEAST_WORK", np.inf)
+    serial = gmm.paramci(gm, X, NumReplicates=39, Seed=1)
+    monkeypatch.setattr(bootstrap, "_LEAST_WORK", 0)
+    assert gmm.paramci(gm, X, NumReplicates=39, Seed=1).equals(serial)
+    assert not gmm.paramci(gm, X, NumReplicates=39, Seed=2).equals(serial)
+
+
+def test_refusals():
+    gm = gmm.fitgmdist(X, 2, Start=TRUTH)
+    with pytest.raises(gmm.GMMError, match="most likely fit"):
+        gmm.paramci(gm, X + 1)
+    with pytest.raises(gmm.GMMError, match="Labels"):
+        gmm.paramci(with_record(gm, NumLabelled=3), X)
+    with pytest.raises(gmm.GMMError, match=r"NumReplicates .* at least 199"):
+        gmm.paramci(gm, X, Alpha=0.01, NumReplicates=99)
+    with pytest.raises(gmm.GMMError, match="Fixed"):
+        gmm.gmlrtest(X, with_record(gm, FixedMeans=(1,)))
