@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from ..core.data.columns import ColumnRanges
 from ..core.fitting.em import Fit
 from ..core.model.criteria import penalized
@@ -36,10 +38,18 @@ class FitStatistics:
     """The covariance models of which every fit with this k collapsed."""
     FlooredVariances: tuple[int, ...] | None = None
     """The variances that are the floor's and not measured, as MATLAB's indices into `mu`."""
+    NumLabelled: int | None = None
+    """The rows whose component was given."""
+    FixedProportions: tuple[int, ...] | None = None
+    """The components, from 1, whose proportion was given and not estimated."""
+    FixedMeans: tuple[int, ...] | None = None
+    FixedCovariances: tuple[int, ...] | None = None
     ColumnKinds: tuple[str, ...] | None = None
     """'binary', 'whole' or 'real'."""
     ColumnMinima: tuple[float, ...] | None = None
     ColumnMaxima: tuple[float, ...] | None = None
+    ColumnSteps: tuple[float, ...] | None = None
+    """The spacing of each column's values, or 0 if they are on no grid."""
     ColumnResolutions: tuple[float, ...] | None = None
     """The steps behind the floor: no variance is below step^2 / 12."""
     TailShares: tuple[float, ...] | None = None
@@ -49,7 +59,32 @@ class FitStatistics:
     def with_columns(self, ranges: ColumnRanges) -> Self:
         """Return these statistics with a record of what the columns can hold."""
         minima, maxima = tuple(ranges.minima.tolist()), tuple(ranges.maxima.tolist())
-        return replace(self, ColumnKinds=ranges.kinds, ColumnMinima=minima, ColumnMaxima=maxima)
+        record = replace(self, ColumnKinds=ranges.kinds, ColumnMinima=minima, ColumnMaxima=maxima)
+        return replace(record, ColumnSteps=tuple(ranges.steps.tolist()))
+
+    def columns(self) -> ColumnRanges | None:
+        """Return that record, if there is one. Formats 1 and 2 have no steps."""
+        if not self.ColumnKinds:
+            return None
+        steps = np.array(self.ColumnSteps or [0.0] * len(self.ColumnKinds))
+        ends = np.array(self.ColumnMinima), np.array(self.ColumnMaxima)
+        return ColumnRanges(*ends, self.ColumnKinds, steps)
+
+    @property
+    def fixed_components(self) -> set[int]:
+        """The components, from 1, of which some parameter was given."""
+        groups = self.FixedProportions, self.FixedMeans, self.FixedCovariances
+        return {component for group in groups for component in group or ()}
+
+    def settings(self) -> Self:
+        """Return only what decides the M step, for a model that goes on from this one."""
+        return type(self)(
+            RegularizationValue=self.RegularizationValue,
+            ColumnResolutions=self.ColumnResolutions,
+            FixedProportions=self.FixedProportions,
+            FixedMeans=self.FixedMeans,
+            FixedCovariances=self.FixedCovariances,
+        )
 
     @classmethod
     def of(cls, fit: Fit, n: float, ridge: float, cutoff: float) -> Self:

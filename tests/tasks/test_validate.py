@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import ks_2samp
 
 import gmm_matlab_port as gmm
 from tests.helpers import FULL_UNSHARED, faithful, random_model, with_missing
@@ -121,3 +122,56 @@ def test_a_histogram_is_judged_with_its_counts():
     for wrong in (-counts, 0 * counts):
         with pytest.raises(gmm.GMMError, match="negative, nor all of them zero"):
             gmm.validate(gm, values, Weights=wrong)
+
+
+def test_few_training_rows_are_no_excuse_on_held_out_rows():
+    fits = (gmm.fitgmdist(TRUTH.random(30, Seed=s), 3, Start=TRUTH, SharedCov=1) for s in range(8))
+    reports = [gmm.validate(gm, X) for gm in fits]
+    assert not any(reports)
+    assert all("only 30 rows" in check.advice for check in reports[0].checks[:7])
+
+
+def test_the_advice_names_only_what_the_model_lacks():
+    def advice(gm):
+        return " ".join(check.advice for check in gmm.validate(gm, X).checks)
+
+    free = advice(gmm.fitgmauto(X, 2, **FULL_UNSHARED))
+    assert "more components than 2" in free
+    assert not any(word in free for word in ("unshared", "Regularization", "fitgmauto"))
+    assert "unshared" in advice(gmm.fitgmauto(X, 2, CovarianceType="diagonal"))
+    assert "Regularization" in advice(gmm.fitgmdist(X, 3, RegularizationValue=1))
+
+
+def test_the_figure_shows_the_verdict():
+    assert gmm.validate(TRUTH, X).plot().get_suptitle().startswith("PASSED")
+    title = gmm.validate(TRUTH, X + 1).plot().get_suptitle()
+    assert title.startswith("FAILED") and "Means" in title
+
+
+@pytest.mark.parametrize("decimals", [0, 9])
+def test_rows_from_the_same_source_seldom_fail_without_a_model(decimals):
+    samples = (TRUTH.random(300, Seed=seed).round(decimals) for seed in range(40))
+    assert sum(gmm.validate(rows[:200], rows[200:]).passed for rows in samples) >= 35
+
+
+def test_faults_of_any_generator_are_found_without_a_model():
+    fresh = TRUTH.random(700, Seed=1)
+    shuffled = np.random.default_rng(0).permuted(fresh, axis=0)
+    assert "Means" in failures(gmm.validate(fresh + 2, X))
+    assert {"Covariances", "Joint distribution"} <= failures(gmm.validate(shuffled, X))
+    assert "Columns" in failures(gmm.validate(gmm.fitgmauto(X, 1).random(500), X))
+    assert failures(gmm.validate(X + 1e-6, X)) == {"Near-copies"}
+    assert "Duplicates" in failures(gmm.validate(fresh[:150].repeat(4, axis=0), X))
+    report = gmm.validate(fresh, X)
+    columns = max(ks_2samp(a, b).statistic for a, b in zip(fresh.T, X.T, strict=True))
+    assert report.table.value["Columns"] == pytest.approx(columns)
+    assert "Familiar" not in str(report) and len(report.plot().axes) == 4
+
+
+def test_what_cannot_be_judged_without_a_model():
+    with pytest.raises(gmm.GMMError, match="no NaN"):
+        gmm.validate(X, with_missing(X, 0.1))
+    with pytest.raises(gmm.GMMError, match="need a model"):
+        gmm.validate(X, X, HeldOut=True)
+    with pytest.raises(gmm.GMMError, match="model comes first"):
+        gmm.validate(X, TRUTH)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...arguments.columns import Names
 from ...core.arrays import Floats
+from ...errors import listed
 from ...plots.comparison import compare_samples
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class ValidationReport:
         Where a correct model leaves each of those figures, 39 times in 40.
     notes : tuple of str
     real, generated : (m, d) ndarray
-        The rows that were judged, and as many from the model.
+        The rows that were judged, and the generated ones.
     """
 
     checks: tuple[Check, ...]
@@ -73,18 +74,19 @@ class ValidationReport:
         )
 
     def plot(self) -> "Figure":
-        """Draw the real rows beside generated ones, and the density of each column."""
-        return compare_samples(self.real, self.generated, self.names)
+        """Draw the verdict, the real rows beside generated ones, and each column's density."""
+        failed = listed(check.name for check in self.checks if not check.passed)
+        title = self._verdict() + ("" if self.passed else textwrap.fill(f"Failed: {failed}", 80))
+        return compare_samples(self.real, self.generated, self.names, title.strip())
+
+    def _verdict(self) -> str:
+        if self.passed:
+            return "PASSED: generated data is like these rows.\n"
+        return "FAILED: generated data differs from these rows.\n"
 
     def __repr__(self) -> str:
-        verdict = (
-            "PASSED: generated data is like"
-            if self.passed
-            else "FAILED: generated data differs from"
-        )
         lines = [
-            f"{verdict} these rows.",
-            "",
+            self._verdict(),
             f"{'Check':20}{'Value':>9}{'Limit':>9}  {'Unit':17}Result",
         ]
         for check in self.checks:
@@ -99,10 +101,9 @@ class ValidationReport:
                     "",
                     *(textwrap.fill(text, 88, subsequent_indent="  ") for text in paragraphs),
                 ]
-        lines += [
-            "",
-            f"{'Familiar figures, for information only':46}{'Value':>10}  A correct model gives",
-        ]
+        if self.familiar:
+            title = "Familiar figures, for information only"
+            lines += ["", f"{title:46}{'Value':>10}  A correct model gives"]
         for name, value in self.familiar.items():
             low, high = self.familiar_ranges[name]
             lines.append(f"{name:46}{value:10.3g}  {low:.3g} to {high:.3g}")
