@@ -1,6 +1,6 @@
 """`fitgmauto`: the best fit, with nothing to know."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..core.search.request import Request
 from ..errors import GMMError, counted, warn
 from ..toolbox.gmdistribution import gmdistribution
 from .competing_models import competing_models
+from .known_options import with_known
 from .progress import progress_line
 from .remarks import remarks_on
 from .sample_size import search_weighted
@@ -29,7 +30,7 @@ _CRITERIA: dict[str, Criterion] = {
 }
 _FEW_ROWS, _MANY_COLUMNS_PER_ROW = 20, 10
 _REFUSED = dict.fromkeys(
-    ("Start", "Replicates", "Options", "MaxIter", "TolFun"),
+    ("Replicates", "Options", "MaxIter", "TolFun"),
     "It chooses its own starts and stopping rule; fitgmdist takes yours.",
 ) | dict.fromkeys(("n_components", "NumComponents"), "Give k second, as in fitgmauto(X, 3).")
 
@@ -46,6 +47,9 @@ def fitgmauto(
     Criterion: str = "BIC",
     Weights: Any = None,
     NumObservations: float | None = None,
+    Start: Any = None,
+    Fixed: Mapping[str, Any] | None = None,
+    Labels: Any = None,
     Outliers: str = "exclude",
     Method: str = "EM",
     RegularizationValue: float = 0.0,
@@ -56,7 +60,7 @@ def fitgmauto(
     """Find the best Gaussian mixture. What you name is fixed, and the rest is chosen.
 
     The same input gives the same result, and MATLAB's random stream is left alone. Components
-    come in ascending order of their means in the first column.
+    come in ascending order of their means in the first column, after any that are given.
 
     Parameters
     ----------
@@ -72,7 +76,7 @@ def fitgmauto(
         In place of the two options above. The three letters are for the volume, the shape and the
         orientation: E if it is equal in all components, V if it varies, I for the identity. With
         nothing named, all 14 compete: EII, VII, EEI, VEI, EVI, VVI, EEE, VEE, EVE, VVE, EEV, VEV,
-        EVV and VVV. From five columns on, so does 'factors', which may go with SharedCovariance.
+        EVV and VVV. With 5 to 100 columns so does 'factors', which may go with SharedCovariance.
     NumFactors : int, optional
         For 'factors': Sigma is L L' plus a diagonal, and L has so many columns.
     Criterion : {'BIC', 'AIC', 'ICL', 'CV'}
@@ -82,6 +86,12 @@ def fitgmauto(
         relative, and are scaled so that they sum to the number of rows.
     NumObservations : float, optional
         The size of the sample behind the weights. It is asked for where they do not tell it.
+    Start : gmdistribution, or dict with 'mu', 'Sigma' and 'ComponentProportion', optional
+        EM runs from there, in that model's covariance model, and nothing is searched.
+    Fixed : dict with any of those three, optional
+        Parameters to hold, in the shapes of a model's, with NaN for a component's free ones.
+    Labels : (n,) array_like, optional
+        Each row's component from 1, or its class by name, and NaN where it is not known.
     Outliers : {'exclude', 'keep'}
         By default the few rows that lie far from every component are set aside, with a warning,
         and listed in ``gm.OutlierRows``. With 'keep' they get components. A fit with k = 1 always
@@ -149,6 +159,8 @@ def fitgmauto(
             names=names,
             report=report,
         )
+        is_open = all(option is None for option in named)
+        request = with_known(request, X, values.shape, is_open, Start, Fixed, Labels)
         outcome, is_size_known = search_weighted(values, weights, observations, request)
     fit = outcome.result()
     fit = fit._replace(converged=fit.converged and outcome.is_supported)

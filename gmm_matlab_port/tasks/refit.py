@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import EPSILON, Flags, Floats, Numbers
 from ..core.data.rows import Rows, has_missing
+from ..core.fitting.fixed import Fixed
 from ..core.fitting.m_step import MStep
 from ..core.fitting.squarem import run_squarem
 from ..core.inference.scores import score
@@ -62,6 +63,13 @@ def step_of(gm: gmdistribution, steps: Floats | None = None) -> MStep:
         steps = np.array(gm.statistics.ColumnResolutions)
     steps = np.zeros(gm.NumVariables) if steps is None else steps
     step = MStep.on_grid(gm.mixture.model, gm.RegularizationValue or 0.0, steps, EPSILON)
+    facts, numbers = gm.statistics, np.arange(1, gm.NumComponents + 1)
+    if any(held := (facts.FixedProportions, facts.FixedMeans, facts.FixedCovariances)):
+        parts = zip(held, gm.mixture[:3], strict=True)
+        values = (
+            np.where(np.isin(numbers, which or ()), part.T, np.nan).T for which, part in parts
+        )
+        step = step._replace(fixed=Fixed(*values))
     return step.lowered_for(gm.mixture)
 
 

@@ -11,7 +11,8 @@ from ..core.data.columns import column_ranges
 from ..core.fitting.em import Fit
 from ..core.fitting.squarem import CUTOFF
 from ..core.model.criteria import Criterion, penalized
-from ..core.search.candidates import tying_score
+from ..core.search.candidates import Candidate, tying_score
+from ..core.search.known import Known
 from ..core.search.outcome import Outcome
 from ..core.search.request import Request
 from ..toolbox.fit_statistics import FitStatistics
@@ -22,12 +23,14 @@ _NEAR_FLOOR = 1.01
 
 def record_of(outcome: Outcome, fit: Fit, request: Request, shares: Floats | None) -> FitStatistics:
     """Return the statistics. `shares` are the weights, if the sample's size is not known."""
-    mixture, problem = fit.mixture, outcome.problem
-    step = problem.step_for(mixture.model).lowered_for(mixture)
+    mixture, problem, (winner, *others) = fit.mixture, outcome.problem, outcome.candidates
+    step = problem.full_step_for(mixture).lowered_for(mixture)
     floor = 0.0 if step.floor is None else step.floor.reshape(-1, mixture.n_columns)
     floored = np.flatnonzero((mixture.variances < _NEAR_FLOOR * floor).T) + 1
     record = replace(
         FitStatistics.of(fit, outcome.total_weight, request.ridge, CUTOFF),
+        **_criteria(outcome, winner),
+        **_what_was_known(problem.known),
         ColumnResolutions=tuple(problem.resolution.steps.tolist()),
         FlooredVariances=tuple(floored.tolist()) or None,
     ).with_columns(column_ranges(problem.data))
@@ -39,7 +42,6 @@ def record_of(outcome: Outcome, fit: Fit, request: Request, shares: Floats | Non
             LogLikelihoodTrace=tuple(scale * value for value in fit.trace),
             **dict.fromkeys(("AIC", "BIC", "NumObservations")),
         )
-    winner, *others = outcome.candidates
     # With one component, several covariance models are the same fit.
     rival = next((c for c in others if tying_score(winner.score) < c.score < math.inf), None)
     neighbours = [c for c in others if c.spec in map(winner.spec.resized, (-1, 1))]
@@ -57,29 +59,41 @@ def record_of(outcome: Outcome, fit: Fit, request: Request, shares: Floats | Non
     )
 
 
+def _criteria(outcome: Outcome, candidate: Candidate) -> dict[str, Any]:
+    """Return a candidate's likelihood, and the criteria that count only what was estimated."""
+    loss = -candidate.fit.log_likelihood * outcome.problem.copies if candidate.fit else math.nan
+    terms = -loss, outcome.problem.parameter_count(candidate.spec), outcome.total_weight
+    aic, bic = penalized("AIC", *terms), penalized("BIC", *terms)
+    return {"NegativeLogLikelihood": loss, "AIC": aic, "BIC": bic}
+
+
+def _what_was_known(known: Known) -> dict[str, Any]:
+    names = "FixedProportions", "FixedMeans", "FixedCovariances"
+    found: dict[str, Any] = {
+        name: tuple((np.flatnonzero(is_held) + 1).tolist()) or None
+        for name, is_held in zip(names, known.fixed.is_held if known.fixed else (), strict=False)
+    }
+    return found | ({} if known.labels is None else {"NumLabelled": int((known.labels >= 0).sum())})
+
+
 def table_of(outcome: Outcome, criterion: Criterion, is_size_known: bool) -> Any:
     """Return the candidates as a DataFrame, best first."""
     import pandas as pd
 
-    rows, n, d = [], outcome.total_weight, outcome.fit.mixture.n_columns
-    for (k, model), fit, score, note, _ in outcome.candidates:
-        loss = -fit.log_likelihood * outcome.problem.copies if fit else math.nan
-        parameters = model.parameter_count(k, d)
-        rows.append(
-            {
-                "NumComponents": k,
-                "CovarianceModel": model.code,
-                "NumFactors": model.factors or 0,
-                "CovarianceType": model.form,
-                "SharedCovariance": model.shared,
-                "Score": score if fit else math.nan,
-                "NegativeLogLikelihood": loss,
-                "NumParameters": parameters,
-                "AIC": penalized("AIC", -loss, parameters, n),
-                "BIC": penalized("BIC", -loss, parameters, n),
-                "Note": note,
-            }
-        )
+    rows = [
+        {
+            "NumComponents": c.spec.k,
+            "CovarianceModel": c.spec.model.code,
+            "NumFactors": c.spec.model.factors or 0,
+            "CovarianceType": c.spec.model.form,
+            "SharedCovariance": c.spec.model.shared,
+            "Score": c.score if c.fit else math.nan,
+            "NumParameters": outcome.problem.parameter_count(c.spec),
+            **_criteria(outcome, c),
+            "Note": c.note,
+        }
+        for c in outcome.candidates
+    ]
     table = pd.DataFrame(rows)
     if not is_size_known:
         table[["Score", "NegativeLogLikelihood", "AIC", "BIC"]] = math.nan

@@ -13,6 +13,7 @@ from ..core.arrays import Floats, Numbers
 from ..core.data.out_of_core import open_data
 from ..core.data.rows import Data
 from ..core.fitting.m_step import MStep
+from ..core.model.covariance_models import CovarianceModel
 from ..core.model.mixture import Mixture
 from ..core.starts.seeding import plus_plus
 from ..core.starts.starts import from_groups, from_means
@@ -22,7 +23,7 @@ from .random.permutations import distinct_sample
 from .random.rng import RandStream
 
 RANDOM_STARTS = ("plus", "randSample")
-_FIELDS = spellings(("mu", "Sigma", "ComponentProportion"))
+PARAMETERS = spellings(("mu", "Sigma", "ComponentProportion"))
 
 
 def random_start(method: str, data: Data, k: int, variances: Floats, step: MStep) -> Mixture:
@@ -37,14 +38,8 @@ def random_start(method: str, data: Data, k: int, variances: Floats, step: MStep
 
 def given_start(start: Any, X: Any, values: Numbers, k: int, step: MStep) -> Mixture:
     """Return the start that parameters or labels describe. `values` are the numbers of X."""
-    if isinstance(start, gmdistribution):
-        if (names := names_of(X)) and start.VariableNames:
-            require_columns(start.VariableNames, names, "X", "Rename them, or pass an array.")
-            columns = column_indices(names, start.NumVariables, start.VariableNames)
-            start = gmdistribution.wrap(start.mixture.marginal(columns))
-        start = {name: getattr(start, name) for name in ("mu", "Sigma", "ComponentProportion")}
-    if isinstance(start, Mapping):
-        return _from_parameters(start, X, (k, values.shape[1]), step)
+    if isinstance(start, gmdistribution | Mapping):
+        return parameter_start(start, X, (k, values.shape[1]), step.model)
     require_same_row_order(X, start, "X and Start")
     labels = vector_from(start, "A Start of labels", len(values), finite=False)
     if not np.isin(labels[~np.isnan(labels)], np.arange(1, k + 1)).all():
@@ -57,29 +52,42 @@ def given_start(start: Any, X: Any, values: Numbers, k: int, step: MStep) -> Mix
 
 def _fields_of(start: Mapping[str, Any]) -> dict[str, Any]:
     """Return the fields that count, named in any case. As in MATLAB, there may be others."""
-    known = {spelling.lower(): name for spelling, name in _FIELDS.items()}
+    known = {spelling.lower(): name for spelling, name in PARAMETERS.items()}
     fields = {known[key]: v for name, v in start.items() if (key := str(name).lower()) in known}
-    fields |= {_FIELDS[name]: value for name, value in start.items() if name in _FIELDS}
+    fields |= {PARAMETERS[name]: value for name, value in start.items() if name in PARAMETERS}
     for name in () if "ComponentProportion" in fields else start:
         if str(name).lower().startswith(("comp", "pcomp")):
             warn(f"The field {name!r} of Start is ignored. Did you mean 'ComponentProportion'?")
     return fields
 
 
-def _from_parameters(
-    start: Mapping[str, Any], X: Any, shape: tuple[int, int], step: MStep
+def parameter_start(
+    start: Any, X: Any, shape: tuple[int | None, int], model: CovarianceModel | None
 ) -> Mixture:
+    """Return the start that a model or a struct describes. For None, its own k or model holds."""
+    if isinstance(start, gmdistribution):
+        model = model or start.mixture.model
+        if (names := names_of(X)) and start.VariableNames:
+            require_columns(start.VariableNames, names, "X", "Rename them, or pass an array.")
+            columns = column_indices(names, start.NumVariables, start.VariableNames)
+            start = gmdistribution.wrap(start.mixture.marginal(columns))
+        start = {name: getattr(start, name) for name in ("mu", "Sigma", "ComponentProportion")}
+    if not isinstance(start, Mapping):
+        raise GMMError(
+            "Start must be a model, or a dict with 'mu' and 'Sigma'. Classes are Labels."
+        )
     fields = _fields_of(start)
     if not {"mu", "Sigma"} <= fields.keys():
         raise GMMError("A Start of parameters needs both 'mu' and 'Sigma'.")
     for name in ("mu", "Sigma"):
         require_same_columns(X, fields[name], f"The {name} of Start")
     mu = np.asarray(fields["mu"])
-    if mu.ndim < 2 and 1 in shape and mu.size == max(shape):
-        mu = mu.reshape(shape)
-    if mu.shape != shape:
+    size = shape[0] or max(1, mu.size // shape[1]), shape[1]
+    if mu.ndim < 2 and 1 in size and mu.size == max(size):
+        mu = mu.reshape(size)
+    if mu.shape != size:
         raise GMMError(
-            f"The mu of Start is {shape_text(mu.shape)}, but must be {shape_text(shape)}: "
+            f"The mu of Start is {shape_text(mu.shape)}, but must be {shape_text(size)}: "
             "one row for each component and one column for each variable."
         )
-    return mixture_from(mu, fields["Sigma"], fields.get("ComponentProportion"), step.model)
+    return mixture_from(mu, fields["Sigma"], fields.get("ComponentProportion"), model)

@@ -22,9 +22,6 @@ class ClassRows(Rows):
 
     def sweep(self, mixture: Mixture, centres: Floats | None = None, cutoff: float = 0.0) -> Sums:
         """Return the sums about `centres`, or the means. Posteriors below `cutoff` count as 0."""
-        weights, means, covariances, model, whiteners, peaks = mixture
-        about, sums = means if centres is None else centres, []
-        for rows, own in self._parts:
-            part = weights[own], means[own], covariances[own], model, whiteners[own], peaks[own]
-            sums.append(rows.sweep(Mixture(*part), about[own], cutoff))
-        return Sums.side_by_side(sums).with_imagined_rows(1.0, in_form(self._prior, model))
+        about = mixture.means if centres is None else centres
+        sums = [rows.sweep(mixture.terms(own), about[own], cutoff) for rows, own in self._parts]
+        return Sums.side_by_side(sums).with_imagined_rows(1.0, in_form(self._prior, mixture.model))

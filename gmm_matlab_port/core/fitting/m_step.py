@@ -11,6 +11,7 @@ from ..data.sums import Sums
 from ..model.covariance_models import FULL, CovarianceModel
 from ..model.mixture import Mixture, in_form
 from .collapse import collapse_error, margins
+from .fixed import Fixed
 from .workspace import Workspace
 
 # The floor includes this share of a component's own variances. A flatter one would fail the final
@@ -35,6 +36,7 @@ class MStep(NamedTuple):
         The relative precision of the data.
     least_count : float
         A component that reaches the floor with no more rows than this has collapsed.
+    fixed : Fixed, optional
     """
 
     model: CovarianceModel = FULL
@@ -42,6 +44,7 @@ class MStep(NamedTuple):
     floor: Floats | None = None
     epsilon: float = EPSILON
     least_count: float = 0.0
+    fixed: Fixed | None = None
 
     @classmethod
     def on_grid(cls, model: CovarianceModel, ridge: float, steps: Floats, epsilon: float) -> Self:
@@ -57,9 +60,10 @@ class MStep(NamedTuple):
 
     def for_components(self, components: Ints, d: int) -> Self:
         """Return the step for some of the components."""
-        if self.floor is None or len(self.floor) == d:
-            return self
-        return self._replace(floor=self.floor.reshape(-1, d)[components].ravel())
+        fixed, floor = self.fixed and Fixed(*(part[components] for part in self.fixed)), self.floor
+        if floor is not None and len(floor) > d:
+            floor = floor.reshape(-1, d)[components].ravel()
+        return self._replace(floor=floor, fixed=fixed)
 
     def __call__(self, sums: Sums, previous: Mixture | None = None) -> Mixture:
         """Return the most likely mixture for these sums, or raise `CollapseError`."""
@@ -73,11 +77,20 @@ class MStep(NamedTuple):
         """Do the same in place."""
         moments = sums.counts, sums.first, sums.second, sums.centres
         kernels.estimate(*moments, self.ridge, work.weights, work.means, work.scatter)
+        if self.fixed:
+            self.fixed.hold_means(work)
         if not self.constrain(work, sums.counts, has_previous):
             raise self._explain(work, sums.counts)
 
     def constrain(self, work: Workspace, counts: Floats, has_previous: bool) -> bool:
         """Turn the scatter into the model's covariances, above the floor. Say if they are valid."""
+        is_valid = self._project(work, counts, has_previous)
+        if self.fixed and is_valid:
+            self.fixed.hold_the_rest(work)
+            return self.factorize(work)
+        return is_valid
+
+    def _project(self, work: Workspace, counts: Floats, has_previous: bool) -> bool:
         if not has_previous:
             work.covariances[:] = work.scatter
         if self.floor is not None:

@@ -36,9 +36,18 @@ class Workspace:
         """Take a mixture's values."""
         self.weights[:], self.means[:], self.covariances[:] = mixture[:3]
         self.whiteners[:], self.log_peaks[:] = mixture.whiteners, mixture.log_peaks
+        if mixture.model is self.model and mixture.axes.size:
+            self.axes[:] = mixture.axes
 
     def mixture(self) -> Mixture:
         """Return an immutable copy."""
-        arrays = self.weights, self.means, self.covariances, self.whiteners, self.log_peaks
-        weights, means, covariances, whiteners, log_peaks = [read_only(a.copy()) for a in arrays]
-        return Mixture(weights, means, covariances, self.model, whiteners, log_peaks)
+        arrays = (
+            self.weights,
+            self.means,
+            self.covariances,
+            self.whiteners,
+            self.log_peaks,
+            self.axes,
+        )
+        weights, means, covariances, *derived = [read_only(array.copy()) for array in arrays]
+        return Mixture(weights, means, covariances, self.model, *derived)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ...errors import CollapseError
 from .. import kernels
-from ..arrays import NOTHING, Floats, Ints, frozen_copy
+from ..arrays import NOTHING, Flags, Floats, Ints, frozen_copy
 from .covariance_models import FULL, CovarianceModel
 
 
@@ -25,6 +25,8 @@ class Mixture(NamedTuple):
         Inverse lower Cholesky factors.
     log_peaks : (k,)
         Log of each component's weight times its density at its own mean.
+    axes : shaped like `covariances`, or empty
+        What the model's projection remembers, so that EM can go on where it ended.
     """
 
     weights: Floats
@@ -33,6 +35,7 @@ class Mixture(NamedTuple):
     model: CovarianceModel
     whiteners: Floats
     log_peaks: Floats
+    axes: Floats = NOTHING
 
     @classmethod
     def of(
@@ -105,6 +108,11 @@ class Mixture(NamedTuple):
             self.covariances[components],
             self.model,
         )
+
+    def terms(self, components: slice | Flags) -> "Mixture":
+        """Return some components at their present weights, which do not sum to 1."""
+        weights, means, covariances, *derived = (a[components] for a in (*self[:3], *self[4:6]))
+        return Mixture(weights, means, covariances, self.model, *derived)
 
     def marginal(self, columns: Ints) -> Self:
         """Return the mixture over these columns, in this order."""

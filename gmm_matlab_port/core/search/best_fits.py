@@ -68,10 +68,9 @@ class BestFits:
         """Return whether values outnumber parameters, or a size is owed at which they never do."""
 
         def has_spare(model: CovarianceModel) -> bool:
-            parameters = model.parameter_count(spec.k, self.problem.data.n_columns)
-            return self.problem.spare_values(parameters) > 0
+            return self.problem.spare_values(ModelSpec(spec.k, model)) > 0
 
-        is_owed = spec.k in (self.request.sizes or [1])
+        is_owed = spec.k in (self.request.sizes or [max(1, self.problem.known.size)])
         return has_spare(spec.model) or (is_owed and not any(map(has_spare, self.request.models)))
 
     def offer(
@@ -84,7 +83,7 @@ class BestFits:
         """
         best = self.merit(spec)
         try:
-            fit = self.run(start(), ROUGH, bar := max(best, target))
+            fit = self.run(self.problem.prepared(start()), ROUGH, bar := max(best, target))
             merit, reached = self.problem.merit(*fit[:2]), ROUGH
             if self._allowed(tolerance) < self._allowed(ROUGH) and merit > bar - 1:
                 fit = self._run_on(fit, tolerance, bar)
@@ -119,7 +118,7 @@ class BestFits:
         self, start: Mixture, tolerance: float, target: float = -math.inf, done: int = 0
     ) -> Fit:
         """Run EM to a tolerance per row, after `done` iterations of the caller's limit."""
-        data, step = self.problem.data, self.problem.step_for(start.model)
+        data, step = self.problem.data, self.problem.full_step_for(start)
         tolerance, limit = self._allowed(tolerance), self.request.limit - done
         window, least = FINAL_WINDOW if tolerance < FINE else 1, tolerance * data.total_weight
         self.work += _SETUP_ITERATIONS * start.n_components

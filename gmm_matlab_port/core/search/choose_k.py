@@ -48,7 +48,8 @@ class KSearch:
         self._scores = Scoreboard(models, problem.data.n_columns)
         self._optimized: set[ModelSpec] = set()
         self._improved: set[ModelSpec] = set()
-        self._reached, self._walking_work = 0, WALKING_WORK
+        self._least = max(1, problem.known.size)
+        self._reached, self._walking_work = self._least - 1, WALKING_WORK
 
     def run(self) -> list[Candidate]:
         """Return every candidate that was tried, best first."""
@@ -133,8 +134,7 @@ class KSearch:
         """Return the log-likelihood below which a candidate is no rival of this score."""
         if self._folds:
             return -math.inf
-        parameters = spec.model.parameter_count(spec.k, self._problem.data.n_columns)
-        return (self._problem.penalty(self._criterion, parameters) - score - MARGIN) / 2
+        return (self._problem.penalty(self._criterion, spec) - score - MARGIN) / 2
 
     def _try_size(self, k: int, models: Sequence[CovarianceModel], starts: int = 2) -> None:
         """Fit these models roughly.
@@ -153,7 +153,7 @@ class KSearch:
                 for search in self._searches:
                     if best:
                         search.borrow(spec, best, target)
-                    if is_leading and k <= self._reached + stride(self._reached):
+                    if is_leading and k <= self._next_size():
                         search.borrow(spec, ModelSpec(self._reached, spec.model))
                     if is_leading or is_shared or spec not in search.fits:
                         search.try_starts(spec, count, target)
@@ -179,9 +179,9 @@ class KSearch:
 
     def _walk(self) -> None:
         """Raise k, for every model that still has prospects, while there is work left."""
-        while self._sizes is None and self._is_allowed(k := self._reached + stride(self._reached)):
+        while self._sizes is None and self._is_allowed(k := self._next_size()):
             models = list(self._models)
-            if k > 1:
+            if self._scores:
                 models = self._scores.with_prospects(self._reached) or self._promising_at_larger_k()
             if not models:
                 return
@@ -190,6 +190,9 @@ class KSearch:
                 return
             self._try_size(k, models)
             self._reached = k
+
+    def _next_size(self) -> int:
+        return self._reached + (stride(self._reached) if self._scores else 1)
 
     def _has_work_left(self) -> bool:
         if self._main.work > WALKING_WORK and self._scores.has_clusters_left(self._reached):
@@ -232,7 +235,9 @@ class KSearch:
     def _is_allowed(self, k: int) -> bool:
         if self._sizes is not None:
             return k in self._sizes
-        return 1 <= k <= max(1, self._problem.data.total_weight / LEAST_MEAN_ROWS)
+        return (
+            self._least <= k <= max(self._least, self._problem.data.total_weight / LEAST_MEAN_ROWS)
+        )
 
     def _improve(self, spec: ModelSpec, is_thorough: bool) -> None:
         self._announce("Improving", spec)

@@ -7,6 +7,7 @@ from ..fitting.em import Fit
 from ..inference.scores import score
 from ..model.criteria import Criterion
 from ..model.mixture import Mixture
+from .candidates import ModelSpec
 from .problem import Problem
 
 
@@ -15,7 +16,9 @@ def information(criterion: Criterion, problem: Problem, fit: Fit) -> float:
     loss = -problem.merit(fit.mixture, fit.log_likelihood)
     if criterion == "ICL":
         loss += sum(problem.data.map(_entropy, fit.mixture))
-    return 2 * loss + problem.penalty(criterion, fit.mixture.parameter_count)
+    return 2 * loss + problem.penalty(
+        criterion, ModelSpec(fit.mixture.n_components, fit.mixture.model)
+    )
 
 
 def _entropy(rows: Rows, mixture: Mixture) -> float:

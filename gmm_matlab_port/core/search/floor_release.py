@@ -11,7 +11,7 @@ from ..fitting.m_step import LOWERED_FLOOR
 from ..fitting.squarem import run_squarem
 from .problem import Problem
 from .spurious import screen
-from .tuning import FINAL, FINAL_ON_MANY_ROWS, FINAL_WINDOW
+from .tuning import FINAL, FINAL_ON_MANY_ROWS, FINAL_WINDOW, SAMPLE_ROWS
 
 
 def released(problem: Problem, fit: Fit, limit: int) -> Fit:
@@ -20,10 +20,10 @@ def released(problem: Problem, fit: Fit, limit: int) -> Fit:
     Those that then sink to the lowered floor get the usual one back, and EM starts again.
     """
     mixture, data = fit.mixture, problem.data
-    step, (k, d) = problem.step_for(mixture.model), mixture.means.shape
+    step, (k, d) = problem.full_step_for(mixture), mixture.means.shape
     if step.floor is None or first_below(*mixture[1:3], 0.0, 0.0, 1.01 * step.floor) < 0:
         return fit
-    tolerance = (FINAL if data is problem.sample else FINAL_ON_MANY_ROWS) * data.total_weight
+    tolerance = (FINAL if data.n_rows <= SAMPLE_ROWS else FINAL_ON_MANY_ROWS) * data.total_weight
     is_held = np.zeros((k, d), bool)
     with contextlib.suppress(CollapseError):
         while not is_held.all():

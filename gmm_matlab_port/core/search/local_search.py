@@ -187,7 +187,7 @@ class LocalSearch(BestFits):
 
     def _relaxed(self, mixture: Mixture, move: Move) -> Mixture | None:
         with contextlib.suppress(CollapseError):
-            return self.run(self._after(mixture, [move])(), ROUGH).mixture
+            return self.run(self.problem.prepared(self._after(mixture, [move])()), ROUGH).mixture
         return None
 
     def grow_or_exchange(self, spec: ModelSpec, price: float | None) -> ModelSpec | None:

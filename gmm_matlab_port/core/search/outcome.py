@@ -11,6 +11,7 @@ from ..arrays import Floats, Ints
 from ..data.rows import Data
 from ..fitting.em import Fit
 from ..model.covariance_models import DIAGONAL, CovarianceModel
+from .best_fits import BestFits
 from .candidates import Candidate, ModelSpec, ranked
 from .choose_k import KSearch
 from .criteria import information
@@ -18,7 +19,7 @@ from .degeneracy import Degeneracy
 from .prepare import prepare
 from .problem import Problem
 from .request import Request
-from .tuning import THIN
+from .tuning import FINAL, THIN
 from .variational import fit_variational
 
 
@@ -65,7 +66,7 @@ class Outcome(NamedTuple):
             model.code
             for model in (c.spec.model for c in tried)
             if model.least_total(k, d) <= self.evidence
-            and self.problem.spare_values(model.parameter_count(k, d)) > 0
+            and self.problem.spare_values(ModelSpec(k, model)) > 0
         )
         return [code for code in dict.fromkeys(failed) if code not in fitted]
 
@@ -81,9 +82,14 @@ class Outcome(NamedTuple):
         return float(round(n)) if math.isclose(n, round(n), rel_tol=1e-12) else n
 
     def result(self) -> Fit:
-        """Return the winner as a fit to the rows and their copies, in ascending order of means."""
+        """Return the winner as a fit to the rows and their copies.
+
+        After the components that have their places, the others ascend by their means.
+        """
         mixture, log_likelihood, trace, converged = self.fit
-        ordered, copies = mixture.select(np.lexsort(mixture.means.T[::-1])), self.problem.copies
+        placed, copies = self.problem.known.size, self.problem.copies
+        order = np.append(np.arange(placed), placed + np.lexsort(mixture.means[placed:].T[::-1]))
+        ordered = mixture if placed == len(order) else mixture.select(order)
         return Fit(ordered, copies * log_likelihood, [copies * x for x in trace], converged)
 
 
@@ -110,6 +116,13 @@ def search(values: Any, weights: Floats | None, request: Request) -> Outcome:
 
 def _rank(problem: Problem, data: Data, request: Request, generator: Any) -> Outcome:
     whole = problem.with_data(data)
+    if start := request.known.start:
+        fit = BestFits(whole, request).run(whole.prepared(start), FINAL)
+        spec, score = (
+            ModelSpec(start.n_components, start.model),
+            information(request.criterion, whole, fit),
+        )
+        return Outcome([Candidate(spec, fit, score)], whole)
     if request.is_variational:
         fits = [_variational(problem, whole, m, request, generator) for m in request.models]
         return Outcome(ranked(fits), whole)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...errors import GMMError, named_columns
 from ..arrays import Floats, Ints, Numbers
+from ..data.labelled import LabelledRows
 from ..data.out_of_core import open_data
 from ..data.resolution import Resolution
 from ..data.rows import Data, Rows, as_rows
@@ -50,7 +51,11 @@ def prepare(
 
     copies = 1.0
     has_copies = isinstance(data, Rows) and len(data.weights) and data.n_rows < data.total_weight
-    if isinstance(data, Rows) and has_copies and not request.weights_are_final:
+    if (
+        isinstance(data, Rows)
+        and has_copies
+        and not (request.weights_are_final or request.known.size)
+    ):
         copies = copies_per_row(data, resolution.steps)
         if copies > 1:
             is_whole, data = sample is data, _divided(data, copies)
@@ -60,7 +65,12 @@ def prepare(
                 else _divided(sample, max(1.0, sample.total_weight / data.total_weight))
             )
     scales = centre, np.sqrt(variances + request.ridge)
-    return Problem(sample, sample, step, resolution, *scales, copies, request.degeneracy), data
+    policies = request.degeneracy, request.known
+    problem = Problem(sample, sample, step, resolution, *scales, copies, *policies)
+    if request.known.labels is not None:
+        data = LabelledRows(np.asarray(values), weights, request.known.labels)
+    # A sample would not have the labels, and a start of the caller's is for all the rows.
+    return problem.with_data(data) if request.known.size else problem, data
 
 
 def _divided(rows: Rows, divisor: float) -> Rows:

@@ -14,7 +14,9 @@ from ..model.covariance_models import CovarianceModel
 from ..model.criteria import Criterion, penalty
 from ..model.mixture import Mixture
 from ..starts.starts import Starts
+from .candidates import ModelSpec
 from .degeneracy import Degeneracy
+from .known import Known
 from .tuning import MANY_ROWS, ROWS_PER_COLUMN, WORST_ROWS
 
 
@@ -45,6 +47,7 @@ class Problem:
     deviations: Floats
     copies: float
     degeneracy: Degeneracy
+    known: Known
 
     @property
     def needs_rows(self) -> bool:
@@ -79,18 +82,37 @@ class Problem:
         least = model.least_rows(len(self.centre)) - 0.5 if self.needs_rows else 0.0
         return self.step._replace(model=model, least_count=least)
 
+    def full_step_for(self, mixture: Mixture) -> MStep:
+        """Return the M step for a whole fit, which holds what is fixed if the size is right."""
+        has_size = mixture.n_components == self.known.size
+        return self.step_for(mixture.model)._replace(fixed=self.known.fixed if has_size else None)
+
+    def prepared(self, start: Mixture) -> Mixture:
+        """Return a start with the known components first, and with what is fixed."""
+        if not 0 < self.known.size <= start.n_components:
+            return start
+        start = self.known.aligned(start, self.data) if self.known.start is None else start
+        return self.full_step_for(start).nearest(*start[:3]) if self.known.fixed else start
+
+    def parameter_count(self, spec: ModelSpec) -> int:
+        """Return the number of a candidate's parameters that are estimated."""
+        held = self.known.fixed.parameter_count(spec.model) if self.known.fixed else 0
+        return spec.model.parameter_count(spec.k, self.data.n_columns) - held
+
     def starts(self, generator: np.random.Generator) -> Starts:
         """Return a source of random starts."""
         return Starts(self.sample, self.centre, self.deviations, generator)
 
-    def spare_values(self, parameters: int) -> float:
-        """Return the values that are left beyond so many parameters, or Inf if rows are many."""
+    def spare_values(self, spec: ModelSpec) -> float:
+        """Return the values that are left beyond the parameters, or Inf if rows are many."""
         n, d = self.data.total_weight, self.data.n_columns
-        return n * d - parameters - 1 if n < max(MANY_ROWS, ROWS_PER_COLUMN * d) else math.inf
+        is_few = n < max(MANY_ROWS, ROWS_PER_COLUMN * d)
+        return n * d - self.parameter_count(spec) - 1 if is_few else math.inf
 
-    def penalty(self, criterion: Criterion, parameters: int) -> float:
+    def penalty(self, criterion: Criterion, spec: ModelSpec) -> float:
         """Return the price of a candidate's parameters, with Hurvich and Tsai's correction."""
-        correction = 1 + (parameters + 1) / max(self.spare_values(parameters), 1)
+        parameters = self.parameter_count(spec)
+        correction = 1 + (parameters + 1) / max(self.spare_values(spec), 1)
         return penalty(criterion, parameters, self.data.total_weight) * correction
 
     def merit(self, mixture: Mixture, log_likelihood: float) -> float:

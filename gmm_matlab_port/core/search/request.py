@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..model.covariance_models import CovarianceModel
 from ..model.criteria import Criterion
 from .degeneracy import Degeneracy
+from .known import Known
 from .tuning import USUAL_STARTS
 
 
@@ -25,6 +26,7 @@ class Request(NamedTuple):
     weights_are_final : bool
         Whether the weights sum to the number of observations, whatever they look like.
     degeneracy : Degeneracy
+    known : Known
     limit : int
         The most iterations in any run of EM.
     tolerance : float, optional
@@ -46,6 +48,7 @@ class Request(NamedTuple):
     outliers: str = "exclude"
     weights_are_final: bool = False
     degeneracy: Degeneracy = Degeneracy.REFUSE
+    known: Known = Known()
     limit: int = 10_000
     tolerance: float | None = None
     names: tuple[str, ...] | None = None

@@ -93,11 +93,11 @@ class Scoreboard(dict[ModelSpec, float]):
     def _has_prospects(self, model: CovarianceModel, reached: int, leader: ModelSpec) -> bool:
         patience = PATIENCE * stride(reached)
         if reached < leader.k + patience and (
-            reached < FIRST_SIZES or model is leader.model.family
+            reached < min(self, key=self.place).k + FIRST_SIZES - 1 or model is leader.model.family
         ):
             return True
         # Would it catch up with the leader, at its present pace, by twice the size?
         walked = self._by_size(model)
-        earlier = max((k for k in walked if k <= reached - patience), default=1)
+        earlier = max((k for k in walked if k <= reached - patience), default=min(walked))
         now, before = walked.get(reached, math.inf), walked[earlier]
         return now < before and now - (before - now) / (reached - earlier) * reached <= self[leader]

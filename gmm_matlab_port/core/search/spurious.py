@@ -38,12 +38,15 @@ def screen(problem: Problem, fit: Fit) -> None:
         return
     mixture, n = fit.mixture, problem.data.total_weight
     least, counts = mixture.model.least_rows(mixture.n_columns), n * mixture.weights
+    if problem.known.fixed:  # A covariance that is given needs no rows.
+        counts[np.flatnonzero(problem.known.fixed.is_held[2, : len(counts)])] = np.inf
     if counts.min() < least - (0.5 if least == 1 else _SLACK):
         raise CollapseError(
             f"Component {counts.argmin() + 1} is estimated from {counts.min():.3g} row(s), "
             f"and needs {least}."
         )
     small = np.flatnonzero(counts < FEW * least)
+    small = small[small >= problem.known.size]
     if least == 1 or mixture.n_components == 1 or not len(small):
         return
     for c in _thin(mixture, small).tolist():

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -29,4 +31,4 @@ def test_a_narrow_cluster_keeps_its_spread_beside_a_pile_that_keeps_the_floor():
     gm = gmm.fitgmauto(np.r_[narrow, wide, [99] * 100], 3, CovarianceModel="VVV")
     assert_allclose(gm.Sigma[0, 0, [0, 2]], [narrow.var(), 1 / 12], rtol=1e-4)
     assert gm.statistics.FlooredVariances == (3,)
-    assert "99.0 (floor)" in report(gm) and "(0.3)" not in report(gm)
+    assert re.search(r"\n3 .* 99\.0+ +\(floor\)", report(gm))

@@ -1,0 +1,117 @@
+"""The options by which the caller of `fitgmauto` says what is known: Start, Fixed and Labels."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..arguments.arrays import doubles_from, require_same_row_order, shape_text
+from ..arguments.axis_order import covariance_stack
+from ..arguments.labels import groups_from
+from ..core.arrays import Floats, Ints
+from ..core.fitting.fixed import Fixed
+from ..core.model.covariance_models import DIAGONAL, FULL
+from ..core.model.mixture import as_matrices
+from ..core.search.known import Known
+from ..core.search.request import Request
+from ..errors import GMMError, listed
+from ..toolbox.start_option import PARAMETERS, parameter_start
+
+
+def with_known(
+    request: Request, X: Any, shape: tuple[int, int], is_open: bool, *given: Any
+) -> Request:
+    """Return the request with Start, Fixed and Labels. `is_open` says that no model is named."""
+    (n, d), (start, fixed, labels) = shape, given
+    if start is fixed is labels is None:
+        return request
+    if request.is_variational or request.criterion not in ("BIC", "AIC"):
+        raise GMMError("Start, Fixed and Labels need Method='EM', and BIC or AIC as Criterion.")
+    start = None if start is None else parameter_start(start, X, (None, d), None)
+    known = Known(
+        start,
+        None if fixed is None else _fixed(fixed, d),
+        None if labels is None else _labels(labels, X, n),
+    )
+    exact = {len(part.weights) for part in known[:2] if part}
+    sizes = sorted(exact) or request.sizes
+    least = Known(labels=known.labels).size
+    if (
+        len(exact) > 1
+        or min(sizes or [least]) < least
+        or (exact and request.sizes not in (None, sizes))
+    ):
+        raise GMMError(
+            "k, Start, Fixed and Labels disagree on the number of components. Start and Fixed "
+            "need an entry for each, with NaN in Fixed for a free one, and each label needs one."
+        )
+    models = [start.model] if start else request.models
+    if known.fixed and known.fixed.is_held[2].any():
+        models = [FULL if known.fixed.covariances.shape[1] == d else DIAGONAL]
+    if not (is_open or models[0] in request.models or models[0].family in request.models):
+        raise GMMError(f"Start or Fixed makes the covariances {models[0]}. Name no other model.")
+    if start:
+        known = known._replace(start=start._replace(model=models[0]))
+    # A component for outliers would not be one of those given, and a Start is EM's alone.
+    outliers = "ignore" if start or request.outliers == "keep" else request.outliers
+    return request._replace(sizes=sizes, models=models, known=known, outliers=outliers)
+
+
+def _labels(labels: Any, X: Any, n: int) -> Ints:
+    """Return each row's component from 0, or -1. Numbers count from 1, and names by their order."""
+    require_same_row_order(X, labels, "X and Labels")
+    codes, levels = groups_from(labels, "Labels", n)
+    if not len(levels):
+        raise GMMError("Labels has only missing values. Leave it out, or label some rows.")
+    if levels.dtype.kind not in "iuf":
+        return codes
+    if (levels % 1).any() or levels.min() < 1 or levels.max() > n:
+        raise GMMError(
+            "Numbers in Labels are components, counted from 1. Add 1 to 0-based ones, and write "
+            "NaN where the class is not known."
+        )
+    return np.append(levels.astype(np.int64) - 1, -1)[codes]
+
+
+def _fixed(fields: Any, d: int) -> Fixed:
+    if not isinstance(fields, Mapping) or not fields or fields.keys() - PARAMETERS.keys():
+        names = listed(dict.fromkeys(PARAMETERS.values()), "or")
+        raise GMMError(f"Fixed must be a dict with {names}, and NaN for what is free.")
+    given = {
+        PARAMETERS[name]: doubles_from(value, f"Fixed {name}", finite=False)
+        for name, value in fields.items()
+    }
+    weights, means, sigma = map(given.get, ("ComponentProportion", "mu", "Sigma"))
+    parts: list[Floats | None] = [None if weights is None else weights.ravel(), None, None]
+    if means is not None:
+        parts[1] = means.reshape(-1, d) if means.ndim < 2 and d in (1, means.size) else means
+    if sigma is not None:
+        parts[2] = covariance_stack(
+            sigma, sigma.size if d == 1 else np.atleast_3d(sigma).shape[2], d
+        )
+    k = max(len(part) for part in parts if part is not None)
+    shapes = (k,), (k, d), (k, 1, 1)
+    if parts[2] is not None:  # One covariance stands for all.
+        parts[2] = np.repeat(parts[2], k if len(parts[2]) == 1 else 1, axis=0)
+    fixed = Fixed(
+        *(np.full(s, np.nan) if p is None else p for p, s in zip(parts, shapes, strict=True))
+    )
+    _check(fixed, k, d)
+    return fixed
+
+
+def _check(fixed: Fixed, k: int, d: int) -> None:
+    weights, means, covariances = fixed
+    if len(weights) != k or means.shape != (k, d) or len(covariances) != k:
+        raise GMMError(
+            f"Each part of Fixed needs an entry for all {k} components, and its mu must be "
+            f"{shape_text((k, d))}. Write NaN for the free ones."
+        )
+    for part, is_held in zip(fixed, fixed.is_held, strict=True):
+        if not (np.isfinite(part[is_held]).all() and np.isnan(part[~is_held]).all()):
+            raise GMMError("In Fixed, a mean or a covariance must be all numbers or all NaN.")
+    total, has_free = np.nansum(weights), np.isnan(weights).any()
+    if (weights <= 0).any() or (total >= 1 if has_free else abs(total - 1) > 1e-9):
+        raise GMMError("Fixed proportions must be positive, and sum to 1 with any free ones.")
+    if (np.linalg.eigvalsh(as_matrices(covariances[fixed.is_held[2]])) <= 0).any():
+        raise GMMError("A fixed Sigma must be positive definite.")
