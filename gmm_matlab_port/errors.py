@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = str(Path(__file__).parent)
 
@@ -65,3 +66,8 @@ def named_columns(columns: Iterable[int], names: tuple[str, ...] | None = None) 
     """Return ``columns 1 and 3``, counting from 1, or the columns' names where there are any."""
     words = [repr(names[j]) if names else j + 1 for j in columns]
     return f"column{'s' if words[1:] else ''} {listed(words)}"
+
+
+def is_watched(stream: Any) -> bool:
+    """Return whether a stream is a terminal or a notebook, where a person waits for it."""
+    return "ipykernel" in type(stream).__module__ or (stream is not None and stream.isatty())

@@ -55,14 +55,6 @@ def _root(
     """Gaussian mixtures for people leaving MATLAB."""
 
 
-class _FirstOnly(logging.Handler):
-    """Announces compilation once, however many kernels follow."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage())
-        self.setLevel(logging.CRITICAL)
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit with its status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack the letters of a name.
@@ -73,7 +65,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         group: Any = typer.main.get_command(app)
         note(f"{kind}: {for_command_line(str(message), group.commands, running)}")
 
-    log, announcer = logging.getLogger("gmm_matlab_port"), _FirstOnly()
+    log, announcer = logging.getLogger("gmm_matlab_port"), logging.StreamHandler()
     log.setLevel(logging.INFO)
     log.addHandler(announcer)
     try:

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ..errors import is_watched
+
 _QUIET_SECONDS = 1.5
 _REFRESH_SECONDS = 0.2
 _WIDTH = 79
@@ -14,12 +16,12 @@ _WIDTH = 79
 def progress_line(wanted: bool = True) -> Iterator[Callable[[str], None]]:
     """Yield a function that rewrites one line of standard error, which is wiped at the end."""
     stream, started = sys.stderr, time.monotonic()
-    is_watched = "ipykernel" in type(stream).__module__ or (stream is not None and stream.isatty())
+    wanted = wanted and is_watched(stream)
     due, shown = started + _QUIET_SECONDS, False
 
     def report(text: str) -> None:
         nonlocal due, shown
-        if wanted and is_watched and (now := time.monotonic()) >= due:
+        if wanted and (now := time.monotonic()) >= due:
             line = f"[{now - started:.0f} s] {text}"[:_WIDTH]
             print(f"\r{line:{_WIDTH}}", end="", file=stream, flush=True)
             due, shown = now + _REFRESH_SECONDS, True

@@ -10,7 +10,7 @@ from ..arguments.options import accepts_pairs, choice, flag, real, whole
 from ..core.arrays import Floats
 from ..core.data.out_of_core import open_data
 from ..core.data.rows import Data
-from ..core.fitting.em import Fit, StoppingRule, run_em
+from ..core.fitting.em import Fit, StoppingRule, expect_kernels, run_em
 from ..core.fitting.groups import column_moments
 from ..core.fitting.m_step import MStep
 from ..core.model.covariance_models import Form, model_named
@@ -114,6 +114,7 @@ def fitgmdist(
             "fitgmauto would use what is known of them.",
             ID_PREFIX + "MissingData",
         )
+    expect_kernels(data, [model], "nearest find_bins fill_uniforms")
     variances = checked_variances(data, k, ridge, names)
 
     # MATLAB stops when the gain is less than TolFun times the size of the log-likelihood.

@@ -1,20 +1,28 @@
 """The driver: sweep and M step in turn, under a stopping rule that it is handed."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from .. import kernels
-from ..data.rows import Data, Rows, as_doubles, work_per_row
+from ..data.rows import Data, IncompleteRows, Rows, as_doubles, work_per_row
 from ..data.sums import Sums
-from ..data.threads import chunks
+from ..data.threads import chunks, thread_count
+from ..model.covariance_models import CovarianceModel
 from ..model.mixture import Mixture
 from .m_step import MStep
 from .workspace import Workspace
 
 # With centred sums, the likelihood can fall by rounding at a fixed point.
 _ROUNDING = 1e-13
+
+
+def expect_kernels(data: Data, models: Iterable[CovarianceModel], others: str) -> None:
+    """Have the kernels of EM under these models, and the others named, compiled side by side."""
+    sweep = "sweep_patterns score_patterns" if isinstance(data, IncompleteRows) else ""
+    names = f"sweep_rows is_off_centre estimate factorize {sweep} {others}".split()
+    kernels.expect({*names, *(model.projection for model in models)}, thread_count)
 
 
 class StoppingRule(NamedTuple):

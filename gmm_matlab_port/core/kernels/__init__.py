@@ -6,38 +6,42 @@ first named, so that importing the package does not import numba.
 
 import logging  # noqa: F401  # First, so that a fork takes its lock after ours, as loading does.
 import os
+import sys
 import threading
+from collections.abc import Callable, Collection
 from importlib import import_module
 from typing import Any
 
 LANES = 8
 """The doubles that one instruction serves. Some kernels take rows in multiples of it."""
 
+# The slowest to compile come first, so that processes which share them out end together.
 _KERNELS_OF = {
-    "draws": "find_bins deal_rows",
     "factors": "few_factors",
-    "floor": "raise_to_floor expected_loss",
-    "gamma": "fill_gammas",
-    "kmeans": "reassign own_distances",
-    "legacy": "seed_lagged fill_legacy",
-    "m_step": "is_off_centre estimate factorize",
-    "missing_marginals": "score_marginals",
-    "missing_score": "score_patterns",
     "missing_sweep": "sweep_patterns",
-    "permutations": "sort_uniforms select_in_order shuffle draw_from_pool",
-    "projections": "free_shapes equal_shapes spheres",
-    "resolution": "excess_log_density",
     "rotations": "own_axes common_axes",
-    "score": "score_rows",
+    "sweep": "sweep_rows",
+    "missing_score": "score_patterns",
+    "projections": "free_shapes equal_shapes spheres",
+    "m_step": "is_off_centre estimate factorize",
+    "kmeans": "reassign own_distances",
     "seeds": "nearest",
+    "floor": "raise_to_floor expected_loss",
+    "score": "score_rows",
+    "draws": "find_bins deal_rows",
+    "gamma": "fill_gammas",
+    "legacy": "seed_lagged fill_legacy",
+    "missing_marginals": "score_marginals",
+    "permutations": "sort_uniforms select_in_order shuffle draw_from_pool",
+    "resolution": "excess_log_density",
     "smoothing": "sum_bells",
     "squarem": "information_metric extrapolate",
-    "sweep": "sweep_rows",
     "twister": "seed_state fill_uniforms",
     "ziggurat": "fill_normals",
 }
 _MODULE_OF = {name: module for module, names in _KERNELS_OF.items() for name in names.split()}
 
+_expected: set[str] = set()
 _loading = threading.RLock()
 if hasattr(os, "register_at_fork"):
     # A child that is forked while another thread loads would wait for that thread for ever.
@@ -46,11 +50,29 @@ if hasattr(os, "register_at_fork"):
     )
 
 
+def _marked(name: str) -> Any:
+    import_module("numpy.ma")  # numba would import it in a kernel's first call, without a lock.
+    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     with _loading:
-        import_module("numpy.ma")  # numba would import it in a kernel's first call, without a lock.
-        marked = getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
-        kernel = globals()[name] = import_module(f"{__name__}.jit").compile_kernel(marked)
+        kernel = globals()[name] = import_module(f"{__name__}.jit").compile_kernel(_marked(name))
     return kernel
+
+
+def expect(names: Collection[str], cores: Callable[[], int]) -> None:
+    """Compile side by side those of these kernels that the disk cache lacks."""
+    if _expected.issuperset(names):
+        return
+    with _loading:
+        jit = import_module(f"{__name__}.jit")
+        lacking = {name for name in names if jit.is_cached(_marked(name)) is False}
+        groups = (" ".join(n for n in own.split() if n in lacking) for own in _KERNELS_OF.values())
+        if len(work := list(filter(None, groups))) > 1:
+            count = 1 if getattr(sys, "frozen", False) else min(cores(), len(work))
+            jit.announce(f"On {count} of its cores that takes 10 to 40 seconds")
+            import_module(f"{__name__}.workers").share_out(__getattr__, work, count - 1)
+        _expected.update(names)

@@ -1,12 +1,14 @@
 """How kernels are compiled."""
 
+import logging
+import sys
 from collections.abc import Callable
 from typing import Any
 
 import numba
 from numba import types
 
-from ...errors import GMMError
+from ...errors import GMMError, is_watched
 from .cache import attach_cache
 
 if numba.config.DISABLE_JIT:
@@ -20,6 +22,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 _SIGNATURES: dict[Any, Any] = {}
+_announced: list[str] = []
 
 
 def frozen(ndim: int, layout: str = "C", dtype: Any = types.float64) -> Any:
@@ -48,13 +51,28 @@ def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:
     return mark
 
 
+def is_cached(dispatcher: Any) -> bool | None:
+    """Return whether a kernel needs no compiling, or None if it does and there is no cache."""
+    return dispatcher not in _SIGNATURES or attach_cache(dispatcher, _SIGNATURES[dispatcher])
+
+
 def compile_kernel(dispatcher: Any) -> Any:
     """Compile a kernel, or read it from the disk cache, and return it."""
-    if (signature := _SIGNATURES.pop(dispatcher, None)) is not None:
-        attach_cache(dispatcher)
-        dispatcher.compile(signature)
+    if not is_cached(dispatcher):
+        announce("It takes a few seconds for each new kind of call")
+    if dispatcher in _SIGNATURES:
+        dispatcher.compile(_SIGNATURES[dispatcher])
         dispatcher.disable_compile()
+        del _SIGNATURES[dispatcher]
     return dispatcher
+
+
+def announce(wait: str) -> None:
+    """Say once that there will be a wait. As a warning, it shows even if logging is not set up."""
+    if not _announced:
+        level = logging.WARNING if is_watched(sys.stderr) else logging.INFO
+        _announced.append(f"Compiling for this machine. {wait}, and the result is kept.")
+        logging.getLogger("gmm_matlab_port.compiler").log(level, _announced[0])
 
 
 def allocator(function: Callable[..., Any]) -> Any:

@@ -11,6 +11,7 @@ from ..data.out_of_core import open_data
 from ..data.resolution import Resolution
 from ..data.rows import Data, Rows, as_rows
 from ..fitting.dependence import flattest_direction, relations_among
+from ..fitting.em import expect_kernels
 from ..fitting.m_step import MStep
 from ..model.covariance_models import FULL
 from ..starts.seeding import weighted_draw
@@ -20,6 +21,10 @@ from .problem import Problem
 from .request import Request
 from .tuning import SAMPLE_ROWS
 
+_KERNELS = (
+    "find_bins nearest reassign own_distances score_rows raise_to_floor expected_loss "
+    "excess_log_density information_metric extrapolate"
+)
 _MOST_VALUES_MERGED = 1 << 23
 # The variance that a direction without any is given, relative to the column's size.
 _FLAT = 1e-6
@@ -34,6 +39,7 @@ def prepare(
     size = max(SAMPLE_ROWS, 10 * max(request.sizes or [1]) * (values.shape[1] + 1))
     data, sample = _data_and_sample(values, weights, size, generator)
     constant = _constant_columns(sample, request)
+    expect_kernels(sample, request.models, _KERNELS)
     resolution = Resolution.of(sample)
     known = ~np.isnan(sample.values) * sample.weights[:, None]
     centre = np.nansum(known * sample.values, axis=0) / known.sum(axis=0)

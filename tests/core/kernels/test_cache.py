@@ -31,19 +31,51 @@ def compiles(before=""):
 
 def test_damaged_files_are_compiled_again_and_replaced():
     assert compiles()
-    for ending in ("nbi", "nbc"):  # The index, and the code.
-        [file] = Path().rglob(f"*extrapolate*.{ending}")
-        file.write_bytes(file.read_bytes()[:40])
+    [file] = Path().rglob("*extrapolate*.nbc")
+    code, middle = file.read_bytes(), file.stat().st_size // 2
+    for damaged in (code[:40], code[:middle] + bytes(4096) + code[middle + 4096 :]):
+        file.write_bytes(damaged)
         assert compiles()
     assert not compiles()
+
+
+SIDE_BY_SIDE = """
+import subprocess, sys
+from gmm_matlab_port.core import kernels
+started, Popen = [], subprocess.Popen
+subprocess.Popen = lambda *a, **k: started.append(Popen(*a, **k)) or started[-1]
+def interrupt(name): raise KeyboardInterrupt
+{change}
+try:
+    kernels.expect(["excess_log_density", "extrapolate", "find_bins"], lambda: 2)
+except KeyboardInterrupt:
+    pass
+print("started", len(started), "left", sum(p.poll() is None for p in started), file=sys.stderr)
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "started", "files"),
+    [
+        ("", 1, 3),
+        ("sys.executable = 'absent'", 0, 1),
+        ("kernels.extrapolate; kernels.__getattr__ = interrupt", 1, 1),
+    ],
+    ids=["as usual", "no interpreter", "Ctrl-C"],
+)
+def test_kernels_are_compiled_side_by_side_and_nothing_is_left_running(change, started, files):
+    done = run(SIDE_BY_SIDE.format(change=change))
+    assert done.stdout.split() == ["4.0", "4.0"], done.stderr
+    assert f"started {started} left 0" in done.stderr and done.stderr.count("Compiling") == 1
+    assert len(list(Path().rglob("*.nbc"))) == files
 
 
 @pytest.mark.parametrize(
     "before",
     [
-        "from numba.core import caching\n"
+        "import pathlib\n"
         "def full(*_): raise OSError(28, 'No space left on device')\n"
-        "caching.IndexDataCacheFile._open_for_write = full",
+        "pathlib.Path.write_bytes = full",
         "import numba; del numba.core.caching.Cache._load_overload",
         "import numba.core.ccallback; del numba.core.caching.FunctionCache",
     ],

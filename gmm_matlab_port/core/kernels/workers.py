@@ -1,0 +1,41 @@
+"""Compiling side by side. The disk cache is all that the processes share.
+
+They are new interpreters, so the caller's script is not run again. If one cannot start or fails,
+the caller compiles what is left when it needs it.
+"""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+_WORKER = (
+    "import sys; folder, groups, *sys.path[:] = sys.argv[1:]; "
+    f"import {__name__} as w, {__package__} as k; w.work(k.__getattr__, folder, groups.split(','))"
+)
+
+
+def work(load: Callable[[str], object], folder: str, groups: Sequence[str]) -> None:
+    """Load the kernels of each group that no other process has taken."""
+    for number, group in enumerate(groups):
+        with suppress(FileExistsError):
+            Path(folder, str(number)).mkdir()
+            for name in group.split():
+                load(name)
+
+
+def share_out(load: Callable[[str], object], groups: Sequence[str], others: int) -> None:
+    """Work through the groups beside so many other processes, and wait for those."""
+    with ExitStack() as stack, suppress(OSError):
+        folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        command = [sys.executable, "-c", _WORKER, folder, ",".join(groups), *map(str, sys.path)]
+        quiet, workers = subprocess.DEVNULL, []
+        for _ in range(others):
+            worker = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+            workers.append(stack.enter_context(worker))
+            stack.callback(worker.kill)  # After an error or Ctrl-C, nothing goes on compiling.
+        work(load, folder, groups)
+        for worker in workers:
+            worker.wait()
