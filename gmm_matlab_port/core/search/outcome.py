@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...errors import CollapseError, GMMError
+from ...errors import CollapseError
 from ..arrays import Floats, Ints
 from ..data.rows import Data
 from ..fitting.em import Fit
-from ..model.covariance_models import DIAGONAL, CovarianceModel
+from ..model.covariance_models import DIAGONAL
 from .best_fits import BestFits
-from .candidates import Candidate, ModelSpec, ranked
+from .candidates import Candidate, ModelSpec
 from .choose_k import KSearch
 from .criteria import information
 from .degeneracy import Degeneracy
@@ -20,7 +20,7 @@ from .prepare import prepare
 from .problem import Problem
 from .request import Request
 from .tuning import FINAL, THIN
-from .variational import fit_variational
+from .variational import variational_candidates
 
 
 class Outcome(NamedTuple):
@@ -124,26 +124,12 @@ def _rank(problem: Problem, data: Data, request: Request, generator: Any) -> Out
         )
         return Outcome([Candidate(spec, fit, score)], whole)
     if request.is_variational:
-        fits = [_variational(problem, whole, m, request, generator) for m in request.models]
-        return Outcome(ranked(fits), whole)
+        return Outcome(variational_candidates(problem, whole, request, generator), whole)
     selection = KSearch(problem, request, generator)
     candidates = selection.run()
     if data is not problem.data and candidates[0].fit:
         candidates = selection.finish_on(data)
     return Outcome(candidates, whole, selection.was_cut_short)
-
-
-def _variational(
-    problem: Problem, whole: Problem, model: CovarianceModel, request: Request, generator: Any
-) -> Candidate:
-    request.report(f"Variational Bayes: {model}")
-    size = request.sizes[0] if request.sizes else None
-    try:
-        fit = fit_variational(problem, whole, size, model, generator)
-    except GMMError as error:
-        return Candidate(ModelSpec(size or 1, model), None, math.inf, str(error))
-    spec = ModelSpec(fit.mixture.n_components, model)
-    return Candidate(spec, fit, information(request.criterion, whole, fit))
 
 
 def _is_fit_owed(problem: Problem, request: Request) -> bool:

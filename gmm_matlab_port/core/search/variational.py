@@ -1,20 +1,23 @@
 """Variational Bayes: start with too many components, and let the prior empty the extra ones."""
 
 import contextlib
+import math
 
 import numpy as np
 
-from ...errors import CollapseError
+from ...errors import CollapseError, GMMError
 from ..arrays import Floats
 from ..fitting.em import Fit, centred_sweep, log_likelihood_of
 from ..fitting.squarem import CUTOFF
-from ..model.covariance_models import CovarianceModel
 from ..model.mixture import Mixture, diagonals
 from . import split_merge
+from .candidates import Candidate, ModelSpec, ranked
 from .conjugate import Posterior, Prior
+from .criteria import information
 from .problem import Problem
+from .request import Request
 
-_FIRST_SIZE = 10
+_FIRST_SIZE, _MOST_IN_USE = 10, 0.6
 _TRIED_MERGES = 3
 _LIMIT = 5_000
 _LEAST_SHARE = 1e-12
@@ -61,23 +64,38 @@ def _least_variances(problem: Problem, mixture: Mixture) -> Floats:
     return np.where(is_spread, variances, mixture.variances).min(axis=0)
 
 
-def fit_variational(
-    problem: Problem,
-    whole: Problem,
-    size: int | None,
-    model: CovarianceModel,
-    generator: np.random.Generator,
-) -> Fit:
-    """Fit on `problem` and finish on `whole`. Without a size, double it until plenty stay empty."""
+def variational_candidates(
+    problem: Problem, whole: Problem, request: Request, generator: np.random.Generator
+) -> list[Candidate]:
+    """Return each model's fit, best first. They are found on `problem`, and finished on `whole`.
+
+    Without a size, double it while the winner keeps most of its components and gains by that. A
+    model too simple for the data never empties any, so it cannot be left to decide for itself.
+    """
     starts, most = problem.starts(generator), max(1, problem.sample.n_rows // 2)
-    k = min(size or _FIRST_SIZE, most)
+    k, best = min(request.sizes[0] if request.sizes else _FIRST_SIZE, most), list[Candidate]()
     while True:
-        start = starts.from_centres(starts.kmeans(k), problem.step_for(model))
-        prior = Prior.around(problem, start)
-        fit = _thin_out(problem, prior, start)
-        if size or k == most or fit.mixture.n_components <= 0.6 * k:
-            break
+        found = []
+        for spec in (ModelSpec(k, model) for model in request.models):
+            request.report(f"Variational Bayes: {spec}")
+            try:
+                step = problem.step_for(spec.model)
+                fit = _fit(problem, whole, starts.from_centres(starts.kmeans(k), step))
+            except GMMError as error:
+                found.append(Candidate(spec, None, math.inf, str(error)))
+            else:
+                spec = spec._replace(k=fit.mixture.n_components)
+                found.append(Candidate(spec, fit, information(request.criterion, whole, fit)))
+        if best and ranked(found)[0].score >= best[0].score:
+            return best
+        best = ranked(found)
+        if request.sizes or k == most or best[0].spec.k <= _MOST_IN_USE * k or not best[0].fit:
+            return best
         k = min(2 * k, most)
+
+
+def _fit(problem: Problem, whole: Problem, start: Mixture) -> Fit:
+    fit = _thin_out(problem, Prior.around(problem, start), start)
     # A prior as wide as the usual cluster would swamp a tight one, so narrow it to the tightest.
     within = _least_variances(problem, fit.mixture)
     prior = Prior.around(problem, start, within)
