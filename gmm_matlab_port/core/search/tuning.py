@@ -51,9 +51,9 @@ USUAL_STARTS = 5
 AGREEING_STARTS, SAME_OPTIMUM = 2, 1e-3
 """If so many starts end this near the best fit, per row, the problem is easy. It then gets no more
 starts, and only the moves that gain more than chance."""
-EXCHANGES, GROWING_DETOURS, SHRINKING_DETOURS = 6, 12, 3
+EXCHANGES, GROWING_DETOURS, SHRINKING_DETOURS = 6, 20, 3
 """Moves of each kind to try before giving up. Later ones, in order of promise, rarely gain."""
-OPTIMISM = 10
+OPTIMISM = 30
 """EM adds to what a split gains and takes from what a merge loses, by up to this factor."""
 
 # Many rows.
