@@ -1,7 +1,6 @@
 """The models and tables in a .mat file."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,28 +11,15 @@ from ...errors import GMMError, listed
 from ...toolbox.gmdistribution import gmdistribution
 from ..table import Table, table_of_arrow, table_of_matrix
 from .model import model_of
+from .values import parts_of
 from .variables import mat_path, read_variables
-
-
-def _walk(value: Any, name: str) -> Iterator[tuple[str, Any]]:
-    """Yield a variable and all that it holds, under the names that MATLAB would use."""
-    yield name, value
-    if isinstance(value, dict):
-        for field, item in value.items():
-            yield from _walk(item, f"{name}.{field}")
-    elif isinstance(value, np.ndarray) and value.dtype.kind == "O":
-        for place, item in enumerate(value.ravel(order="F"), 1):
-            yield from _walk(item, f"{name}{{{place}}}")
-    elif isinstance(value, np.ndarray) and value.dtype.names:
-        for place, record in enumerate(value.ravel(order="F"), 1):
-            yield from _walk({f: record[f] for f in value.dtype.names}, f"{name}({place})")
 
 
 def _contents(path: Path, wanted: str | None = None) -> dict[str, Any]:
     """Return all that a file holds, or only the variable in which `wanted` lies."""
     names = re.findall(r"^\w+", wanted or "")
     variables = read_variables(mat_path(path), [*names, "VariableNames*"] if names else [])
-    return dict(pair for name, value in variables.items() for pair in _walk(value, name))
+    return dict(pair for name, value in variables.items() for pair in parts_of(value, name))
 
 
 def _only(found: dict[str, Any], wanted: str | None, what: str, path: Path, option: str) -> str:

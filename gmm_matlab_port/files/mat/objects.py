@@ -19,6 +19,7 @@ from .values import (
     fits_doubles,
     function_text,
     is_sparse,
+    leaves,
     plain,
     restored,
     stored_array,
@@ -152,14 +153,9 @@ class _Converter:
 
 def holds_objects(value: Any) -> bool:
     """Return whether a stored value has anything in it that MATLAB keeps as an object."""
-    if isinstance(value, dict):
-        return any(map(holds_objects, value.values()))
-    if not isinstance(value, np.ndarray):
-        return is_pandas(value)
-    if value.dtype.names is not None:
-        return any(holds_objects(value[name]) for name in value.dtype.names)
-    return (
-        any(map(holds_objects, value.flat)) if value.dtype == object else value.dtype.kind in "mM"
+    return any(
+        leaf.dtype.kind in "mM" if isinstance(leaf, np.ndarray) else is_pandas(leaf)
+        for leaf in leaves(value)
     )
 
 

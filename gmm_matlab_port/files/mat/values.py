@@ -13,7 +13,8 @@ import dataclasses
 import datetime
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -64,13 +65,43 @@ def without_int64(value: Any) -> Any:
 
     Beside labels of an integer class, MATLAB's ``[X idx]`` would round X.
     """
+
+    def converted(leaf: Any) -> Any:
+        is_default = isinstance(leaf, np.ndarray) and leaf.dtype == np.int64
+        return leaf.astype(float) if is_default and fits_doubles(leaf) else leaf
+
+    return each_leaf(converted, value)
+
+
+def parts_of(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield a stored value and all that it holds, under the names that MATLAB would use."""
+    yield name, value
     if isinstance(value, dict):
-        return {name: without_int64(item) for name, item in value.items()}
-    if not isinstance(value, np.ndarray):
-        return value
-    if value.dtype.hasobject:
-        return each_cell(without_int64, value)
-    return value.astype(float) if value.dtype == np.int64 and fits_doubles(value) else value
+        for field, item in value.items():
+            yield from parts_of(item, f"{name}.{field}")
+    elif isinstance(value, np.ndarray) and value.dtype.kind == "O":
+        for place, item in enumerate(value.ravel("F"), 1):
+            yield from parts_of(item, f"{name}{{{place}}}")
+    elif isinstance(value, np.ndarray) and value.dtype.names:
+        for place, record in enumerate(value.ravel("F"), 1):
+            yield from parts_of({f: record[f] for f in value.dtype.names}, f"{name}({place})")
+
+
+def is_container(value: Any) -> bool:
+    """Return whether a stored value is a cell or a struct."""
+    return isinstance(value, dict) or (isinstance(value, np.ndarray) and value.dtype.kind in "OV")
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """Yield all that a stored value holds, but for cells and structs themselves."""
+    return (part for _, part in parts_of(value) if not is_container(part))
+
+
+def each_leaf(convert: Callable[[Any], Any], value: Any) -> Any:
+    """Return a stored value with each of its `leaves` converted."""
+    if isinstance(value, dict):
+        return {name: each_leaf(convert, item) for name, item in value.items()}
+    return each_cell(partial(each_leaf, convert), value) if is_container(value) else convert(value)
 
 
 def cell_of(items: Iterable[Any], shape: Sequence[int]) -> Any:

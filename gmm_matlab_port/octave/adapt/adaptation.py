@@ -1,6 +1,7 @@
 """A user's .m file, adapted so that Octave does what MATLAB would, or stops.
 
-Every line keeps its number, and the user's own file is never changed.
+Only syntax is rewritten: Octave itself finds out what a name means. Every line keeps its number,
+and the user's own file is never changed.
 """
 
 import re
@@ -10,25 +11,22 @@ from typing import NamedTuple
 
 from ...files.encoding import decode
 from .served import METHODS
-from .stand_ins import GRAPHICS, RANDOM_NAMES
+from .stand_ins import GRAPHICS, RANDOM_NAMES, REDUCTIONS
+from .strings import adapt_strings
 from .tokens import (
     CLOSERS,
     OPENERS,
     Statement,
     Token,
     arguments_at,
+    operand_of,
     quoted,
     split_assignment,
     statements_of,
+    wrap,
 )
 
-_REDUCTIONS = ("sum", "prod", "max", "min", "any", "all")
 _PLOT_WITHOUT_OUTPUTS = ("hist", "hist3", "dendrogram", "ecdf", "pareto", "rose", "spy", "voronoi")
-_TELL_STRING_FROM_CHAR = ("numel", "length", "size", "isempty", "ischar", "isstring", "class")
-_NO_STRINGS = (
-    'Octave has no strings, and would give another result for this "..." text. '
-    "Use single quotes, with [ ] to join and strcmp to compare."
-)
 _NO_ARGUMENTS = "Octave does not apply an 'arguments' block. Set the defaults with nargin."
 _PARFOR = (
     "parfor runs as for. MATLAB's workers have streams of their own, so any random numbers drawn "
@@ -43,75 +41,55 @@ class Adapted(NamedTuple):
     is_function: bool
     local_functions: dict[str, str]
     words: set[str]
+    calls: set[str]
+    """The words that may need a stand-in."""
 
 
-class _Scope(NamedTuple):
-    """What the names of a file stand for."""
-
-    defined: set[str]
-    """The functions of this file."""
-    own: Collection[str]
-    """Variables and the user's functions, which hide MATLAB's functions of the same name."""
-    strings: set[str]
-
-
-def adapted(path: Path, functions: Collection[str], suffix: str, is_entry: bool) -> Adapted:
-    """Adapt one file.
-
-    Parameters
-    ----------
-    path : Path
-    functions : collection of str
-        The names of the user's other .m files.
-    suffix : str
-        Ends the names of a script's local functions, so that no other file sees them.
-    is_entry : bool
-        Whether a function is to keep its variables when it returns.
-    """
-    statements = statements_of(re.sub(r"\r\n?", "\n", decode(path).text))
+def adapted(path: Path, private: Collection[str], is_entry: bool) -> Adapted:
+    """Adapt a file, which has these `private` functions. An entry keeps its variables."""
+    statements = statements_of(decode(path).text)
     tokens = [token for statement in statements for token in statement.tokens]
-    words = {word for token in tokens for word in token.text.strip("'\"").split()}
+    words = {word for token in tokens for word in re.findall(r"\w+", token.text)}
+    calls = (words - REDUCTIONS.keys()) | set(_with_dimensions(tokens))
     first = next((s.first for s in statements if s.tokens), "")
     if first == "classdef":
-        return Adapted("".join(map(str, statements)), True, {}, words)
+        return Adapted("".join(map(str, statements)), True, {}, words, calls)
 
-    spans = list(_function_spans(statements))
-    defined = {_function_name(s) for s in statements if s.first == "function"}
-    scope = _Scope(
-        defined,
-        {*functions, *defined, *_variables(statements)},
-        {
-            left[-1].text
-            for left, right in map(split_assignment, statements)
-            if left and left[-1].kind != "operator" and [t.kind for t in right] == ["string"]
-        },
-    )
+    spans = {_function_name(statements[span.start]): span for span in _function_spans(statements)}
+    defined = {*private, *(_function_name(s) for s in statements if s.first == "function")}
+    strings: set[str] = set()
     for statement in statements:
-        is_plot = _is_plot(statement, scope)
-        handles = _indexed_target(statement) if is_plot else ""
-        _adapt_expressions(statement, scope)
+        plot = _plot_in(statement)
+        handles = _indexed_target(statement)
+        _adapt_expressions(statement, defined)
+        adapt_strings(statement, strings)
         _adapt_method_call(statement)
-        if is_plot:
-            _guard_plot(statement, handles)
-    if first == "function":
-        _adapt_blocks(statements, keeps_variables=is_entry)
-        return Adapted("".join(map(str, statements)), True, {}, words)
-
+        if plot and plot not in defined:
+            _guard_plot(statement, plot, handles)
+    _adapt_blocks(statements, keeps_variables=is_entry and first == "function")
     # Octave knows a script's functions only below their definition, and "clear all" removes them.
-    names = {_function_name(statements[span.start]): span for span in spans}
-    _rename(tokens, names, suffix)
-    _adapt_blocks(statements, keeps_variables=False)
     texts, local_functions = [str(statement) for statement in statements], {}
-    for name, span in names.items():
-        body = "".join(texts[span])
-        local_functions[name + suffix] = "\n" * "".join(texts[: span.start]).count("\n") + body
+    for name, span in spans.items() if first != "function" else ():
+        local_functions[name] = "\n" * "".join(texts[: span.start]).count("\n") + "".join(
+            texts[span]
+        )
         texts[span] = ["\n" * text.count("\n") for text in texts[span]]
-    return Adapted("".join(texts), False, local_functions, words)
+    return Adapted("".join(texts), first == "function", local_functions, words, calls)
+
+
+def _with_dimensions(tokens: list[Token]) -> Iterator[str]:
+    """Yield the reductions that may get more than one dimension. The others keep their speed."""
+    for place, token in enumerate(tokens):
+        yield from re.findall(r"\w+(?=\()", token.text)  # This text may go to eval.
+        if token.text in REDUCTIONS:
+            rest = arguments_at(tokens, place)[REDUCTIONS[token.text] - 1 :]
+            if [t.kind for argument in rest for t in argument] not in ([], ["number"]):
+                yield token.text
 
 
 def last_assignments(source: str) -> dict[str, str]:
     """Return the word, such as 'for' or a function's name, that last sets each variable."""
-    statements, words = statements_of(re.sub(r"\r\n?", "\n", source)), {}
+    statements, words = statements_of(source), {}
     first = next((s for s in statements if s.tokens), None)
     for statement in statements:
         if statement.first == "function" and statement is not first:
@@ -128,15 +106,6 @@ def last_assignments(source: str) -> dict[str, str]:
 def _function_name(header: Statement) -> str:
     words = [t.text for t in split_assignment(header)[1] if t.text != "function"]
     return words[0] if words else ""
-
-
-def _variables(statements: list[Statement]) -> Iterator[str]:
-    for statement in statements:
-        left, _ = split_assignment(statement)
-        if statement.first in ("function", "global", "persistent"):
-            left = statement.tokens
-        inside = ("", "[", "(") if statement.first == "function" else ("", "[")
-        yield from (t.text for t in left if t.kind == "word" and t.bracket in inside)
 
 
 def _blocks(statements: list[Statement]) -> Iterator[tuple[int, list[int]]]:
@@ -159,14 +128,6 @@ def _function_spans(statements: list[Statement]) -> Iterator[slice]:
         is_last = len(opened) == 1 and statements[place].first in CLOSERS
         if is_last and statements[opened[0]].first == "function":
             yield slice(opened[0], place + 1)
-
-
-def _rename(tokens: list[Token], names: Collection[str], suffix: str) -> None:
-    for place, token in enumerate(tokens):
-        if token.kind == "word" and token.text in names:
-            token.text += suffix
-        elif token.text[1:-1] in names and tokens[place - 2].text in ("feval", "str2func"):
-            token.text = quoted(token.text[1:-1] + suffix)
 
 
 def _call(name: str, text: str) -> str:
@@ -200,13 +161,13 @@ def _adapt_blocks(statements: list[Statement], keeps_variables: bool) -> None:
             statements[functions[1] - 1 if functions[1:] else place].ending += keep
 
 
-def _is_plot(statement: Statement, scope: _Scope) -> bool:
-    """Return whether a statement only plots, so that it can be left out if it fails."""
+def _plot_in(statement: Statement) -> str:
+    """Return the function, if a statement only plots and so can be left out when it fails."""
     left, right = split_assignment(statement)
-    if not right or statement.first in OPENERS or right[0].text in scope.own:
-        return False
-    only_plots = right[0].text in GRAPHICS or (not left and right[0].text in _PLOT_WITHOUT_OUTPUTS)
-    return only_plots and not any(token.text in RANDOM_NAMES for token in right)
+    if not right or statement.first in OPENERS or any(t.text in RANDOM_NAMES for t in right):
+        return ""
+    name = right[0].text
+    return name if name in GRAPHICS or (not left and name in _PLOT_WITHOUT_OUTPUTS) else ""
 
 
 def _indexed_target(statement: Statement) -> str:
@@ -216,43 +177,37 @@ def _indexed_target(statement: Statement) -> str:
     return left[0].text if is_indexed else ""
 
 
-def _guard_plot(statement: Statement, handles: str) -> None:
-    _, right = split_assignment(statement)
-    start = "try, "
-    if handles and GRAPHICS[right[0].text] == "h":  # MATLAB lets h begin as zeros or [].
-        start += f"if exist('{handles}', 'var'), {handles} = port_handle({handles}); end, "
+def _guard_plot(statement: Statement, name: str, handles: str) -> None:
+    plots, start = f"port_plots('{name}', exist('{name}', 'var'))", "try, "
+    if handles and GRAPHICS[name] == "h":  # MATLAB lets h begin as zeros or [].
+        start += f"if {plots} && exist('{handles}', 'var'), "
+        start += f"{handles} = port_handle({handles}); end, "
     statement.tokens[0].before += start
-    statement.ending = "; catch, port_caught('plot'); end;" + statement.ending
+    mark = ";" if ";" in statement.ending else ","
+    statement.ending = f"{mark} catch, port_caught('plot', {plots}); end;{statement.ending}"
 
 
-def _adapt_expressions(statement: Statement, scope: _Scope) -> None:
+def _adapt_expressions(statement: Statement, defined: Collection[str]) -> None:
     tokens = statement.tokens
-    texts = ["", "", *(token.text for token in tokens), "", ""]
+    texts = ["", *(token.text for token in tokens), ""]
     has_names = statement.first not in ("for", "parfor", "function")
-    targets = len(split_assignment(statement)[0])
+    divisors = [
+        operand_of(tokens, place, -1)
+        for place, token in enumerate(tokens)
+        if token.text == "\\" and texts[place] != "."
+    ]
     for place, token in enumerate(tokens):
-        caller, before, text, after, _ = texts[place : place + 5]
-        is_string = token.kind == "string" or (text in scope.strings and place > targets)
-        if is_string and (
-            {before, after} & {"+", "==", "~="}
-            or token.bracket == "["
-            or (after == "(" and token.bracket != "{")
-            or (before == "(" and caller in _TELL_STRING_FROM_CHAR)
-        ):
-            refusal = _call("refuse", _NO_STRINGS)
-            token.text = f"{text}({refusal})" if token.kind == "field" else refusal
-        elif token.kind == "string":
-            token.text = quoted(text[1:-1].replace('""', '"'))
+        before, text, after = texts[place : place + 3]
+        if token.kind == "command":
+            token.text = re.sub(r"""('.*?'|".*?")|\{.*?\}""", lambda m: m[1] or quoted(m[0]), text)
         elif token.kind != "word":
             continue
         elif has_names and token.bracket == "(" and before in ("(", ",") and after == "=":
             token.text, tokens[place + 1].text = quoted(text), ","  # Name=value
-        elif before == "@" and after != "." and text not in scope.defined:
+        elif before == "@" and after != "." and text not in defined:
             tokens[place - 1].text, token.text = f"port_function('{text}', @", f"{text})"
-        elif text in scope.own or before == "@":
-            continue
-        elif _means_something_else(text, arguments_at(tokens, place), place == targets + 1 > 3):
-            token.text, tokens[place + 1].text = "port_as_matlab", f"('{text}', "
+    for divisor in filter(None, divisors):
+        wrap(divisor, "port_divisor(")
 
 
 def _adapt_method_call(statement: Statement) -> None:
@@ -271,13 +226,3 @@ def _adapt_method_call(statement: Statement) -> None:
         outer[-2].text, outer[-1].text = ", ", quoted(outer[-1].text) + ")" * (opening is None)
         if opening is not None:
             opening.text = "" if right[-2] is opening else ", "
-
-
-def _means_something_else(name: str, arguments: list[list[Token]], several_outputs: bool) -> bool:
-    """Return whether Octave would refuse this call, or answer otherwise than MATLAB."""
-    if name in _REDUCTIONS:
-        options = [a for a in arguments[1 + (name in ("max", "min")) :] if a]
-        return any(a[0].text.strip("'\"") in ("all", "omitnan", "[") for a in options)
-    if name in ("cov", "round"):
-        return len(arguments) > 1
-    return name in ("unique", "ismember") and bool(arguments) and several_outputs

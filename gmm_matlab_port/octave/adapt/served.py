@@ -11,6 +11,7 @@ import numpy as np
 import gmm_matlab_port as port
 
 from ...errors import GMMError
+from ...files.mat.values import CharRows, is_sparse
 from ...toolbox.gmdistribution import gmdistribution
 from ...toolbox.random.rng import GeneratorSettings, RandStream
 from ...toolbox.statset import Settings
@@ -56,17 +57,20 @@ def _points_are_row(_: int, arguments: tuple[Any, ...]) -> bool:
 _DRAWS = Served(draws=True)
 SERVED = {
     **dict.fromkeys(("rand", "randn", "randi", "normrnd", "unifrnd", "exprnd"), _DRAWS),
+    **dict.fromkeys(("randg", "gamrnd", "chi2rnd", "betarnd", "trnd", "lognrnd"), _DRAWS),
+    **dict.fromkeys(("unidrnd", "binornd", "poissrnd", "wishrnd", "iwishrnd"), _DRAWS),
+    **dict.fromkeys(("cvpartition", "repartition"), _DRAWS),
     **dict.fromkeys(("mvnrnd", "random", "fitgmdist", "kmeans", "evalclusters"), _DRAWS),
     **dict.fromkeys(("gmdistribution", "cluster", "posterior", "pdf", "cdf", "mahal"), Served()),
     **dict.fromkeys(("RandStream", "statset", "mvnpdf", "kstest2", "confusionmat"), Served()),
-    "readmatrix": Served(),
+    **dict.fromkeys(("readmatrix", "silhouette", "test", "training"), Served()),
+    "datasample": Served(lambda place, _: place == 1, draws=True),
     "mnrnd": Served(_always, draws=True),
     "randperm": Served(_always, draws=True),
     "randsample": Served(_population_is_row, draws=True),
     "rng": Served(is_silent=True, draws=True),
     "pca": Served(lambda place, _: place == 5),
     "ksdensity": Served(_points_are_row, is_silent=True),
-    "silhouette": Served(),
 }
 METHODS = {
     "gmdistribution": ("fit", "cluster", "posterior", "pdf", "cdf", "mahal", "random"),
@@ -81,6 +85,7 @@ METHODS = {
         "randperm",
     ),
     "ClusterEvaluation": ("addK", "compact", "increaseB"),
+    "cvpartition": ("test", "training", "repartition"),
 }
 _COLUMN_PROPERTIES = ("OptimalY", "Missing", "State")
 
@@ -97,7 +102,7 @@ def as_argument(value: Any) -> Any:
             return GeneratorSettings(value["Type"], value["Seed"].item(), value["State"].ravel())
         return {name: as_argument(item) for name, item in value.items()}
     if not isinstance(value, np.ndarray):
-        return value
+        return as_argument(value.toarray()) if is_sparse(value) else value
     if value.dtype.kind == "O":
         return [as_argument(item) for item in value.ravel("F")]
     if value.shape == (0, 0):
@@ -111,7 +116,7 @@ def as_result(value: Any, is_row: bool = False) -> Any:
         return {f.name: as_result(getattr(value, f.name)) for f in dataclasses.fields(value)}
     if value is None:
         return np.empty((0, 0))
-    if isinstance(value, str | Mapping) or is_object(value) or callable(value):
+    if isinstance(value, str | Mapping | CharRows) or is_object(value) or callable(value):
         return value
     array = np.asarray(value)
     if array.dtype.kind == "i":  # MATLAB's labels, counts and indices are doubles.
@@ -143,17 +148,16 @@ def serve(name: str, count: int, values: list[Any]) -> list[Any]:
     function, member = _function_named(name), name.rpartition(".")[2]
     served = SERVED.get(member, Served(is_silent=member in ("reset", "setGlobalStream")))
     arguments = tuple(map(as_argument, values))
-    if _has_several_outputs(function):
-        results = function(*arguments, nargout=max(count, 1))
-    elif count > 1:
+    if member == "datasample":  # Its data keeps its shape, also if it is a cell or one number.
+        place = isinstance(values[0], RandStream)
+        arguments = (*arguments[:place], values[place], *arguments[place + 1 :])
+    if count > 1 and not _has_several_outputs(function):
         raise UnsupportedError(f"The port's {name} has one output, and {count} are asked for.")
-    else:
-        results = function(*arguments)
-    if count == 0 and served.is_silent:
+    is_asked = _has_several_outputs(function) and not (member == "random" and count < 2)
+    results = function(*arguments, **({"nargout": max(count, 1)} if is_asked else {}))
+    if count == 0 and (served.is_silent or results is None):
         return []
     results = results if count > 1 else [results]
-    if member == "randsample" and isinstance(arguments[isinstance(values[0], RandStream)], str):
-        return ["".join(results[0])]
     return [as_result(r, served.gives_row(place, arguments)) for place, r in enumerate(results)]
 
 

@@ -1,14 +1,25 @@
-"""The .m files that take the place of Octave's own functions. They only pass calls on."""
+"""The .m files that take the place of Octave's own functions, and only pass calls on.
 
+Those that do more are in `harness/stand_ins`, `harness/corrected` and `harness/lacking`.
+"""
+
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from .served import METHODS, SERVED
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_CORRECTED = Path(__file__).parents[1] / "session" / "harness" / "corrected"
+REDUCTIONS = {"sum": 2, "prod": 2, "any": 2, "all": 2, "max": 3, "min": 3}
+"""The place of each one's dimension. Up to there, and with one dimension, Octave's own will do."""
+CHECKED = """
+    betapdf binopdf chi2cdf chi2inv chi2pdf exppdf gampdf lognpdf mean nanmax nanmin nansum normcdf
+    norminv normpdf pdist poisspdf squareform std tcdf tinv tpdf unifpdf var
+"""
+"""The functions of Octave's statistics package that the tests compare with SciPy."""
 
-# The rest of Octave's library is caught when it calls one of these, or rand or randn. Its
-# cvpartition draws nothing, where MATLAB's shuffles.
-OTHER_GENERATORS = ("randg", "rande", "randp", "cvpartition")
+# The rest of Octave's library is caught when it calls one of these, or rand or randn.
+OTHER_GENERATORS = ("rande", "randp")
 RANDOM_NAMES = {*OTHER_GENERATORS, *(name for name, served in SERVED.items() if served.draws)}
 
 _GIVE_HANDLES = """
@@ -45,7 +56,7 @@ _PASS_ON = _OUTPUTS + "port_call('NAME', varargin{:});"
 _THEN_LOOK_FOR_FILES = _OUTPUTS + "builtin('NAME', varargin{:}); port_call('path_changed');"
 # A class has its own folder. Octave keeps cluster(Z, ...) and pdf('Normal', ...), which are not
 # about mixtures, and a model's methods come before them.
-_NO_FUNCTION = (*METHODS, "cluster", "pdf", "cdf", "random")
+_NO_FUNCTION = (*METHODS, *METHODS["cvpartition"], "cluster", "pdf", "cdf")
 _NAME = "name = '';\ntry, name = inputname(1, false); end\n"
 _OBJECT_METHODS = {
     "disp": _NAME + "fputs(stdout, port_call('display', varargin{1}, '', name));",
@@ -56,14 +67,12 @@ _OBJECT_METHODS = {
 }
 _BODIES = {
     **{name: _PASS_ON for name in (*SERVED, *OTHER_GENERATORS) if name not in _NO_FUNCTION},
-    "silhouette": """if nargout > 0
-    varargout = {port_call('NAME', varargin{:}), port_handle(NaN)};
-end""",
+    **dict.fromkeys(("rand", "randn"), _OUTPUTS + "port_draws('NAME', varargin{:});"),
     **dict.fromkeys(("rmpath", "cd"), _THEN_LOOK_FOR_FILES),
     "addpath": "varargin = port_absolute(varargin);\n" + _THEN_LOOK_FOR_FILES,
     **dict.fromkeys(("exit", "quit"), "port_call('exit', varargin{:});"),
     # These would wait, clear the user's terminal, or put Octave's functions back in front.
-    **dict.fromkeys(("pause", "clc", "home", "pkg", "restoredefaultpath"), ""),
+    **dict.fromkeys(("pause", "clc", "home", "restoredefaultpath"), ""),
     **dict.fromkeys(("commandwindow", "workspace", "snapnow", "waitforbuttonpress"), ""),
     **dict.fromkeys(("parpool", "gcp"), "varargout = {port_handle(NaN)}(1:nargout);"),
     **dict.fromkeys(
@@ -73,31 +82,6 @@ end""",
     **dict.fromkeys(("parula", "sky"), "varargout = {viridis([varargin, {256}]{1})};"),
     **dict.fromkeys(("mfilename", "which"), _OUTPUTS + "port_own_file('NAME', varargin{:});"),
     "readmatrix": "varargin(1) = port_absolute(varargin(1));\n" + _PASS_ON,
-    "writematrix": """assert(nargin == 2 && ~isempty(regexp(varargin{2}, '[.](csv|txt|dat)$')), ...
-    'gmm_port:unsupported', 'writematrix can write plain text only, without options.');
-dlmwrite(varargin{2}, varargin{1}, 'precision', 15);""",
-    "save": """variables = struct();
-for name = evalin('caller', 'who()')(:)'
-    variables.(name{1}) = evalin('caller', name{1});
-end
-port_save(variables, varargin{:});""",
-    "load": """[variables, is_text] = port_load(varargin{:});
-if nargout > 0
-    varargout = [repmat(struct2cell(variables), is_text), {variables}](1);
-    return
-end
-for [value, name] = variables
-    assignin('caller', name, value);
-end""",
-    "run": """[copy, folder] = port_call('copy_of', make_absolute_filename(varargin{1}));
-before = cd(folder);
-back = onCleanup(@() cd(before));
-evalin('caller', sprintf('source(''%s'');', strrep(copy, '''', '''''')));""",
-    "input": """fputs(stdout, do_string_escapes(varargin{1}));
-varargout = {port_call('input')};
-if nargin == 1
-    varargout = {evalin('caller', ['[', varargout{1}, '];'])};
-end""",
 }
 # What `harness/port_watched.m` reports on, in a session that is watched.
 _WATCHED = """
@@ -141,7 +125,6 @@ def write_stand_ins(folder: Path) -> None:
     shown = _NAME + _OUTPUTS + "port_show(name, varargin{1});"
     for name in _DISPLAYED.split():
         _write(folder / "displays" / f"@{name}", dict.fromkeys(("disp", "display"), shown))
-    _write(folder / "stand_ins" / "@cvpartition", {"cvpartition": _PASS_ON})  # It is a class.
     _write(folder / "stand_ins" / "@port_handle", _HANDLE_METHODS)
     for name, methods in METHODS.items():
         home = folder / "stand_ins" / f"@{name}"
@@ -153,5 +136,30 @@ def write_stand_ins(folder: Path) -> None:
         _write(home, _OBJECT_METHODS)
         listed = ", ".join(f"'{method}'" for method in methods)
         for template in (_TEMPLATES / "object").glob("*.m"):
-            text = template.read_text().replace("CLASS", name).replace("METHODS", listed)
-            (home / template.name.replace("constructor", name)).write_text(text)
+            target = home / template.name.replace("constructor", name)
+            fill(f"object/{template.stem}", target, CLASS=name, METHODS=listed)
+
+
+def fill(template: str, target: Path, **words: object) -> None:
+    """Write a template, with these words in the place of those in capitals."""
+    text = (_TEMPLATES / f"{template}.m").read_text()
+    for name, word in words.items():
+        text = text.replace(name, str(word))
+    target.parent.mkdir(exist_ok=True)
+    target.write_text(text)
+
+
+def unchecked_in(libraries: Iterable[Path]) -> set[str]:
+    """Return the functions of Octave's statistics package that may not answer as MATLAB's do."""
+    folders = [folder for folder in libraries if "statistics-" in str(folder)]
+    names = {file.stem for folder in folders for file in folder.glob("*.m")}
+    return names - {*CHECKED.split(), *GRAPHICS, *_BODIES, "crossval"}
+
+
+def write_private_stand_ins(folder: Path, names: set[str], unchecked: Collection[str]) -> None:
+    """Write the corrections for these names. In private/, only the adapted file sees them."""
+    corrected = {file.stem.removeprefix("port_"): file.stem for file in _CORRECTED.glob("*.m")}
+    for name in names & {*corrected, *unchecked}:
+        fill("private", folder / f"{name}.m", CORRECTED=corrected.get(name, ""), NAME=name)
+    for name in names & REDUCTIONS.keys():
+        fill("reduction", folder / f"{name}.m", PLACE=REDUCTIONS[name], NAME=name)

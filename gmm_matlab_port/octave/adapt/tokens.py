@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 OPENERS = frozenset(
     {"if", "for", "parfor", "while", "switch", "try", "function", "spmd", "do", "unwind_protect"}
@@ -23,7 +24,7 @@ _TOKEN = re.compile(
 )
 # The rest of a statement such as ``hold on`` or ``save -ascii 'my file.txt'``.
 _COMMAND = re.compile(
-    rf"""[ \t]+(?=[\w'"]|-\w|\.\.?/|\.\.(?!\.)|[/~]\w)
+    rf"""[ \t]+(?=[\w'"]|-\w|\.\.?/|\.\.(?!\.)|[/~]\w|\{{[^=\n]*\n)
     (?:{_CHAR}|{_STRING}|\.\.\..*\n|\([^\n()]*\)|[^,;%\n])+""",
     re.VERBOSE,
 )
@@ -32,12 +33,16 @@ _BLOCK_MARK = re.compile(r"\s*[%#]([{}])\s*")
 
 @dataclass
 class Token:
-    """A piece of text, with the space before it and the innermost bracket that it is in."""
+    """A piece of text, with the space before it, and the innermost of the brackets it is in."""
 
     kind: str
     text: str
     before: str = ""
     bracket: str = ""
+    depth: int = 0
+    opens: str = ""
+    """The calls that are wrapped around an expression that begins here."""
+    closes: str = ""
 
 
 @dataclass
@@ -54,7 +59,7 @@ class Statement:
         return self.tokens[0].text if self.tokens else ""
 
     def __str__(self) -> str:
-        return "".join(token.before + token.text for token in self.tokens) + self.ending
+        return "".join(t.before + t.opens + t.text + t.closes for t in self.tokens) + self.ending
 
 
 def _without_block_comments(text: str) -> Iterator[str]:
@@ -66,16 +71,14 @@ def _without_block_comments(text: str) -> Iterator[str]:
         depth -= bool(depth and mark and mark[1] == "}")
 
 
-def _is_transpose(previous: Token | None, space: str, bracket: str) -> bool:
-    if previous is None or (previous.text in KEYWORDS and not previous.bracket):
-        return False
-    is_value = previous.kind != "operator" or previous.text in (")", "]", "}", "'", ".'")
-    return is_value and not (space and bracket in ("[", "{"))
+def _ends_value(token: Token) -> bool:
+    is_keyword = token.text in KEYWORDS and not token.bracket
+    return token.text in (")", "]", "}", "'", ".'") or not (token.kind == "operator" or is_keyword)
 
 
 def statements_of(source: str) -> list[Statement]:
     """Split a file's text. Joined again, the statements keep every line, without the comments."""
-    text = "\n".join(_without_block_comments(source)) + "\n"
+    text = "\n".join(_without_block_comments(re.sub(r"\r\n?", "\n", source))) + "\n"
     statements, brackets = [Statement(1)], [""]
     place, line, space = 0, 1, ""
 
@@ -86,7 +89,8 @@ def statements_of(source: str) -> list[Statement]:
     while match := _TOKEN.match(text, place):
         kind, piece, tokens = str(match.lastgroup), match[0], statements[-1].tokens
         previous = tokens[-1] if tokens else None
-        if kind == "char" and _is_transpose(previous, space, brackets[-1]):
+        is_apart = space and brackets[-1] in ("[", "{")
+        if kind == "char" and previous and _ends_value(previous) and not is_apart:
             kind, piece = "operator", "'"
         place, line = place + len(piece), line + piece.count("\n")
         if kind == "comment":  # In brackets, Octave and MATLAB pass over a line of comment.
@@ -106,9 +110,8 @@ def statements_of(source: str) -> list[Statement]:
             tokens = statements[-1].tokens
         if kind == "operator" and piece in ")]}" and brackets[-1]:
             brackets.pop()
-        tokens.append(
-            Token("field" if is_field and kind == "word" else kind, piece, space, brackets[-1])
-        )
+        kind = "field" if is_field and kind == "word" else kind
+        tokens.append(Token(kind, piece, space, brackets[-1], len(brackets) - 1))
         space = ""
         if kind == "operator" and piece in "([{":
             brackets.append(piece)
@@ -124,17 +127,40 @@ def arguments_at(tokens: list[Token], place: int) -> list[list[Token]]:
     if [token.text for token in tokens[place + 1 : place + 2]] != ["("]:
         return []
     arguments: list[list[Token]] = [[]]
-    depth = 0
-    for token in tokens[place + 2 :]:
-        if token.kind == "operator":
-            depth += (token.text in "([{") - (token.text in ")]}")
-        if depth < 0:
-            break
-        if token.text == "," and depth == 0:
+    depth = tokens[place + 1].depth + 1
+    for token in takewhile(lambda token: token.depth >= depth, tokens[place + 2 :]):
+        if token.text == "," and token.depth == depth:
             arguments.append([])
         else:
             arguments[-1].append(token)
     return arguments
+
+
+def operand_of(tokens: list[Token], place: int, step: int, signs: str = "") -> list[Token]:
+    """Return a product on the left (-1) or the right (1) of an operator, or with `signs` a sum."""
+    depth, end = tokens[place].depth, place
+    while 0 <= end + step < len(tokens) and (token := tokens[end + step]).depth >= depth:
+        is_sign = end == place and step > 0 and token.text in "+-~"
+        is_inner = token.kind != "operator" or is_sign or token.text in f"*/\\^.'()[]{{}}{signs}"
+        is_keyword = token.text in KEYWORDS and not token.bracket
+        if token.depth == depth and (
+            is_keyword or not is_inner or _begins_anew(tokens, max(end, end + step))
+        ):
+            break
+        end += step
+    return tokens[end:place] if step < 0 else tokens[place + 1 : end + 1]
+
+
+def _begins_anew(tokens: list[Token], place: int) -> bool:
+    """Return whether a token begins a further expression, as in ``[a (b)]`` or ``@(x) (x)``."""
+    previous, token = tokens[place - 1 : place + 1]
+    outer = [t.text for t in tokens[:place] if t.depth == token.depth]
+    is_apart = token.before and token.bracket in ("[", "{")
+    is_sign = token.text in "+-" and not any(t.before for t in tokens[place + 1 : place + 2])
+    is_value = token.kind != "operator" or (is_apart and (token.text in "([{" or is_sign))
+    return outer[-3:] == ["@", "(", ")"] or bool(
+        is_value and previous.depth == token.depth and _ends_value(previous)
+    )
 
 
 def split_assignment(statement: Statement) -> tuple[list[Token], list[Token]]:
@@ -142,6 +168,12 @@ def split_assignment(statement: Statement) -> tuple[list[Token], list[Token]]:
     tokens = statement.tokens
     signs = [place for place, t in enumerate(tokens) if t.text == "=" and not t.bracket]
     return (tokens[: signs[0]], tokens[signs[0] + 1 :]) if signs else ([], tokens)
+
+
+def wrap(expression: list[Token], call: str) -> None:
+    """Make an expression the last argument of a call, which is given up to there."""
+    expression[0].opens = call + expression[0].opens
+    expression[-1].closes += ")"
 
 
 def quoted(text: str) -> str:

@@ -20,7 +20,7 @@ _SHUFFLED = (
 
 def judged(theirs: Run, ours: Run, comparer: Comparer, again: Run | None = None) -> Report:
     """Compare two runs. What differs in `again`, a second run of the reference, is left out."""
-    report, again = Report(), again or theirs
+    report, again = Report(unchecked=theirs.unchecked), again or theirs
     if theirs.draws and again.draws and ours.draws:
         if again is not theirs and parting_of(theirs.draws, again.draws):
             return Report(not_proved=[Gap(EVERYTHING, _SHUFFLED)])

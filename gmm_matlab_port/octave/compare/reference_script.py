@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from ...files.encoding import decode
+from ...files.mat.values import is_container, leaves
 from ..adapt.adaptation import last_assignments
 from ..session.draws import Record
 from ..session.scratch import Scratch
 from ..session.session import Octave
 from ..session.short_format import shown_digits
-from ..session.workspaces import leaves
 from .run import Run
 from .values import NotData, comparable
 
@@ -30,7 +30,7 @@ def _shown(value: Any) -> str:
         pages = value.reshape(*value.shape[:2], -1, order="F") if value.size else np.empty((0,) * 3)
         heading = "page " * (value.ndim > 2)  # NumPy prints these in another order.
         return "\n".join(heading + shown_digits(page.T * 1.0) for page in pages.T)
-    if isinstance(value, dict) or (isinstance(value, np.ndarray) and value.dtype.kind in "OV"):
+    if is_container(value):
         arrays = (leaf for leaf in leaves(value) if isinstance(leaf, np.ndarray))
         rows = (a for a in arrays if len(a) == 1 and a.size <= _LONGEST_ROW_SHOWN)
         return " ".join(["holds", *map(_shown, rows)])
@@ -64,6 +64,7 @@ def run_reference(
         bridge.call("port_store", 0, "is_varied", is_varied)
         variables = octave.run(script, draws=run.draws)
         run.reads_figures = bridge.call("port_store", 1, "has_made_up")[0].item()
+    run.unchecked = octave.unchecked
     run.variables, run.printed = comparable(variables), _NOT_OWN.sub("", output.getvalue())
     final = {name: _shown(variables[name]) for name in dict(displayed) if name in variables}
     run.displayed = [(name, text) for name, text in displayed if final.get(name) == text]

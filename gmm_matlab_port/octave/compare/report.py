@@ -34,6 +34,8 @@ class Report:
         The reason for each variable or part that was left out.
     parting : Parting or None
         The first calls at which the random streams part.
+    unchecked : list of str
+        The functions of Octave's statistics package that ran, and may not answer as MATLAB's do.
     """
 
     agree: list[str] = field(default_factory=list)
@@ -44,6 +46,7 @@ class Report:
     only_in_python: list[str] = field(default_factory=list)
     not_compared: dict[str, str] = field(default_factory=dict)
     parting: Parting | None = None
+    unchecked: list[str] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:
@@ -79,7 +82,7 @@ class Report:
             for name, (where, what, cause) in self.differ.items()
         ]
         names = ("verdict", "agree", "only_in_reference", "only_in_python", "not_compared")
-        return {name: getattr(self, name) for name in (*names, "options")} | {
+        return {name: getattr(self, name) for name in (*names, "options", "unchecked")} | {
             "differ": differ,
             "not_proved": {gap.where: gap.why for gap in self.not_proved},
             "streams_part": parting,
@@ -119,6 +122,7 @@ class Report:
             "Agree": self.agree,
             "Only in Python": self.only_in_python,
             "Not compared": [f"{name} ({why})" for name, why in self.not_compared.items()],
+            "Octave's own, and not checked against MATLAB": self.unchecked,
         }
         rows = [_wrapped(f"{title}: {', '.join(names)}") for title, names in lists.items() if names]
         count = len(self.agree) + len(self.differ)

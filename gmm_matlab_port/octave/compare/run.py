@@ -27,6 +27,7 @@ class Run:
     """The content of each file that was written."""
     clock_readings: int = 0
     reads_figures: bool = False
+    unchecked: list[str] = field(default_factory=list)
 
 
 def content_of(path: Path) -> dict[str, Any] | bytes:

@@ -1,6 +1,7 @@
 """The conversation with Octave. Either side may call the other, also in the middle of a call."""
 
 import io
+import itertools
 import os
 import re
 import warnings
@@ -12,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from ...errors import GMMError
-from ...files.mat.values import is_sparse
+from ...files.mat.values import FunctionText, is_sparse
+from ...toolbox.random.rng import global_stream
 from ..adapt import served
 from ..adapt.served import UnsupportedError
 from ..adapt.stand_ins import OTHER_GENERATORS, RANDOM_NAMES
@@ -42,6 +44,10 @@ class OctaveFunction:
     def __call__(self, *arguments: Any) -> Any:
         """Call it for one output."""
         return self._bridge.call("feval", 1, self, *map(served.as_result, arguments))[0]
+
+    def text(self) -> FunctionText:
+        """Return its code."""
+        return FunctionText(self._bridge.call("func2str", 1, self)[0])
 
 
 class _Printed(io.TextIOBase):
@@ -73,7 +79,7 @@ class Bridge:
     def __init__(self, channel: Channel, folder: Path, original: Callable[[str], Path]) -> None:
         self._channel, self.original = channel, original
         self._objects: dict[int, Any] = {}
-        self._own = (HARNESS, *(path for path in folder.iterdir() if path.is_dir()))
+        self._numbers, self._folder = itertools.count(1), folder
         self._kinds: dict[str, str] = {}
         self.request, self.text_form = ("", ""), "{}"
         self.services: dict[str, Callable[..., Any]] = {
@@ -81,9 +87,11 @@ class Bridge:
             "properties": lambda instance: [served.properties(instance)],
             "set_property": served.set_property,
             "isequal": lambda *given: [served.same_objects(*given)],
+            "preview": lambda count: [global_stream().preview(int(count.item()))],
+            "catch_up": self._catch_up,
         }
         libraries, everything = self._wait()
-        self._libraries = {Path(entry) for entry in libraries.split(os.pathsep)} - {Path()}
+        self.libraries = {Path(entry) for entry in libraries.split(os.pathsep)} - {Path()}
         self.first_path = set(everything.split(os.pathsep))
 
     def call(self, name: str, count: int, *arguments: Any) -> list[Any]:
@@ -98,25 +106,38 @@ class Bridge:
                 return f"{self.original(file).name}, line {line}"
         return ""
 
+    def current_call(self) -> tuple[object, str, str]:
+        """Return the identity, the function and the place of the present request."""
+        return self.request, self.request[0].rpartition(".")[2], self.place()
+
     def _frames(self, stack: str) -> list[tuple[str, str, str]]:
         """Return the line, the file and its owner for each frame that is not the harness's."""
         frames = []
         for line, file in re.findall(r"^(\d+) (.+)", stack, re.MULTILINE):
             if file not in self._kinds:
-                folders = Path(file).parents[:2]
-                is_own = any(folder in self._own for folder in folders)
-                is_library = any(folder in self._libraries for folder in folders)
-                self._kinds[file] = "own" if is_own else "library" if is_library else "user"
+                folders = Path(file).parents
+                is_made = self._folder in folders and self.original(file) == Path(file)
+                kind = "user" if self.libraries.isdisjoint(folders[:2]) else "library"
+                self._kinds[file] = "own" if is_made or HARNESS in folders else kind
             if self._kinds[file] != "own":
                 frames.append((line, file, self._kinds[file]))
         return frames
+
+    def _catch_up(self, calls: str, dropped: Any) -> None:
+        """Repeat the draws that Octave took from a preview, and free what it no longer holds."""
+        stream = global_stream()
+        for name, count, stack in re.findall(r"\f(\w+) (\d+)\n([^\f]*)", calls):
+            self.request = (name, stack)
+            (stream.uniforms if name == "rand" else stream.normals)(int(count))
+        for number in dropped.flat:
+            del self._objects[int(number)]
 
     def _send(self, kind: str, *values: Any) -> None:
         with self._channel.sending(kind) as file:
             wire.write_message(file, values, self._crossing)
 
     def _crossing(self, value: Any) -> Any:
-        if isinstance(value, np.ndarray | str | dict | Reference):
+        if isinstance(value, np.ndarray | str | dict | Reference) or is_sparse(value):
             return value
         if isinstance(value, int | float):
             return np.array([[value]], bool if isinstance(value, bool) else float)
@@ -125,10 +146,9 @@ class Bridge:
         if isinstance(value, OctaveFunction):
             return value.reference
         if served.is_object(value):
-            number = id(value)
-            self._objects[number] = value
+            self._objects[number := next(self._numbers)] = value
             return Reference(type(value).__name__, number)
-        return value.toarray() if is_sparse(value) else served.as_result(value)
+        return served.as_result(value)
 
     def _resolve(self, reference: Reference) -> Any:
         if reference.class_name == "function_handle":

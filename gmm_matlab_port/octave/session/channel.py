@@ -19,7 +19,7 @@ from typing import BinaryIO
 from ...errors import GMMError
 from .child import Child
 
-HARNESS = Path(__file__).with_name("harness")
+HARNESS = Path(__file__).resolve().with_name("harness")
 _INSTALL = {
     "linux": "sudo apt-get install octave octave-statistics (or your distribution's equivalent)",
     "darwin": "brew install octave, and then in Octave: pkg install -forge statistics",

@@ -18,17 +18,17 @@ def is_octaves_own(identifier: str | None, message: str) -> bool:
 
 def shortened(message: str) -> str:
     """Return the first line of an error, in the names that the user gave."""
-    line = re.sub(r"(?<=\w)__\d+\b", "", message.partition("\n")[0])
-    line = re.sub(r"(?<=call to script ).*[/\\]|\s*Correct usage is:", "", line)
+    line = message.partition("\n")[0]
+    line = re.sub(r"(?<=call to script ).*[/\\]|\s*Correct usage is:|\bport_(own_)?", "", line)
     return re.sub(r"^('\w+') undefined.*", r"Octave has no function or variable \1", line)
 
 
 def explained(error: OctaveError, sources: Sources, first_place: str) -> OctaveError:
     """Return an error for the user. `first_place` is that of a refusal that was raised again."""
     place, message = error.place, error.reason.strip()
-    if syntax := re.match(r"parse error near line (\d+)[^\n]*? file (.*)\s+(.*)", message):
-        place = f"{sources.original(syntax[2]).name}, line {syntax[1]}"
-        message = f"Octave cannot read this line ({syntax[3]}). {_OTHER_ROUTE}"
+    if syntax := re.match(r"(?s)(.*?) near line (\d+)[^\n]*? file ([^\n]*)\s*([^\n]*)", message):
+        place = f"{sources.original(syntax[3]).name}, line {syntax[2]}"
+        message = f"Octave cannot read this line ({syntax[4] or syntax[1]}). {_OTHER_ROUTE}"
     elif error.identifier in (UNSUPPORTED, OTHER_STREAM):
         place, message = first_place or place, f"{message} {_OTHER_ROUTE}"
     elif is_octaves_own(error.identifier, message):

@@ -80,7 +80,11 @@ def run_script(
         draws = (show or folder) and octave.call("port_open_figures", not folder)
         if folder and not draws:
             raise GMMError("Octave needs gnuplot to draw into files. Install it, or ask for none.")
-        variables = octave.run(path)
+        try:
+            variables = octave.run(path)
+        finally:
+            if names := listed(octave.unchecked, most=100):
+                warn(f"From Octave's statistics package, and not checked against MATLAB: {names}.")
         if target and (left_out := write_workspace(draft, variables, by_command=True)):
             warn(f"{target.name} lacks {listed(left_out)}: only data and models are saved.")
         if folder:

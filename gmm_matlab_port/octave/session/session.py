@@ -15,7 +15,7 @@ from ...files.paths import PathLike
 from ...toolbox.random.rng import RandStream
 from ..adapt.served import UnsupportedError, as_argument
 from ..adapt.sources import Sources
-from ..adapt.stand_ins import write_stand_ins
+from ..adapt.stand_ins import unchecked_in, write_stand_ins
 from . import workspaces
 from .bridge import OTHER_STREAM, UNSUPPORTED, Bridge, OctaveError
 from .channel import Channel, OctaveEndedError, find_octave
@@ -50,6 +50,8 @@ class Octave:
         Whether MATLAB's `input` may read standard input. It may by default.
     loaded : list of Path
         The .mat files that `load` has read.
+    unchecked : list of str
+        The functions of Octave's statistics package that ran, and may not answer as MATLAB's do.
 
     See Also
     --------
@@ -69,6 +71,7 @@ class Octave:
         self._noticed: set[str] = set()
         self._refusal = ""
         self.loaded: list[Path] = []
+        self.unchecked: list[str] = []
         self._is_open, self.reads_input = False, True
         with ExitStack() as stack:
             name = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
@@ -86,6 +89,7 @@ class Octave:
                     "OCTAVE_EXECUTABLE to one that does."
                 ) from None
             self._channel.held = None
+            self._sources.unchecked = unchecked_in(self.bridge.libraries)
             self.bridge.call("builtin", 0, "cd", str(home))
             self._path = SearchPath(self.bridge, self._sources)
             self.bridge.services |= self._services()
@@ -141,15 +145,7 @@ class Octave:
         bridge = self.bridge
         with self._running(seed), ExitStack() as stack:
             if draws is not None:
-                stack.enter_context(
-                    draws.recording(
-                        lambda: (
-                            bridge.request,
-                            bridge.request[0].rpartition(".")[2],
-                            bridge.place(),
-                        )
-                    )
-                )
+                stack.enter_context(draws.recording(bridge.current_call))
             copy = self._path.prepare(Path(script).resolve(), as_main=True)
             try:
                 bridge.call("port_run", 0, copy.is_function)
@@ -211,6 +207,7 @@ class Octave:
             "copy_of": copy_of,
             "display": _display,
             "exit": leave,
+            "image_mode": _image_mode,
             "input": self._input,
             "load": load,
             "notice": self._notice,
@@ -218,6 +215,7 @@ class Octave:
             "path_changed": self._path.look_again,
             "refuse": refuse,
             "save": lambda *given: workspaces.from_script(self._notice, *given),
+            "unchecked": self.unchecked.append,
         }
 
     def _input(self) -> list[str]:
@@ -254,6 +252,13 @@ class Octave:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _image_mode(file: str) -> list[str]:
+    from PIL import Image
+
+    with Image.open(file) as image:
+        return [image.mode]
 
 
 def _display(value: Any, name: str, *_: str) -> list[str]:

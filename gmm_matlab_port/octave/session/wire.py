@@ -12,13 +12,13 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from ...errors import GMMError
-from ...files.mat.values import CharRows, cell_of
+from ...files.mat.values import CharRows, FunctionText, cell_of, checked_sparse, is_sparse
 
 _NUMBERS = [
     np.dtype(name)
     for name in ("f8", "f4", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "?")  # From kind 1.
 ]
-_CHAR, _CELL, _STRUCT, _COMPLEX, _REFERENCE = range(len(_NUMBERS) + 1, len(_NUMBERS) + 6)
+_CHAR, _CELL, _STRUCT, _COMPLEX, _REFERENCE, _SPARSE = range(len(_NUMBERS) + 1, len(_NUMBERS) + 7)
 
 
 class Reference(NamedTuple):
@@ -41,7 +41,14 @@ def _write(file: BinaryIO, value: Any, convert: Callable[[Any], Any]) -> None:
     """Write a value. `convert` first turns it, and all that it holds, into MATLAB's form."""
     value = convert(value)
     parts: Sequence[Any] = ()
-    if isinstance(value, str):
+    if isinstance(value, FunctionText):
+        _write_header(file, _REFERENCE, (1, 1))
+        parts = "function_text", str(value)
+    elif is_sparse(value):
+        _write_header(file, _SPARSE, value.shape)
+        entries = value.tocoo()
+        parts = np.column_stack(entries.coords) + 1.0, entries.data[:, None]
+    elif isinstance(value, str):
         text = value.encode(errors="replace")
         _write_header(file, _CHAR, (1 if text else 0, len(text)))
         file.write(text)
@@ -96,6 +103,8 @@ def _read(file: BinaryIO, resolve: Callable[[Reference], Any]) -> Any:
     first, second = _read(file, resolve), _read(file, resolve)
     if kind == _COMPLEX:
         return first + 1j * second
+    if kind == _SPARSE:
+        return checked_sparse((second.ravel(), first.T.astype(np.int64) - 1), shape)
     if kind == _REFERENCE:
         return resolve(Reference(first, int(second.item())))
     names, fields = first.ravel().tolist(), second.ravel("F")

@@ -1,7 +1,7 @@
 """Variables on their way between Octave and a .mat file."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,26 +9,13 @@ import numpy as np
 
 from ...errors import listed
 from ...files.mat import values as mat_values
+from ...files.mat.values import FunctionText, each_leaf, is_sparse, leaves
 from ...files.mat.variables import read_variables, write_variables
 from ...files.paths import atomically
 from ...toolbox.gmdistribution import gmdistribution
 from ...toolbox.random.rng import GeneratorSettings
 from ..adapt.served import is_object
-
-
-def leaves(value: Any) -> Iterator[Any]:
-    """Yield all that a value holds, but for cells and structs themselves."""
-    if isinstance(value, dict):
-        items: Any = value.values()
-    elif isinstance(value, np.ndarray) and value.dtype.names:
-        items = (value[name] for name in value.dtype.names)
-    elif isinstance(value, np.ndarray) and value.dtype.kind == "O":
-        items = value.flat
-    else:
-        yield value
-        return
-    for item in items:
-        yield from leaves(item)
+from .bridge import OctaveFunction
 
 
 def is_data(value: Any) -> bool:
@@ -36,7 +23,7 @@ def is_data(value: Any) -> bool:
     return all(
         leaf.dtype.kind in "biufcU"
         if isinstance(leaf, np.ndarray)
-        else type(leaf) in (str, gmdistribution, GeneratorSettings) or mat_values.is_sparse(leaf)
+        else isinstance(leaf, str | gmdistribution | GeneratorSettings) or is_sparse(leaf)
         for leaf in leaves(value)
     )
 
@@ -47,15 +34,11 @@ def stored(value: Any, name: str) -> Any:
     def revived(item: Any) -> Any:
         if isinstance(item, dict):
             return mat_values.restored({field: revived(part) for field, part in item.items()})
-        if not isinstance(item, np.ndarray):
-            return item
-        if item.dtype.hasobject:
-            return mat_values.each_cell(revived, item)
-        # As an integer class, labels would make Octave round labels / 2.
-        is_default = item.dtype == np.int64 and mat_values.fits_doubles(item)
-        return item.astype(np.float64) if is_default else item
+        return mat_values.each_cell(revived, item) if mat_values.is_container(item) else item
 
-    return value if is_object(value) else revived(mat_values.stored_fields({name: value})[name])
+    if is_object(value):
+        return value
+    return revived(mat_values.without_int64(mat_values.stored_fields({name: value})[name]))
 
 
 def for_script(notice: Callable[[str], None], file: str, names: Any, is_regexp: Any) -> Any:
@@ -67,8 +50,10 @@ def for_script(notice: Callable[[str], None], file: str, names: Any, is_regexp: 
     if lacking := [name for name, value in variables.items() if not is_data(value)]:
         notice(
             f"{listed(lacking)} in {Path(file).name} cannot be loaded: Octave has no tables, "
-            "strings, categories or dates, and cannot use MATLAB's saved function handles."
+            "strings, categories or dates."
         )
+    if any(isinstance(leaf, FunctionText) for leaf in leaves(variables)):
+        notice("A function handle is loaded from its text, without the variables that it uses.")
     return {name: value for name, value in variables.items() if name not in lacking}
 
 
@@ -76,6 +61,7 @@ def write_workspace(
     path: Path, variables: dict[str, Any], kept_from: Path | None = None, by_command: bool = False
 ) -> list[str]:
     """Write the variables that a file can hold, and return the other ones but figures."""
+    variables = each_leaf(lambda v: v.text() if isinstance(v, OctaveFunction) else v, variables)
     kept = {name: value for name, value in variables.items() if is_data(value)}
     write_variables(path, kept, kept_from=kept_from, by_command=by_command)
     figures = {n for n, v in variables.items() if getattr(v, "class_name", "") == "port_handle"}

@@ -151,6 +151,21 @@ class RandStream:
         """Return a standard gamma for each of a vector of shapes."""
         return self.normals(len(shapes), shapes.copy(), True)
 
+    def preview(self, count: int) -> Floats:
+        """Look at the next places of the stream, without drawing. A uniform takes one place.
+
+        The rows are the uniform and the normal that begin at each place, and the places that each
+        takes. There is no preview of legacy generators, nor where a zero is discarded.
+        """
+        table, state = np.empty((count, 4)), self._state.copy()
+        for row in table:
+            start, other = int(state[-1]), state.copy()
+            kernels.fill_uniforms(state, row[:1])
+            kernels.fill_normals(other, row[1:2])
+            row[2:] = int(state[-1]) - start, int(other[-1]) - start
+        table[:, 2:] = table[:, 2:] % _STATE_WORDS / 2
+        return table[: count * (self.legacy is None and (table[:, 2] == 1).all())].T
+
     def _drawn(self, fill: Any, row: int, count: int, room: Floats | None) -> Floats:
         values = np.empty(count) if room is None else room[:count]
         with self.lock:

@@ -74,13 +74,14 @@ function value = unknown(name)
 if ~ischar(name)
     name = 'get';
 end
-% A colour only ever goes back into a figure.
+port_call('notice', sprintf('%s comes from a figure that was not drawn, so it is NaN here.', name));
 if ~isempty(regexpi(name, 'color', 'once'))
-    value = zeros(256, 3)(1:1 + 255 * ~isempty(regexpi(name, 'order|map', 'once')), :);
-    value(:) = port_store('is_varied') / 3;
+    value = NaN(1 + 255 * ~isempty(regexpi(name, 'order|map', 'once')), 3);
+    if port_store('is_varied')
+        value(:) = 1 / 3;
+    end
     return
 end
-port_call('notice', sprintf('%s comes from a figure that was not drawn, so it is NaN here.', name));
 value = NaN(1, 2 + 2 * ~isempty(regexpi(name, '^axis$|position|size$', 'once')));
 if isempty(regexpi(name, 'lim|^.?axis$|position|screensize', 'once'))
     value = NaN;

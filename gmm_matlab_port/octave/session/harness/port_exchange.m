@@ -11,6 +11,10 @@ persistent bell_name = fullfile(getenv('GMM_PORT_FOLDER'), 'bell');
 persistent bell = -1;
 
 while true
+    news = {port_ahead(), port_dropped()};
+    if ~all(cellfun('isempty', news))
+        port_exchange('call 0 catch_up', news);
+    end
     fid = builtin('fopen', file, 'r+b');
     fprintf(fid, '%d %d\n%s', numel(values), numel(heading), heading);
     for place = 1:numel(values)
@@ -59,7 +63,7 @@ end
 
 function names = kinds()
 names = {'double', 'single', 'int8', 'uint8', 'int16', 'uint16', 'int32', 'uint32', 'int64', ...
-    'uint64', 'logical', 'char', 'cell', 'struct', 'complex', 'reference'};
+    'uint64', 'logical', 'char', 'cell', 'struct', 'complex', 'reference', 'sparse'};
 end
 
 function write(fid, value)
@@ -70,14 +74,16 @@ if isempty(kind)
     write(fid, class(value));
     write(fid, reference_number(value));
     return
+elseif issparse(value)
+    kind = 17;
 elseif iscomplex(value)
     kind = 15;
 end
 fwrite(fid, [kind, ndims(value), size(value)], 'double');
 if kind <= 10
-    fwrite(fid, full(value), names{kind});
+    fwrite(fid, value, names{kind});
 elseif kind <= 12
-    fwrite(fid, full(value), 'uint8');
+    fwrite(fid, value, 'uint8');
 elseif kind == 13
     for place = 1:numel(value)
         write(fid, value{place});
@@ -85,6 +91,10 @@ elseif kind == 13
 elseif kind == 14
     write(fid, fieldnames(value));
     write(fid, struct2cell(value(:)));
+elseif kind == 17
+    [row, column, entries] = find(value);
+    write(fid, [row(:), column(:)]);
+    write(fid, full(entries(:)));
 else
     write(fid, real(value));
     write(fid, imag(value));
@@ -115,8 +125,12 @@ else
         value = reshape(cell2struct(reshape(second, numel(first), prod(shape)), first(:), 1), shape);
     elseif kind == 15
         value = complex(first, second);
+    elseif kind == 17
+        value = sparse(first(:, 1), first(:, 2), second, shape(1), shape(2));
     elseif strcmp(first, 'function_handle')
         value = port_store('handles'){second};
+    elseif strcmp(first, 'function_text')
+        value = port_from_text(second);
     else
         value = feval(first, struct('port_number', second));
     end

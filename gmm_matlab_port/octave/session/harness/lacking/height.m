@@ -1,0 +1,5 @@
+function count = height(X)
+%HEIGHT The number of rows.
+
+count = rows(X);
+end

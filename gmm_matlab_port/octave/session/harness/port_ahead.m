@@ -1,0 +1,50 @@
+function values = port_ahead(name, sizes)
+%PORT_AHEAD Draw a few numbers for rand or randn from a preview of the stream, or return [].
+%   That spares a loop one exchange with Python for each call. Without arguments, this forgets the
+%   preview and returns the calls that used it. Python repeats them before it does anything else.
+
+persistent preview = [];  % As from RandStream.preview, with a column for each place.
+persistent place = 1;
+persistent calls = '';
+persistent streak = 0;  % How many calls have followed each other, with no other exchange between.
+persistent callers = {fullfile(getenv('GMM_PORT_FOLDER'), 'sources'), getenv('GMM_PORT_HARNESS')};
+if nargin == 0
+    mlock();
+    values = calls;
+    calls = '';
+    preview = [];
+    place = 1;
+    streak = 0;
+    return
+end
+
+frames = dbstack(3);  % From the caller of rand or randn.
+count = prod(sizes);
+% Python decides whether one of Octave's own functions may draw.
+may_draw = strncmp(frames(1).file, callers{1}, numel(callers{1})) ...
+    || strncmp(frames(1).file, callers{2}, numel(callers{2}));
+if ~may_draw || count > 16
+    values = [];
+    return
+end
+kind = 1 + (numel(name) > 4);
+values = zeros(sizes);
+next = place;
+for entry = 1:count
+    if next > columns(preview)
+        so_far = streak + 1;
+        inputs = num2cell(sizes);
+        values = port_call(name, inputs{:});
+        if so_far >= 8
+            preview = port_call('preview', min(4 * so_far, 1000));
+        end
+        streak = so_far * (so_far < 8 || ~isempty(preview));
+        return
+    end
+    values(entry) = preview(kind, next);
+    next += preview(kind + 2, next);
+end
+place = next;
+streak++;
+calls = [calls, sprintf('\f%s %d\n', name, count), port_stack(frames)];
+end
