@@ -36,6 +36,7 @@ EXAMPLES = ROOT / "examples" / "migration"
 # Python's variables in the examples that hold no result: those of loops, and steps on the way.
 HELPERS = {
     "choose_k": ["j", "k"],
+    "gibbs_sampler": ["sweep", "c", "i"],
     "handwritten_em": ["i", "c", "step", "loglik"],
     "model_per_class": ["c", "rows", "model"],
     "score_new_rows": ["row"],

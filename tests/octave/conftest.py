@@ -5,19 +5,25 @@ import pytest
 
 from gmm_matlab_port.files.mat.values import plain
 from gmm_matlab_port.octave import Octave
+from gmm_matlab_port.octave.session.channel import OctaveEndedError
 
 
 @pytest.fixture(scope="session")
-def shared_octave(needs_octave, tmp_path_factory):
-    with Octave(tmp_path_factory.mktemp("octave")) as session:
-        yield session
+def sessions(needs_octave, tmp_path_factory):
+    """The sessions so far. Only the last one can be open."""
+    started = [Octave(tmp_path_factory.mktemp("octave"))]
+    yield started
+    started[-1].close()
 
 
 @pytest.fixture
-def octave(shared_octave):
-    """One session for all tests, in each test's own folder."""
-    shared_octave.call("cd", str(Path.cwd()), nargout=0, seed=0)
-    return shared_octave
+def octave(sessions):
+    """One session for all tests, in each test's own folder. If a test ends it, another starts."""
+    try:
+        sessions[-1].call("cd", str(Path.cwd()), nargout=0, seed=0)
+    except OctaveEndedError:
+        sessions.append(Octave())
+    return sessions[-1]
 
 
 @pytest.fixture

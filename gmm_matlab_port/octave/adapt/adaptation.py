@@ -26,7 +26,7 @@ from .tokens import (
     wrap,
 )
 
-_PLOT_WITHOUT_OUTPUTS = ("hist", "hist3", "dendrogram", "ecdf", "pareto", "rose", "spy", "voronoi")
+_PLOT_WITHOUT_OUTPUTS = ("hist", "hist3", "dendrogram", "ecdf", "rose", "voronoi")
 _NO_ARGUMENTS = "Octave does not apply an 'arguments' block. Set the defaults with nargin."
 _PARFOR = (
     "parfor runs as for. MATLAB's workers have streams of their own, so any random numbers drawn "
@@ -50,7 +50,7 @@ def adapted(path: Path, private: Collection[str], is_entry: bool) -> Adapted:
     statements = statements_of(decode(path).text)
     tokens = [token for statement in statements for token in statement.tokens]
     words = {word for token in tokens for word in re.findall(r"\w+", token.text)}
-    calls = (words - REDUCTIONS.keys()) | set(_with_dimensions(tokens))
+    calls = (words - {*REDUCTIONS, "round"}) | set(_with_options(tokens))
     first = next((s.first for s in statements if s.tokens), "")
     if first == "classdef":
         return Adapted("".join(map(str, statements)), True, {}, words, calls)
@@ -77,11 +77,13 @@ def adapted(path: Path, private: Collection[str], is_entry: bool) -> Adapted:
     return Adapted("".join(texts), first == "function", local_functions, words, calls)
 
 
-def _with_dimensions(tokens: list[Token]) -> Iterator[str]:
-    """Yield the reductions that may get more than one dimension. The others keep their speed."""
+def _with_options(tokens: list[Token]) -> Iterator[str]:
+    """Yield `round` and the reductions where they have options. Other files keep their speed."""
     for place, token in enumerate(tokens):
         yield from re.findall(r"\w+(?=\()", token.text)  # This text may go to eval.
-        if token.text in REDUCTIONS:
+        if token.text == "round" and arguments_at(tokens, place)[1:]:
+            yield token.text
+        elif token.text in REDUCTIONS:
             rest = arguments_at(tokens, place)[REDUCTIONS[token.text] - 1 :]
             if [t.kind for argument in rest for t in argument] not in ([], ["number"]):
                 yield token.text

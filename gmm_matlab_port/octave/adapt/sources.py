@@ -1,10 +1,11 @@
 """The user's .m files: which of them a run can reach, and where their adapted copies are."""
 
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from .adaptation import adapted
+from .adaptation import Adapted, adapted
 from .served import METHODS
 from .stand_ins import fill, write_private_stand_ins
 
@@ -18,6 +19,23 @@ class Copy(NamedTuple):
     path: Path
     is_function: bool
     words: set[str]
+
+
+def _placed(name: str, home: Path, file: Adapted, has_private: bool) -> Path:
+    """Return where a copy goes, such that Octave finds it before the original.
+
+    Only a class's constructor comes before the working folder. But it also comes before methods,
+    and its anonymous and private functions cannot use objects such as a containers.Map. There the
+    constructor only leads to the copy, unless that must see its true caller.
+    """
+    constructor = home / f"@{name}" / f"{name}.m"
+    is_simple = not (has_private or re.search(r"@\s*\(", file.text))
+    sees_caller = file.words & {"assignin", "evalin", "inputname"}
+    if file.is_function and name not in _METHOD_NAMES and (is_simple or sees_caller):
+        return constructor
+    copy = f"{name}__{home.name.removeprefix('file')}"
+    fill("door", constructor, IS_FUNCTION=int(file.is_function), COPY=copy, NAME=name)
+    return home / f"{copy}.m"
 
 
 class Sources:
@@ -44,31 +62,27 @@ class Sources:
         key = (path, path.stat().st_mtime_ns, is_entry)
         if key in self._copies:
             return self._copies[key]
-        home = self._folder / f"file{len(self._originals)}"
         private = {file.stem: file for file in path.parent.glob("private/*.m")}
-        # Only a class's constructor comes before the working folder, where the original is. But it
-        # also comes before methods. Nothing calls the first file by name, such as 'my script.m'.
-        is_method = path.stem in _METHOD_NAMES and not is_entry
-        stem = "port_main" if is_entry else "port_own_" * is_method + path.stem
-        target = home / f"@{stem}" / f"{stem}.m"
+        main = adapted(path, private, is_entry)
+        helpers: dict[Path, Adapted] = {}
+        words = set(main.words)
+        while wanted := words & private.keys() - {file.stem for file in helpers}:
+            file = private[wanted.pop()]
+            helpers[file] = adapted(file, private, False)
+            words |= helpers[file].words
+        home = self._folder / f"file{len(self._copies)}"
+        # Nothing calls the first file by its name, which may be one such as 'my script'.
+        target = home / "port_main.m" if is_entry else _placed(path.stem, home, main, bool(helpers))
         folder = target.parent / "private"
         folder.mkdir(parents=True)
-        main = adapted(path, private, is_entry)
-        files, words = {target: (path, main)}, set(main.words)
-        while wanted := words & private.keys() - {file.stem for file in files}:
-            file = private[wanted.pop()]
-            files[folder / file.name] = file, adapted(file, private, False)
-            words |= files[folder / file.name][1].words
-        calls = {name for _, result in files.values() for name in result.calls}
+        calls = main.calls.union(*(result.calls for result in helpers.values()))
         write_private_stand_ins(folder, calls - {*functions}, self.unchecked)
-        for file, (original, result) in reversed(files.items()):
-            local = {folder / f"{name}.m": text for name, text in result.local_functions.items()}
-            for copy, text in {file: result.text, **local}.items():
+        for file, result in (*helpers.items(), (path, main)):
+            texts = {folder / f"{name}.m": text for name, text in result.local_functions.items()}
+            texts[target if result is main else folder / file.name] = result.text
+            for copy, text in texts.items():
                 copy.write_text(text, "utf-8")
-                self._originals[copy] = original
-        if is_method:
-            door = home / f"@{path.stem}" / path.name
-            fill("method_first", door, IS_FUNCTION=int(main.is_function), NAME=path.stem)
+                self._originals[copy] = file
         self._copies[key] = Copy(home, target, main.is_function, words)
         return self._copies[key]
 

@@ -3,6 +3,7 @@
 Those that do more are in `harness/stand_ins`, `harness/corrected` and `harness/lacking`.
 """
 
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from .served import METHODS, SERVED
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _CORRECTED = Path(__file__).parents[1] / "session" / "harness" / "corrected"
-REDUCTIONS = {"sum": 2, "prod": 2, "any": 2, "all": 2, "max": 3, "min": 3}
+REDUCTIONS = {"sum": 2, "prod": 2, "any": 2, "all": 2, "cumsum": 2, "max": 3, "min": 3}
 """The place of each one's dimension. Up to there, and with one dimension, Octave's own will do."""
 CHECKED = """
     betapdf binopdf chi2cdf chi2inv chi2pdf exppdf gampdf lognpdf mean nanmax nanmin nansum normcdf
@@ -35,10 +36,14 @@ _GIVE_HANDLES = """
     set sgtitle shading shg slice stairs stem stem3 subplot subtitle suptitle surf surface surfc
     swarmchart text tiledlayout title trimesh trisurf uicontrol uistack waitbar waterfall
     xlabel xline xtickangle xtickformat xticklabels ylabel yline ytickangle ytickformat yticklabels
-    yyaxis zlabel zoom gobjects graphics_toolkit frame2im VideoWriter writeVideo
+    yyaxis zlabel zoom gobjects graphics_toolkit frame2im getframe movie VideoWriter writeVideo
+    bar3h binscatter camorbit camproj camzoom comet comet3 compass datatip ezpolar fimplicit3 geoplot
+    gtext helpdlg meshz msgbox orient pan pareto pie3 polarhistogram polarscatter probplot
+    refresh ribbon rotate scatterhistogram spy stackedplot triplot uiwait viscircles warndlg whitebg
+    zticklabels
 """
 _GIVE_NUMBERS = """
-    axis caxis clim colormap colororder daspect getframe pbaspect view xlim xticks ylim yticks zlim
+    axis caxis clim colormap colororder daspect pbaspect view xlim xticks ylim yticks zlim
     zticks
 """
 _GIVE_TESTS = "have_window_system isgraphics ishandle ishghandle ishold"
@@ -67,13 +72,13 @@ _OBJECT_METHODS = {
 }
 _BODIES = {
     **{name: _PASS_ON for name in (*SERVED, *OTHER_GENERATORS) if name not in _NO_FUNCTION},
-    **dict.fromkeys(("rand", "randn"), _OUTPUTS + "port_draws('NAME', varargin{:});"),
     **dict.fromkeys(("rmpath", "cd"), _THEN_LOOK_FOR_FILES),
     "addpath": "varargin = port_absolute(varargin);\n" + _THEN_LOOK_FOR_FILES,
     **dict.fromkeys(("exit", "quit"), "port_call('exit', varargin{:});"),
     # These would wait, clear the user's terminal, or put Octave's functions back in front.
     **dict.fromkeys(("pause", "clc", "home", "restoredefaultpath"), ""),
     **dict.fromkeys(("commandwindow", "workspace", "snapnow", "waitforbuttonpress"), ""),
+    **dict.fromkeys(("beep", "sound", "soundsc", "dbstop", "dbclear"), ""),
     **dict.fromkeys(("parpool", "gcp"), "varargout = {port_handle(NaN)}(1:nargout);"),
     **dict.fromkeys(
         ("keyboard", "ginput", "uigetfile", "uigetdir", "inputdlg", "menu"),
@@ -120,6 +125,8 @@ def write_stand_ins(folder: Path) -> None:
     }
     _write(folder / "graphics", draws)
     _write(folder / "stand_ins", _BODIES)
+    for name in ("rand", "randn"):
+        fill("draw", folder / "stand_ins" / f"{name}.m", NAME=name)
     watched = _OUTPUTS + "port_watched('NAME', varargin{:});"
     _write(folder / "watched", dict.fromkeys(_WATCHED.split(), watched))
     shown = _NAME + _OUTPUTS + "port_show(name, varargin{1});"
@@ -143,9 +150,8 @@ def write_stand_ins(folder: Path) -> None:
 def fill(template: str, target: Path, **words: object) -> None:
     """Write a template, with these words in the place of those in capitals."""
     text = (_TEMPLATES / f"{template}.m").read_text()
-    for name, word in words.items():
-        text = text.replace(name, str(word))
-    target.parent.mkdir(exist_ok=True)
+    text = re.sub("|".join(words), lambda match: str(words[match[0]]), text)
+    target.parent.mkdir(parents=True, exist_ok=True)
     target.write_text(text)
 
 
@@ -153,7 +159,7 @@ def unchecked_in(libraries: Iterable[Path]) -> set[str]:
     """Return the functions of Octave's statistics package that may not answer as MATLAB's do."""
     folders = [folder for folder in libraries if "statistics-" in str(folder)]
     names = {file.stem for folder in folders for file in folder.glob("*.m")}
-    return names - {*CHECKED.split(), *GRAPHICS, *_BODIES, "crossval"}
+    return names - {*CHECKED.split(), *GRAPHICS, *_BODIES, *METHODS, "crossval"}
 
 
 def write_private_stand_ins(folder: Path, names: set[str], unchecked: Collection[str]) -> None:

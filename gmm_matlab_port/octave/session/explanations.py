@@ -19,7 +19,9 @@ def is_octaves_own(identifier: str | None, message: str) -> bool:
 def shortened(message: str) -> str:
     """Return the first line of an error, in the names that the user gave."""
     line = message.partition("\n")[0]
-    line = re.sub(r"(?<=call to script ).*[/\\]|\s*Correct usage is:|\bport_(own_)?", "", line)
+    line = re.sub(
+        r"(?<=call to script ).*[/\\]|\s*Correct usage is:|\bport_|(?<=\w)__\d+\b", "", line
+    )
     return re.sub(r"^('\w+') undefined.*", r"Octave has no function or variable \1", line)
 
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +13,13 @@ from ...toolbox.evalclusters import evalclusters
 from ...toolbox.fitgmdist import fitgmdist
 from ...toolbox.kmeans import kmeans
 from ...toolbox.ksdensity import ksdensity
+from ...toolbox.random.cvpartition import cvpartition
 from ...toolbox.random.mnrnd import mnrnd
-from ...toolbox.random.mvnrnd import mvnrnd
+from ...toolbox.random.mvnrnd import iwishrnd, mvnrnd, wishrnd
 from ...toolbox.random.rand import rand, randi, randn
+from ...toolbox.random.randg import betarnd, randg
 from ...toolbox.random.randperm import randperm
-from ...toolbox.random.randsample import randsample
+from ...toolbox.random.randsample import datasample, randsample
 from ...toolbox.random.rng import RandStream, rng
 from ...toolbox.silhouette import silhouette
 from ...toolbox.statset import statset
@@ -53,6 +56,47 @@ def _fails(action: Callable[[], Any]) -> bool:
     return False
 
 
+def _code(value: Any) -> str:
+    """Return a text, a flag, or numbers with up to three axes, as MATLAB code."""
+    if isinstance(value, str | bool):
+        return repr(value) if isinstance(value, str) else str(value).lower()
+    if np.ndim(value) == 3:
+        return f"cat(3, {', '.join(map(_code, np.moveaxis(value, 2, 0)))})"
+    rows = (" ".join(f"{entry:.17g}" for entry in row) for row in np.atleast_2d(value))
+    return f"[{'; '.join(rows)}]" if np.ndim(value) else str(value)
+
+
+def _call_rule(name: str, function: Callable[..., Any], *arguments: Any) -> Rule:
+    """Return the rule for a call that is the same in both languages, and for the next draw."""
+    code = f"v = {function.__name__}({', '.join(map(_code, arguments))}); v = [v(:); rand];"
+    return Rule(
+        f"{function.__name__}: {name}",
+        code,
+        lambda: np.append(np.ravel(function(*arguments), "F"), rand()),
+    )
+
+
+def _partition_rule(name: str, *arguments: Any) -> Rule:
+    code = f"c = cvpartition({', '.join(map(_code, arguments))}); "
+    code += "v = [test(c, 1); training(c, 1); test(repartition(c), 1)];"
+
+    def python() -> Any:
+        c = cvpartition(*arguments)
+        return np.concatenate((c.test(1), c.training(1), c.repartition().test(1)))
+
+    return Rule(f"cvpartition and repartition: {name}", code, python)
+
+
+def _legacy_rule(generator: str, seed: float) -> Rule:
+    def python() -> Any:
+        rand(generator, seed)
+        randn("state" if generator == "twister" else generator, seed)
+        return rand(), randn(), randg(2)
+
+    code = f"rand('{generator}', {seed}); randn('{generator.replace('twister', 'state')}', {seed});"
+    return Rule(f"rand('{generator}', {seed})", f"{code} v = [rand, randn, randg(2)];", python)
+
+
 def _fit_rule(name: str, matlab: str, X: Any, **options: Any) -> Rule:
     def python() -> Any:
         gm = fitgmdist(X, 3, **options)
@@ -83,38 +127,38 @@ def rules(X: Any) -> list[Rule]:
         ),
         Rule(
             "randi: a wide range",
-            "v = randi(2^40, 1, 4) / 2^20;",
-            lambda: randi(2**40, 1, 4) / 2**20,
+            "v = mod(randi(2^40, 1, 4), 999);",
+            lambda: randi(2**40, 1, 4) % 999,
         ),
-        Rule("randperm(n, k): k = n", "v = randperm(9, 9);", lambda: randperm(9, 9)),
-        Rule("randperm(n, k): k < n/4", "v = randperm(41, 10);", lambda: randperm(41, 10)),
-        Rule(
-            "randsample: with replacement",
-            "v = randsample(9, 6, true);",
-            lambda: randsample(9, 6, True),
+        _call_rule("k = n", randperm, 9, 9),
+        _call_rule("k < n/4", randperm, 41, 10),
+        _call_rule("with replacement", randsample, 9, 6, True),
+        _call_rule("4k > n", randsample, 9, 4),
+        _call_rule("4k <= n", randsample, 40, 10),
+        _call_rule("with replacement", datasample, range(9), 4),
+        _call_rule("without replacement", datasample, range(9), 4, "Replace", False),
+        _call_rule("a shape of 0 draws nothing", randg, [0, 2]),
+        _call_rule("a normal far below 0 is drawn again", randg, 1, 1, 400),
+        _call_rule("both gammas underflow", betarnd, 1e-5, 1e-5, 1, 6),
+        *(
+            _call_rule(f"df = {df}", f, pages[..., 0], df)
+            for f in (wishrnd, iwishrnd)
+            for df in (4, 4.5)
         ),
-        Rule("randsample: 4k > n", "v = randsample(9, 4);", lambda: randsample(9, 4)),
-        Rule("randsample: 4k <= n", "v = randsample(40, 10);", lambda: randsample(40, 10)),
-        Rule(
-            "mvnrnd: a covariance for each draw",
-            "v = mvnrnd([1 2], cat(3, [2 1; 1 2], [1 0; 0 9]));",
-            lambda: mvnrnd([1, 2], pages),
-        ),
-        Rule(
-            "mvnrnd: variances for each draw",
-            "v = mvnrnd([1 2], cat(3, [1 4], [9 16]));",
-            lambda: mvnrnd([1, 2], rows),
-        ),
+        _partition_rule("LeaveOut", 6, "LeaveOut"),
+        _partition_rule("k = n", 6, "KFold", 6),
+        _partition_rule("a tiny class", [1] * 9 + [2] * 2, "HoldOut", 0.3),
+        _partition_rule("a count with classes", [1, 2, 2] * 5, "HoldOut", 4),
+        _partition_rule("Stratify false", [1, 2, 2] * 5, "KFold", 3, "Stratify", False),
+        _partition_rule("a missing label", [1, 2, np.nan] * 5, "KFold", 2),
+        _call_rule("a covariance for each draw", mvnrnd, [1, 2], pages),
+        _call_rule("variances for each draw", mvnrnd, [1, 2], rows),
         Rule(
             "mvnrnd: a singular covariance draws rank columns",
             "v = abs(mvnrnd([0 0], [1 1; 1 1], 3)); v = [v(:); rand];",
             lambda: np.append(np.abs(mvnrnd([0, 0], np.ones((2, 2)), 3)).ravel("F"), rand()),
         ),
-        Rule(
-            "mnrnd: with several n, each row draws in turn",
-            "v = mnrnd([10; 20], [.2 .3 .5]);",
-            lambda: mnrnd([10, 20], [0.2, 0.3, 0.5]),
-        ),
+        _call_rule("with several n, each row draws in turn", mnrnd, [[10], [20]], [0.2, 0.3, 0.5]),
         _fit_rule(
             "the ridge is not added to a Start of parameters",
             f"X, 3, {start_code}, 'RegularizationValue', 0.5, {short_code}",
@@ -153,11 +197,10 @@ def rules(X: Any) -> list[Rule]:
             f"v = 0; try, kmeans(X, 3, {far_code}, 'EmptyAction', 'error'); catch, v = 1; end",
             lambda: _fails(lambda: kmeans(X, 3, Start=far, EmptyAction="error")),
         ),
-        Rule(
-            "kmeans: a tie does not move a row",
-            "v = kmeans([-1; 1; 2; 6], 2, 'Start', [0; 3]);",
-            lambda: kmeans([-1, 1, 2, 6], 2, Start=[0, 3]),
+        _call_rule(
+            "a tie does not move a row", kmeans, [[-1], [1], [2], [6]], 2, "Start", [[0], [3]]
         ),
+        _kmeans_rule("MaxIter 1", "'MaxIter', 1", X, MaxIter=1),
         *(
             _kmeans_rule(f"Start '{s}'", f"'Start', '{s}'", X, Start=s)
             for s in ("sample", "uniform", "cluster")
@@ -176,11 +219,7 @@ def rules(X: Any) -> list[Rule]:
             "[f, x] = ksdensity(X(:, 1:2)); v = [f(1:40); x(1:40, 1)];",
             lambda: np.column_stack(ksdensity(X[:, :2], nargout=2))[:40, :2],
         ),
-        Rule(
-            "silhouette: a row alone has 1",
-            "v = silhouette([0; 1; 5], [1; 1; 2]);",
-            lambda: silhouette([0, 1, 5], [1, 1, 2]),
-        ),
+        _call_rule("a row alone has 1", silhouette, [[0], [1], [5]], [[1], [1], [2]]),
         Rule(
             "evalclusters: 'gmdistribution'",
             "v = evalclusters(X, 'gmdistribution', 'DaviesBouldin', 'KList', 2:4); "
@@ -194,49 +233,8 @@ def rules(X: Any) -> list[Rule]:
             "v = evalclusters(X, 'kmeans', 'gap', 'KList', 1:3, 'B', 5); v = v.CriterionValues;",
             lambda: evalclusters(X, "kmeans", "gap", KList=[1, 2, 3], B=5).CriterionValues,
         ),
+        *map(_legacy_rule, ("seed", "twister", "state"), (70000, 3, 2.75)),
     ]
-
-
-_SCRIPT = """\
-% Checks the rules that gmm_matlab_port infers and could not compare with real MATLAB output.
-% Run it in MATLAB with the Statistics and Machine Learning Toolbox. It needs no other file.
-% It also runs under Octave, whose random stream differs, so that most rules fail there.
-
-if exist('OCTAVE_VERSION', 'builtin')
-    pkg('load', 'statistics');
-end
-X = reshape({data}, [], 3);
-W = [X, X(end:-1:1, :), X .^ 2];
-rules = {{
-{rules}
-}};
-
-warnings = warning('off', 'all');
-passed = 0;
-for rule = 1:size(rules, 1)
-    [name, code, expected] = rules{{rule, :}};
-    try
-        rng({seed});
-        eval(code);
-        v = double(v(:))';
-        agrees = numel(v) == numel(expected) && all((isnan(v) & isnan(expected)) ...
-            | abs(v - expected) <= 1e-9 * max(1, abs(expected)));
-        detail = ['got ', mat2str(v(1:min(end, 6)), 8), ...
-            ', expected ', mat2str(expected(1:min(end, 6)), 8)];
-    catch failure
-        agrees = false;
-        detail = failure.message;
-    end
-    passed = passed + agrees;
-    if agrees
-        fprintf('PASS  %s\\n', name);
-    else
-        fprintf('FAIL  %s: %s\\n', name, detail);
-    end
-end
-warning(warnings);
-fprintf('%d of %d rules hold.\\n', passed, size(rules, 1));
-"""
 
 
 def _literal(values: Any) -> str:
@@ -259,4 +257,5 @@ def script() -> str:
                 entries.append("    " + ", ...\n        ".join([*texts, _literal(rule.python())]))
     finally:
         rng(state)
-    return _SCRIPT.format(data=_literal(X), rules="\n".join(entries), seed=_SEED)
+    text = Path(__file__).with_name("rules_template.m").read_text().replace("SEED", str(_SEED))
+    return text.replace("DATA", _literal(X)).replace("RULES", "\n".join(entries))

@@ -69,11 +69,15 @@ def test_statements_keep_every_line_and_all_code(path):
         ("gm = gmdistribution(0, 1); v = [isprop(gm, 'mu'), numel(struct(gm).Sigma)];", [1, 1]),
         ("v = any(strcmp(properties(gmdistribution(0, 1)), 'BIC'));", 1),
         ("[v, h] = silhouette([0; 0; 5; 5], [1; 1; 2; 2]); h.Name = 'a';", [1, 1, 1, 1]),
-        ("v = [pdf('Normal', 0, 0, 1), pdf(gmdistribution(0, 1), 0)] .^ -2 / pi;", [2, 2]),
+        ("v = pdf(gmdistribution(0, 1), 0) ^ -2 / pi;", 2),
         ("v = rand(RandStream.create('mt19937ar', 'Seed', 0));", FIRST_UNIFORM),
         ("v = evalc('e = []');", "e =\n\n     []\n\n"),
         ("v = class(kmeans(uint8([1; 2; 200]) > 1, 2));", "double"),
         ("o = statset('MaxIter', 3); o.Display = 'off'; v = statset(o).MaxIter;", 3),
+        ("v = [size(random('Normal', 0, 1, 1, 2)), size(datasample({1, 'a'}, 3))];", [1, 2, 1, 3]),
+        ("[y, v] = datasample([5; 6], 2); v = [size(y), size(v)];", [2, 1, 1, 2]),
+        ("v = [randsample('ab', 1), datasample('ab', 2)];", "bba"),
+        ("c = cvpartition(9, 'KFold', 3); v = [sum(c.test(1)), sum(training(c, 2))];", [3, 6]),
         (
             "v = evalclusters([0; 1; 8; 9], @(X, k) 1 + (X > 4), 'sil', 'KList', 2).OptimalK;",
             2,
@@ -90,18 +94,17 @@ def test_a_line_gives_matlabs_value(run_m, code, expected):
     [
         ("T = readtable('a.csv');", "no function or variable 'readtable'.*workspace.mat"),
         ("y = (2 +;", "cannot read this line"),
-        ('y = "k = " + 2;', "no strings"),
+        ('y = "k = " + (1:2);', "no arrays of strings"),
+        ("[a, b] = sgolayfilt(1);", "no function or variable 'sgolayfilt'"),
+        ("alpha = 1:2; y = alpha(3);", "out of bound"),
         ('names = ["a", "b"];', "no strings"),
         ('s.name = "ab"; n = numel(s.name(1));', "no strings"),
-        ("rand('seed', 1);", "legacy generator"),
-        ("y = random('Normal', 0, 1);", "random draws"),
+        ("rand('seed', 1); randn;", "legacy generator"),
         ("y = rande(2);", "rande draws"),
         ("y = sprand(3, 3, 0.5);", "sprand draws"),
-        ("y = datasample(1:9, 2);", "datasample draws"),
-        ("c = cvpartition(10, 'KFold', 2);", "cvpartition draws"),
-        ("try, y = gamrnd(1, 1); catch, y = 0; end", "gamrnd draws"),
-        ("try, y = gamrnd(1, 1); end", "gamrnd draws"),
-        ("plot(gamrnd(1, 1, 3, 1));", "gamrnd draws"),
+        ("try, y = rande(1); catch, y = 0; end", "rande draws"),
+        ("try, y = rande(1); end", "rande draws"),
+        ("plot(sprand(3, 3, 0.5));", "sprand draws"),
         ("gm = gmdistribution(0, 1); gm.mu = 2;", "read-only property 'mu'"),
         ("load absent", "no file 'absent'"),
         ("k = input('k? ');", "waits for input"),
@@ -138,6 +141,57 @@ def test_files_in_other_folders_are_adapted_too(run_m):
     script = "addpath(genpath('lib')); run('lib/go.m'); f = @total; a = f(eye(2)); rmpath lib"
     found = run_m(script, **files)
     assert (found["a"], found["b"]) == (2.3, 2.5)
+
+
+def test_a_variable_from_elsewhere_hides_a_function(run_m, capsys):
+    script = "settings_; counts = zeros(1, 2);\nfor k = 1:2, counts(k) = alpha(k) * cov(1, k); end"
+    found = run_m(script + "\nalpha(2)", settings_="alpha = [0.25 0.5]; cov = [8 6];")
+    assert found["counts"].tolist() == [2, 3] and "0.5000" in capsys.readouterr().out
+
+
+def test_a_variable_hides_a_function_only_in_its_own_workspace(run_m):
+    assert run_m("v = size(cov(1:3, 1:3));\nfunction f(cov)\nend")["v"].tolist() == [2, 2]
+
+
+def test_files_with_the_name_of_a_method_are_adapted_and_leave_the_method_alone(run_m):
+    files = {
+        "fit": "function y = fit(x)\ny = sum(x, 'all');",
+        "pdf": "function y = pdf(x)\ny = round(x, 1);",
+        "test": "held = sum(test(cvpartition(10, 'HoldOut', 3)), 'all');",
+    }
+    found = run_m(
+        "test; v = [fit(eye(2)), pdf(0.26), pdf(gmdistribution(0, 1), 0), held];", **files
+    )
+    assert np.allclose(found["v"], [2, 0.3, (2 * np.pi) ** -0.5, 3])
+
+
+def test_a_users_function_that_turns_up_later_wins(run_m):
+    files = {f"late/{n}": f"function y = {n}(varargin)\ny = 7;" for n in ("median", "image")}
+    script = "addpath late; v = zeros(1, 2); v(1) = median(uint8(1)); v(2) = image(1); rmpath late"
+    assert run_m(script, **files)["v"].tolist() == [7, 7]
+
+
+def test_local_private_and_anonymous_functions_can_use_objects(run_m):
+    body = "p = inputParser; p.addOptional('a', 1); p.parse(2); y = p.Results.a;"
+    files = {
+        "outer": "function y = outer()\ny = inner();",
+        "private/inner": f"function y = inner()\n{body}",
+        "looks": "function y = looks(m)\ny = cellfun(@(key) m(key), {'a'});",
+        "named": "function y = named(x)\nf = @(n) numel(n); y = f(inputname(1));",
+    }
+    script = "abc = containers.Map('a', 5); v = [local(), outer(), looks(abc), named(abc)];"
+    found = run_m(f"{script}\nfunction y = local()\n{body}\nend", **files)
+    assert found["v"].tolist() == [2, 2, 5, 3]
+
+
+def test_sparse_matrices_and_handles_are_saved(run_m):
+    with pytest.warns(gmm.GMMWarning, match="loaded from its text"):
+        found = run_m("""
+            s.f = @(x) 2 * x; s.A = sparse([1 1e5], [2 1e5], [3 4]); s.none = sparse(2, 3) > 0;
+            save s s; clear; load s
+            v = [s.f(4), issparse(s.A), full(s.A(1, 2)), size(s.A), islogical(s.none)]; clear s
+        """)
+    assert found["v"].tolist() == [8, 1, 3, 1e5, 1e5, 1] and gmm.load("s.mat")["s"]["A"].nnz == 2
 
 
 def test_a_users_own_kmeans_wins(run_m):
@@ -180,7 +234,8 @@ def test_warnings_and_errors_have_matlabs_identifiers(run_m, capsys):
         ("try, fitcsvm(1, 2); catch, end", "'catch' took an error.*fitcsvm"),
         ("parfor i = 1:2, x(i) = rand; end", "parfor runs as for"),
         ("h = histogram(1:3); n = h.Values(2) + 1;", "Values comes from a figure"),
-        ('title("k = " + 2)', "left out"),
+        ('legend("k = " + (1:2))', "left out"),
+        ("h = plot(1); c = h.Color;", "Color comes from a figure"),
         ("saveas(gcf, 'a.png');", "not saved"),
     ],
 )
@@ -195,7 +250,7 @@ def test_plots_and_handles_never_stop_the_numbers(run_m):
         h = plot(1:3); h.LineWidth = 2; ax = gca; ax.XAxis.FontSize = 9; ax.Position(3) = 0.5;
         lines_ = zeros(1, 2); more = [];
         for j = 1:2, lines_(j) = plot(j); more(end + 1) = xline(j); more = [more, h]; end
-        set(lines_(2), 'Color', 'r'); lines_(1).Color = h.Color; legend(lines_, {'a', 'b'});
+        set(lines_(2), 'Color', 'r'); lines_(1).Color = 'b'; legend(lines_, {'a', 'b'});
         g = gscatter(1:3, 1:3, 1:3); g(3).Marker = 'o'; delete(g(1)); if ishold, hold('off') end
         t = tiledlayout(2, 2); t.TileSpacing = 'compact'; nexttile; hist(1:9); colours = jet;
         ezcontour(@(x, y) pdf(gm, [x y]), [-1 1], [-1 1]); colormap(parula); axis equal
@@ -249,3 +304,5 @@ def test_any_name_encoding_and_line_ending(octave):
     path.parent.mkdir()
     path.write_bytes("% 高斯混合模型\r\nv = [1 ...\r\n 2]; % 均值\r\n".encode("gbk"))
     assert octave.run(path)["v"].tolist() == [[1, 2]]
+    path.write_bytes("% 根据模式选择\nv = strcmp('训练', '测试');".encode("gbk"))
+    assert not octave.run(path)["v"]

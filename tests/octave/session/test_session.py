@@ -1,5 +1,6 @@
 """Values, calls and processes."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -79,6 +80,24 @@ def test_an_error_has_its_place_and_identifier_and_the_session_goes_on(octave):
 def test_every_function_with_matlabs_name_is_served():
     toolbox = {name for name in gmm.__all__ if ".toolbox." in getattr(gmm, name).__module__}
     assert toolbox - SERVED.keys() == {"gmm_gen", "icdf"}  # Of a mixture, MATLAB has neither.
+
+
+def test_models_that_a_script_drops_are_freed(run_m):
+    def models():
+        return sum(isinstance(value, gmm.gmdistribution) for value in gc.get_objects())
+
+    before = models()
+    found = run_m("for i = 1:50, gm = gmdistribution(i, 1); if i == 7, kept = {gm}; end, end")
+    assert (found["gm"].mu, found["kept"][0].mu) == (50, 7)
+    gc.collect()
+    assert models() <= before + 2
+
+
+@pytest.mark.parametrize("turn", [1, 2])
+def test_a_test_that_ends_octave_leaves_the_next_one_a_session(octave, turn):
+    assert octave.call("plus", turn, 1) == turn + 1
+    with pytest.raises(gmm.GMMError, match="exit has ended"):
+        octave.call("exit", nargout=0)
 
 
 def test_no_port_is_opened(octave):

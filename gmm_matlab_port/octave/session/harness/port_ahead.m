@@ -5,29 +5,27 @@ function values = port_ahead(name, sizes)
 
 persistent preview = [];  % As from RandStream.preview, with a column for each place.
 persistent place = 1;
-persistent calls = '';
+persistent calls = {};  % At the place where each began.
 persistent streak = 0;  % How many calls have followed each other, with no other exchange between.
-persistent callers = {fullfile(getenv('GMM_PORT_FOLDER'), 'sources'), getenv('GMM_PORT_HARNESS')};
+persistent sources = fullfile(getenv('GMM_PORT_FOLDER'), 'sources');
 if nargin == 0
     mlock();
-    values = calls;
-    calls = '';
+    values = ['', calls{:}];
+    calls = {};
     preview = [];
     place = 1;
     streak = 0;
     return
 end
 
-frames = dbstack(3);  % From the caller of rand or randn.
+frame = dbstack(2)(1);  % The caller of rand or randn.
 count = prod(sizes);
 % Python decides whether one of Octave's own functions may draw.
-may_draw = strncmp(frames(1).file, callers{1}, numel(callers{1})) ...
-    || strncmp(frames(1).file, callers{2}, numel(callers{2}));
-if ~may_draw || count > 16
+if count > 16 || ~strncmp(frame.file, sources, numel(sources))
     values = [];
     return
 end
-kind = 1 + (numel(name) > 4);
+kind = numel(name) - 3;
 values = zeros(sizes);
 next = place;
 for entry = 1:count
@@ -44,7 +42,7 @@ for entry = 1:count
     values(entry) = preview(kind, next);
     next += preview(kind + 2, next);
 end
+calls{place} = sprintf('\f%s %d\n%d %s\n', name, count, frame.line, frame.file);
 place = next;
 streak++;
-calls = [calls, sprintf('\f%s %d\n', name, count), port_stack(frames)];
 end

@@ -8,6 +8,9 @@ if strcmp(name, 'get') && isnumeric(varargin{1}) && isequal(varargin{1}, 0)
     % The root needs no graphics, and Octave's own jet, lines and others ask it for defaults.
     varargout = {builtin('get', varargin{:})};
     return
+elseif strcmp(name, 'get') && strcmp(mode, 'none') && strcmpi(varargin{end}, 'ColorOrder')
+    varargout = {builtin('get', 0, 'DefaultAxesColorOrder')};
+    return
 elseif strcmp(mode, 'record')
     port_call('drawn', name, varargin{:});
 elseif strcmp(mode, 'draw')
@@ -58,7 +61,7 @@ end
 function value = property(name, outputs)
 parts = '^(.Axis|.Label|Title|Subtitle|Parent|Children|Legend|Label|Annotation|Current(Axes|Figure))$';
 is_part = ischar(name) && ~isempty(regexpi(name, parts, 'once'));
-if is_part
+if is_part || strcmp(name, 'cdata')
     value = port_handle([outputs, {NaN}]{1});
 elseif ~isempty(outputs)
     value = outputs{1};
@@ -76,7 +79,7 @@ if ~ischar(name)
 end
 port_call('notice', sprintf('%s comes from a figure that was not drawn, so it is NaN here.', name));
 if ~isempty(regexpi(name, 'color', 'once'))
-    value = NaN(1 + 255 * ~isempty(regexpi(name, 'order|map', 'once')), 3);
+    value = NaN(1 + 255 * ~isempty(regexpi(name, 'map', 'once')), 3);
     if port_store('is_varied')
         value(:) = 1 / 3;
     end

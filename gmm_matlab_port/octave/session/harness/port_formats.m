@@ -2,9 +2,8 @@ function inputs = port_formats(inputs)
 %PORT_FORMATS Give the format in INPUTS{1} a %e where %d or %s meets a fraction, as MATLAB does.
 
 values = inputs(2:end);
-is_text = cellfun('ischar', values);
 has_fraction = false;
-for value = values(cellfun(@isfloat, values))
+for value = values(cellfun('isclass', values, 'double') | cellfun('isclass', values, 'single'))
     has_fraction = has_fraction || any(mod(real(value{1}(:)), 1) > 0);
 end
 if ~has_fraction || ~ischar(inputs{1}) || any(inputs{1} == '*')
@@ -17,6 +16,7 @@ letters = letters(letters ~= '%');
 if ~any(ismember(letters, 'diuoxXcs'))
     return
 end
+is_text = cellfun('ischar', values);
 % A text, and an empty array, use one conversion each.
 values(is_text | cellfun('isempty', values)) = {0};
 sizes = cellfun('numel', values);

@@ -3,13 +3,17 @@ function varargout = port_reduction(name, X, varargin)
 %   The dimensions become one long first dimension, and the arithmetic stays Octave's.
 
 is_extreme = any(strcmp(name, {'max', 'min'}));
-if any(strcmp(varargin, 'omitnan')) && ~is_extreme
+omits = any(strcmp(varargin, 'omitnan'));
+if omits && ~is_extreme
     X(isnan(X)) = strcmp(name, 'prod');
 end
 options = varargin(~strcmp(varargin, 'omitnan') & ~(strcmp(varargin, 'includenan') & ~is_extreme));
-if is_extreme && numel(options) == 2 && isempty(options{1}) && isempty(options{2}) ...
-        || is_extreme && isscalar(options) && isempty(options{1}) && nargin > 3
+if is_extreme && omits && isscalar(options) && isempty(options{1})
     options = {};
+elseif any(strcmp(options, 'reverse'))
+    along = [options(~cellfun('ischar', options)), {port_first_axis(X)}]{1};
+    varargout = {flip(feval(name, flip(X, along), along), along)};
+    return
 end
 place = 1 + is_extreme;
 shape = [];

@@ -4,8 +4,8 @@ function varargout = NAME(varargin)
 if nargin > 0 && isobject(varargin{1}) && all(ismember({'port_number', 'NAME'}, methods(varargin{1})))
     [varargout{1:nargout}] = port_call([class(varargin{1}), '.NAME'], varargin{:});
 elseif IS_FUNCTION
-    [varargout{1:nargout}] = port_own_NAME(varargin{:});
+    [varargout{1:nargout}] = COPY(varargin{:});
 else
-    evalin('caller', 'port_own_NAME;');
+    evalin('caller', 'COPY;');
 end
 end

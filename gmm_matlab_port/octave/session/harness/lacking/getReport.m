@@ -1,0 +1,5 @@
+function text = getReport(failure, varargin)
+%GETREPORT The text of an error.
+
+text = failure.message;
+end
