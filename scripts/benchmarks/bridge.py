@@ -1,15 +1,28 @@
 """The cost of a call between Python and Octave, beside oct2py's."""
 
 import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from gmm_matlab_port.octave import Octave
 from gmm_matlab_port.octave.session.channel import find_octave
+from gmm_matlab_port.octave.session.draws import Record
 
 from .timing import header, race, require_agreement, row
 
 _CALLS_IN_A_LOOP = 500
+_POINTS = 5000
+_DENSITIES = f"""
+X = reshape(sin(1:{2 * _POINTS}), [], 2); p = zeros({_POINTS}, 1);
+for i = 1:{_POINTS}, p(i) = mvnpdf(X(i, :), [0.5 0], [2 1; 1 3]); end
+"""
+_DRAWS = f"""
+x = zeros({_POINTS}, 1);
+for i = 1:{_POINTS}, x(i) = rand{{0}}; x(i) = x(i) + randn{{0}}; end
+"""
 
 
 def bridge() -> None:
@@ -18,7 +31,7 @@ def bridge() -> None:
     import oct2py
 
     X = np.random.default_rng(0).standard_normal((1_000_000, 3))
-    loop = f"for i = 1:{_CALLS_IN_A_LOOP}, rand(); end"
+    loop = f"for i = 1:{_CALLS_IN_A_LOOP}, randi(9); end"
     with tempfile.TemporaryDirectory() as folder, Octave(folder) as octave, oct2py.octave as peer:
         theirs, ours, served, their_matrix, our_matrix = race(
             lambda: peer.feval("abs", -2.0),
@@ -32,7 +45,7 @@ def bridge() -> None:
     header("Call", "Bridge (ms)", "oct2py (ms)", "oct2py / bridge")
     for what, seconds, peer_seconds in (
         ("a scalar, from Python to Octave", ours[0], theirs[0]),
-        ("`rand`, from Octave to Python", served[0] / _CALLS_IN_A_LOOP, theirs[0]),
+        ("`randi`, from Octave to Python", served[0] / _CALLS_IN_A_LOOP, theirs[0]),
         ("1,000,000-by-3, there and back", our_matrix[0], their_matrix[0]),
     ):
         row(
@@ -41,3 +54,40 @@ def bridge() -> None:
             f"{1e3 * peer_seconds:.3g}",
             f"{peer_seconds / seconds:.1f}",
         )
+    _loops()
+
+
+def _loops() -> None:
+    """Print the time of scripts that call once for each point, under `run` and `compare`."""
+    import oct2py
+
+    # A size that is given as a vector goes to Python each time, and a call without one does not.
+    texts = {"densities": _DENSITIES, "draws": _DRAWS.format(""), "slow": _DRAWS.format("([1 1])")}
+    with tempfile.TemporaryDirectory() as folder, Octave(folder) as octave, oct2py.Oct2Py() as peer:
+        for name, text in texts.items():
+            Path(folder, f"{name}.m").write_text(text)
+        peer.eval("warning('off', 'all'); pkg load statistics")
+
+        def run(name: str, is_recorded: bool = False) -> Callable[[], Any]:
+            path = Path(folder, f"{name}.m")
+            return lambda: octave.run(path, seed=0, draws=Record() if is_recorded else None)
+
+        plain, densities, slow, draws, slow_recorded, recorded = race(
+            lambda: peer.eval(_DENSITIES),
+            run("densities"),
+            run("slow"),
+            run("draws"),
+            run("slow", True),
+            run("draws", True),
+            rounds=2,
+        )
+        require_agreement("The density", densities[1]["p"], peer.pull("p"), 1e-15)
+    require_agreement("A draw", draws[1]["x"], slow[1]["x"], 0)
+    print()
+    header("For each point", "Ours (ms)", "Peer", "Peer / ours")
+    for what, ours, peer_name, theirs in (
+        ("`mvnpdf`", densities, "plain Octave", plain),
+        ("`rand` and `randn`, under `run`", draws, "an exchange for each call", slow),
+        ("the same, with the record of `compare`", recorded, "the same", slow_recorded),
+    ):
+        row(what, f"{1e3 * ours[0] / _POINTS:.3g}", peer_name, f"{theirs[0] / ours[0]:.1f}")

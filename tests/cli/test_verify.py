@@ -88,4 +88,10 @@ def test_the_exported_script_runs_under_octave(run):
     verdicts = [line for line in out.splitlines() if line.startswith(("PASS  ", "FAIL  "))]
     assert f"of {len(verdicts)} rules hold" in out and "parse error" not in out
     assert "PASS  kmeans: EmptyAction 'error'" in verdicts
-    assert any(line.startswith("FAIL  randperm(n, k): k = n: got [") for line in verdicts)
+    assert any(line.startswith("FAIL  randperm: k = n: got [") for line in verdicts)
+
+
+def test_the_exported_script_holds_the_ports_own_values(run):
+    run("verify --export out")
+    out = run("run out/gmm_port_rules.m").out
+    assert "FAIL" not in out and f"{out.count('PASS')} rules hold" in out

@@ -27,6 +27,12 @@ def octave(sessions):
 
 
 @pytest.fixture
+def needs_statistics(octave):
+    if not octave.call("exist", "linkage"):
+        pytest.skip("needs Octave's statistics package")
+
+
+@pytest.fixture
 def run_m(octave):
     """Write script.m and any other files, run it, and return its variables."""
 

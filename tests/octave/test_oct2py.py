@@ -40,7 +40,7 @@ def plain_octave(folder, home):
     for name, body in STAND_INS.items():
         (home / f"{name}.m").write_text(f"function varargout = {name}(varargin)\n{body}\nend\n")
     with oct2py.Oct2Py(timeout=120, backend="disable") as octave:
-        octave.eval("warning('off', 'all'); pkg load statistics")
+        octave.eval("warning('off', 'all'); try, pkg load statistics; end")
         octave.eval("global plotted legends normals clusters")
         for path in (home, OWN_FILES, folder):
             octave.addpath(path.as_posix())

@@ -28,15 +28,15 @@ def verify(
       gmm-port verify --matlab-dir ~/coursework/em
       gmm-port verify --export for_matlab
     """
-    from ...octave.verify import comparison, program, rules
+    from ...octave.verify import comparison, program
 
     if export is not None:
         if matlab_dir is not None:
             raise GMMError("--export makes no use of --matlab-dir. Give one of them.")
         export.mkdir(parents=True, exist_ok=True)
-        with drafts([export / rules.SCRIPT_NAME], []) as [draft]:
-            draft.write_text(rules.script(), encoding="ascii")
-        note(f"In MATLAB, change to that folder and run {Path(rules.SCRIPT_NAME).stem}.")
+        with drafts([export / program.RULES.name], []) as [draft]:
+            draft.write_bytes(program.RULES.read_bytes())
+        note(f"In MATLAB, change to that folder and run {program.RULES.stem}.")
         return
 
     present, failed = program.functions_in(matlab_dir), []

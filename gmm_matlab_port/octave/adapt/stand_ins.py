@@ -37,9 +37,9 @@ _GIVE_HANDLES = """
     swarmchart text tiledlayout title trimesh trisurf uicontrol uistack waitbar waterfall
     xlabel xline xtickangle xtickformat xticklabels ylabel yline ytickangle ytickformat yticklabels
     yyaxis zlabel zoom gobjects graphics_toolkit frame2im getframe movie VideoWriter writeVideo
-    bar3h binscatter camorbit camproj camzoom comet comet3 compass datatip ezpolar fimplicit3 geoplot
-    gtext helpdlg meshz msgbox orient pan pareto pie3 polarhistogram polarscatter probplot
-    refresh ribbon rotate scatterhistogram spy stackedplot triplot uiwait viscircles warndlg whitebg
+    bar3h binscatter camorbit camproj camzoom comet comet3 compass datatip ezpolar fimplicit3 gtext
+    geoplot helpdlg meshz msgbox orient pan pareto pie3 polarhistogram polarscatter probplot refresh
+    ribbon rotate scatterhistogram spy stackedplot triplot uiwait viscircles warndlg whitebg
     zticklabels
 """
 _GIVE_NUMBERS = """
@@ -72,8 +72,10 @@ _OBJECT_METHODS = {
 }
 _BODIES = {
     **{name: _PASS_ON for name in (*SERVED, *OTHER_GENERATORS) if name not in _NO_FUNCTION},
-    **dict.fromkeys(("rmpath", "cd"), _THEN_LOOK_FOR_FILES),
-    "addpath": "varargin = port_absolute(varargin);\n" + _THEN_LOOK_FOR_FILES,
+    "cd": _THEN_LOOK_FOR_FILES,
+    **dict.fromkeys(
+        ("addpath", "rmpath"), "varargin = port_absolute(varargin);\n" + _THEN_LOOK_FOR_FILES
+    ),
     **dict.fromkeys(("exit", "quit"), "port_call('exit', varargin{:});"),
     # These would wait, clear the user's terminal, or put Octave's functions back in front.
     **dict.fromkeys(("pause", "clc", "home", "restoredefaultpath"), ""),
@@ -86,7 +88,6 @@ _BODIES = {
     ),
     **dict.fromkeys(("parula", "sky"), "varargout = {viridis([varargin, {256}]{1})};"),
     **dict.fromkeys(("mfilename", "which"), _OUTPUTS + "port_own_file('NAME', varargin{:});"),
-    "readmatrix": "varargin(1) = port_absolute(varargin(1));\n" + _PASS_ON,
 }
 # What `harness/port_watched.m` reports on, in a session that is watched.
 _WATCHED = """

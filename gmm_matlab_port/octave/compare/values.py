@@ -11,6 +11,7 @@ import numpy as np
 from ...arguments.arrays import is_pandas
 from ...files.mat.values import FunctionText, is_sparse
 from ...toolbox.gmdistribution import gmdistribution
+from ...toolbox.random.cvpartition import cvpartition
 from ...toolbox.random.rng import RandStream
 from ..session.scratch import without_mirror
 from ..session.wire import Reference
@@ -47,6 +48,8 @@ def comparable(value: Any, depth: int = 0) -> Any:
         value = {name: getattr(value, name) for name in fields}
     elif isinstance(value, RandStream):
         value = {"Seed": value.Seed, "State": value.State}
+    elif isinstance(value, cvpartition):
+        value = {"Type": value.Type, "folds": value.folds}
     elif isinstance(value, SimpleNamespace):
         value = vars(value)
     elif isinstance(value, tuple) and hasattr(value, "_asdict"):

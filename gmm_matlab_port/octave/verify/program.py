@@ -16,6 +16,8 @@ from ..session.child import DEFAULT_SECONDS
 from ..session.scratch import Scratch
 from ..session.session import Octave
 
+RULES = Path(__file__).with_name("gmm_port_rules.m")
+"""The script that checks the inferred rules, for whoever has MATLAB."""
 FUNCTIONS = (
     "Generate_Sample",
     "Init_Kmeans",

@@ -50,7 +50,7 @@ def test(c: "cvpartition", i: Any = None) -> Flags:
     if max(sets, default=0) > c.NumTestSets or (i is None and c.NumTestSets > 1):
         raise GMMError(f"Say which test set is meant, with a number from 1 to {c.NumTestSets}.")
     require_memory(len(sets) * c.N // 8, "These sets")
-    return c._folds == sets[0] if len(sets) == 1 else np.equal.outer(sets, c._folds).T
+    return c.folds == sets[0] if len(sets) == 1 else np.equal.outer(sets, c.folds).T
 
 
 vars(test)["__test__"] = False  # Or pytest would collect it from every file that imports it.
@@ -108,6 +108,8 @@ class cvpartition:
     Type : {'kfold', 'holdout', 'leaveout', 'resubstitution'}
     NumObservations, NumTestSets : int
     TrainSize, TestSize : (NumTestSets,) ndarray of int, or int if there is one set
+    folds : (n,) ndarray of int
+        The test set of each row, or 0. MATLAB does not have this.
 
     See Also
     --------
@@ -168,8 +170,8 @@ class cvpartition:
         elif k > 1 and self._classes is not None:
             order = np.argsort(self._classes + 1 + stream.uniforms(n), kind="stable")
             folds[order] += np.arange(1, n + 1) % k
-        self._folds = np.zeros(self.NumObservations, np.int64)
-        self._folds[self._is_used] = folds
+        self.folds = np.zeros(self.NumObservations, np.int64)
+        self.folds[self._is_used] = folds
         sizes = np.bincount(folds, minlength=k + 1)[1:]
         self.TestSize = sizes if k > 1 else int(sizes[0])
         self.TrainSize = n if self.Type == "resubstitution" else n - self.TestSize

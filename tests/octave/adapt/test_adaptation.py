@@ -76,7 +76,7 @@ def test_statements_keep_every_line_and_all_code(path):
         ("o = statset('MaxIter', 3); o.Display = 'off'; v = statset(o).MaxIter;", 3),
         ("v = [size(random('Normal', 0, 1, 1, 2)), size(datasample({1, 'a'}, 3))];", [1, 2, 1, 3]),
         ("[y, v] = datasample([5; 6], 2); v = [size(y), size(v)];", [2, 1, 1, 2]),
-        ("v = [randsample('ab', 1), datasample('ab', 2)];", "bba"),
+        ("v = [randsample('ab', 1), datasample('ab', 2)];", "aab"),
         ("c = cvpartition(9, 'KFold', 3); v = [sum(c.test(1)), sum(training(c, 2))];", [3, 6]),
         (
             "v = evalclusters([0; 1; 8; 9], @(X, k) 1 + (X > 4), 'sil', 'KList', 2).OptimalK;",

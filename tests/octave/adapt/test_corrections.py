@@ -20,12 +20,6 @@ NAN = np.nan
 PRIMES = "[2 3 5 7 11 13 17 19 23 29]"
 
 
-@pytest.fixture
-def needs_statistics(octave):
-    if not octave.call("exist", "linkage"):
-        pytest.skip("needs Octave's statistics package")
-
-
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
@@ -102,9 +96,16 @@ def test_a_rank_deficient_system_has_the_basic_solution(run_m, capsys):
 
 
 def test_pdist2_agrees_with_scipy(run_m):
-    names = (
-        "euclidean cityblock cosine correlation minkowski seuclidean mahalanobis hamming".split()
-    )
+    names = [
+        "euclidean",
+        "cityblock",
+        "cosine",
+        "correlation",
+        "minkowski",
+        "seuclidean",
+        "mahalanobis",
+        "hamming",
+    ]
     calls = ", ".join(f"pdist2(X, Y, '{n}')" for n in (*names, "squaredeuclidean", "chebychev"))
     found = run_m(f"X = randn(9, 3); Y = randn(4, 3); D = {{{calls}}};")
     X, Y = found["X"], found["Y"]

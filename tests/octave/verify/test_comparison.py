@@ -53,7 +53,7 @@ def test_an_altered_file_is_caught(needs_octave, function, old, new, caught):
     assert verdict.worst.what.startswith(caught)
 
 
-def test_the_files_run_on_octaves_own_draws_and_graphics(needs_octave):
+def test_the_files_run_on_octaves_own_draws_and_graphics(needs_statistics):
     script = f"""
         warning('off', 'all'); addpath('{reference_folder().as_posix()}');
         X = Generate_Sample([0 0 0; 9 9 9], cat(3, eye(3), eye(3)), 101, [0.5 0.5]);
@@ -68,7 +68,7 @@ def test_the_files_run_on_octaves_own_draws_and_graphics(needs_octave):
     assert "all is well" in done.stdout, done.stderr
 
 
-def test_a_saved_model_has_the_same_pdf_and_posterior_in_octaves_own_package(needs_octave):
+def test_a_saved_model_has_the_same_pdf_and_posterior_in_octaves_own_package(needs_statistics):
     sizes = [(1, 1), (1, 3), (3, 1), (2, 3), (3, 3)]
     models = [random_model(k, d, model) for k, d in sizes for model in MODELS]
     samples = [gm.random(6) for gm in models]
