@@ -176,6 +176,14 @@ def test_a_two_valued_image_keeps_its_class(run_m, mode, name, kind, top):
     assert (found["kind"], found["A"].max(), found["channels"]) == (kind, top, len(mode))
 
 
+@pytest.mark.parametrize("method", ["bicubic", "bilinear", "nearest"])
+def test_imresize_agrees_with_pillow_away_from_the_edges(run_m, method):
+    found = run_m(f"A = rand(24, 16, 2); B = imresize(A, [12 32], '{method}');")
+    page = Image.fromarray(found["A"][..., 1].astype(np.float32))
+    expected = np.array(page.resize((32, 12), Image.Resampling[method.upper()]))
+    assert_allclose(found["B"][2:-2, 4:-4, 1], expected[2:-2, 4:-4], atol=1e-6)
+
+
 @pytest.mark.filterwarnings("ignore::gmm_matlab_port.GMMWarning")
 def test_xlsread_gives_the_block_of_numbers(run_m):
     import pandas as pd
