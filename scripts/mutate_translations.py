@@ -102,6 +102,8 @@ def _numbers(text: str) -> list[float]:
 def _flat(value: Any, helpers: list[str]) -> list[Any]:
     if isinstance(value, gmm.gmdistribution):
         value = [value.mu, value.Sigma, value.ComponentProportion]
+    elif isinstance(value, gmm.cvpartition):
+        value = value.folds
     elif dataclasses.is_dataclass(value):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if isinstance(value, dict):
