@@ -36,6 +36,7 @@ EXAMPLES = ROOT / "examples" / "migration"
 # Python's variables in the examples that hold no result: those of loops, and steps on the way.
 HELPERS = {
     "choose_k": ["j", "k"],
+    "gibbs_sampler": ["sweep", "c", "i"],
     "handwritten_em": ["i", "c", "step", "loglik"],
     "model_per_class": ["c", "rows", "model"],
     "score_new_rows": ["row"],
@@ -101,6 +102,8 @@ def _numbers(text: str) -> list[float]:
 def _flat(value: Any, helpers: list[str]) -> list[Any]:
     if isinstance(value, gmm.gmdistribution):
         value = [value.mu, value.Sigma, value.ComponentProportion]
+    elif isinstance(value, gmm.cvpartition):
+        value = value.folds
     elif dataclasses.is_dataclass(value):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if isinstance(value, dict):

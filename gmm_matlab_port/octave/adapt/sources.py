@@ -1,11 +1,13 @@
 """The user's .m files: which of them a run can reach, and where their adapted copies are."""
 
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from .adaptation import Adapted, adapted
 from .served import METHODS
+from .stand_ins import fill, write_private_stand_ins
 
 _METHOD_NAMES = {name for names in METHODS.values() for name in names}
 
@@ -19,6 +21,23 @@ class Copy(NamedTuple):
     words: set[str]
 
 
+def _placed(name: str, home: Path, file: Adapted, has_private: bool) -> Path:
+    """Return where a copy goes, such that Octave finds it before the original.
+
+    Only a class's constructor comes before the working folder. But it also comes before methods,
+    and its anonymous and private functions cannot use objects such as a containers.Map. There the
+    constructor only leads to the copy, unless that must see its true caller.
+    """
+    constructor = home / f"@{name}" / f"{name}.m"
+    is_simple = not (has_private or re.search(r"@\s*\(", file.text))
+    sees_caller = file.words & {"assignin", "evalin", "inputname"}
+    if file.is_function and name not in _METHOD_NAMES and (is_simple or sees_caller):
+        return constructor
+    copy = f"{name}__{home.name.removeprefix('file')}"
+    fill("door", constructor, IS_FUNCTION=int(file.is_function), COPY=copy, NAME=name)
+    return home / f"{copy}.m"
+
+
 class Sources:
     """Adapted copies of the user's files, under `folder`."""
 
@@ -26,6 +45,7 @@ class Sources:
         self._folder = folder
         self._copies: dict[tuple[Path, int, bool], Copy] = {}
         self._originals: dict[Path, Path] = {}
+        self.unchecked: Collection[str] = ()
 
     def original(self, file: str) -> Path:
         """Return the user's file for one that Octave names."""
@@ -40,40 +60,38 @@ class Sources:
     def copy_of(self, path: Path, functions: Collection[str], is_entry: bool = False) -> Copy:
         """Return a file's adapted copy, with the private functions that it needs beside it."""
         key = (path, path.stat().st_mtime_ns, is_entry)
-        if key not in self._copies:
-            home = self._folder / f"file{len(self._originals)}"
-            private = {file.stem: file for file in path.parent.glob("private/*.m")}
-            names = {*functions, *private} - {path.stem}
-            # Only a class's constructor comes before the working folder, where the original is.
-            # Nothing calls the first file by name, which may be one such as 'my script.m'.
-            stem = "port_main" if is_entry else path.stem
-            target = home / f"@{stem}" / f"{stem}.m"
-            _, is_function, _, words = self._write(path, target, home, names, is_entry)
-            while wanted := words & private.keys():
-                file = private.pop(wanted.pop())
-                words |= self._write(file, target.parent / "private" / file.name, home, names).words
-            self._copies[key] = Copy(home, target, is_function, words)
+        if key in self._copies:
+            return self._copies[key]
+        private = {file.stem: file for file in path.parent.glob("private/*.m")}
+        main = adapted(path, private, is_entry)
+        helpers: dict[Path, Adapted] = {}
+        words = set(main.words)
+        while wanted := words & private.keys() - {file.stem for file in helpers}:
+            file = private[wanted.pop()]
+            helpers[file] = adapted(file, private, False)
+            words |= helpers[file].words
+        home = self._folder / f"file{len(self._copies)}"
+        # Nothing calls the first file by its name, which may be one such as 'my script'.
+        target = home / "port_main.m" if is_entry else _placed(path.stem, home, main, bool(helpers))
+        folder = target.parent / "private"
+        folder.mkdir(parents=True)
+        calls = main.calls.union(*(result.calls for result in helpers.values()))
+        write_private_stand_ins(folder, calls - {*functions}, self.unchecked)
+        for file, result in (*helpers.items(), (path, main)):
+            texts = {folder / f"{name}.m": text for name, text in result.local_functions.items()}
+            texts[target if result is main else folder / file.name] = result.text
+            for copy, text in texts.items():
+                copy.write_text(text, "utf-8")
+                self._originals[copy] = file
+        self._copies[key] = Copy(home, target, main.is_function, words)
         return self._copies[key]
-
-    def _write(
-        self, path: Path, target: Path, home: Path, functions: set[str], is_entry: bool = False
-    ) -> Adapted:
-        result = adapted(path, functions, f"__{len(self._originals)}", is_entry)
-        local_files = {home / f"{name}.m": text for name, text in result.local_functions.items()}
-        target.parent.mkdir(parents=True, exist_ok=True)
-        for file, text in {target: result.text, **local_files}.items():
-            file.write_text(text, "utf-8")
-            self._originals[file] = path
-        return result
 
     def reachable(self, words: Iterable[str], functions: dict[str, Path]) -> dict[str, Copy]:
         """Return the copy for each function that these words lead to, directly or not."""
         found: dict[str, Copy] = {}
-        # As a constructor, a user's cluster.m would also hide the method of a model.
-        names = functions.keys() - _METHOD_NAMES
-        waiting = names & set(words)
+        waiting = functions.keys() & words
         while waiting:
             name = waiting.pop()
             found[name] = self.copy_of(functions[name], functions)
-            waiting |= (found[name].words & names) - found.keys()
+            waiting |= (functions.keys() & found[name].words) - found.keys()
         return found
