@@ -12,11 +12,12 @@ from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats
 from ..core.data.precision import grid_steps
 from ..core.data.rows import Rows, as_rows
+from ..core.fitting.em import Fit
 from ..core.fitting.m_step import MStep
 from ..core.fitting.squarem import run_squarem
 from ..core.model.mixture import Mixture, in_form
 from ..core.starts.starts import Starts
-from ..errors import CollapseError, GMMError
+from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import private_generator
 from .bootstrap import repeated, replicates, rounded, rows_behind
@@ -24,7 +25,7 @@ from .fitgmauto import fitgmauto
 from .refit import step_of
 
 # Every start gets a few iterations, and the best goes on until a cycle gains this little.
-_TRIAL_ITERATIONS, _TOLERANCE = 6, 0.01
+_TRIAL_ITERATIONS, _MOST_ITERATIONS, _TOLERANCE = 6, 10_000, 0.01
 
 
 @accepts_pairs()
@@ -107,16 +108,20 @@ def gmlrtest(
 def _statistic(values: Floats, null: Mixture, step: MStep, generator: np.random.Generator) -> float:
     """Return twice what one more component gains, or -Inf if no such fit is valid."""
     rows = as_rows(values, np.ones(len(values)))
-    smaller, trials = run_squarem(rows, null, step, _TOLERANCE), []
-    for start in _starts(rows, smaller.mixture, step, generator):
+    smaller, valid = run_squarem(rows, null, step, _TOLERANCE), list[Fit]()
+
+    def offer(start: Callable[[], Mixture], limit: int) -> None:
         with contextlib.suppress(GMMError):  # A collapse, or too few rows that differ.
-            trials.append(run_squarem(rows, start(), step, _TOLERANCE, limit=_TRIAL_ITERATIONS))
-    for trial in sorted(trials, key=lambda fit: -fit.log_likelihood):
-        with contextlib.suppress(CollapseError):
-            larger = run_squarem(rows, trial.mixture, step, _TOLERANCE)
-            if rows.n_rows * larger.mixture.weights.min() >= step.model.least_rows(rows.n_columns):
-                return max(0.0, 2 * (larger.log_likelihood - smaller.log_likelihood))
-    return -np.inf
+            fit = run_squarem(rows, start(), step, _TOLERANCE, limit=limit)
+            if rows.n_rows * fit.mixture.weights.min() >= step.model.least_rows(rows.n_columns):
+                valid.append(fit)
+
+    for start in _starts(rows, smaller.mixture, step, generator):
+        offer(start, _TRIAL_ITERATIONS)
+    if not valid:
+        return -np.inf
+    offer(lambda: max(valid, key=lambda fit: fit.log_likelihood).mixture, _MOST_ITERATIONS)
+    return max(0.0, 2 * (max(fit.log_likelihood for fit in valid) - smaller.log_likelihood))
 
 
 def _starts(
