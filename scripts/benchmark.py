@@ -18,7 +18,16 @@ for _name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
 
 def main() -> None:
     """Run the parts that the command line names."""
-    from benchmarks import bridge, calls, footprint, iteration, quality, real_data, task_quality
+    from benchmarks import (
+        bridge,
+        calls,
+        footprint,
+        iteration,
+        quality,
+        real_data,
+        results,
+        task_quality,
+    )
 
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -40,6 +49,11 @@ def main() -> None:
         "anomalies": task_quality.anomalies,
         "impute": task_quality.imputation,
         "validate": lambda: task_quality.validation(options.runs),
+        "coverage": results.coverage,
+        "level": results.level,
+        "bootstraps": results.bootstraps,
+        "classifier": results.classifier,
+        "sums": results.sums,
     }
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--sklearn-only", action="store_true", help="leave out the other peers")
