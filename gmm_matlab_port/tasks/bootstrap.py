@@ -13,6 +13,7 @@ from ..core.data.rows import Rows, as_rows, work_per_row
 from ..core.data.threads import map_in_order
 from ..core.fitting.squarem import run_squarem
 from ..core.model.mixture import Mixture
+from ..core.search.evidence import are_whole
 from ..errors import CollapseError, GMMError, warn
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import rows_for
@@ -42,6 +43,8 @@ def rows_behind(gm: gmdistribution, X: Any, Weights: Any, task: str) -> Rows:
         used &= ~np.isin(np.arange(len(values)) + 1, gm.OutlierRows)
     if not used.any():
         raise GMMError("No row of X has both a value and a weight above zero.")
+    if gm.NumObservations is None and not are_whole(weights):
+        raise GMMError(f"{task} needs the sample's size. Fit with NumObservations.")
     scale = gm.NumObservations / weights[used].sum() if gm.NumObservations else 1.0
     rows = as_rows(values[used], weights[used] * scale)
     with contextlib.suppress(CollapseError):
@@ -56,7 +59,7 @@ def rows_behind(gm: gmdistribution, X: Any, Weights: Any, task: str) -> Rows:
 
 def repeated(points: Numbers, counts: Floats, task: str) -> Numbers:
     """Return each row as many times as it was counted."""
-    if (counts != np.round(counts)).any():
+    if not are_whole(counts):
         raise GMMError(
             f"{task} takes Weights only as counts, which are whole numbers. For relative "
             "weights, judge a sample of the rows that is drawn by weight."

@@ -282,3 +282,7 @@ def test_a_histogram_in_percent_is_fitted_by_its_bins(run):
     assert "--observations" in run("fit h.csv --weights percent", status=2).err
     found = run("fit h.csv --weights percent --observations 500 --plot h.png").out
     assert "2 components" in found and "21.0" in found
+
+
+def test_intervals(run):
+    assert re.search(r"SE +Lower +Upper\n +1 +proportion", run("fit data.csv -k 2 --intervals").out)

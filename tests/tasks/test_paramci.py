@@ -95,3 +95,16 @@ def test_refusals():
         gmm.paramci(gm, X, Alpha=0.01, NumReplicates=99)
     with pytest.raises(gmm.GMMError, match="Fixed"):
         gmm.gmlrtest(X, with_record(gm, FixedMeans=(1,)))
+
+
+def test_a_curve_of_unknown_size_is_refused():
+    x = np.linspace(-4, 4, 41)
+    shares = np.exp(-x * x / 2)
+    with pytest.raises(gmm.GMMError, match="NumObservations"):
+        gmm.paramci(gmm.fitgmauto(x, 1, Weights=shares), x, Weights=shares)
+
+
+def test_what_was_fixed_has_no_error():
+    x = np.r_[gmm.randn(100, 1), 6 + gmm.randn(100, 1)]
+    table = gmm.paramci(gmm.fitgmauto(x, Fixed={"mu": [np.nan, 0]}), x, NumReplicates=99)
+    assert (table.query("Parameter == 'mu'").SE > 0).tolist() == [True, False]

@@ -20,6 +20,7 @@ from ...plots.plothistogram import plothistogram
 from ...plots.plotpairs import plotpairs
 from ...tasks.fitgmauto import fitgmauto
 from ...tasks.mergecomponents import mergecomponents
+from ...tasks.paramci import paramci
 from ...toolbox.fitgmdist import fitgmdist
 from ...toolbox.gmdistribution import gmdistribution
 from ...toolbox.random.rng import rng
@@ -81,6 +82,9 @@ def fit(
     max_iter: Annotated[int | None, typer.Option(help="With --matlab: MaxIter.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Save as .mat.")] = None,
     plot: PlotOutput = None,
+    intervals: Annotated[
+        bool, typer.Option("--intervals", help="Add standard errors and 95% intervals.")
+    ] = False,
     as_json: AsJson = False,
     force: Force = False,
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask cluster.")] = None,
@@ -109,6 +113,8 @@ def fit(
             f"fit writes a model, so {output.name} must end in .mat. For labelled rows, go on with "
             f"'gmm-port cluster model.mat {data.name} -o {output.name}'."
         )
+    if intervals and as_json:
+        raise GMMError("--intervals prints a table, and --json only the model. Choose one.")
     prepare_figure(plot)
     with (
         drafts([output and mat_path(output), plot], [data], force) as (model_draft, plot_draft),
@@ -151,6 +157,9 @@ def fit(
             labels = list(map(chosen.table.label, chosen.places))
             remarks = list(_remarks_on_clusters(gm, None if weights else chosen.values))
             text = report(gm, labels, remarks)
+        if intervals:
+            table = paramci(gm, chosen.values, Weights=frequencies, Seed=seed)
+            text += "\n\n" + table.to_string(index=False, float_format="{:.5g}".format)
     print(text)
 
 

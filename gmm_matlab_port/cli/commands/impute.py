@@ -7,7 +7,7 @@ import typer
 
 from ...errors import counted
 from ...tasks.impute import impute as impute_rows
-from ..console import FreshSeed, announced_seed, note
+from ..console import FreshSeed, Raw, announced_seed, note
 from ..learning import OtherData, Source, model_and_rows
 from ..sources import ModelVariable, Reader, reads_data
 from ..targets import Force, TableOutput, table_output
@@ -20,6 +20,7 @@ def impute(
     data: OtherData = None,
     output: TableOutput = None,
     method: Annotated[str, typer.Option(help="mean, or sample to keep the spread.")] = "mean",
+    raw: Raw = False,
     seed: FreshSeed = None,
     model_variable: ModelVariable = None,
     force: Force = False,
@@ -34,6 +35,6 @@ def impute(
     with table_output(output, [source, data], force) as write:
         gm, chosen, _ = model_and_rows(reader, source, data, model_variable)
         seed = announced_seed(seed) if "sample".startswith(method.lower()) else seed
-        filled = impute_rows(gm, chosen.values, Method=method, Seed=seed)
+        filled = impute_rows(gm, chosen.values, Method=method, Raw=raw, Seed=seed)
         note(f"Filled {counted(np.isnan(chosen.values).sum(), 'value')}.")
         write(chosen.output.with_filled(chosen.places, chosen.values, filled))

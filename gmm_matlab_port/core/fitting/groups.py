@@ -15,14 +15,7 @@ from .em import centred_sweep
 
 def group_sums(groups: Iterable[Data], model: CovarianceModel) -> Sums:
     """Return sums with one component for each group of complete rows."""
-    parts = [_sums_of_one(group, model) for group in groups]
-    return Sums(
-        0.0,
-        np.concatenate([part.counts for part in parts]),
-        np.concatenate([part.first for part in parts]),
-        np.concatenate([part.second for part in parts]),
-        np.concatenate([part.centres for part in parts]),
-    )
+    return Sums.side_by_side([_sums_of_one(group, model) for group in groups])
 
 
 def column_moments(data: Data) -> tuple[Floats, Floats]:
