@@ -57,15 +57,9 @@ def proportions_from(p: Any, k: int, name: str) -> Floats:
     return proportions if abs(total - 1) < 1e-14 else proportions / total
 
 
-def mixture_from(
-    mu: Any,
-    Sigma: Any,
-    p: Any = None,
-    model: CovarianceModel | None = None,
-    name: str = "Sigma",
-) -> Mixture:
+def mixture_from(mu: Any, Sigma: Any, p: Any, model: CovarianceModel | None = None) -> Mixture:
     """Return the mixture that MATLAB's arrays describe; by default, Sigma's shape sets its form."""
-    means, sigma = doubles_from(mu, "mu"), doubles_from(Sigma, name)
+    means, sigma = doubles_from(mu, "mu"), doubles_from(Sigma, "Sigma")
     if means.ndim < 2:
         # Three plain vectors are the means, variances and proportions of one variable.
         are_vectors = sigma.ndim < 2 and np.size(p) == means.size
@@ -74,7 +68,7 @@ def mixture_from(
     if means.ndim != 2 or means.size == 0:
         raise GMMError(f"mu is {shape_text(means.shape)}, but must have one row per component.")
     k, d = means.shape
-    stack = covariance_stack(sigma, k, d, name)
+    stack = covariance_stack(sigma, k, d)
     is_full, is_shared = stack.shape[1] == d, len(stack) == 1 and sigma.ndim < 3
     if model is None:
         model = model_named("full" if is_full else "diagonal", is_shared or len(stack) < k)
@@ -82,15 +76,15 @@ def mixture_from(
     if stack.shape != needed:
         shape = (*needed[1:], *(() if model.shared else (k,)))
         raise GMMError(
-            f"{name} is {shape_text(sigma.shape)}, but the covariance options ({model}) call "
+            f"Sigma is {shape_text(sigma.shape)}, but the covariance options ({model}) call "
             f"for {shape_text(shape)}. Change one or the other."
         )
     if model.form == "spherical" and np.ptp(stack, axis=2).any():
-        raise GMMError(f"A spherical {name} must have the same variance in every column.")
+        raise GMMError("A spherical Sigma must have the same variance in every column.")
     try:
         return Mixture.of(proportions_from(p, k, "p"), means, stack, model)
     except CollapseError as error:
         raise GMMError(
-            f"{error} Each variance in {name} must be positive, and no variable may be an exact "
+            f"{error} Each variance in Sigma must be positive, and no variable may be an exact "
             "combination of others."
         ) from None

@@ -1,6 +1,6 @@
 """`kmeans`, by MATLAB's rules."""
 
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -20,12 +20,7 @@ from .random.rng import RandStream
 from .statset import DISPLAYS, Settings, settings_from
 
 _ID = "stats:kmeans:"
-_METRICS: dict[str, Metric] = {
-    "sqeuclidean": "sqeuclidean",
-    "cityblock": "cityblock",
-    "cosine": "cosine",
-    "correlation": "cosine",
-}
+_METRICS: dict[str, Metric] = {name: name for name in get_args(Metric)} | {"correlation": "cosine"}
 _EMPTY_ACTIONS: tuple[EmptyAction, ...] = ("singleton", "drop", "error")
 _STARTS = ("plus", "sample", "uniform", "cluster")
 

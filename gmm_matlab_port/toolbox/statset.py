@@ -10,12 +10,11 @@ from ..arguments.options import choice, in_pairs, real, resolve, spellings, whol
 from ..errors import GMMError
 
 DISPLAYS = ("off", "final", "iter")
-_FIELDS = ("Display", "MaxIter", "TolFun")
+_DEFAULTS: dict[str, Any] = {"Display": "off", "MaxIter": 100, "TolFun": 1e-6}
 # In MATLAB, these would change the draws.
 _FIXED = {"UseSubstreams": False, "Streams": None}
-_KNOWN = spellings((*_FIELDS, *_FIXED, "UseParallel"))
+_KNOWN = spellings((*_DEFAULTS, *_FIXED, "UseParallel"))
 _FUNCTIONS = ("gmdistribution", "fitgmdist", "kmeans")
-_DEFAULTS: dict[str, Any] = {"Display": "off", "MaxIter": 100, "TolFun": 1e-6}
 
 
 @dataclass(slots=True)
@@ -59,11 +58,11 @@ def statset(*pairs: Any, **options: Any) -> Settings:
     while pairs and isinstance(pairs[0], Settings | Mapping):
         earlier, pairs = pairs[0], pairs[1:]
         if isinstance(earlier, Settings):
-            earlier = {name: getattr(earlier, name) for name in _FIELDS}
+            earlier = {name: getattr(earlier, name) for name in _DEFAULTS}
         given += [(name, value) for name, value in earlier.items() if _is_set(value)]
     given += [*in_pairs("statset", pairs), *options.items()]
     chosen = without_fixed("statset", resolve("statset", given, _KNOWN), _FIXED)
-    display, limit, tolerance = (v if _is_set(v) else None for v in map(chosen.get, _FIELDS))
+    display, limit, tolerance = (v if _is_set(v) else None for v in map(chosen.get, _DEFAULTS))
     return Settings(
         None if display is None else choice("Display", display, DISPLAYS),
         None if limit is None else whole("MaxIter", limit),

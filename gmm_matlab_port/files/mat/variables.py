@@ -15,7 +15,7 @@ from .decode import Elements, HoldsObject
 from .encode import Chunks, encoded, header
 from .layout import HEADER_SIZE
 from .objects import holds_objects, names_in, read_objects, require_matio, write_objects
-from .values import CharRows, stored_fields, without_int64
+from .values import CharRows, is_sparse, stored_fields, without_int64
 
 _TITLE = "MATLAB 5.0 MAT-file, written by gmm_matlab_port"
 
@@ -76,12 +76,11 @@ def read_variables(path: Path, names: Sequence[str] = ()) -> dict[str, Any]:
 
 def _read_version_4(path: Path, names: Sequence[str]) -> dict[str, Any]:
     from scipy.io import loadmat
-    from scipy.sparse import issparse
 
     def convert(value: Any) -> Any:
         if value.dtype.kind == "U":
             return "".join(value) if len(value) <= 1 else value.view(CharRows)
-        if issparse(value):
+        if is_sparse(value):
             value = value.tocsc()
         return value * 1.0 if value.dtype.kind == "c" else value.astype(float)  # It has no others.
 

@@ -21,14 +21,6 @@ class UnsupportedError(GMMError):
     """MATLAB would go on here, and Octave cannot. A script's `catch` does not hide it."""
 
 
-def _never(*_: Any) -> bool:
-    return False
-
-
-def _always(*_: Any) -> bool:
-    return True
-
-
 def _is_row(value: Any) -> bool:
     return isinstance(value, str) or (np.ndim(value) == 2 and len(value) == 1)
 
@@ -36,7 +28,7 @@ def _is_row(value: Any) -> bool:
 class Served(NamedTuple):
     """What the bridge must know of a function. `gives_row` takes an output's place, from 0."""
 
-    gives_row: Callable[[int, tuple[Any, ...]], bool] = _never
+    gives_row: Callable[[int, tuple[Any, ...]], bool] = lambda *_: False
     """Whether a vector is a row in MATLAB, for these arguments. Most are columns."""
     is_silent: bool = False
     """Whether it returns nothing unless it is asked to."""
@@ -65,8 +57,7 @@ SERVED = {
     **dict.fromkeys(("RandStream", "statset", "mvnpdf", "kstest2", "confusionmat"), Served()),
     **dict.fromkeys(("readmatrix", "silhouette", "test", "training"), Served()),
     "datasample": Served(lambda place, _: place == 1, draws=True),
-    "mnrnd": Served(_always, draws=True),
-    "randperm": Served(_always, draws=True),
+    **dict.fromkeys(("mnrnd", "randperm"), Served(lambda *_: True, draws=True)),
     "randsample": Served(_population_is_row, draws=True),
     "rng": Served(is_silent=True, draws=True),
     "pca": Served(lambda place, _: place == 5),

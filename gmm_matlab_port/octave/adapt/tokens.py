@@ -47,9 +47,8 @@ class Token:
 
 @dataclass
 class Statement:
-    """The tokens of one statement, the line of its first one, and the text that ends it."""
+    """The tokens of one statement, and the text that ends it."""
 
-    line: int
     tokens: list[Token] = field(default_factory=list)
     ending: str = ""
 
@@ -79,12 +78,12 @@ def _ends_value(token: Token) -> bool:
 def statements_of(source: str) -> list[Statement]:
     """Split a file's text. Joined again, the statements keep every line, without the comments."""
     text = "\n".join(_without_block_comments(re.sub(r"\r\n?", "\n", source))) + "\n"
-    statements, brackets = [Statement(1)], [""]
-    place, line, space = 0, 1, ""
+    statements, brackets = [Statement()], [""]
+    place, space = 0, ""
 
     def finish(ending: str) -> None:
         statements[-1].ending = ending
-        statements.append(Statement(line))
+        statements.append(Statement())
 
     while match := _TOKEN.match(text, place):
         kind, piece, tokens = str(match.lastgroup), match[0], statements[-1].tokens
@@ -92,7 +91,7 @@ def statements_of(source: str) -> list[Statement]:
         is_apart = space and brackets[-1] in ("[", "{")
         if kind == "char" and previous and _ends_value(previous) and not is_apart:
             kind, piece = "operator", "'"
-        place, line = place + len(piece), line + piece.count("\n")
+        place += len(piece)
         if kind == "comment":  # In brackets, Octave and MATLAB pass over a line of comment.
             space += "%" if brackets[-1] else ""
             continue
@@ -118,7 +117,7 @@ def statements_of(source: str) -> list[Statement]:
         is_name = len(tokens) == 1 and kind == "word" and not is_keyword
         if is_name and (command := _COMMAND.match(text, place)):
             tokens.append(Token("command", command[0]))
-            place, line = command.end(), line + command[0].count("\n")
+            place = command.end()
     return statements
 
 

@@ -37,8 +37,12 @@ def _kind(path: Path) -> int:
     return stat.S_IFMT(path.lstat().st_mode) if os.path.lexists(path) else 0
 
 
-def _time(path: Path) -> int:
-    return path.stat().st_mtime_ns if path.exists() else 0
+def mtime(path: Path) -> int:
+    """Return when a file or a folder was last changed, and 0 if that cannot be found out."""
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0
 
 
 class Scratch:
@@ -78,7 +82,7 @@ class Scratch:
                 may_copy = has_room and waiting is own and kind in (stat.S_IFREG, stat.S_IFLNK)
                 if path == script or (may_copy and size + path.lstat().st_size < _MOST_BYTES):
                     shutil.copy2(path, twin, follow_symlinks=False)
-                    self._times[twin], size = _time(twin), size + twin.lstat().st_size
+                    self._times[twin], size = mtime(twin), size + twin.lstat().st_size
                 elif has_room and kind == stat.S_IFDIR:
                     twin.mkdir()
                     waiting.append(path)
@@ -115,11 +119,11 @@ class Scratch:
         """Return the files that the script wrote, by their paths from its own folder, `home`."""
         inside = (Path(top, name) for top, _, names in os.walk(self._root) for name in names)
         before = {path: self._times.get(path) for path in inside if not path.is_symlink()}
-        before |= {path: _time(copy) for path, copy in self._backups()}
+        before |= {path: mtime(copy) for path, copy in self._backups()}
         return {
             os.path.relpath(path if self._root in path.parents else self.mirrored(path), home): path
             for path, time in sorted(before.items())
-            if path.is_file() and _time(path) != time
+            if path.is_file() and mtime(path) != time
         }
 
     def _undo(self) -> None:
@@ -131,7 +135,7 @@ class Scratch:
                 path.unlink()
             if before == stat.S_IFDIR:
                 path.mkdir(parents=True, exist_ok=True)
-            elif before and not (_time(path) == _time(copy) > 0 and filecmp.cmp(path, copy, False)):
+            elif before and not (mtime(path) == mtime(copy) > 0 and filecmp.cmp(path, copy, False)):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(copy, path, follow_symlinks=False)
 

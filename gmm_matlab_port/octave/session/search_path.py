@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..adapt.sources import Copy, Sources
 from .bridge import Bridge
+from .scratch import mtime
 
 
 class SearchPath:
@@ -24,7 +25,7 @@ class SearchPath:
 
     def reach(self, *words: str) -> None:
         """Make ready every file that these words lead to."""
-        is_stale = any(_time_of(path) != time for path, time in self._times.items())
+        is_stale = any(mtime(path) != time for path, time in self._times.items())
         if is_stale or not self._words.issuperset(words):
             self._words.update(words)
             self._update()
@@ -44,16 +45,9 @@ class SearchPath:
         for name in found.keys() | (self._homes.keys() & self._words):
             self._use(name, found.get(name))
         watched = (*self._folders, *(functions[name] for name in found))
-        self._times = {path: _time_of(path) for path in watched}
+        self._times = {path: mtime(path) for path in watched}
 
     def _use(self, name: str, copy: Copy | None) -> None:
         old, self._homes[name] = self._homes.get(name, ""), str(copy.home) if copy else ""
         if old != self._homes[name]:
             self._bridge.call("port_replace", 0, name, old, self._homes[name])
-
-
-def _time_of(path: Path) -> int:
-    try:
-        return path.stat().st_mtime_ns
-    except OSError:
-        return 0

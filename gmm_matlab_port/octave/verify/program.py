@@ -68,12 +68,8 @@ def functions_in(source: Path | None) -> tuple[str, ...]:
     return present
 
 
-class Line(NamedTuple):
-    """One plotted line."""
-
-    x: Floats
-    y: Floats
-    style: str
+Line = tuple[Floats, Floats, str]
+"""The x, the y and the style of one plotted line."""
 
 
 class Result(NamedTuple):
@@ -93,7 +89,7 @@ def _lines_of(arguments: list[Any]) -> Iterator[Line]:
         if arguments and isinstance(arguments[0], np.ndarray):
             x, y = y, arguments.pop(0).ravel()
         is_style = arguments and isinstance(arguments[0], str) and len(arguments[0]) <= 4
-        yield Line(x, y, arguments.pop(0) if is_style else "")
+        yield x, y, arguments.pop(0) if is_style else ""
 
 
 def _copy_program(source: Path, home: Path) -> None:
