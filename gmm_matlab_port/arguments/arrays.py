@@ -39,14 +39,17 @@ def is_masked(value: Any) -> bool:
     return isinstance(value._meta if is_dask(value) else value, masked)
 
 
-def numbers_from(value: Any, name: str) -> Numbers:
-    """Return real numbers in their own type. Masked and NA entries become NaN."""
+def array_from(value: Any, name: str) -> Any:
+    """Return an array of any type, or refuse rows of unequal length."""
     try:
-        array = np.asarray(value) if type(value) in _PLAIN else _array_from(value, name)
-    except GMMError:
-        raise
+        return np.asarray(value)
     except ValueError as error:
         raise GMMError(f"The rows of {name} differ in length. Pad them with NaN.") from error
+
+
+def numbers_from(value: Any, name: str) -> Numbers:
+    """Return real numbers in their own type. Masked and NA entries become NaN."""
+    array = array_from(value, name) if type(value) in _PLAIN else _unwrapped(value, name)
     if array.dtype.kind == "O" and all(
         item is None or isinstance(item, numbers.Real) for item in array.flat
     ):
@@ -61,7 +64,7 @@ def numbers_from(value: Any, name: str) -> Numbers:
     return array
 
 
-def _array_from(value: Any, name: str) -> Numbers:
+def _unwrapped(value: Any, name: str) -> Numbers:
     value = as_pandas(value)
     if is_pandas(value) or is_pandas(value, "Series"):
         return _numbers_from_pandas(value, name)
@@ -71,7 +74,7 @@ def _array_from(value: Any, name: str) -> Numbers:
         return np.where(np.ma.getmaskarray(value), np.nan, numbers_from(value.data, name))
     if hasattr(value, "toarray"):
         raise GMMError(f"{name} is a sparse matrix. Pass {name}.toarray().")
-    return value if isinstance(value, np.memmap) or is_dask(value) else np.asarray(value)
+    return value if isinstance(value, np.memmap) or is_dask(value) else array_from(value, name)
 
 
 def _numbers_from_pandas(table: Any, name: str) -> Numbers:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import matrix_from, shape_text
+from ..arguments.arrays import array_from, matrix_from, shape_text
 from ..arguments.labels import groups_from, one_based
 from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice, whole
@@ -117,9 +117,11 @@ def evalclusters(
     everything = frozen_copy(matrix_from(X))
     missing = np.asarray(np.isnan(everything).any(axis=1))
     values = everything[~missing]
+    if not len(values):
+        raise GMMError("Every row of X has a NaN. Remove the columns that have no values.")
 
     if isinstance(clust, str) or callable(clust):
-        if KList is None or np.size(KList) == 0:
+        if KList is None or array_from(KList, "KList").size == 0:
             raise GMMError("evalclusters needs KList, the numbers of clusters to try.")
         ks = np.unique([whole("Each entry of KList", k) for k in np.ravel(KList)])
         method = details["ClusteringFunction"] = (

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import require_same_row_order, shape_text, vector_from
+from ..arguments.arrays import array_from, require_same_row_order, shape_text, vector_from
 from ..arguments.axis_order import mixture_from
 from ..arguments.columns import column_indices, names_of, require_columns, require_same_columns
 from ..arguments.options import spellings
@@ -81,7 +81,7 @@ def parameter_start(
         raise GMMError("A Start of parameters needs both 'mu' and 'Sigma'.")
     for name in ("mu", "Sigma"):
         require_same_columns(X, fields[name], f"The {name} of Start")
-    mu = np.asarray(fields["mu"])
+    mu = array_from(fields["mu"], "mu")
     size = shape[0] or max(1, mu.size // shape[1]), shape[1]
     if mu.ndim < 2 and 1 in size and mu.size == max(size):
         mu = mu.reshape(size)

@@ -131,3 +131,33 @@ def test_the_demo_takes_the_legends_name_for_a_start():
     expected, _ = gmm.demo(start="random", threshold=1, plot=False)
     gmm.rng(0)
     assert_array_equal(gmm.demo(start="random1", threshold=1, plot=False)[0], expected)
+
+
+RAGGED = [[1.0, 2.0], [3.0]]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: gmm.datasample(RAGGED, 1), "rows of data differ in length"),
+        (lambda: gmm.randsample(RAGGED, 1), "rows of the population differ"),
+        (lambda: gmm.ksdensity(X, RAGGED), "rows of pts differ"),
+        (lambda: gmm.fitgmdist(X, 2, Start={"mu": RAGGED, "Sigma": [1, 1]}), "rows of mu differ"),
+        (lambda: gmm.evalclusters(X, "kmeans", "gap", KList=RAGGED), "rows of KList differ"),
+        (lambda: gmm.evalclusters(X * np.nan, LABELS, "silhouette"), "Every row of X has a NaN"),
+        (lambda: gmm.wishrnd(np.eye(2), 3, np.ones((2, 2, 2))), "D is 2-by-2-by-2"),
+        (lambda: gmm.iwishrnd(np.eye(2), 3, np.ones((2, 2, 2))), "DI is 2-by-2-by-2"),
+        (lambda: gmm.iwishrnd(np.eye(2), 5, np.eye(3, 2)), "DI is 3-by-2"),
+    ],
+)
+def test_an_unusable_array_is_refused_by_name(call, message):
+    with pytest.raises(gmm.GMMError, match=message):
+        call()
+
+
+def test_wishrnd_takes_back_the_factor_of_a_singular_sigma():
+    gmm.rng(0)
+    W, D = gmm.wishrnd(np.ones((2, 2)), 3)
+    gmm.rng(0)
+    assert D.shape == (1, 2)
+    assert_array_equal(gmm.wishrnd(np.ones((2, 2)), 3, D), W)

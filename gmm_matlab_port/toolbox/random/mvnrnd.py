@@ -153,7 +153,8 @@ def wishrnd(Sigma: ArrayLike, df: float, D: ArrayLike | None = None, *, nargout:
     >>> wishrnd([[2, 1], [1, 2]], 5).shape
     (2, 2)
     """
-    factor = _factor(Sigma, "Sigma") if D is None else np.atleast_2d(doubles_from(D, "D"))
+    # The factor of a singular Sigma has fewer rows than columns.
+    factor = _factor(Sigma, "Sigma") if D is None else _matrix(D, "D", any_width=True)
     rows = _standard_root(real("df", df, strict=True), len(factor)) @ factor
     return outputs(nargout, rows.T @ rows, factor)
 
@@ -174,8 +175,8 @@ def iwishrnd(Tau: ArrayLike, df: float, DI: ArrayLike | None = None, *, nargout:
     (2, 2)
     """
     try:
-        inverse = np.linalg.inv(_factor(Tau, "Tau").T) if DI is None else doubles_from(DI, "DI")
-        d = len(inverse := np.atleast_2d(inverse))
+        inverse = np.linalg.inv(_factor(Tau, "Tau").T) if DI is None else _matrix(DI, "DI")
+        d = len(inverse)
         rows = _standard_root(real("df", df, d - 1, strict=True), d) @ inverse
         root = np.linalg.inv(np.linalg.qr(rows, mode="r"))
     except np.linalg.LinAlgError:
@@ -183,10 +184,15 @@ def iwishrnd(Tau: ArrayLike, df: float, DI: ArrayLike | None = None, *, nargout:
     return outputs(nargout, root @ root.T, inverse)
 
 
-def _factor(covariance: ArrayLike, name: str) -> Floats:
-    matrix = np.atleast_2d(doubles_from(covariance, name))
-    if matrix.shape != (len(matrix),) * 2:
+def _matrix(value: ArrayLike, name: str, any_width: bool = False) -> Floats:
+    matrix = np.atleast_2d(doubles_from(value, name))
+    if matrix.ndim > 2 or not (any_width or matrix.shape[0] == matrix.shape[1]):
         raise GMMError(f"{name} is {shape_text(matrix.shape)}, but must be a square matrix.")
+    return matrix
+
+
+def _factor(covariance: ArrayLike, name: str) -> Floats:
+    matrix = _matrix(covariance, name)
     return _square_root(covariance_stack(matrix, 1, len(matrix))[0])
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arguments.arrays import as_pandas, flat, require_same_row_order, weights_from
+from ...arguments.arrays import array_from, as_pandas, flat, require_same_row_order, weights_from
 from ...arguments.memory import require_memory
 from ...arguments.options import accepts_pairs, flag, is_default, whole
 from ...arguments.outputs import outputs
@@ -47,7 +47,7 @@ def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None
         raise GMMError("Call randsample(n or population, k), then optionally replacement and w.")
     source, k, replacement, w = args + (replacement, w)[len(args) - 2 :]
     is_text = isinstance(source, str)
-    population = np.asarray(list(source) if is_text else source)
+    population = array_from(list(source) if is_text else source, "the population")
     # One number means 1..n as in MATLAB, but a Python list of one item is a population.
     n = len(flat(population, "The population")) if population.ndim else whole("n", source)
     k = whole("k", k, least=0)
@@ -110,6 +110,7 @@ def datasample(
     (array([40, 40, 10]), array([4, 4, 1]))
     """
     items: Any = list(data) if isinstance(data, str) else as_pandas(data)
+    items = array_from(items, "data") if isinstance(items, list | tuple) else items
     items = items if (is_table := hasattr(items, "iloc")) else np.atleast_1d(items)
     axis = 0 if is_table else int(np.argmax(np.not_equal(items.shape, 1)))
     if dim is not None and (axis := whole("dim", dim) - 1) >= items.ndim:
