@@ -8,7 +8,7 @@ import gmm_matlab_port as gmm
 data = load_breast_cancer()
 X = np.random.default_rng(0).permutation(np.c_[data.data[:, :10], data.target])
 benign, malignant = X[X[:, -1] == 1, :-1], X[X[:, -1] == 0, :-1]
-gm = gmm.fitgmauto(benign[:200])
+gm = gmm.fitgmauto(benign[:200], Outliers="keep")  # They are all known to be normal.
 
 for name, rows in {"new benign": benign[200:], "malignant": malignant}.items():
     print(f"Flagged {gmm.isanomaly(gm, rows).mean():.1%} of the {len(rows)} {name} cases.")

@@ -44,7 +44,10 @@ def rows_behind(gm: gmdistribution, X: Any, Weights: Any, task: str) -> Rows:
     if not used.any():
         raise GMMError("No row of X has both a value and a weight above zero.")
     if gm.NumObservations is None and not are_whole(weights):
-        raise GMMError(f"{task} needs the sample's size. Fit with NumObservations.")
+        raise GMMError(
+            f"{task} needs the sample's size. Give the Weights only as counts, or fit with "
+            "NumObservations."
+        )
     scale = gm.NumObservations / weights[used].sum() if gm.NumObservations else 1.0
     rows = as_rows(values[used], weights[used] * scale)
     with contextlib.suppress(CollapseError):

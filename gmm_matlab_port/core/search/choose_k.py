@@ -225,11 +225,10 @@ class KSearch:
         neighbours = [s for s in map(best.resized, (-1, 1)) if self._is_allowed(s.k)]
         is_easy = best in self._optimized and self._main.is_easy(best)
         rivals = [] if is_easy else self._scores.rivals()[:RIVALS]
-        leading = rivals[:STARTED_MODELS]
-        larger = [spec.resized(1) for spec in leading if self._is_allowed(spec.k + 1)]
+        nearest = *self._scores.runner_up(), *neighbours, *rivals[:STARTED_MODELS]
         tasks = [(spec, False) for spec in (best, *neighbours)] + [(best, True)]
-        tasks += [(spec, False) for spec in (*rivals, *larger)]
-        tasks += [(spec, True) for spec in (*self._scores.runner_up(), *neighbours, *leading)]
+        tasks += [(spec, False) for spec in rivals]
+        tasks += [(spec, True) for spec in nearest]
         done = self._improved, self._optimized
         return next((task for task in tasks if task[0] not in done[task[1]]), None)
 

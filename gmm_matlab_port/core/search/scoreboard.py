@@ -39,9 +39,8 @@ class Scoreboard(dict[ModelSpec, float]):
 
     def rivals(self) -> list[ModelSpec]:
         """Return the best spec of each model but the leader's, best first."""
-        tried = {spec.model.family for spec in self if self[spec] < math.inf} - {
-            self.best().model.family
-        }
+        tried = {spec.model.family for spec, score in self.items() if score < math.inf}
+        tried.discard(self.best().model.family)
         return sorted((self.best(m) for m in self._models if m in tried), key=self.__getitem__)
 
     def _by_size(self, model: CovarianceModel) -> dict[int, float]:

@@ -6,6 +6,8 @@ from sklearn.datasets import load_wine
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.core.search import best_fits, choose_k
+from gmm_matlab_port.core.search.local_search import LocalSearch
+from gmm_matlab_port.core.starts.starts import Starts
 from scripts.benchmarks.problems import crowded_problem, touching_clusters
 
 
@@ -16,8 +18,8 @@ def from_truth(X, truth):
 
 @pytest.mark.parametrize(
     ("seed", "gap"),
-    [(9, 2), (11, 10), (17, 2), (39, 2)],
-    ids=["growing detours", "shrinking detours", "the kurtosis split", "the nested split"],
+    [(32, 2), (11, 10), (29, 2)],
+    ids=["growing detours and the nested split", "shrinking detours", "the kurtosis split"],
 )
 def test_each_move_untangles_some_crowded_components(seed, gap):
     truth, X = crowded_problem(seed)
@@ -25,10 +27,36 @@ def test_each_move_untangles_some_crowded_components(seed, gap):
     assert found.NlogL < from_truth(X, truth).NlogL + gap
 
 
-def test_random_starts_rescue_a_fit_whose_kmeans_starts_all_collapse():
-    X = np.random.default_rng(3).standard_t(3, (30, 2))
-    gm = gmm.fitgmauto(X, 3, CovarianceModel="VVV", Outliers="keep")
-    assert gm.Converged and gm.PComponents.min() * 30 > 2.99
+def heavy_tails(seed):
+    return np.random.default_rng(seed).standard_t(2, (120, 3))
+
+
+SKEWED = np.exp(np.random.default_rng(4).standard_normal((200, 3)))
+
+
+def nothing(*_):
+    return None
+
+
+@pytest.mark.parametrize(
+    ("X", "k", "model", "switch"),
+    [
+        (SKEWED, 5, "VVV", (LocalSearch, "_grow", nothing)),
+        (heavy_tails(10), 4, "VVV", (Starts, "random_rows", lambda starts, k: starts.kmeans(k))),
+        (heavy_tails(4), 5, None, (LocalSearch, "_replace_smallest", nothing)),
+        (heavy_tails(3), 5, None, (choose_k, "RIVALS", 0)),
+    ],
+    ids=["smaller sizes", "random starts", "a new place after a collapse", "moves for rivals"],
+)
+def test_each_further_effort_gains_somewhere(X, k, model, switch, monkeypatch):
+    found = gmm.fitgmauto(X, k, CovarianceModel=model, Outliers="keep")
+    monkeypatch.setattr(*switch)
+    assert found.BIC < gmm.fitgmauto(X, k, CovarianceModel=model, Outliers="keep").BIC - 10
+
+
+def test_an_earlier_fit_takes_the_place_of_one_that_collapses_at_the_end():
+    truth, X = crowded_problem(17)
+    assert gmm.fitgmauto(X, truth.NumComponents, CovarianceModel="VVV").Converged
 
 
 def test_looking_ahead_finds_small_clusters_that_pass_for_noise():

@@ -83,6 +83,26 @@ def test_format_version_2_still_opens():
     )
 
 
+def test_format_version_3_still_opens():
+    gm = gmm.load(ROOT / "tests" / "fixtures" / "model_v3.mat")["gm"]
+    assert (gm.CovarianceModel, gm.NumFactors, gm.SharedCovariance) == ("factors", 1, False)
+    assert (gm.mu.tolist(), gm.PComponents.tolist()) == ([[1, 2, 3], [-4, 5, 6.5]], [0.75, 0.25])
+    assert_array_equal(
+        gm.mixture.matrices, [np.outer(x, x) + np.eye(3) for x in ([1, 2, 3], [2, 0, -1])]
+    )
+    assert gm.statistics == FitStatistics(
+        NumObservations=50,
+        RivalsOptimized=True,
+        FailedModels=("VVV", "EVE"),
+        FlooredVariances=(4,),
+        NumLabelled=7,
+        FixedProportions=(1,),
+        FixedMeans=(1, 2),
+        FixedCovariances=(2,),
+        ColumnSteps=(0, 0.5, 2),
+    )
+
+
 def test_the_manual_describes_every_field():
     page = (ROOT / "docs" / "model-format.md").read_text("utf-8")
     assert [name for name in struct_of(random_model(1, 1)) if f"`{name}`" not in page] == []
