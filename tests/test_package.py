@@ -66,7 +66,12 @@ def test_what_is_imported_is_declared_with_a_lowest_version():
     declared = {re.match(r"([\w-]+)(\[.*\])?>=\d", line)[1] for line in requirements}
     graph = grimp.build_graph("gmm_matlab_port", include_external_packages=True, cache_dir=None)
     modules = {name for name in graph.modules if not name.startswith("gmm_matlab_port")}
-    packages = {"matio": "mat-io", "sklearn": "scikit-learn", "distributed": "dask"}
+    packages = {
+        "PIL": "pillow",
+        "matio": "mat-io",
+        "sklearn": "scikit-learn",
+        "distributed": "dask",
+    }
     imported = {packages.get(m, m.replace("_", "-")) for m in modules - sys.stdlib_module_names}
     assert "numba" in imported and imported <= declared
 
