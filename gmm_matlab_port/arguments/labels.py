@@ -44,6 +44,11 @@ def groups_from(labels: Any, name: str, length: int | None = None) -> Groups:
             f"{name} has {counted(len(codes), 'label')} for {counted(length, 'row')}. "
             "Give one label for each row."
         )
+    if getattr(labels, "dtype", np.dtype(object)).kind == "U" and "nan" in levels:
+        raise GMMError(
+            f"{name} has the text 'nan', which NumPy makes of a NaN beside text. Pass a list, in "
+            "which NaN stays a missing label and 'nan' stays a name."
+        )
     kept = np.arange(len(levels))
     if levels.dtype.kind in "OSUT":
         kept = kept[[not is_empty(level) for level in levels.tolist()]]

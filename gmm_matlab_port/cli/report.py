@@ -80,7 +80,9 @@ def _choice(gm: gmdistribution) -> list[str]:
             f"which is {verdict}."
         )
     if models := facts.FailedModels:
-        sentences.append(f"With this k, each fit that was tried collapsed for {listed(models, most=16)}.")
+        sentences.append(
+            f"With this k, each fit that was tried collapsed for {listed(models, most=16)}."
+        )
     if facts.FlooredVariances:
         sentences.append(f"{_FLOOR}: the rows are too alike there to measure a spread.")
     if rows := facts.OutlierRows:

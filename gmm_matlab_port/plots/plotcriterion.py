@@ -118,7 +118,7 @@ def _models_in(items: Any) -> list[gmdistribution]:
     if not isinstance(items, gmdistribution) or items.BIC is None:
         raise GMMError(
             "plotcriterion needs the table from fitgmauto(X, nargout=2), or a list of fitted "
-            "models. A model built by hand has no criterion."
+            "models. A model built by hand, or fitted to shares, has no criterion."
         )
     return [items]
 

@@ -92,16 +92,21 @@ def classes_from(X: Any, y: Any, n: int) -> Groups:
     return classes
 
 
+def require_values(rows: Floats, label: str, names: Names) -> None:
+    """Refuse a class whose mean in some column no row could tell."""
+    if len(rows) and len(empty := np.flatnonzero(np.isnan(rows).all(axis=0))):
+        raise GMMError(
+            f"Class {label} has no value in {named_columns(empty, names)}. Leave that out."
+        )
+
+
 def fit_class(
     values: Floats, members: Flags, label: str, names: Names, models: Sequence[CovarianceModel] = ()
 ) -> ClassModel:
     """Fit the rows of one class, and warn of its outliers. `label` and `names` are for messages."""
     usable = np.flatnonzero(members & ~np.isnan(values).all(axis=1))
     rows = values[usable]
-    if len(rows) and len(empty := np.flatnonzero(np.isnan(rows).all(axis=0))):
-        raise GMMError(
-            f"Class {label} has no value in {named_columns(empty, names)}. Leave that out."
-        )
+    require_values(rows, label, names)
     if len(rows) < 2 or not len(free := np.flatnonzero(np.nanmax(rows, 0) > np.nanmin(rows, 0))):
         raise GMMError(
             f"Class {label} has {counted(len(rows), 'row')} and no spread, which is too little to "

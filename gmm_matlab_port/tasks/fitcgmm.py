@@ -16,11 +16,11 @@ from ..core.fitting.squarem import run_squarem
 from ..core.inference.scores import score
 from ..core.model.covariance_models import MODELS, default_models
 from ..core.model.mixture import Mixture, in_form
-from ..errors import CollapseError, GMMError, named_columns
+from ..errors import CollapseError, GMMError
 from ..toolbox.classifier import ClassificationGMM
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import private_generator
-from .class_model import classes_from, fit_class
+from .class_model import classes_from, fit_class, require_values
 from .progress import progress_line
 
 _FOLDS = 5
@@ -79,12 +79,11 @@ def fitcgmm(X: Any, y: Any, *pairs: Any, Seed: int | None = None) -> Classificat
     classes, levels = classes_from(as_pandas(X), as_pandas(y), len(values))
     if len(levels) < 2:
         raise GMMError("y has only one class. A classifier needs two; for one, use isanomaly.")
-    if len(empty := np.flatnonzero(np.isnan(values).all(axis=0))):
-        raise GMMError(f"There is no value in {named_columns(empty, names)}. Leave that out.")
     parts, kept = np.zeros(len(values), np.int64), np.ones(len(values), bool)
     with progress_line() as report:
         for c, level in enumerate(levels.tolist()):
             report(f"Searching class {c + 1} of {len(levels)}")
+            require_values(values[classes == c], repr(level), names)
             with contextlib.suppress(GMMError):  # Too little to search in, so one component.
                 own = fit_class(values, classes == c, repr(level), names, _SEARCHED)
                 parts[classes == c] = score(own.mixture, values[classes == c][:, own.free]).labels

@@ -160,7 +160,7 @@ def fitgmauto(
             report=report,
         )
         is_open = all(option is None for option in named)
-        request = with_known(request, X, values.shape, is_open, Start, Fixed, Labels)
+        request = with_known(request, X, values, is_open, Start, Fixed, Labels)
         outcome, is_size_known = search_weighted(values, weights, observations, request)
     fit = outcome.result()
     fit = fit._replace(converged=fit.converged and outcome.is_supported)

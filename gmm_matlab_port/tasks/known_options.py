@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import doubles_from, require_same_row_order, shape_text
+from ..arguments.arrays import doubles_from, is_pandas, require_same_row_order, shape_text
 from ..arguments.axis_order import covariance_stack
+from ..arguments.columns import names_of, require_same_columns
 from ..arguments.labels import groups_from
 from ..core.arrays import Floats, Ints
 from ..core.fitting.fixed import Fixed
@@ -16,13 +17,12 @@ from ..core.search.known import Known
 from ..core.search.request import Request
 from ..errors import GMMError, listed
 from ..toolbox.start_option import PARAMETERS, parameter_start
+from .class_model import require_values
 
 
-def with_known(
-    request: Request, X: Any, shape: tuple[int, int], is_open: bool, *given: Any
-) -> Request:
+def with_known(request: Request, X: Any, values: Any, is_open: bool, *given: Any) -> Request:
     """Return the request with Start, Fixed and Labels. `is_open` says that no model is named."""
-    (n, d), (start, fixed, labels) = shape, given
+    d, (start, fixed, labels) = values.shape[1], given
     if start is fixed is labels is None:
         return request
     if request.is_variational or request.criterion not in ("BIC", "AIC"):
@@ -30,8 +30,8 @@ def with_known(
     start = None if start is None else parameter_start(start, X, (None, d), None)
     known = Known(
         start,
-        None if fixed is None else _fixed(fixed, d),
-        None if labels is None else _labels(labels, X, n),
+        None if fixed is None else _fixed(fixed, X, d, labels is not None),
+        None if labels is None else _labels(labels, X, values),
     )
     exact = {len(part.weights) for part in known[:2] if part}
     sizes = sorted(exact) or request.sizes
@@ -57,15 +57,17 @@ def with_known(
     return request._replace(sizes=sizes, models=models, known=known, outliers=outliers)
 
 
-def _labels(labels: Any, X: Any, n: int) -> Ints:
+def _labels(labels: Any, X: Any, values: Any) -> Ints:
     """Return each row's component from 0, or -1. Numbers count from 1, and names by their order."""
     require_same_row_order(X, labels, "X and Labels")
-    codes, levels = groups_from(labels, "Labels", n)
+    codes, levels = groups_from(labels, "Labels", len(values))
     if not len(levels):
         raise GMMError("Labels has only missing values. Leave it out, or label some rows.")
+    for c, level in enumerate(levels.tolist()):  # An unlabelled row may be of any class.
+        require_values(np.asarray(values[np.isin(codes, (c, -1))]), repr(level), names_of(X))
     if levels.dtype.kind not in "iuf":
         return codes
-    if (levels % 1).any() or levels.min() < 1 or levels.max() > n:
+    if (levels % 1).any() or levels.min() < 1 or levels.max() > len(values):
         raise GMMError(
             "Numbers in Labels are components, counted from 1. Add 1 to 0-based ones, and write "
             "NaN where the class is not known."
@@ -73,10 +75,18 @@ def _labels(labels: Any, X: Any, n: int) -> Ints:
     return np.append(levels.astype(np.int64) - 1, -1)[codes]
 
 
-def _fixed(fields: Any, d: int) -> Fixed:
+def _fixed(fields: Any, X: Any, d: int, has_labels: bool) -> Fixed:
     if not isinstance(fields, Mapping) or not fields or fields.keys() - PARAMETERS.keys():
         names = listed(dict.fromkeys(PARAMETERS.values()), "or")
         raise GMMError(f"Fixed must be a dict with {names}, and NaN for what is free.")
+    for name, value in fields.items():
+        if PARAMETERS[name] != "ComponentProportion":
+            require_same_columns(X, value, f"The {name} of Fixed")
+        if has_labels and PARAMETERS[name] != "Sigma" and is_pandas(value):
+            raise GMMError(
+                f"The {name} of Fixed is matched with Labels by position, and not by its index. "
+                "Pass an array, in the order in which the classes first appear or are numbered."
+            )
     given = {
         PARAMETERS[name]: doubles_from(value, f"Fixed {name}", finite=False)
         for name, value in fields.items()

@@ -45,6 +45,17 @@ def fitted_rows(gm: gmdistribution, values: Numbers) -> Flags | None:
     return None
 
 
+def as_fitted(gm: gmdistribution, values: Numbers, weights: Floats) -> Floats:
+    """Return the weights, scaled to the fit's number of rows if it was made with them."""
+    log_densities = score(gm.mixture, values).log_densities
+    used = np.isfinite(log_densities) & ~np.isin(np.arange(len(values)) + 1, gm.OutlierRows)
+    if not (n := gm.NumObservations) or not (total := weights[used].sum()):
+        return weights
+    log_likelihood = weights[used] @ log_densities[used] * n / total
+    is_fitted = math.isclose(-log_likelihood, gm.NegativeLogLikelihood, rel_tol=1e-8)
+    return weights * n / total if is_fitted else weights
+
+
 def is_overconfident(mixture: Mixture, n: float) -> bool:
     """Return whether a fit to n rows scores them notably better: by its parameters over n."""
     return mixture.parameter_count / n > _NEGLIGIBLE * math.sqrt(mixture.n_columns / 2)

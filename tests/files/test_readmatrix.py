@@ -618,3 +618,13 @@ def test_a_workbooks_parts_are_found_by_their_links(rename):
         for name in old.namelist():
             new.writestr(rename(name), old.read(name))
     assert read(None, "new.xlsx")[0].tolist() == ROWS
+
+
+def test_too_many_header_lines_are_not_blamed_on_the_file():
+    with pytest.raises(gmm.GMMError, match="no rows of numbers below its header"):
+        read("x,y\n1,2\n3,4\n", NumHeaderLines=5)
+
+
+def test_one_long_row_of_whole_numbers_is_named():
+    with pytest.raises(gmm.GMMError, match="line 3 has 3 cells"):
+        read("x,y\n1,2\n3,4,9\n5,6\n7,8\n")

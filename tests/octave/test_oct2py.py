@@ -35,7 +35,7 @@ STAND_INS = {
 
 @contextlib.contextmanager
 def plain_octave(folder, home):
-    import oct2py
+    oct2py = pytest.importorskip("oct2py", reason="It cannot be installed with the lowest SciPy.")
 
     for name, body in STAND_INS.items():
         (home / f"{name}.m").write_text(f"function varargout = {name}(varargin)\n{body}\nend\n")

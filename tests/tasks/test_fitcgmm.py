@@ -40,13 +40,12 @@ def test_the_components_have_the_moments_of_their_classes():
         np.c_[X, np.where(Y == 1, 0, X[:, 1] ** 3 % 1)],
         np.c_[X, np.full(100, 0.1)],
         np.c_[X, X[:, 0] + X[:, 1]],
-        np.c_[X, np.where(Y == 1, np.nan, X[:, 1] % 1)],
         np.c_[X[:, 1:], Y],
         np.c_[with_missing(X[:, 1:], 0.3), X[:, 0]],
         X * [1e-9, 1, 1e9] + [0, 1e6, 0],
         np.random.default_rng(0).standard_normal((100, 60)) + 2 * Y[:, None],
     ],
-    ids=["constant in a class", "constant", "sum", "absent", "label", "gaps", "units", "wide"],
+    ids=["constant in a class", "constant", "sum", "label", "gaps", "units", "wide"],
 )
 def test_awkward_columns(rows):
     assert_array_equal(gmm.fitcgmm(rows[::2], Y[::2]).predict(rows[1::2]), Y[1::2])

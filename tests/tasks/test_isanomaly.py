@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -173,3 +175,10 @@ def test_a_fit_to_incomplete_rows_flags_the_set_share_of_complete_ones():
 
     rates = [gmm.isanomaly(gm, fresh).mean() for gm, _, fresh in fits(100, 10, 1, fit)]
     assert 0.035 < np.mean(rates) < 0.07
+
+
+@pytest.mark.parametrize("n", range(5, 12))
+def test_a_gross_error_is_flagged_among_few_rows(n):
+    x = np.append(np.random.default_rng(1).normal(size=n - 1), 1e6)
+    with warnings.catch_warnings(action="ignore"):
+        assert gmm.isanomaly(x)[-1]

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import minimize
@@ -97,6 +98,7 @@ def test_the_objective_never_falls_with_weights_and_missing_values(code):
         ({"Labels": SPECIES}, "counted from 1"),
         ({"Labels": SPECIES + 1, "k": 2}, "disagree"),
         ({"Labels": SPECIES + 1, "Criterion": "CV"}, "BIC or AIC"),
+        ({"Labels": np.array(["a", "b"] + [NAN] * 148)}, "the text 'nan'"),
         ({"Start": SPECIES + 1}, "Classes are Labels"),
         ({"Start": {"mu": IRIS[:2], "Sigma": np.eye(4)}, "CovarianceModel": "VVI"}, "no other"),
         ({"Fixed": {"mean": 0}}, "must be a dict"),
@@ -109,3 +111,20 @@ def test_the_objective_never_falls_with_weights_and_missing_values(code):
 def test_refusals(options, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         gmm.fitgmauto(IRIS, **options)
+
+
+def test_labelled_parameters_are_never_matched_by_position():
+    table = pd.DataFrame(IRIS, columns=list("abcd"))
+    means = table.groupby(SPECIES).mean()
+    with pytest.raises(gmm.GMMError, match="The mu of Fixed is labelled 'd'"):
+        gmm.fitgmauto(table, Fixed={"mu": means.iloc[:, ::-1]})
+    with pytest.raises(gmm.GMMError, match="not by its index"):
+        gmm.fitgmauto(table, Labels=SPECIES + 1, Fixed={"mu": means.iloc[::-1]})
+
+
+def test_a_class_with_no_value_in_a_column_is_refused():
+    X = np.where((SPECIES == 1)[:, None] & (np.arange(4) == 2), NAN, IRIS)
+    with pytest.raises(gmm.GMMError, match="Class 2 has no value in column 3"):
+        gmm.fitgmauto(X, Labels=SPECIES + 1)
+    with pytest.raises(gmm.GMMError, match="Class 2 has no value in column 3"):
+        gmm.fitcgmm(X, SPECIES + 1)

@@ -175,3 +175,11 @@ def test_what_cannot_be_judged_without_a_model():
         gmm.validate(X, X, HeldOut=True)
     with pytest.raises(gmm.GMMError, match="model comes first"):
         gmm.validate(X, TRUTH)
+
+
+def test_the_weights_of_a_survey_are_not_taken_for_counts():
+    generator = np.random.default_rng(0)
+    X, weights = generator.normal(size=(300, 2)), generator.integers(500, 3000, 300)
+    gm = gmm.fitgmauto(X, 1, Weights=weights, NumObservations=300)
+    with pytest.raises(gmm.GMMError, match="For relative weights"):
+        gmm.validate(gm, X, Weights=weights)

@@ -66,7 +66,7 @@ def far_components(mixture: Mixture, n: float) -> Ints:
     """
     weights, everyone = np.sort(mixture.weights), np.arange(mixture.n_components)
     usual = weights[np.searchsorted(weights.cumsum(), 0.5)]
-    normal = _without_smallest(mixture, min(_SMALL_SHARE, usual / 2), _MOST_SHARE)
+    normal = _without_smallest(mixture, min(max(_SMALL_SHARE, 1.5 / n), usual / 2), _MOST_SHARE)
     while len(small := np.setdiff1d(everyone, normal)):
         equal = mixture._replace(weights=np.ones(len(everyone))).select(small)
         rows, labels = equal.sample(_DRAWS * len(small), np.random.default_rng(0), stratified=True)

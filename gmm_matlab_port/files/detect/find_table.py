@@ -99,7 +99,8 @@ def _check_decimal_commas(survey: Survey, header: Header, rows: Ints) -> None:
     above = np.flatnonzero((survey.usable & (survey.words > 0))[: rows[0]])
     if grid.delimiter != "," or grid.widths is None or not len(above):
         return
-    if 2 <= (named := grid.widths[above[-1]]) < survey.kinds[:, first].any(axis=1).sum():
+    filled = survey.kinds[:, first].any(axis=1).sum()
+    if 2 <= (named := grid.widths[above[-1]]) < min(filled, survey.width or 0):
         values = survey.values[:, first][survey.numeric]
         has_row_names = header.names and (not survey.numeric[0] or (np.diff(values[0]) == 1).all())
         if not (values > np.floor(values)).any() and not has_row_names:

@@ -32,7 +32,7 @@ def find_header(survey: Survey, options: ReadOptions) -> Header:
     if lines is None and has_names is None:
         header = _detected(survey, options.keeps_numbers)
         return _without_lost_numbers(survey, header, options.keeps_numbers)
-    lines = lines or 0
+    lines = min(lines or 0, len(survey.usable))
     first = lines + int(np.append(survey.usable[lines:], True).argmax())
     if first == len(survey.usable) or has_names is False:
         return Header(first)

@@ -15,7 +15,7 @@ from ...errors import GMMError, counted
 from ...toolbox.gmdistribution import gmdistribution, model_from
 from ..arguments import private_generator
 from ..bootstrap import repeated
-from ..refit import fitted_rows
+from ..refit import as_fitted, fitted_rows
 from . import familiar
 from .advice import CHECKS, advice_on
 from .discrepancies import gaps_between, near_copies
@@ -85,7 +85,7 @@ def validate(
     points = np.asarray(points_from(X, model_from(gm).NumVariables, gm.VariableNames))
     require_same_row_order(X, Weights, "X and Weights")
     if (counts := weights_from(Weights, len(points), "Weights")) is not None:
-        points = repeated(points, counts, "validate")
+        points = repeated(points, as_fitted(gm, points, counts), "validate")
     own, notes = fitted_rows(gm, points), []
     # Complete rows alone are a biased sample, and stand only for a fit that saw no others.
     data, is_own = as_rows(points if own is None or own.all() else points[own]), own is not None
