@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..arguments.arrays import array_from
 from ..arguments.axis_order import mixture_from, sigma_of
 from ..arguments.columns import Names, points_from
 from ..arguments.older_names import OLDER_NAMES
@@ -87,7 +88,7 @@ class gmdistribution:
         SharedCovariance: bool | None = None,
         VariableNames: Sequence[str] | None = None,
     ) -> None:
-        p = None if p is None or np.size(p) == 0 else p
+        p = None if p is None or array_from(p, "p").size == 0 else p
         mixture = mixture_from(mu, Sigma, p)
         form, shared = mixture.model.form, mixture.model.shared
         if CovarianceType is not None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arguments.arrays import doubles_from
+from ...arguments.arrays import array_from, doubles_from
 from ...arguments.memory import require_memory
 from ...arguments.options import whole
 from ...core.arrays import Numbers
@@ -23,7 +23,7 @@ def shape_from(sizes: tuple[Any, ...]) -> Shape:
     lengths: list[int] = []
     for item in sizes:
         if not isinstance(item, str):
-            for size in (item,) if isinstance(item, int) else np.ravel(item):
+            for size in (item,) if isinstance(item, int) else array_from(item, "the size").flat:
                 lengths.append(max(0, whole("A size", size, -math.inf)))
         elif item != "double":
             raise GMMError(f"{item!r} is not supported: draws are in double precision only.")
