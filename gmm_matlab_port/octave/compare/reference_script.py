@@ -50,7 +50,7 @@ def run_reference(
     def display(value: Any, name: str, argument: str = "") -> list[str]:
         text = _shown(value)
         displayed.append(((argument or name).removesuffix("'"), text))
-        return [f"{name if name.isidentifier() and name != 'ans' else ''} {text}\n"]
+        return [f"{name} = {text}\n" if name.isidentifier() and name != "ans" else f" {text}\n"]
 
     def read_clock() -> list[float]:
         run.clock_readings += 1
@@ -62,6 +62,7 @@ def run_reference(
         bridge.services |= {"display": display, "clock": read_clock}
         bridge.text_form = _SERVED_TEXT
         bridge.call("port_store", 0, "is_varied", is_varied)
+        bridge.call("port_store", 0, "is_compared", True)
         variables = octave.run(script, draws=run.draws)
         run.reads_figures = bridge.call("port_store", 1, "has_made_up")[0].item()
     run.unchecked = octave.unchecked

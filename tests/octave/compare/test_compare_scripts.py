@@ -37,6 +37,12 @@ def test_names_are_paired_only_where_that_is_certain():
     assert report.options[:2] == ["--pair", "N=n,high=bottom,low=top"]
 
 
+@pytest.mark.parametrize(("value", "verdict"), [(1.5, "agree"), (2.5, "differ")])
+def test_a_map_is_compared_with_a_dict(value, verdict):
+    report = compare("m = containers.Map(); m('k = 2') = 1.5;", f"m = {{'k = 2': {value}}}")
+    assert report.verdict == verdict
+
+
 def test_only_the_entries_that_change_are_left_out():
     report = compare(
         "tic; r.s = 1.5; r.secs = toc; row = [3, toc]; rows = {4, toc}; t = toc; start = tic;",
@@ -60,7 +66,7 @@ def test_after_a_shuffle_nothing_is_proved():
 @pytest.mark.filterwarnings("ignore::gmm_matlab_port.GMMWarning")
 def test_values_of_a_figure_that_was_not_drawn_are_not_compared():
     report = compare(
-        "x = 1:4; h = histogram(x, 2); c = h.FaceColor; counts = h.Values; most = max(counts);",
+        "x = 1:4; h = histogram(x, 2); c = h.FaceColor; counts = get(h, 'Values'); most = max(counts);",
         "x = [1, 2, 3, 4]; c = [1, 0, 0]; counts = [2, 2]; most = 2",
     )
     assert not report.differ and gaps(report) == ["c", "counts", "most"]
@@ -70,6 +76,7 @@ def test_values_of_a_figure_that_was_not_drawn_are_not_compared():
     ("m", "py", "verdict"),
     [
         ("x = [1.5 2]\ns.a = true\ndisp(x')", "x = [1.5, 2]; s = {'a': True}", "agree"),
+        ("a = 1\nb = 2", "a, b = 1, 2; print('a =', b, 'b =', a)", "not proved"),
         ("x = [1.5 2]; x * 2", "x = [1.5, 2]", "not proved"),
         ("x = [1.5 2]", "x = [1.5, 2]; print(3)", "not proved"),
         ("x = 1; disp(x > 0); tic; toc", "x = 1; print(False)", "not proved"),

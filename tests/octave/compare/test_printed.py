@@ -16,6 +16,8 @@ from gmm_matlab_port.octave.compare.printed import missing, numbers_in
         ("x1 = 3", "x2 = 3", []),
         ("64", "float64", ["64"]),
         ("recall 0.6\nprecision 0.8", "Recall: 0.8\nPrecision: 0.6", ["0.6", "0.8"]),
+        ("n =\n\n  9\n\ntotal =\n\n  25", "n = 25 total = 9", ["9", "25"]),
+        ("n =\n\n  9\n\ntotal =\n\n  25", "total: 25, n: 9", []),
         ("1 2\n3 4", "[[1 3]\n [2 4]]", ["2", "3"]),
         ("a 0.5 0.52", "b 0.52 0.54", []),
     ],

@@ -3,7 +3,7 @@ function value = port_store(name, value)
 
 mlock();
 persistent store = struct('handles', {{}}, 'adapted', {{}}, 'variables', struct(), 'figures', 'none', ...
-    'unchecked', {{}}, 'is_varied', false, 'has_made_up', false);
+    'unchecked', {{}}, 'is_varied', false, 'has_made_up', false, 'binning', 0, 'is_compared', false);
 if nargin > 1
     store.(name) = value;
 end
