@@ -27,7 +27,6 @@ from .tokens import (
 )
 
 _PLOT_WITHOUT_OUTPUTS = ("hist", "hist3", "dendrogram", "ecdf", "rose", "voronoi")
-_NO_ARGUMENTS = "Octave does not apply an 'arguments' block. Set the defaults with nargin."
 _PARFOR = (
     "parfor runs as for. MATLAB's workers have streams of their own, so any random numbers drawn "
     "in this loop are not MATLAB's."
@@ -55,6 +54,7 @@ def adapted(path: Path, private: Collection[str], is_entry: bool) -> Adapted:
     if first == "classdef":
         return Adapted("".join(map(str, statements)), True, {}, words, calls)
 
+    _adapt_arguments(statements)
     spans = {_function_name(statements[span.start]): span for span in _function_spans(statements)}
     defined = {*private, *(_function_name(s) for s in statements if s.first == "function")}
     strings: set[str] = set()
@@ -136,19 +136,33 @@ def _call(name: str, text: str) -> str:
     return f"port_call('{name}', {quoted(text)})"
 
 
+def _adapt_arguments(statements: list[Statement]) -> None:
+    """Give the lines of each `arguments` block to `harness/port_arguments.m`."""
+    for place, opened in [(place, list(opened)) for place, opened in _blocks(statements)]:
+        if statements[place].first == "end" and opened and _opens_arguments(statements[opened[-1]]):
+            block = statements[opened[-1] : place + 1]
+            lines = [str(Statement(s.tokens)).replace("...\n", " ") for s in block if s.tokens]
+            for token in statements[opened[0]].tokens:  # Name-value options arrive as varargin.
+                if token.bracket == "(" and any(
+                    s.strip().startswith(f"{token.text}.") for s in lines
+                ):
+                    token.text = "varargin"
+            for statement in block:
+                statement.tokens, statement.ending = [], "\n" * str(statement).count("\n")
+            block[
+                0
+            ].ending = f"eval(port_arguments({', '.join(map(quoted, lines))}));{block[0].ending}"
+
+
 def _adapt_blocks(statements: list[Statement], keeps_variables: bool) -> None:
-    """Watch every `catch`, refuse `arguments`, and keep the first function's variables."""
+    """Watch every `catch`, and keep the first function's variables."""
     firsts = [statement.first for statement in statements]
     main = firsts.index("function") if keeps_variables else None
     keep, with_catch = " port_keep('caller'); ", set()
     for place, opened in [(place, list(opened)) for place, opened in _blocks(statements)]:
         statement, first = statements[place], firsts[place]
         functions = [p for p in opened if firsts[p] == "function"]
-        if opened and firsts[opened[-1]] == "arguments":
-            lines = "\n" * str(statement).count("\n")
-            refusal = _call("refuse", _NO_ARGUMENTS) + ";" if first == "arguments" else ""
-            statement.tokens, statement.ending = [], refusal + lines
-        elif first == "catch" and opened:
+        if first == "catch" and opened:
             with_catch.add(opened[-1])
             statement.ending = f", port_caught('catch');{statement.ending.lstrip(' ,;')}"
         elif first == "parfor":

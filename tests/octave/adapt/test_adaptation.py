@@ -206,9 +206,45 @@ def test_a_function_keeps_its_own_variables(run_m, end, leave):
     assert run_m(text) == {"v": 2}
 
 
-def test_an_arguments_block_is_refused(run_m):
-    with pytest.raises(OctaveError, match=r"line 3: .*'arguments' block"):
-        run_m("f(1);\nfunction f(x)\narguments\nx (1, 1) double = 2\nend\nend")
+DECLARED = """
+function v = f(x, alpha, options)
+arguments
+    x (1, :) double {mustBeFinite, ...
+        mustBeGreaterThan(x, min(0, 1))}  % A column becomes a row.
+    alpha double = numel(x)
+    options.Kind (1, 1) string {mustBeMember(options.Kind, {'a', 'bb'})} = "a"
+    options.Shift (1, 2) = 0
+    options.Unset
+end
+v = [x / 2, alpha, strlength(options.Kind), options.Shift, isfield(options, 'Unset')];
+end
+"""
+
+
+def test_an_arguments_block_converts_and_gives_defaults(run_m):
+    found = run_m(f"a = f(int8([1; 3])); b = f(1, 7, Kind='bb', shift=4, Unset=1);{DECLARED}")
+    assert found["a"].tolist() == [0.5, 1.5, 2, 1, 0, 0, 0]
+    assert found["b"].tolist() == [0.5, 7, 2, 4, 4, 1]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "cause"),
+    [
+        ("-1", "greater than"),
+        ("ones(2)", "size"),
+        ("1, 2, Other=3", "Other"),
+        ("1, Shift=3", "optional argument"),
+    ],
+)
+def test_an_arguments_block_stops_a_call_that_it_does_not_allow(run_m, inputs, cause):
+    with pytest.raises(OctaveError, match=cause):
+        run_m(f"f({inputs});{DECLARED}")
+
+
+@pytest.mark.parametrize("block", ['\nx = ["a", "b"]', " (Repeating)\nx", "\nx.?Line"])
+def test_other_arguments_blocks_are_refused(run_m, block):
+    with pytest.raises(OctaveError, match=r"line 3: The port has no .*block"):
+        run_m(f"f();\nfunction f(x)\narguments{block}\nend\nend")
 
 
 def test_warnings_and_errors_have_matlabs_identifiers(run_m, capsys):
@@ -233,7 +269,7 @@ def test_warnings_and_errors_have_matlabs_identifiers(run_m, capsys):
     [
         ("try, fitcsvm(1, 2); catch, end", "'catch' took an error.*fitcsvm"),
         ("parfor i = 1:2, x(i) = rand; end", "parfor runs as for"),
-        ("h = histogram(1:3); n = h.Values(2) + 1;", "Values comes from a figure"),
+        ("h = histogram(1:3); n = h.FaceAlpha(2) + 1;", "FaceAlpha comes from a figure"),
         ('legend("k = " + (1:2))', "left out"),
         ("h = plot(1); c = h.Color;", "Color comes from a figure"),
         ("saveas(gcf, 'a.png');", "not saved"),

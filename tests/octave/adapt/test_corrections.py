@@ -79,6 +79,18 @@ PRIMES = "[2 3 5 7 11 13 17 19 23 29]"
         ("v = [verLessThan('matlab', '8.4'), license('test', 'Statistics_Toolbox')];", [0, 1]),
         ("v = [numel(ver('stats')), numel(ver('images'))];", [1, 0]),
         ("legend {Group 1} 'a {b}'\nv = 1;", 1),
+        ("v = normpdf([0; 1], [0 1], [1 2]);", stats.norm.pdf([[0], [1]], [0, 1], [1, 2])),
+        ("v = sortrows([1 5; 2 4; 2 6], [1 2], {'descend', 'ascend'});", [[2, 4], [2, 6], [1, 5]]),
+        ("v = findgroups([7 NaN 3 7]);", [2, NAN, 1, 2]),
+        ("v = splitapply(@(X) sum(X, 1), [1 2; 3 4; 5 6], [2; 1; 2]);", [[3, 4], [6, 8]]),
+        ("v = find(isoutlier([57 59 60 100 59 58 57 58 300 61 62 60 62 58 57]));", [4, 9]),
+        ("[~, ~, t, a] = perfcurve([0 1 0 1], [1 2 2 3], 1); v = [t; a];", [3, 3, 2, 1, 0.875]),
+        ("v = bootstrp(2, @(x) x, 1:3);", [[3, 3, 1], [3, 2, 1]]),
+        ("c = join(compose('%.1f', [1 2]), ', '); v = c{1};", "1.0, 2.0"),
+        ("v = pagemtimes([1 2], 'none', cat(3, [3 4], [5 6]), 'transpose')(:);", [11, 17]),
+        ("v = pageinv(cat(3, 2, 4))(:);", [0.5, 0.25]),
+        ("h = histogram([1 2 5], 0:3:6, 'FaceColor', 'r'); v = [h.Values, h.BinWidth];", [2, 1, 3]),
+        ("h = histogram(1:3, 0:2:4); v = h.BinEdges(1:end - 1);", [0, 2]),
         ("v = lines(2)(1, :);", [0, 0.447, 0.741]),
     ],
 )
@@ -88,6 +100,17 @@ def test_a_line_gives_matlabs_value(run_m, code, expected):
         assert value == expected
     else:
         assert_allclose(np.array(value, float), expected, 1e-12, 1e-14)
+
+
+@pytest.mark.filterwarnings("ignore::gmm_matlab_port.GMMWarning")
+@pytest.mark.parametrize("change", ["h.NumBins = 9", "set(h, 'Normalization', 'pdf')"])
+def test_a_histogram_that_was_changed_gives_nan(run_m, change):
+    assert np.isnan(run_m(f"h = histogram(1:9, 3); {change}; v = sum(h.Values(1:end - 1));")["v"])
+
+
+def test_a_video_that_is_not_written_is_reported(run_m):
+    with pytest.warns(gmm.GMMWarning, match="not saved"):
+        run_m("v = VideoWriter('a.avi'); open(v); writeVideo(v, getframe(gcf)); close(v);")
 
 
 def test_a_rank_deficient_system_has_the_basic_solution(run_m, capsys):

@@ -4,6 +4,9 @@ function varargout = port_draw(name, gives, varargin)
 
 mode = port_store('figures');
 outputs = {};
+if strcmp(name, 'set')
+    port_rebinned(varargin);
+end
 if strcmp(name, 'get') && isnumeric(varargin{1}) && isequal(varargin{1}, 0)
     % The root needs no graphics, and Octave's own jet, lines and others ask it for defaults.
     varargout = {builtin('get', varargin{:})};
@@ -15,7 +18,7 @@ elseif strcmp(mode, 'record')
     port_call('drawn', name, varargin{:});
 elseif strcmp(mode, 'draw')
     outputs = really_draw(name, nargout, cellfun(@unwrapped, varargin, 'UniformOutput', false));
-elseif any(strcmp(name, {'saveas', 'savefig', 'print', 'exportgraphics'}))
+elseif any(strcmp(name, {'saveas', 'savefig', 'print', 'exportgraphics', 'VideoWriter'}))
     port_call('notice', 'Figures are not drawn here, so this one is not saved. See --figures.');
 end
 
@@ -25,7 +28,8 @@ for place = 1:nargout
     if kind == 'p'
         varargout{place} = property(varargin{end}, outputs);
     elseif kind == 'h'
-        varargout{place} = port_handle([outputs(place:min(place, end)), {NaN}]{1});
+        histogram = merge(strcmp(name, 'histogram'), [{port_store('binning')}, varargin], {});
+        varargout{place} = port_handle([outputs(place:min(place, end)), {NaN}]{1}, histogram);
     elseif place <= numel(outputs)
         varargout{place} = outputs{place};
     elseif kind == 't'

@@ -75,26 +75,10 @@ end
 legend(handles, names);
 end
 
-function handle = bars(values, varargin)
-bins = option(varargin, 'BinEdges', option(varargin, 'NumBins', ceil(sqrt(numel(values)))));
-if ~isempty(varargin) && isnumeric(varargin{1})
-    bins = varargin{1};
-end
-if isscalar(bins)
-    bins = linspace(min(values(:)), max(values(:)), bins + 1);
-end
-heights = histc(values(:)', bins);
-heights = [heights(1:end - 2), sum(heights(end - 1:end))];
-switch option(varargin, 'Normalization', 'count')
-    case 'probability'
-        heights = heights / numel(values);
-    case 'pdf'
-        heights = heights / numel(values) ./ diff(bins(:)');
-    case 'count'
-    otherwise
-        error('Octave has no histogram with this Normalization.');
-end
-handle = bar((bins(1:end - 1) + bins(2:end)) / 2, heights, 1, 'FaceColor', [0.4, 0.65, 0.85]);
+function handle = bars(varargin)
+bins = port_bins(varargin{:});
+centres = (bins.BinEdges(1:end - 1) + bins.BinEdges(2:end)) / 2;
+handle = bar(centres, bins.Values, 1, 'FaceColor', [0.4, 0.65, 0.85]);
 end
 
 function handle = over_grid(name, f, varargin)

@@ -1,9 +1,10 @@
-function handle = port_handle(numbers)
+function handle = port_handle(numbers, histogram = {})
 %PORT_HANDLE Graphics handles with MATLAB's dot notation. NaN stands for what was not drawn.
+%   HISTOGRAM has the 'binning' at the time of a call of histogram, and then its arguments.
 
 if isa(numbers, 'port_handle')
     handle = numbers;
 else
-    handle = class(struct('numbers', {numbers}), 'port_handle');
+    handle = class(struct('numbers', {numbers}, 'histogram', {histogram}), 'port_handle');
 end
 end

@@ -2,6 +2,7 @@ function handle = subsasgn(handle, steps, value)
 %SUBSASGN Store handles in an array, or set a property.
 
 last = find(strcmp({steps.type}, '.'), 1, 'last');
+port_rebinned({steps(last).subs});
 if isempty(last)
     handle = port_handle(subsasgn(double(handle), steps, double(value)));
 elseif strcmp(port_store('figures'), 'draw')
