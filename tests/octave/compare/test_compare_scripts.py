@@ -66,7 +66,8 @@ def test_after_a_shuffle_nothing_is_proved():
 @pytest.mark.filterwarnings("ignore::gmm_matlab_port.GMMWarning")
 def test_values_of_a_figure_that_was_not_drawn_are_not_compared():
     report = compare(
-        "x = 1:4; h = histogram(x, 2); c = h.FaceColor; counts = get(h, 'Values'); most = max(counts);",
+        "x = 1:4; h = histogram(x, 2); c = h.FaceColor; counts = get(h, 'Values');"
+        "most = max(counts);",
         "x = [1, 2, 3, 4]; c = [1, 0, 0]; counts = [2, 2]; most = 2",
     )
     assert not report.differ and gaps(report) == ["c", "counts", "most"]
