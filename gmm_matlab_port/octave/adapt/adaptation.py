@@ -149,9 +149,8 @@ def _adapt_arguments(statements: list[Statement]) -> None:
                     token.text = "varargin"
             for statement in block:
                 statement.tokens, statement.ending = [], "\n" * str(statement).count("\n")
-            block[
-                0
-            ].ending = f"eval(port_arguments({', '.join(map(quoted, lines))}));{block[0].ending}"
+            declarations = ", ".join(map(quoted, lines))
+            block[0].ending = f"eval(port_arguments({declarations}));{block[0].ending}"
 
 
 def _adapt_blocks(statements: list[Statement], keeps_variables: bool) -> None:
