@@ -628,3 +628,8 @@ def test_too_many_header_lines_are_not_blamed_on_the_file():
 def test_one_long_row_of_whole_numbers_is_named():
     with pytest.raises(gmm.GMMError, match="line 3 has 3 cells"):
         read("x,y\n1,2\n3,4,9\n5,6\n7,8\n")
+
+
+def test_a_forgotten_percent_sign_is_named():
+    said = read("x,y\n1.5,12%\n3.2,15\n5.1,14% \n6.7,0\n")[2]
+    assert re.search(r"column 2 have a percent sign.*Check line 3\.", said)

@@ -3,13 +3,14 @@
 import re
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ...core.arrays import Flags, Ints
 from ...errors import GMMError
 from ..options import ReadOptions
 from ..table import ID, WORDS, Column, Layout, Table
 from ..tables.formulas import restored
-from ..tables.grid import Grid, count_in_columns, index_of
+from ..tables.grid import Grid, count_in_columns, flags, index_of
 from ..tables.numbers import BLANK, NUMBER, TEXT
 from .header import Header, find_header
 from .skipped_rows import sort_rows
@@ -28,7 +29,7 @@ def find_table(grid: Grid, options: ReadOptions) -> Table:
         raise GMMError(f"{grid.source} has no rows of numbers below its header.")
     _check_decimal_commas(survey, header, rows)
     notes += _check_widths(survey, header, data) + _check_last_number(survey, rows)
-    notes += filter(None, [header.note])
+    notes += filter(None, [header.note, _mixed_percentages(survey, data)])
 
     blanks = (survey.kinds.max(axis=0) == BLANK) & grid.blanks_are_rows
     blanks[: rows[0] if header.row is None else header.start] = blanks[rows[-1] :] = False
@@ -91,6 +92,21 @@ def _check_last_number(survey: Survey, rows: Ints) -> list[str]:
         f"The last cell, {cells[-1]!r} in {grid.place(rows[-1])}, has no line end, and is shorter "
         "than some above it. Check that the file was not truncated."
     ]
+
+
+def _mixed_percentages(survey: Survey, data: Flags) -> str:
+    """Note a column in which only some numbers have a percent sign, and so were divided by 100."""
+    grid = survey.grid
+    has_sign = flags(pc.match_substring(grid.cells, "%")).reshape(grid.shape)
+    for j in np.flatnonzero(has_sign.any(axis=1) & survey.numeric):
+        counts = data & (survey.kinds[j] == NUMBER) & (survey.values[j] != 0)
+        rarer = min((np.flatnonzero(counts & s) for s in (~has_sign[j], has_sign[j])), key=len)
+        if len(rarer):
+            return (
+                f"Only some numbers in column {j + 1} have a percent sign, and only those were "
+                f"divided by 100. Check {grid.place(*rarer)}."
+            )
+    return ""
 
 
 def _check_decimal_commas(survey: Survey, header: Header, rows: Ints) -> None:
