@@ -174,7 +174,7 @@ def _plots(gm: gmm.gmdistribution, X: Floats) -> Iterator[Case]:
         yield _case(plot.__name__, X, name, _drawn(partial(plot, gm)), _drawn(baseline), None)
     is_small = len(X) < 1000
     table = gmm.fitgmauto(X[:1000], range(1, 3 if is_small else 10), nargout=2)[1]
-    scores = table.pivot(index="NumComponents", columns="CovarianceModel", values="Score")
+    scores = table.pivot_table("Score", "NumComponents", "CovarianceModel", aggfunc="min")
     ours, size = partial(_drawn(gmm.plotcriterion), table), f"{len(table)} candidates"
     yield Case("plotcriterion", size, "DataFrame.plot", ours, _drawn(scores.plot), None)
     fit = gmm.fitgmdist(
