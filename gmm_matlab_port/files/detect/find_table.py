@@ -97,10 +97,11 @@ def _check_last_number(survey: Survey, rows: Ints) -> list[str]:
 def _mixed_percentages(survey: Survey, data: Flags) -> str:
     """Note a column in which only some numbers have a percent sign, and so were divided by 100."""
     grid = survey.grid
-    has_sign = flags(pc.match_substring(grid.cells, "%")).reshape(grid.shape)
-    for j in np.flatnonzero(has_sign.any(axis=1) & survey.numeric):
+    at_end = flags(pc.ends_with(grid.cells, "%")).reshape(grid.shape)  # Far cheaper than a search.
+    for j in np.flatnonzero(at_end.any(axis=1) & survey.numeric).tolist():
+        has_sign = flags(pc.match_substring(grid.column(j), "%"))
         counts = data & (survey.kinds[j] == NUMBER) & (survey.values[j] != 0)
-        rarer = min((np.flatnonzero(counts & s) for s in (~has_sign[j], has_sign[j])), key=len)
+        rarer = min((np.flatnonzero(counts & s) for s in (~has_sign, has_sign)), key=len)
         if len(rarer):
             return (
                 f"Only some numbers in column {j + 1} have a percent sign, and only those were "

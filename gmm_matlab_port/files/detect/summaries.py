@@ -87,7 +87,7 @@ def find_summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
     is_labelled = labels.any(axis=0)
     claims[unlabelled] = _stand_apart(survey, body) & ~is_labelled
     values = np.where(labels, np.nan, survey.values) if labels.any() else survey.values
-    found |= _marked_summaries(survey, values[survey.numeric], body, claims)
+    found |= _marked_summaries(survey, values, body, claims)
     found |= _sum_at_either_end(survey, body & ~found)
     return found, (is_labelled | totals.any(axis=0)) & ~found
 
@@ -131,6 +131,7 @@ def _marked_summaries(
     marked, others = np.flatnonzero(is_marked), np.flatnonzero(body & ~is_marked)
     if not len(marked) or not len(others):
         return found
+    values = values[survey.numeric]
     data, is_bare = Group(values[:, others]), claims.get(unlabelled, found.copy())
     rounding, margins = _rounding(survey, marked), _SINGLE_PRECISION * abs(values)
     # Rounded more coarsely than the column's SD, most observations would equal its mean.
