@@ -48,7 +48,7 @@ class Clusters(NamedTuple):
 
 def draw_points(ax: "Axes", points: Floats, clusters: Clusters, size: float) -> None:
     """Draw rows of two columns. Each fades as its posterior falls towards a half."""
-    count = clusters.groups.max() + 1
+    count = int(clusters.groups.max()) + 1
     size *= np.clip(1000 / max(len(points), 1), 0.1, 1.0) ** 0.5
     for c, (colour, marker) in enumerate(zip(colours(count), markers(count), strict=True)):
         members = clusters.labels == c
@@ -61,7 +61,7 @@ def draw_points(ax: "Axes", points: Floats, clusters: Clusters, size: float) -> 
 
 def draw_ellipses(ax: "Axes", pair: Mixture, groups: Ints) -> None:
     """Draw each component's 95% ellipse, in its cluster's colour."""
-    for outline, colour in zip(ellipses(pair), colours(groups.max() + 1)[groups], strict=True):
+    for outline, colour in zip(ellipses(pair), colours(int(groups.max()) + 1)[groups], strict=True):
         ax.plot(*outline, color=colour, linewidth=1.2)
 
 

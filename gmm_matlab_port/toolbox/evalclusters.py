@@ -181,7 +181,7 @@ def _cut_tree(values: Floats, ks: Ints, distance: str) -> list[Ints]:
     from scipy.cluster.hierarchy import fcluster, linkage
 
     n = len(values)
-    if n < max(ks.max(), 2):
+    if n < max(int(ks.max()), 2):
         raise GMMError(f"X has {counted(n, 'complete row')}, too few for this KList. Lower it.")
     require_memory(n * n, f"'linkage' on {n:,} rows")
     is_euclidean = distance.endswith("euclidean")

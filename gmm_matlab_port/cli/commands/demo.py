@@ -106,7 +106,7 @@ def _own_data(reader: Reader, path: Path) -> tuple[Numbers, None, Names]:
     incomplete = np.isnan(values).any(axis=1)
     if incomplete.any():
         note(
-            f"The demo leaves out {counted(incomplete.sum(), 'row')} with missing values. "
+            f"The demo leaves out {counted(int(incomplete.sum()), 'row')} with missing values. "
             "gmm-port fit uses them."
         )
     return values[~incomplete], None, table.names_at(places)

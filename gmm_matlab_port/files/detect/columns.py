@@ -124,7 +124,7 @@ def _reasons(names: Sequence[str], sample: Floats, begins_table: bool) -> list[s
         # A rating that leaves the end of its scale unused has rare steps, which classes have not.
         sizes = np.unique(whole[j], return_counts=True)[1]
         is_outcome = j == d - 1 and users[scales[j]] <= 1 + len(graded) / 10
-        is_outcome &= sizes.min() >= max(_FEW, sizes.max() / 6)
+        is_outcome &= bool(sizes.min() >= max(_FEW, sizes.max() / 6))
         if not are_ratings or is_flag or is_outcome or _CLASS_NAME.fullmatch(names[j]):
             reasons[j] = CLASSES
     return reasons

@@ -161,7 +161,7 @@ def _marked_summaries(
             misses += 1
             continue
         found[row] = found[proven(block[1:], group)] = True
-        top, misses = block[found[block] | ~is_bare[block]].max() + 1, 0
+        top, misses = int(block[found[block] | ~is_bare[block]].max()) + 1, 0
     return found
 
 
@@ -170,7 +170,7 @@ def _sum_at_either_end(survey: Survey, data: Flags) -> Flags:
     found, rows = np.zeros_like(data), np.flatnonzero(data)
     if len(rows) > 2:
         sums = survey.values.sum(axis=1, where=data & np.isfinite(survey.values), keepdims=True)
-        written = survey.values[np.ix_(survey.numeric, ends := rows[[-1, 0]])]
+        written = survey.values[:, ends := rows[[-1, 0]]][survey.numeric]
         margins = _rounding(survey, ends) + _SINGLE_PRECISION * abs(written)
         differs = abs(sums[survey.numeric] - 2 * written) > margins
         found[ends[~differs.any(axis=0) & (abs(written) > 0).any(axis=0)][:1]] = True

@@ -138,7 +138,7 @@ def result_of(fields: Mapping[str, Any]) -> ClassificationGMM | ComponentSums | 
             log_likelihood = -fields["NegativeLogLikelihood"].item()
             return ComponentSums(gm, Sums(log_likelihood, counts, first, second, gm.mu))
         owners = np.reshape(fields["ComponentClass"], k).astype(np.int64)
-        codes, levels = groups_from(fields["ClassNames"], "ClassNames", owners.max())
+        codes, levels = groups_from(fields["ClassNames"], "ClassNames", int(owners.max()))
         names = levels[codes].astype(np.int64) if fields["WholeClassNames"] else levels[codes]
         return ClassificationGMM(gm, owners, names)
     except (KeyError, ValueError, TypeError, AttributeError) as error:

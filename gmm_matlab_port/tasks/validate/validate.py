@@ -92,7 +92,7 @@ def validate(
     if data.n_rows < _LEAST_ROWS:
         raise GMMError(f"X has {data.n_rows} rows to judge, and {_LEAST_ROWS} are needed.")
     if left_out := len(points) - data.n_rows:
-        aside = left_out - np.isnan(points).all(axis=1).sum() if len(gm.OutlierRows) else 0
+        aside = left_out - int(np.isnan(points).all(axis=1).sum()) if len(gm.OutlierRows) else 0
         reasons = {"with missing values": left_out - aside, "that the fit set aside": aside}
         notes += [f"Not judged: {counted(n, 'row')} {why}." for why, n in reasons.items() if n]
     picks = np.arange(data.n_rows)

@@ -207,6 +207,9 @@ def _hold_out_by_class(stream: RandStream, classes: Ints, share: float, held: in
             has_room = np.flatnonzero(counts < sizes)
             counts[has_room] += permutation(stream, len(has_room)) < shortfall
         is_held[np.argsort(classes, kind="stable")] = np.concatenate(
-            [permutation(stream, n) >= n - count for n, count in zip(sizes, counts, strict=True)]
+            [
+                permutation(stream, int(n)) >= n - count
+                for n, count in zip(sizes, counts, strict=True)
+            ]
         )
     return is_held
