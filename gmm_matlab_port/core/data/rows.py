@@ -3,20 +3,21 @@
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from ...errors import GMMError
 from .. import kernels
-from ..arrays import NOTHING, Flags, Floats, Ints, Numbers, epsilon_of
+from ..arrays import NOTHING, Flags, Floats, Ints, Numbers, epsilon_of, frozen_copy
 from ..model.mixture import Mixture
 from .sums import Sums
-from .threads import chunks, map_in_order
+from .threads import ONE_CHUNK, chunks, map_in_order
 
 MissingPolicy = Literal["drop", "integrate"]
 _Result = TypeVar("_Result")
+_ROWS_PER_M_STEP = 20
 
 
 class Data(ABC):
@@ -48,6 +49,10 @@ class Data(ABC):
     def map(self, function: Callable[..., _Result], *args: Any) -> list[_Result]:
         """Return ``function(rows, *args)`` for each part that fits in memory, in order."""
 
+    def as_one_piece(self, mixture: Mixture) -> tuple[str, Floats, Floats] | None:
+        """Return the kernel, the values and the weights, if one short call sweeps everything."""
+        return None
+
 
 class Rows(Data):
     """Complete rows of any real type, with optional weights. They are never copied whole."""
@@ -74,6 +79,18 @@ class Rows(Data):
             return self._sweep_chunk(parts[0], mixture, about, cutoff)
         sums = map_in_order(lambda part: self._sweep_chunk(part, mixture, about, cutoff), parts)
         return reduce(operator.add, sums)
+
+    def as_one_piece(self, mixture: Mixture) -> tuple[str, Floats, Floats] | None:
+        """Return the kernel, the values and the weights, if one short call sweeps everything."""
+        # An M step costs as much as so many rows. Ctrl-C has to wait for a whole run of pieces.
+        n = self.n_rows + _ROWS_PER_M_STEP * mixture.covariances.shape[1]
+        if n * work_per_row(mixture, self._mean_missing) > ONE_CHUNK:
+            return None
+        return self._kernel, *self._piece
+
+    @cached_property
+    def _piece(self) -> tuple[Floats, Floats]:
+        return frozen_copy(self.values), frozen_copy(self.weights)
 
     def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
         sums = Sums.zero(centres, mixture)

@@ -45,6 +45,11 @@ class Sums:
         )
 
     @property
+    def arrays(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """The counts, the moments and the centres, in the order in which kernels take them."""
+        return self.counts, self.first, self.second, self.centres
+
+    @property
     def means(self) -> Floats:
         """Each component's mean, or its centre if it is empty."""
         return self.centres + self.first / np.where(self.counts > 0, self.counts, 1.0)[:, None]
@@ -58,13 +63,12 @@ class Sums:
     @classmethod
     def side_by_side(cls, parts: Sequence[Self]) -> Self:
         """Return the sums of separate components as one."""
-        arrays = zip(*((p.counts, p.first, p.second, p.centres) for p in parts), strict=True)
+        arrays = zip(*(part.arrays for part in parts), strict=True)
         return cls(sum(part.log_likelihood for part in parts), *map(np.concatenate, arrays))
 
     def select(self, components: Ints | Flags) -> "Sums":
         """Return the sums of these components."""
-        parts = self.counts, self.first, self.second, self.centres
-        return Sums(self.log_likelihood, *(part[components] for part in parts))
+        return Sums(self.log_likelihood, *(part[components] for part in self.arrays))
 
     def with_imagined_rows(
         self, counts: Floats | float, covariances: Floats, means: Floats | None = None

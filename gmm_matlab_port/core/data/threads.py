@@ -18,6 +18,7 @@ _Result = TypeVar("_Result")
 # In multiply-adds. Below the first, waking a thread costs more than it saves; the second keeps
 # Python's share of a long sweep small.
 _LEAST_WORK, _USUAL_WORK = 3_000_000, 24_000_000
+ONE_CHUNK = 2 * _LEAST_WORK
 _FEW_CHUNKS = 16
 _WAVE_PER_THREAD = 16
 _LEAST_ROWS = 512

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..data.rows import Rows, as_rows
+from ..data.rows import Data, Rows, as_rows
 from ..data.sums import Sums
 from ..model.mixture import Mixture, in_form
 
@@ -19,6 +19,8 @@ class ClassRows(Rows):
         super().__init__(values)
         self._prior = prior[None]
         self._parts = [(as_rows(values[classes == c]), owners == c) for c in np.unique(owners)]
+
+    as_one_piece = Data.as_one_piece
 
     def sweep(self, mixture: Mixture, centres: Floats | None = None, cutoff: float = 0.0) -> Sums:
         """Return the sums about `centres`, or the means. Posteriors below `cutoff` count as 0."""

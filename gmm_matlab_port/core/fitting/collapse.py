@@ -36,7 +36,7 @@ def first_below(
 ) -> int:
     """Return the first component for which Sigma - diag(t + floor) is not definite, or -1."""
     ones, whiteners = np.ones(len(means)), np.empty(covariances.shape)
-    return kernels.factorize(ones, means, covariances, of_variance, of_mean, floor, whiteners, ones)
+    return kernels.factorize(of_variance, of_mean, floor, ones, means, covariances, whiteners, ones)
 
 
 def collapse_error(

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from .. import kernels
-from ..data.rows import Data, IncompleteRows, Rows, as_doubles, work_per_row
+from ..data.rows import Data, IncompleteRows
 from ..data.sums import Sums
-from ..data.threads import chunks, thread_count
+from ..data.threads import thread_count
 from ..model.covariance_models import CovarianceModel
 from ..model.mixture import Mixture
-from .m_step import MStep
-from .workspace import Workspace
+from .m_step import MStep, maximize
+from .workspace import as_mixture, workspace
 
 # With centred sums, the likelihood can fall by rounding at a fixed point.
 _ROUNDING = 1e-13
@@ -21,7 +22,7 @@ _ROUNDING = 1e-13
 def expect_kernels(data: Data, models: Iterable[CovarianceModel], others: str) -> None:
     """Have the kernels of EM under these models, and the others named, compiled side by side."""
     sweep = "sweep_patterns score_patterns" if isinstance(data, IncompleteRows) else ""
-    names = f"sweep_rows is_off_centre estimate factorize {sweep} {others}".split()
+    names = f"sweep_rows is_off_centre estimate factorize constrain {sweep} {others}".split()
     kernels.expect({*names, *(model.projection for model in models)}, thread_count)
 
 
@@ -64,38 +65,40 @@ class Run:
     """The state of a run of EM, and the two steps that advance it in place."""
 
     def __init__(self, data: Data, start: Mixture, step: MStep, cutoff: float) -> None:
+        k, d = start.means.shape
         self.data, self.step, self._cutoff = data, step, cutoff
-        self.work = work = Workspace(step.model, *start.means.shape)
-        work.load(start)
-        self._sums, self._sweep_in_place = Sums.zero(work.means, start), None
-        # Rows that make one chunk go straight to the kernel, with no array made for each sweep.
-        if (
-            type(data) is Rows
-            and len(chunks(data.n_rows, data.n_columns, work_per_row(start))) == 1
-        ):
-            rows, sums = (as_doubles(data.values), data.weights), self._sums
-            parameters = work.means, work.whiteners, work.log_peaks, work.means, cutoff
-            outputs = sums.counts, sums.first, sums.second
-            self._sweep_in_place = partial(kernels.sweep_rows, *rows, *parameters, *outputs)
+        self.work, self.rules = workspace(step.model, k, d, start), step.rules(d)
+        self.sums = Sums.zero(np.empty((k, d)), start)
+        self.piece = data.as_one_piece(start)
+
+    def sweep(self) -> float:
+        """Fill the sums about their present centres, and return the log-likelihood."""
+        work, (*moments, centres) = self.work, self.sums.arrays
+        if self.piece:
+            parameters = work.means, work.whiteners, work.log_peaks, centres, self._cutoff
+            return getattr(kernels, self.piece[0])(*self.piece[1:], *parameters, *moments)
+        mixture = Mixture(*work[:3], self.step.model, *work[3:5])
+        sums = self.data.sweep(mixture, centres, self._cutoff)
+        moments[0][:], moments[1][:], moments[2][:], _ = sums.arrays
+        return float(sums.log_likelihood)
 
     def e_step(self) -> float:
-        """Sweep the data, and return the log-likelihood."""
-        if self._sweep_in_place:
-            self._sums.counts.fill(0.0)
-            return self._sweep_in_place()
-        self._sums = self.data.sweep(self.work.mixture(), None, self._cutoff)
-        return self._sums.log_likelihood
+        """Sweep the data about the means, and return the log-likelihood."""
+        self.sums.centres[:] = self.work.means
+        return self.sweep()
 
     def m_step(self) -> None:
         """Update the parameters from the last sweep, or raise `CollapseError`."""
-        sums = self._sums
+        sums = self.sums
         if kernels.is_off_centre(sums.counts, sums.first, sums.second):
-            sums = self.data.sweep(self.work.mixture(), sums.means, self._cutoff)
-        self.step.update(self.work, sums)
+            sums.centres[:] = sums.means
+            self.sweep()
+        if not maximize(sums, self.work, self.rules, True):
+            raise self.step.explain(self.work, sums.counts)
 
     def result(self) -> Mixture:
-        """Return the present mixture, if it passes the final test for collapse."""
-        mixture = self.work.mixture()
+        """End the run, and return its mixture if that passes the final test for collapse."""
+        mixture = as_mixture(self.work, self.step.model)
         self.step.check_final(mixture, self.data.total_weight)
         return mixture
 

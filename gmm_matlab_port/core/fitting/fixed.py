@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Floats
+from ..arrays import Flags, Floats, read_only
 from ..model.covariance_models import CovarianceModel
-from ..model.mixture import outer_squares
-from .workspace import Workspace
 
 
 class Fixed(NamedTuple):
@@ -30,18 +28,8 @@ class Fixed(NamedTuple):
         (k, d), (weights, means, covariances) = self.means.shape, self.is_held.sum(axis=1).tolist()
         return min(weights, k - 1) + means * d + covariances * model.own_parameters(d)
 
-    def hold_means(self, work: Workspace) -> None:
-        """Set the means, and take the scatter about them."""
-        offsets = np.nan_to_num(self.means - work.means)[:, None]
-        work.scatter += outer_squares(offsets, work.scatter.shape[1])
-        np.copyto(work.means, self.means, where=~np.isnan(self.means))
-        np.copyto(work.scatter, self.covariances, where=~np.isnan(self.covariances))
-
-    def hold_the_rest(self, work: Workspace) -> None:
-        """Set the covariances and the weights. The free weights share what is left, by size."""
-        np.copyto(work.covariances, self.covariances, where=~np.isnan(self.covariances))
-        is_free = np.isnan(self.weights)
-        work.weights[is_free] *= (1 - self.weights[~is_free].sum()) / (
-            work.weights[is_free].sum() or 1
-        )
-        work.weights[~is_free] = self.weights[~is_free]
+    def packed(self, model: CovarianceModel) -> Floats:
+        """Return the three end to end, with the covariances in the model's shape."""
+        k, d = self.means.shape
+        covariances = np.broadcast_to(self.covariances, (k, model.depth(d), d))
+        return read_only(np.concatenate((self.weights, self.means, covariances), axis=None))

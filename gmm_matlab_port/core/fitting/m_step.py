@@ -6,19 +6,23 @@ import numpy as np
 
 from ...errors import CollapseError
 from .. import kernels
-from ..arrays import EPSILON, NOTHING, Floats, Ints
+from ..arrays import EPSILON, NOTHING, Floats, Ints, frozen_copy
 from ..data.sums import Sums
+from ..kernels.records import Rules, Workspace
 from ..model.covariance_models import FULL, CovarianceModel
 from ..model.mixture import Mixture, in_form
 from .collapse import collapse_error, margins
 from .fixed import Fixed
-from .workspace import Workspace
+from .workspace import as_mixture, workspace
 
-# The floor includes this share of a component's own variances. A flatter one would fail the final
-# test for collapse, because double precision cannot hold it.
-_LEAST_SHARE = 1e-11
 LOWERED_FLOOR = 1e-6
 """The part of the floor that is left to a variance which has a maximum without it."""
+
+
+def maximize(sums: Sums, work: Workspace, rules: Rules, has_previous: bool) -> bool:
+    """Take an M step in place. Return whether no component has collapsed."""
+    kernels.estimate(*sums.arrays, rules.ridge, work.weights, work.means, work.scatter)
+    return kernels.constrain(sums.counts, work, rules, has_previous)
 
 
 class MStep(NamedTuple):
@@ -65,79 +69,32 @@ class MStep(NamedTuple):
             floor = floor.reshape(-1, d)[components].ravel()
         return self._replace(floor=floor, fixed=fixed)
 
+    def rules(self, d: int) -> Rules:
+        """Return this step in the form that kernels take."""
+        model, has_floor = self.model, self.floor is not None
+        return Rules(
+            kernels.address("constrain"),
+            kernels.address(model.projection),
+            kernels.address("project_above_floor") if has_floor else 0,
+            model.equal_volumes,
+            model.factors or 0,
+            float(self.ridge),
+            *margins(d, self.ridge, self.epsilon),
+            float(self.least_count),
+            frozen_copy(self.floor) if has_floor else NOTHING,
+            self.fixed.packed(model) if self.fixed else NOTHING,
+        )
+
     def __call__(self, sums: Sums, previous: Mixture | None = None) -> Mixture:
         """Return the most likely mixture for these sums, or raise `CollapseError`."""
-        work = Workspace(self.model, *sums.centres.shape)
-        if previous is not None:
-            work.load(previous)
-        self.update(work, sums, has_previous=previous is not None)
-        return work.mixture()
+        k, d = sums.centres.shape
+        work = workspace(self.model, k, d, previous)
+        if not maximize(sums, work, self.rules(d), previous is not None):
+            raise self.explain(work, sums.counts)
+        return as_mixture(work, self.model)
 
-    def update(self, work: Workspace, sums: Sums, has_previous: bool = True) -> None:
-        """Do the same in place."""
-        moments = sums.counts, sums.first, sums.second, sums.centres
-        kernels.estimate(*moments, self.ridge, work.weights, work.means, work.scatter)
-        if self.fixed:
-            self.fixed.hold_means(work)
-        if not self.constrain(work, sums.counts, has_previous):
-            raise self._explain(work, sums.counts)
-
-    def constrain(self, work: Workspace, counts: Floats, has_previous: bool) -> bool:
-        """Turn the scatter into the model's covariances, above the floor. Say if they are valid."""
-        is_valid = self._project(work, counts, has_previous)
-        if self.fixed and is_valid:
-            self.fixed.hold_the_rest(work)
-            return self.factorize(work)
-        return is_valid
-
-    def _project(self, work: Workspace, counts: Floats, has_previous: bool) -> bool:
-        if not has_previous:
-            work.covariances[:] = work.scatter
-        if self.floor is not None:
-            work.previous[0], work.previous[1] = work.covariances, work.axes
-        self.model.project(work.weights, work.scatter, work.covariances, work.axes)
-        if self.factorize(work, self.floor):
-            return True
-        if self.floor is None or not counts.min() > self.least_count:
-            return False
-        self._project_above_floor(work, self.floor, has_previous)
-        return self.factorize(work)
-
-    def factorize(self, work: Workspace, floor: Floats | None = None) -> bool:
-        """Prepare for a sweep. Return whether no component has collapsed, or is below `floor`."""
-        of_variance, of_mean = margins(work.means.shape[1], self.ridge, self.epsilon)
-        of_variance, floor = (of_variance, NOTHING) if floor is None else (_LEAST_SHARE, floor)
-        given = work.weights, work.means, work.covariances, of_variance, of_mean
-        return kernels.factorize(*given, floor, work.whiteners, work.log_peaks) < 0
-
-    def _project_above_floor(self, work: Workspace, floor: Floats, has_previous: bool) -> None:
-        """Raise the scatter, project it, and then grow the volumes as far as is still needed.
-
-        That is the exact maximum where covariances are free. For the other models it is close,
-        and the previous covariances stay if they are better, so that the likelihood never falls.
-        """
-        raised, shortfalls = work.scatter.copy(), np.empty(len(work.weights))
-        kernels.raise_to_floor(raised, floor, _LEAST_SHARE, shortfalls)
-        previous, axes = work.previous
-        work.covariances[:], work.axes[:] = previous if has_previous else raised, axes
-        self.model.project(work.weights, raised, work.covariances, work.axes)
-        if np.array_equal(raised, work.covariances):
-            return
-        kernels.raise_to_floor(work.covariances.copy(), floor, _LEAST_SHARE, shortfalls)
-        if not np.isfinite(shortfalls).all():
-            return
-        work.covariances *= self.model.volume_factors(shortfalls)[:, None, None]
-        if has_previous:
-            new, old = (
-                kernels.expected_loss(work.weights, work.scatter, covariances)
-                for covariances in (work.covariances, previous)
-            )
-            if old < new:
-                kernels.raise_to_floor(previous.copy(), floor, _LEAST_SHARE, shortfalls)
-                if shortfalls.max() < 1.001:
-                    work.covariances[:], work.axes[:] = previous, axes
-
-    def _explain(self, work: Workspace, counts: Floats) -> CollapseError:
+    def explain(self, work: Workspace, counts: Floats) -> CollapseError:
+        """Return the error for a step that has failed."""
         # A projection that fails spoils every component, but the scatter still shows the cause.
         stacks = (work.covariances, work.scatter)[not np.isfinite(work.covariances).all() :]
         for stack in stacks:

@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Collection
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -23,10 +24,11 @@ _KERNELS_OF = {
     "sweep": "sweep_rows",
     "missing_score": "score_patterns",
     "projections": "free_shapes equal_shapes spheres",
-    "m_step": "is_off_centre estimate factorize",
+    "squarem": "accelerate",
+    "m_step": "is_off_centre estimate factorize constrain",
     "kmeans": "reassign own_distances",
     "seeds": "nearest",
-    "floor": "raise_to_floor expected_loss",
+    "floor": "project_above_floor",
     "score": "score_rows",
     "draws": "find_bins deal_rows",
     "gamma": "fill_gammas",
@@ -35,7 +37,6 @@ _KERNELS_OF = {
     "permutations": "sort_uniforms select_in_order shuffle draw_from_pool",
     "resolution": "excess_log_density",
     "smoothing": "sum_bells",
-    "squarem": "information_metric extrapolate",
     "twister": "seed_state fill_uniforms",
     "ziggurat": "fill_normals",
 }
@@ -61,6 +62,13 @@ def __getattr__(name: str) -> Any:
     with _loading:
         kernel = globals()[name] = import_module(f"{__name__}.jit").compile_kernel(_marked(name))
     return kernel
+
+
+@cache
+def address(name: str) -> int:
+    """Return where a kernel's machine code begins, so that another kernel can call it."""
+    [compiled] = __getattr__(name).overloads.values()
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
 def expect(names: Collection[str], cores: Callable[[], int]) -> None:

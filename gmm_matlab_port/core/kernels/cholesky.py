@@ -2,9 +2,11 @@
 
 import math
 
+import numpy as np
+
 from ..arrays import Floats
-from .jit import helper
-from .simd import at
+from .jit import allocator, helper
+from .simd import at, copy
 
 _LOG_2PI = math.log(2 * math.pi)
 
@@ -58,9 +60,16 @@ def whiten(covariance: Floats, whitener: Floats) -> float:
     return log_peak
 
 
-@helper
-def copy_component(stack: Floats, c: int, matrix: Floats) -> None:
-    """Fill a matrix from ``stack[c]``."""
-    for i in range(matrix.shape[0]):
-        for j in range(matrix.shape[1]):
-            matrix[i, j] = stack[c, i, j]
+@allocator
+def expected_loss(scatter: Floats, covariance: Floats) -> float:
+    """Return what the M step minimises: the negative log density of rows with this scatter."""
+    depth, d = covariance.shape
+    work, whitener = np.empty((depth, d)), np.zeros((depth, d))
+    copy(covariance, work)
+    loss = -whiten(work, whitener)
+    for m in range(depth):
+        for i in range(m + 1):
+            for j in range(d if depth == 1 else m + 1):
+                product = whitener[m, j if depth == 1 else i] * whitener[m, j]
+                loss += product * scatter[i, j] / 2
+    return loss

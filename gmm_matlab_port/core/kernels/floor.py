@@ -3,24 +3,26 @@
 import math
 
 import numpy as np
-from numba import types
 
 from ..arrays import Floats
-from .cholesky import copy_component, whiten
+from .calls import ABOVE_FLOOR, call_projection
+from .cholesky import expected_loss, whiten
 from .jacobi import diagonalize, padded
-from .jit import OUTPUTS, STACK, VECTOR, kernel
+from .jit import allocator, kernel
+from .m_step import LEAST_SHARE
+from .records import Rules, Workspace
+from .simd import at, copy
 
 
-@kernel(types.void(OUTPUTS[2], VECTOR, types.float64, OUTPUTS[0]))
-def raise_to_floor(
-    covariances: Floats, least: Floats, of_variance: float, shortfalls: Floats
-) -> None:
-    """Raise each covariance to the most likely one above least_j + of_variance Sigma_jj.
+@allocator
+def _raise_to_floor(given: Floats, least: Floats, covariances: Floats, shortfalls: Floats) -> float:
+    """Write for each given covariance the most likely one above least_j + LEAST_SHARE Sigma_jj.
 
-    `shortfalls` receives the factor, at least 1, by which each could have been scaled instead.
-    In coordinates where Sigma + floor is the identity, both are diagonal, with entries 1 - s and
-    s, and the answer is the larger of the two. This holds also where some floors are zero.
+    `shortfalls` receives the factor, at least 1, by which each could have been scaled instead, and
+    the largest is returned. In coordinates where Sigma + floor is the identity, both are diagonal,
+    with entries 1 - s and s, and the answer is the larger of the two, also where a floor is zero.
     """
+    copy(given, covariances)
     k, depth, d = covariances.shape
     factor, shares, lift = np.empty((depth, d)), np.empty((1, 1, d)), np.empty(d)
     floor = np.empty(d)
@@ -28,14 +30,14 @@ def raise_to_floor(
         shortfalls[c] = 1.0
         for j in range(d):
             floor[j] = least[(c * d + j) % len(least)]
-            floor[j] += 0.0 if depth == 1 else of_variance * covariances[c, j, j]
+            floor[j] += 0.0 if depth == 1 else LEAST_SHARE * covariances[c, j, j]
         if depth == 1:
             for j in range(d):
                 if covariances[c, 0, j] < floor[j]:
                     shortfalls[c] = max(shortfalls[c], floor[j] / covariances[c, 0, j])
                     covariances[c, 0, j] = floor[j]
             continue
-        copy_component(covariances, c, factor)
+        copy(covariances[c], factor)
         for j in range(d):
             factor[j, j] += floor[j]
         whitener, whitened = np.zeros((d, d)), np.zeros((1, d, d))
@@ -62,20 +64,43 @@ def raise_to_floor(
                 for i in range(d):
                     for j in range(d):
                         covariances[c, i, j] += (2 * share - 1) * (lift[i] * lift[j])
-
-
-@kernel(types.float64(VECTOR, STACK, STACK))
-def expected_loss(weights: Floats, scatter: Floats, covariances: Floats) -> float:
-    """Return what the M step minimises: the negative log density of rows with this scatter."""
-    k, depth, d = covariances.shape
-    loss, work = 0.0, np.empty((depth, d))
+    largest = 1.0
     for c in range(k):
-        copy_component(covariances, c, work)
-        whitener = np.zeros((depth, d))
-        loss -= weights[c] * whiten(work, whitener)
-        for m in range(depth):
-            for i in range(m + 1):
-                for j in range(d if depth == 1 else m + 1):
-                    product = whitener[m, j if depth == 1 else i] * whitener[m, j]
-                    loss += weights[c] * product * scatter[c, i, j] / 2
-    return loss
+        largest = max(largest, shortfalls[c])
+    return largest
+
+
+@kernel(ABOVE_FLOOR, by_address=True)
+def project_above_floor(
+    work: Workspace, rules: Rules, previous: Floats, axes: Floats, has_previous: bool
+) -> None:
+    """Raise the scatter, project it, and then grow the volumes as far as is still needed.
+
+    That is the exact maximum where covariances are free. For the other models it is close, and the
+    previous covariances and axes stay if they are better, so that the likelihood never falls.
+    """
+    covariances, (k, depth, d) = work.covariances, previous.shape
+    scatter, raised, shortfalls = np.empty((k, depth, d)), np.empty((k, depth, d)), np.empty(k)
+    copy(work.scatter, scatter)
+    _raise_to_floor(scatter, rules.floor, work.scatter, shortfalls)
+    copy(previous if has_previous else work.scatter, covariances)
+    copy(axes, work.axes)
+    call_projection(rules.projection, (work, rules))
+    is_free = True
+    for i in range(covariances.size):
+        is_free &= at(covariances, (0, 0, i)) == at(work.scatter, (0, 0, i))
+    copy(scatter, work.scatter)
+    largest = math.inf if is_free else _raise_to_floor(covariances, rules.floor, raised, shortfalls)
+    if largest == math.inf:
+        return
+    loss = 0.0
+    for c in range(k):
+        for i in range(depth):
+            for j in range(d):
+                covariances[c, i, j] *= largest if rules.equal_volumes else shortfalls[c]
+        if has_previous:
+            new = expected_loss(scatter[c], covariances[c])
+            loss += work.weights[c] * (new - expected_loss(scatter[c], previous[c]))
+    if loss > 0 and _raise_to_floor(previous, rules.floor, raised, shortfalls) < 1.001:
+        copy(previous, covariances)
+        copy(axes, work.axes)

@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Floats
 from .e_step import strips_for
 from .jit import allocator, helper, inlined
-from .simd import LANES, at, broadcast, load, store, sum_lanes
+from .simd import LANES, at, broadcast, copy, load, store, sum_lanes
 
 # The error after a sweep is about the square of its largest angle.
 _SMALL_ANGLE, _MOST_SWEEPS = 1e-4, 12
@@ -116,10 +116,11 @@ def is_zero(basis: Floats) -> bool:
 
 
 @helper
-def compose(basis: Floats, values: Floats, out: Floats) -> None:
-    """Write the (d, d) matrix that has these (d,) variances along these axes."""
+def compose(basis: Floats, values: Floats, out: Floats, axes: Floats) -> None:
+    """Write the (d, d) matrix that has these (d,) variances along a basis, and the basis itself."""
     d = len(values)
     for i in range(d):
+        copy(basis[0, i, :d], axes[i])
         for j in range(i + 1):
             total = 0.0
             for m in range(d):

@@ -36,15 +36,15 @@ OUTPUTS = (types.float64[::1], types.float64[:, ::1], types.float64[:, :, ::1])
 """A vector, a matrix and a stack to write to."""
 
 
-def kernel(signature: Any) -> Callable[[Callable[..., Any]], Any]:
+def kernel(signature: Any, *, by_address: bool = False) -> Callable[[Callable[..., Any]], Any]:
     """Mark an entry point, which `compile_kernel` will compile for exactly this signature.
 
     It must write to arrays that it is given. To return one, numba calls back into Python, where
-    Ctrl-C would turn into a SystemError.
+    Ctrl-C would turn into a SystemError. Python cannot call one that is called `by_address`.
     """
 
     def mark(function: Callable[..., Any]) -> Any:
-        dispatcher = numba.njit(**_OPTIONS)(function)
+        dispatcher = numba.njit(no_cpython_wrapper=by_address, _nrt=True, **_OPTIONS)(function)
         _SIGNATURES[dispatcher] = signature
         return dispatcher
 

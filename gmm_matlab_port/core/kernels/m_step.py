@@ -9,12 +9,18 @@ import numpy as np
 from numba import types
 
 from ..arrays import Floats
-from .cholesky import cholesky, copy_component, whiten
+from .calls import CONSTRAIN, call_above_floor, call_projection
+from .cholesky import cholesky, whiten
 from .jit import MATRIX, OUTPUTS, STACK, VECTOR, helper, kernel
+from .records import Rules, Workspace
+from .simd import copy
 
 _FLOAT = types.float64
 # Subtracting the squared shift from the second moment may cost up to three digits.
 _MOST_CANCELLED = 0.999
+LEAST_SHARE = 1e-11
+"""The floor includes this share of a component's own variances. A flatter one would fail the final
+test for collapse, because double precision cannot hold it."""
 
 
 @kernel(types.boolean(VECTOR, MATRIX, STACK))
@@ -40,10 +46,7 @@ def estimate(
     means: Floats,
     scatter: Floats,
 ) -> None:
-    """Write each component's weight, mean, and sample covariance plus the ridge.
-
-    `means` may be the same array as `centres`.
-    """
+    """Write each component's weight, mean, and sample covariance plus the ridge."""
     k, depth, d = second.shape
     total, shift = 0.0, np.empty(d)
     for c in range(k):
@@ -63,20 +66,20 @@ def estimate(
 
 @helper
 def _exceeds(covariances: Floats, c: int, least: Floats, work: Floats) -> bool:
-    copy_component(covariances, c, work)
+    copy(covariances[c], work)
     for j in range(len(least)):
         work[min(j, len(work) - 1), j] -= least[j]
     return cholesky(work)
 
 
-@kernel(types.int64(VECTOR, MATRIX, STACK, _FLOAT, _FLOAT, VECTOR, OUTPUTS[2], OUTPUTS[0]))
+@kernel(types.int64(_FLOAT, _FLOAT, VECTOR, VECTOR, MATRIX, STACK, OUTPUTS[2], OUTPUTS[0]))
 def factorize(
-    weights: Floats,
-    means: Floats,
-    covariances: Floats,
     of_variance: float,
     of_mean: float,
     floor: Floats,
+    weights: Floats,
+    means: Floats,
+    covariances: Floats,
     whiteners: Floats,
     log_peaks: Floats,
 ) -> int:
@@ -91,7 +94,7 @@ def factorize(
     k, depth, d = covariances.shape
     work, least = np.empty((depth, d)), np.empty(d)
     for c in range(k):
-        copy_component(covariances, c, work)
+        copy(covariances[c], work)
         for j in range(d):
             rounding = of_mean * means[c, j]
             least[j] = of_variance * work[min(j, depth - 1), j] + rounding * rounding
@@ -107,3 +110,59 @@ def factorize(
         if math.isnan(log_peaks[c]) or not (trace < 0.5 or _exceeds(covariances, c, least, work)):
             return c
     return -1
+
+
+@helper
+def _hold_scatter(work: Workspace, held: Floats) -> None:
+    """Take the scatter about each mean that is given, or replace it by a given covariance."""
+    k, depth, d = work.scatter.shape
+    for c in range(k):
+        mean, covariance = held[k + c * d :], held[k + k * d + c * depth * d :]
+        for i in range(depth):
+            for j in range(d):
+                row = j if depth == 1 else i
+                if not math.isnan(covariance[0]):
+                    work.scatter[c, i, j] = covariance[i * d + j]
+                elif not math.isnan(mean[0]):
+                    offset = mean[row] - work.means[c, row]
+                    work.scatter[c, i, j] += offset * (mean[j] - work.means[c, j])
+
+
+@helper
+def _hold(work: Workspace, held: Floats) -> None:
+    """Set all that is given. The free weights share what is left, by size."""
+    left, free, k = 1.0, 0.0, len(work.weights)
+    for c in range(k):
+        left, free = (
+            (left, free + work.weights[c]) if math.isnan(held[c]) else (left - held[c], free)
+        )
+    for i in range(len(held)):
+        if not math.isnan(held[i]):
+            work.packed[i] = held[i]
+        elif i < k:
+            work.weights[i] *= left / free
+
+
+@kernel(CONSTRAIN)
+def constrain(counts: Floats, work: Workspace, rules: Rules, has_previous: bool) -> bool:
+    """Turn the scatter into the model's covariances, above the floor. Say if they are valid."""
+    if len(rules.held):
+        _hold_scatter(work, rules.held)
+    if not has_previous:
+        copy(work.scatter, work.covariances)
+    previous, axes = np.empty(work.axes.shape), np.empty(work.axes.shape)
+    copy(work.covariances, previous)
+    copy(work.axes, axes)
+    call_projection(rules.projection, (work, rules))
+    parameters = work.weights, work.means, work.covariances, work.whiteners, work.log_peaks
+    share = LEAST_SHARE if len(rules.floor) else rules.of_variance
+    if factorize(share, rules.of_mean, rules.floor, *parameters) >= 0:
+        for c in range(len(counts)):
+            if not (len(rules.floor) and counts[c] > rules.least_count):
+                return False
+        call_above_floor(rules.projection_above_floor, (work, rules, previous, axes, has_previous))
+    elif not len(rules.held):
+        return True
+    if len(rules.held):
+        _hold(work, rules.held)
+    return factorize(rules.of_variance, rules.of_mean, rules.floor[:0], *parameters) < 0

@@ -5,11 +5,11 @@ ones. The conditional covariances are then added to the second moments.
 """
 
 import numpy as np
-from numba import types
 
 from ..arrays import Floats
+from .calls import SWEEP
 from .e_step import scratch, strips_for, to_posteriors
-from .jit import MATRIX, OUTPUTS, STACK, VECTOR, helper, kernel
+from .jit import helper, kernel
 from .missing import Block, block_for, invert_factors, read_block, regress
 from .moments import BATCH_ROWS, add_by_rows, add_by_strips
 from .simd import LANES, at, broadcast, load, store, sum_lanes
@@ -71,7 +71,7 @@ def _add_covariances(block: Block, strips: int, whiteners: Floats, c: int, secon
         shares = broadcast(0.0)
 
 
-@kernel(types.float64(MATRIX, VECTOR, MATRIX, STACK, VECTOR, MATRIX, types.float64, *OUTPUTS))
+@kernel(SWEEP)
 def sweep_patterns(
     rows: Floats,
     weights: Floats,
@@ -97,6 +97,7 @@ def sweep_patterns(
     height = 1 if depth == 1 else width
     second = scratch(k * height, width).reshape((k, height, width))
     for c in range(k):
+        counts[c] = 0.0
         for j in range(d):
             padded_centres[c, j] = centres[c, j]
 

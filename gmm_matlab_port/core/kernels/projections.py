@@ -9,13 +9,15 @@ The estimates are those of Celeux and Govaert (1995).
 import math
 
 import numpy as np
-from numba import types
 
 from ..arrays import Floats
-from .cholesky import copy_component, whiten
-from .jit import OUTPUTS, STACK, VECTOR, allocator, helper, kernel
+from .calls import PROJECTION
+from .cholesky import whiten
+from .jit import allocator, helper, kernel
+from .records import Rules, Workspace
+from .simd import copy
 
-projection = kernel(types.void(VECTOR, STACK, OUTPUTS[2], OUTPUTS[2], types.boolean))
+projection = kernel(PROJECTION, by_address=True)
 _VOLUME_PASSES = 3
 
 
@@ -44,7 +46,7 @@ def estimate_free_shapes(
     if equal_volumes:
         work, whitener, common = np.empty((depth, d)), np.zeros((depth, d)), 0.0
         for c in range(k):
-            copy_component(scatter, c, work)
+            copy(scatter[c], work)
             volumes[c] = math.exp(-2 * whiten(work, whitener) / d)
             common += weights[c] * volumes[c]
     for c in range(k):
@@ -85,31 +87,26 @@ def estimate_equal_shapes(
 
 
 @projection
-def free_shapes(
-    weights: Floats, scatter: Floats, covariances: Floats, axes: Floats, equal_volumes: bool
-) -> None:
+def free_shapes(work: Workspace, rules: Rules) -> None:
     """Project on VVV, VVI, EVV or EVI."""
-    estimate_free_shapes(weights, scatter, covariances, equal_volumes)
+    estimate_free_shapes(work.weights, work.scatter, work.covariances, rules.equal_volumes)
 
 
 @projection
-def equal_shapes(
-    weights: Floats, scatter: Floats, covariances: Floats, axes: Floats, equal_volumes: bool
-) -> None:
+def equal_shapes(work: Workspace, rules: Rules) -> None:
     """Project on EEE, EEI, VEE or VEI."""
-    estimate_equal_shapes(weights, scatter, covariances, covariances, equal_volumes)
+    previous = work.covariances
+    estimate_equal_shapes(work.weights, work.scatter, previous, previous, rules.equal_volumes)
 
 
 @projection
-def spheres(
-    weights: Floats, scatter: Floats, covariances: Floats, axes: Floats, equal_volumes: bool
-) -> None:
+def spheres(work: Workspace, rules: Rules) -> None:
     """Project on VII or EII."""
-    k, _, d = scatter.shape
+    k, _, d = work.scatter.shape
     pooled = 0.0
     for c in range(k):
-        pooled += weights[c] * (_trace(scatter, c) / d)
+        pooled += work.weights[c] * (_trace(work.scatter, c) / d)
     for c in range(k):
-        variance = pooled if equal_volumes else _trace(scatter, c) / d
+        variance = pooled if rules.equal_volumes else _trace(work.scatter, c) / d
         for j in range(d):
-            covariances[c, 0, j] = variance
+            work.covariances[c, 0, j] = variance

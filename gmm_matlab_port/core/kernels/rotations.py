@@ -6,35 +6,31 @@ Along the right axes the matrices are diagonal, so each of these is a diagonal m
 
 import numpy as np
 
-from ..arrays import Floats
-from .cholesky import copy_component
 from .jacobi import compose, diagonalize, images_of, is_zero, padded, turn_axes
 from .projections import estimate_equal_shapes, estimate_free_shapes, projection
+from .records import Rules, Workspace
 
 # Axes and variances are estimated in turn. EM goes on anyway, so they need not converge.
 _SMALL_ANGLE, _MOST_PASSES = 0.05, 4
 
 
 @projection
-def own_axes(
-    weights: Floats, scatter: Floats, covariances: Floats, axes: Floats, equal_volumes: bool
-) -> None:
+def own_axes(work: Workspace, rules: Rules) -> None:
     """Project on EEV or VEV: each component's own axes, with their variances matched by rank."""
+    weights, scatter, covariances, axes = work.weights, work.scatter, work.covariances, work.axes
     k, d, _ = scatter.shape
     bases, values, variances = padded(axes), np.empty((k, 1, d)), np.empty((k, 1, d))
     for c in range(k):
         diagonalize(scatter[c : c + 1], bases[c : c + 1], values[c : c + 1])
-    estimate_equal_shapes(weights, values, covariances, variances, equal_volumes)
+    estimate_equal_shapes(weights, values, covariances, variances, rules.equal_volumes)
     for c in range(k):
-        compose(bases[c : c + 1], variances[c, 0], covariances[c])
-        copy_component(bases, c, axes[c])
+        compose(bases[c : c + 1], variances[c, 0], covariances[c], axes[c])
 
 
 @projection
-def common_axes(
-    weights: Floats, scatter: Floats, covariances: Floats, axes: Floats, equal_volumes: bool
-) -> None:
+def common_axes(work: Workspace, rules: Rules) -> None:
     """Project on VVE or EVE, by the rotations of Flury and Gautschi (1986)."""
+    weights, scatter, covariances, axes = work.weights, work.scatter, work.covariances, work.axes
     k, d, _ = scatter.shape
     basis, values, variances = padded(axes[:1]), np.empty((k, 1, d)), np.empty((k, 1, d))
     if is_zero(basis):  # Matrices with common axes share them with their mean.
@@ -45,15 +41,14 @@ def common_axes(
                     mean[0, i, j] += weights[c] * covariances[c, i, j]
         diagonalize(mean, basis, values[:1])
     images, costs = images_of(scatter, basis, values), np.empty((k, d))
-    estimate_free_shapes(weights, values, variances, equal_volumes)
+    estimate_free_shapes(weights, values, variances, rules.equal_volumes)
     for _ in range(_MOST_PASSES):
         for c in range(k):
             for j in range(d):
                 costs[c, j] = weights[c] / variances[c, 0, j]
         angle = turn_axes(basis, images, values, costs)
-        estimate_free_shapes(weights, values, variances, equal_volumes)
+        estimate_free_shapes(weights, values, variances, rules.equal_volumes)
         if angle < _SMALL_ANGLE:
             break
     for c in range(k):
-        compose(basis, variances[c, 0], covariances[c])
-    copy_component(basis, 0, axes[0])
+        compose(basis, variances[c, 0], covariances[c], axes[c])

@@ -130,6 +130,18 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
 
 
 @intrinsic
+def copy(_: Any, source: Any, target: Any) -> Any:
+    """Copy a contiguous array into one of its size. numba takes seconds to compile ``a[:] = b``."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        given = zip(signature.args, args, strict=True)
+        old, new = (context.make_array(kind)(context, builder, value) for kind, value in given)
+        cgutils.raw_memcpy(builder, new.data, old.data, old.nitems, old.itemsize)
+
+    return types.void(source, target), generate
+
+
+@intrinsic
 def if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     """Return ``then if a < b else otherwise`` in each lane."""
     generate = _lanewise(

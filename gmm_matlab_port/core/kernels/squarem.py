@@ -1,34 +1,75 @@
-"""The leap of SQUAREM, on parameters that are packed into one vector."""
+"""EM with squared extrapolation (SQUAREM, by Varadhan and Roland), under a safeguard.
+
+Two EM steps give a direction and a curvature. A leap along them is kept only if it is a valid
+mixture and no less likely than the plain step, so the likelihood still never falls.
+"""
 
 import math
 
+import numpy as np
 from numba import types
 
 from ..arrays import Floats
-from .jit import OUTPUTS, STACK, VECTOR, kernel
+from .calls import RULES, SOURCE, WORKSPACE, call_constrain, call_python, call_sweep
+from .jit import OUTPUTS, allocator, helper, kernel
+from .m_step import estimate, is_off_centre
+from .records import Rules, Source, Workspace
+from .simd import copy
+
+_STRIDE_GROWTH = 4.0
+# A run is given up when so many more cycles at its present pace would not reach its target.
+_LOOKAHEAD_CYCLES = 8
 
 
-@kernel(types.void(VECTOR, STACK, OUTPUTS[0]))
-def information_metric(weights: Floats, covariances: Floats, metric: Floats) -> None:
-    """Write roughly the root of the information in each parameter, so lengths have no units."""
-    k, depth, d = covariances.shape
+@helper
+def _sweep(source: Source, work: Workspace) -> float:
+    if not source.sweep:
+        return call_python(source.callback)
+    given = source.rows, source.weights, work.means, work.whiteners, work.log_peaks, source.centres
+    others = source.cutoff, source.counts, source.first, source.second
+    return call_sweep(source.sweep, given + others)
+
+
+@helper
+def _e_step(source: Source, work: Workspace) -> float:
+    copy(work.means, source.centres)
+    return _sweep(source, work)
+
+
+@helper
+def _m_step(source: Source, work: Workspace, rules: Rules) -> bool:
+    counts, first, second, centres = source.counts, source.first, source.second, source.centres
+    if is_off_centre(counts, first, second):
+        for c in range(len(counts)):
+            for j in range(first.shape[1] if counts[c] > 0 else 0):
+                centres[c, j] += first[c, j] / counts[c]
+        _sweep(source, work)
+    estimate(counts, first, second, centres, rules.ridge, work.weights, work.means, work.scatter)
+    return call_constrain(rules.constrain, (counts, work, rules, True))
+
+
+@allocator
+def _information_metric(work: Workspace) -> Floats:
+    """Return roughly the root of the information in each parameter, so lengths have no units."""
+    k, depth, d = work.covariances.shape
+    metric = np.empty(k + k * d + k * depth * d)
     for c in range(k):
-        scale, of_means = math.sqrt(max(weights[c], 1e-12)), k + c * d
+        scale, of_means = math.sqrt(max(work.weights[c], 1e-12)), k + c * d
         metric[c] = 1 / scale
         for j in range(d):
-            metric[of_means + j] = scale / math.sqrt(covariances[c, min(j, depth - 1), j])
+            metric[of_means + j] = scale / math.sqrt(work.covariances[c, min(j, depth - 1), j])
         for i in range(depth):
             for j in range(d):
                 pair = metric[of_means + (j if depth == 1 else i)] * metric[of_means + j]
                 metric[k + k * d + (c * depth + i) * d + j] = pair / scale
+    return metric
 
 
-@kernel(types.float64(VECTOR, VECTOR, OUTPUTS[0], VECTOR, types.float64))
-def extrapolate(first: Floats, second: Floats, third: Floats, metric: Floats, most: float) -> float:
-    """Overwrite the third of three iterates with the leap, and return its stride.
-
-    A stride of 1 is no leap. Entries beyond the metric are left alone.
-    """
+@helper
+def _extrapolate(
+    first: Floats, second: Floats, third: Floats, metric: Floats, most: float
+) -> float:
+    """Overwrite the third of three iterates with the leap, and return its stride. 1 is no leap."""
     length = curvature = 0.0
     for i in range(len(metric)):
         change = second[i] - first[i]
@@ -41,3 +82,75 @@ def extrapolate(first: Floats, second: Floats, third: Floats, metric: Floats, mo
         change = second[i] - first[i]
         third[i] = first[i] + stride * (2 * change + stride * (third[i] - second[i] - change))
     return stride
+
+
+@helper
+def _land(source: Source, work: Workspace, rules: Rules, least: float) -> float:
+    """Take one more step from the leap, and return the leap's likelihood, or NaN if it fails."""
+    total = 0.0
+    for c in range(len(work.weights)):
+        total += work.weights[c]
+    for c in range(len(work.weights)):
+        work.weights[c] /= total
+        source.counts[c] = work.weights[c] * source.total_weight
+    copy(work.covariances, work.scatter)
+    if not call_constrain(rules.constrain, (source.counts, work, rules, False)):
+        return math.nan
+    log_likelihood = _e_step(source, work)
+    return log_likelihood if log_likelihood >= least and _m_step(source, work, rules) else math.nan
+
+
+_FLOAT, _INT = types.float64, types.int64
+
+
+@kernel(
+    types.Tuple((_INT, types.boolean))(SOURCE, WORKSPACE, RULES, _FLOAT, _INT, _FLOAT, OUTPUTS[0])
+)
+def accelerate(
+    source: Source,
+    work: Workspace,
+    rules: Rules,
+    tolerance: float,
+    window: int,
+    target: float,
+    trace: Floats,
+) -> tuple[int, bool]:
+    """Do what `run_squarem` describes, for as long as `trace` has room.
+
+    Return the entries written, or 0 after a collapse, and whether the run has converged.
+    """
+    size, metric, marks = len(work.packed), _information_metric(work), np.empty(len(trace))
+    first, second, third = np.empty(size), np.empty(size), np.empty(size)
+    longest = _STRIDE_GROWTH
+    marks[0] = trace[0] = _e_step(source, work)
+    count, cycle, converged = 1, 0, False
+    while not converged and count < len(trace):
+        copy(work.packed, first)
+        if not _m_step(source, work, rules):
+            return 0, False
+        trace[count] = _e_step(source, work)
+        count += 1
+        marks[0] = min(marks[0], trace[1])  # A start that is outside the model may be too likely.
+        if count + 2 <= len(trace):
+            copy(work.packed, second)
+            if not _m_step(source, work, rules):
+                return 0, False
+            copy(work.packed, third)
+            stride = _extrapolate(first, second, work.packed, metric, longest)
+            if stride > 1:
+                trace[count] = _land(source, work, rules, trace[count - 1])
+                if math.isnan(trace[count]):
+                    copy(third, work.packed)
+                    longest = max(2.0, stride / 2)
+                else:
+                    count += 1
+                    longest *= _STRIDE_GROWTH if stride == longest else 1.0
+            trace[count] = _e_step(source, work)
+            count += 1
+        cycle += 1
+        marks[cycle] = latest = trace[count - 1]
+        # EM never loses likelihood, so a loss means that only rounding error is left.
+        converged = cycle >= window and latest - marks[cycle - window] < tolerance
+        if latest + _LOOKAHEAD_CYCLES * (latest - marks[cycle - 1]) < target:
+            break
+    return count, converged

@@ -1,9 +1,9 @@
 """The fused sweep: densities, posteriors and sums in one pass, with no n-by-k array."""
 
 import numpy as np
-from numba import types
 
 from ..arrays import Floats
+from .calls import SWEEP
 from .e_step import (
     block_rows,
     fill_block,
@@ -13,14 +13,14 @@ from .e_step import (
     strips_for,
     to_posteriors,
 )
-from .jit import MATRIX, OUTPUTS, ROWS, STACK, VECTOR, kernel
+from .jit import kernel
 from .moments import BATCH_ROWS, add_by_rows, add_by_strips
 from .simd import LANES, at, broadcast, load, sum_lanes
 
 _FEW_COLUMNS = 6
 
 
-@kernel(types.float64(ROWS, VECTOR, MATRIX, STACK, VECTOR, MATRIX, types.float64, *OUTPUTS))
+@kernel(SWEEP)
 def sweep_rows(
     rows: Floats,
     weights: Floats,
@@ -33,7 +33,7 @@ def sweep_rows(
     first_out: Floats,
     second_out: Floats,
 ) -> float:
-    """Fill the zeroed arrays of `Sums`, and return the log-likelihood.
+    """Fill the arrays of `Sums`, and return the log-likelihood.
 
     The rows are complete, and empty `weights` stand for ones.
     """
@@ -54,6 +54,7 @@ def sweep_rows(
     batch_weighted = scratch(BATCH_ROWS if wide else 0, width + LANES)
     batch_centred = scratch(BATCH_ROWS if wide else 0, width + LANES)
     for c in range(k):
+        counts[c] = 0.0
         for j in range(d):
             padded_centres[c, j] = centres[c, j]
 

@@ -13,7 +13,6 @@ from typing import Any, Literal
 import numpy as np
 
 from ...errors import counted
-from .. import kernels
 from ..arrays import Floats
 
 Form = Literal["full", "diagonal", "spherical"]
@@ -82,14 +81,6 @@ class CovarianceModel:
         """Return the rows that k components need together. Each mean uses up one."""
         return max(k * self.least_rows(d), k + self.depth(d))
 
-    def project(self, weights: Floats, scatter: Floats, covariances: Floats, axes: Floats) -> None:
-        """Overwrite the previous covariances with this model's most likely ones for the scatter."""
-        getattr(kernels, self.projection)(weights, scatter, covariances, axes, self.equal_volumes)
-
-    def volume_factors(self, least: Floats) -> Floats:
-        """Return factors for the covariances that are at least these, and keep the model."""
-        return np.full_like(least, least.max()) if self.equal_volumes else least
-
     def pooled(self, counts: Floats) -> Floats:
         """Return the rows that each covariance is estimated from, given those of each component."""
         return np.full_like(counts, counts.sum()) if self.shared else counts
@@ -144,9 +135,6 @@ class _FactorModel(CovarianceModel):
 
     def least_total(self, k: int, d: int) -> int:
         return max(k * self.least_rows(d), k + 2 * self.factors + 1)
-
-    def project(self, weights: Floats, scatter: Floats, covariances: Floats, axes: Floats) -> None:
-        kernels.few_factors(weights, scatter, covariances, axes, self.is_shared, self.factors)
 
     def __str__(self) -> str:
         return counted(self.factors, "factor") + ", shared" * self.is_shared

@@ -52,7 +52,7 @@ class Mixture(NamedTuple):
         covariances[:] = given
         whiteners, log_peaks = np.empty(covariances.shape), np.empty(len(weights))
         failed = kernels.factorize(
-            weights, means, covariances, 0.0, 0.0, NOTHING, whiteners, log_peaks
+            0.0, 0.0, NOTHING, weights, means, covariances, whiteners, log_peaks
         )
         if failed >= 0:
             raise CollapseError(

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import kernels
 from ..arrays import Floats
 from ..data.sums import Sums
-from ..fitting.m_step import MStep
-from ..fitting.workspace import Workspace
+from ..fitting.m_step import MStep, maximize
+from ..fitting.workspace import workspace
 from ..model.mixture import Mixture, as_matrices, diagonals, in_form
 from .problem import Problem
 
@@ -53,10 +52,9 @@ class Posterior(NamedTuple):
         sums = sums.select(sums.counts >= min(model.least_rows(d) - 0.01, sums.counts.max()))
         # The prior on a mean acts as a fraction of a row at the prior mean.
         both = sums.with_imagined_rows(prior.mean_rows, np.zeros(1), prior.mean)
-        counts, beta, work = sums.counts, both.counts, Workspace(model, *sums.centres.shape)
-        moments = beta, both.first, both.second, both.centres
-        kernels.estimate(*moments, 0.0, work.weights, work.means, work.scatter)
-        model.project(work.weights, work.scatter, work.covariances, work.axes)
+        counts, beta, work = sums.counts, both.counts, workspace(model, *sums.centres.shape)
+        # This may be singular, since the prior on the covariance is added only afterwards.
+        maximize(both, work, MStep(model).rules(d), False)
         nu = model.pooled(counts) + prior.covariance_rows
         scatter = (
             model.pooled(beta)[:, None, None] * work.covariances

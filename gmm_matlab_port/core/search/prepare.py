@@ -22,8 +22,8 @@ from .request import Request
 from .tuning import SAMPLE_ROWS
 
 _KERNELS = (
-    "find_bins nearest reassign own_distances score_rows raise_to_floor expected_loss "
-    "excess_log_density information_metric extrapolate"
+    "find_bins nearest reassign own_distances score_rows project_above_floor excess_log_density "
+    "accelerate"
 )
 _MOST_VALUES_MERGED = 1 << 23
 # The variance that a direction without any is given, relative to the column's size.

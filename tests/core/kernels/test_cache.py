@@ -12,8 +12,9 @@ import logging, numpy as np
 logging.basicConfig(level=logging.INFO)
 {before}
 from gmm_matlab_port.core import kernels
-leap = np.array([1.75])
-print(kernels.extrapolate(np.zeros(1), np.ones(1), leap, np.ones(1), 9.0), leap[0])
+squares = np.empty(2)
+kernels.own_distances(np.array([[1.0], [6.0]]), np.array([[3.0]]), np.zeros(2, int), False, squares)
+print(*squares)
 """
 
 
@@ -25,13 +26,13 @@ def run(before="", **variables):
 
 def compiles(before=""):
     done = run(before)
-    assert done.stdout.split() == ["4.0", "4.0"], done.stderr  # The limit of 0, 1, 1.75, ...
+    assert done.stdout.split() == ["4.0", "9.0"], done.stderr
     return "Compiling" in done.stderr
 
 
 def test_damaged_files_are_compiled_again_and_replaced():
     assert compiles()
-    [file] = Path().rglob("*extrapolate*.nbc")
+    [file] = Path().rglob("*own_distances*.nbc")
     code, middle = file.read_bytes(), file.stat().st_size // 2
     for damaged in (code[:40], code[:middle] + bytes(4096) + code[middle + 4096 :]):
         file.write_bytes(damaged)
@@ -47,7 +48,7 @@ subprocess.Popen = lambda *a, **k: started.append(Popen(*a, **k)) or started[-1]
 def interrupt(name): raise KeyboardInterrupt
 {change}
 try:
-    kernels.expect(["excess_log_density", "extrapolate", "find_bins"], lambda: 2)
+    kernels.expect(["excess_log_density", "own_distances", "find_bins"], lambda: 2)
 except KeyboardInterrupt:
     pass
 print("started", len(started), "left", sum(p.poll() is None for p in started), file=sys.stderr)
@@ -59,13 +60,13 @@ print("started", len(started), "left", sum(p.poll() is None for p in started), f
     [
         ("", 1, 3),
         ("sys.executable = 'absent'", 0, 1),
-        ("kernels.extrapolate; kernels.__getattr__ = interrupt", 1, 1),
+        ("kernels.own_distances; kernels.__getattr__ = interrupt", 1, 1),
     ],
     ids=["as usual", "no interpreter", "Ctrl-C"],
 )
 def test_kernels_are_compiled_side_by_side_and_nothing_is_left_running(change, started, files):
     done = run(SIDE_BY_SIDE.format(change=change))
-    assert done.stdout.split() == ["4.0", "4.0"], done.stderr
+    assert done.stdout.split() == ["4.0", "9.0"], done.stderr
     assert f"started {started} left 0" in done.stderr and done.stderr.count("Compiling") == 1
     assert len(list(Path().rglob("*.nbc"))) == files
 
