@@ -5,7 +5,7 @@ from typing import Any
 from ..arguments.columns import points_from
 from ..core.arrays import Floats
 from ..toolbox.gmdistribution import gmdistribution, model_from
-from ..toolbox.row_results import RowResults
+from ..toolbox.row_results import row_scores
 
 
 def logpdf(gm: gmdistribution, X: Any) -> Floats:
@@ -31,4 +31,4 @@ def logpdf(gm: gmdistribution, X: Any) -> Floats:
     [-0.92, -5000.92]
     """
     points = points_from(X, model_from(gm).NumVariables, gm.VariableNames)
-    return RowResults.of(gm.mixture, points, False, False, "integrate").log_densities
+    return row_scores(gm.mixture, points, "integrate").log_densities

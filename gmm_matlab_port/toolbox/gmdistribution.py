@@ -1,6 +1,7 @@
 """`gmdistribution`: the model class."""
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats, Ints, frozen_copy
 from ..core.data.rows import MissingPolicy
 from ..core.inference.cdf import cumulative
+from ..core.inference.scores import Scores
 from ..core.model.covariance_models import FORMS, model_named
 from ..core.model.mixture import Mixture
 from ..errors import GMMError
@@ -22,13 +24,16 @@ from . import display
 from .fit_statistics import FitStatistics
 from .random.mvnrnd import draw_mixture
 from .random.rng import stream_for
-from .row_results import RowResults
+from .row_results import labels_of, loss_of, row_scores
 
 _MISSING_POLICIES: dict[str, MissingPolicy] = {"nan": "drop", "integrate": "integrate"}
 
 
-def _statistic(name: str) -> Any:
-    return property(lambda gm: getattr(gm.statistics, name), doc=f"The fit's {name}, or None.")
+def _view(
+    path: str, doc: str = "A statistic of the fit, or None if there was no fit."
+) -> Any:
+    """Return a read-only property for an attribute of the model's parts."""
+    return property(attrgetter(path), doc=doc)
 
 
 class gmdistribution:
@@ -48,16 +53,10 @@ class gmdistribution:
     VariableNames : sequence of str, optional
         With names, the columns of a DataFrame are matched by name.
 
-    Attributes
-    ----------
-    mu, Sigma, ComponentProportion : ndarray
-    NumComponents, NumVariables, CovarianceType, SharedCovariance, DistributionName, VariableNames
-    CovarianceModel, NumFactors, OutlierRows
-    NegativeLogLikelihood, AIC, BIC, Converged, NumIterations, NumObservations
-    RegularizationValue, ProbabilityTolerance, LogLikelihoodTrace
-        These are None unless the model was fitted.
-    PComponents, NComponents, NDimensions, CovType, SharedCov, DistName, NlogL, Iters, RegV
-        MATLAB's older names.
+    Notes
+    -----
+    The properties also have MATLAB's older names: PComponents, NComponents, NDimensions, CovType,
+    SharedCov, DistName, NlogL, Iters and RegV.
 
     See Also
     --------
@@ -76,6 +75,28 @@ class gmdistribution:
 
     fit: ClassVar[Callable[..., "gmdistribution"]]
     """`fitgmdist` under its former name. That function's module attaches it."""
+
+    DistributionName: ClassVar[str] = "gaussian mixture distribution"
+    mixture: Mixture = _view("_mixture", "The engine's view, with the component axis first.")
+    mu: Floats = _view("_mixture.means", "The means, (k, d).")
+    ComponentProportion: Floats = _view("_mixture.weights", "The mixing proportions, (k,).")
+    NumComponents: int = _view("_mixture.n_components", "The number of components, k.")
+    NumVariables: int = _view("_mixture.n_columns", "The number of dimensions, d.")
+    VariableNames: Names = _view("_names", "The columns' names, or None.")
+    CovarianceType: str = _view("_mixture.model.form", "'full', 'diagonal' or 'spherical'.")
+    SharedCovariance: bool = _view("_mixture.model.shared", "Whether all have one covariance.")
+    CovarianceModel: str = _view("_mixture.model.code", "A code such as 'VVV'. See `fitgmauto`.")
+    NumFactors: int | None = _view("_mixture.model.factors", "The factors of a factor model.")
+
+    statistics: FitStatistics = _view("_statistics", "All the statistics of the fit.")
+    NegativeLogLikelihood = _view("_statistics.NegativeLogLikelihood")
+    NumIterations = _view("_statistics.NumIterations")
+    NumObservations = _view("_statistics.NumObservations")
+    RegularizationValue = _view("_statistics.RegularizationValue")
+    ProbabilityTolerance = _view("_statistics.ProbabilityTolerance")
+    Converged = _view("_statistics.Converged")
+    AIC = _view("_statistics.AIC")
+    BIC = _view("_statistics.BIC")
 
     @accepts_pairs()
     def __init__(
@@ -108,27 +129,9 @@ class gmdistribution:
     ) -> Self:
         """Return the model for one of the engine's mixtures."""
         model = cls.__new__(cls)
-        model._mixture, model._statistics, model._names = (
-            mixture,
-            statistics or FitStatistics(),
-            names,
-        )
+        model._mixture, model._names = mixture, names
+        model._statistics = statistics or FitStatistics()
         return model
-
-    @property
-    def mixture(self) -> Mixture:
-        """The engine's view of this model, with the component axis first."""
-        return self._mixture
-
-    @property
-    def statistics(self) -> FitStatistics:
-        """All the statistics of the fit."""
-        return self._statistics
-
-    @property
-    def mu(self) -> Floats:
-        """The means, (k, d)."""
-        return self._mixture.means
 
     @property
     def Sigma(self) -> Floats:
@@ -136,54 +139,9 @@ class gmdistribution:
         return sigma_of(self._mixture)
 
     @property
-    def ComponentProportion(self) -> Floats:
-        """The mixing proportions, (k,)."""
-        return self._mixture.weights
-
-    @property
-    def NumComponents(self) -> int:
-        """The number of components, k."""
-        return self._mixture.n_components
-
-    @property
-    def NumVariables(self) -> int:
-        """The number of dimensions, d."""
-        return self._mixture.n_columns
-
-    @property
-    def CovarianceType(self) -> str:
-        """'full', 'diagonal' or 'spherical'."""
-        return self._mixture.model.form
-
-    @property
-    def SharedCovariance(self) -> bool:
-        """Whether all components have one covariance."""
-        return self._mixture.model.shared
-
-    @property
-    def CovarianceModel(self) -> str:
-        """The code of the covariance model, such as 'VVV'. See `fitgmauto`."""
-        return self._mixture.model.code
-
-    @property
-    def NumFactors(self) -> int | None:
-        """The number of factors, if the covariance model is 'factors'."""
-        return self._mixture.model.factors
-
-    @property
     def OutlierRows(self) -> Ints:
         """The rows that `fitgmauto` set aside, counted from 1."""
         return np.array(self._statistics.OutlierRows or (), np.int64)
-
-    @property
-    def DistributionName(self) -> str:
-        """'gaussian mixture distribution'."""
-        return "gaussian mixture distribution"
-
-    @property
-    def VariableNames(self) -> Names:
-        """The columns' names, or None."""
-        return self._names
 
     @property
     def LogLikelihoodTrace(self) -> Floats | None:
@@ -191,45 +149,33 @@ class gmdistribution:
         trace = self._statistics.LogLikelihoodTrace
         return None if trace is None else frozen_copy(trace)
 
-    NegativeLogLikelihood = _statistic("NegativeLogLikelihood")
-    NumIterations = _statistic("NumIterations")
-    NumObservations = _statistic("NumObservations")
-    RegularizationValue = _statistic("RegularizationValue")
-    ProbabilityTolerance = _statistic("ProbabilityTolerance")
-    Converged = _statistic("Converged")
-    AIC = _statistic("AIC")
-    BIC = _statistic("BIC")
-
-    def _results(
-        self, X: Any, *, posteriors: bool = False, distances: bool = False, missing: str = "nan"
-    ) -> RowResults:
+    def _scores(self, X: Any, missing: MissingPolicy = "drop", **wanted: bool) -> Scores:
         points = points_from(X, self.NumVariables, self._names)
-        policy = _MISSING_POLICIES[choice("Missing", missing, _MISSING_POLICIES)]
-        return RowResults.of(self._mixture, points, posteriors, distances, policy)
+        return row_scores(self._mixture, points, missing, **wanted)
 
     @accepts_pairs()
     def cluster(self, X: Any, *pairs: Any, Missing: str = "nan", nargout: int = 1) -> Any:
         """Assign each row to its most probable component. See the function `cluster`."""
         count = output_count(nargout, 5)
-        found = self._results(X, posteriors=count >= 3, distances=count >= 5, missing=Missing)
-        loss = found.loss() if count >= 2 else None
+        policy = _MISSING_POLICIES[choice("Missing", Missing, _MISSING_POLICIES)]
+        found = self._scores(X, policy, posteriors=count >= 3, distances=count >= 5)
         rest = found.posteriors, found.log_densities, found.distances
-        return outputs(count, found.labels(), loss, *rest)
+        return outputs(count, labels_of(found), loss_of(found) if count >= 2 else None, *rest)
 
     @accepts_pairs()
     def posterior(self, X: Any, *, nargout: int = 1) -> Any:
         """Return each component's probability for each row. See the function `posterior`."""
         count = output_count(nargout, 2)
-        found = self._results(X, posteriors=True)
-        return outputs(count, found.posteriors, found.loss() if count == 2 else None)
+        found = self._scores(X, posteriors=True)
+        return outputs(count, found.posteriors, loss_of(found) if count == 2 else None)
 
     def mahal(self, X: Any) -> Floats:
         """Return squared Mahalanobis distances, (n, k). See the function `mahal`."""
-        return self._results(X, distances=True).distances
+        return self._scores(X, distances=True).distances
 
     def pdf(self, X: Any) -> Floats:
         """Return the density at each row, (n,). See the function `pdf`."""
-        return np.exp(self._results(X).log_densities)
+        return np.exp(self._scores(X).log_densities)
 
     def cdf(self, X: Any) -> Floats:
         """Return the cumulative probability at each row, (n,). See the function `cdf`."""
