@@ -136,19 +136,36 @@ def matrix_from(X: Any, name: str = "X") -> Floats:
     return values
 
 
+def matrix_of_shape(value: Any, name: str, shape: tuple[int, int], meaning: str) -> Floats:
+    """Return a matrix of this shape. A 1-D array will do for a single row or column."""
+    matrix = doubles_from(value, name)
+    if matrix.ndim < 2 and 1 in shape and matrix.size == max(shape):
+        return matrix.reshape(shape)
+    if matrix.shape != shape:
+        hint = " Transpose it." if matrix.shape == shape[::-1] else ""
+        raise GMMError(
+            f"{name} is {shape_text(matrix.shape)}, but must be {shape_text(shape)}: "
+            f"{meaning}.{hint}"
+        )
+    return matrix
+
+
 def shape_text(shape: Sequence[int]) -> str:
     """Return ``3-by-2``."""
     return "-by-".join(map(str, shape)) if len(shape) > 1 else f"of length {np.prod(shape):.0f}"
 
 
+def shares_from(value: Any, name: str, length: int | None = None) -> Floats:
+    """Return proportions or frequencies, without rescaling them."""
+    shares = vector_from(value, name, length)
+    if not shares.any() or shares.min() < 0:
+        raise GMMError(f"No entry of {name} may be negative, nor all of them zero.")
+    return shares
+
+
 def weights_from(weights: Any, n: int, name: str) -> Floats | None:
     """Return one frequency for each row, or None."""
-    if weights is None:
-        return None
-    frequencies = vector_from(weights, name, n)
-    if frequencies.min() < 0 or not frequencies.any():
-        raise GMMError(f"{name} are frequencies: no weight may be negative, nor all of them zero.")
-    return frequencies
+    return None if weights is None else shares_from(weights, name, n)
 
 
 def require_same_row_order(first: Any, second: Any, names: str) -> None:

@@ -8,7 +8,7 @@ from ..core.arrays import Floats, frozen_copy
 from ..core.model.covariance_models import CovarianceModel, model_named
 from ..core.model.mixture import Mixture
 from ..errors import CollapseError, GMMError
-from .arrays import doubles_from, shape_text, vector_from
+from .arrays import doubles_from, shape_text, shares_from
 from .options import is_default
 
 # Relative to the standard deviations, so that it does not depend on units.
@@ -49,10 +49,8 @@ def covariance_stack(Sigma: Floats, count: int, d: int, name: str = "Sigma") -> 
 
 def proportions_from(p: Any, k: int, name: str) -> Floats:
     """Return k proportions that sum to 1."""
-    proportions = np.full(k, 1 / k) if p is None or is_default(p) else vector_from(p, name, k)
+    proportions = np.full(k, 1 / k) if p is None or is_default(p) else shares_from(p, name, k)
     total = proportions.sum()
-    if proportions.min() < 0 or total == 0:
-        raise GMMError(f"The proportions {name} must be non-negative, and not all zero.")
     # Dividing what already sums to 1 would only change the last bit of a saved model.
     return proportions if abs(total - 1) < 1e-14 else proportions / total
 

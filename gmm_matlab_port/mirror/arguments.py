@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..arguments.arrays import data_from, doubles_from, shape_text, vector_from
+from ..arguments.arrays import data_from, doubles_from, matrix_of_shape, shape_text, shares_from
 from ..arguments.axis_order import covariance_stack
 from ..core.arrays import Floats, Numbers
 from ..core.data.rows import has_missing
@@ -25,20 +25,6 @@ def complete_rows(X: Any) -> Numbers:
     return values
 
 
-def matrix_of_shape(value: Any, name: str, shape: tuple[int, int], meaning: str) -> Floats:
-    """Return a matrix of this shape. A 1-D array will do for a single row or column."""
-    matrix = doubles_from(value, name)
-    if matrix.ndim < 2 and 1 in shape and matrix.size == max(shape):
-        return matrix.reshape(shape)
-    if matrix.shape != shape:
-        hint = " Transpose it." if matrix.shape == shape[::-1] else ""
-        raise GMMError(
-            f"{name} is {shape_text(matrix.shape)}, but must be {shape_text(shape)}: "
-            f"{meaning}.{hint}"
-        )
-    return matrix
-
-
 def full_covariances(V: Any, name: str, k: int, d: int) -> Floats:
     """Return (k, d, d) covariances from MATLAB's d-by-d-by-k."""
     array = doubles_from(V, name)
@@ -50,9 +36,7 @@ def full_covariances(V: Any, name: str, k: int, d: int) -> Floats:
 
 def to_mixture(W: Any, M: Any, V: Any, k: int, d: int) -> Mixture:
     """Return the mixture. W is taken as it is, without rescaling, as in the original."""
-    weights = vector_from(W, "W", k)
-    if weights.min() < 0 or not weights.any():
-        raise GMMError("The shares W must be non-negative, and not all zero.")
+    weights = shares_from(W, "W", k)
     means = matrix_of_shape(M, "M", (d, k), "d-by-k, with one mean in each column")
     try:
         return Mixture.of(weights, means.T, full_covariances(V, "V", k, d))

@@ -102,11 +102,8 @@ def demo(
     >>> print(L[-1].round(6))
     -5571.177229
     """
-    threshold, names, own_data = (
-        real("threshold", threshold, strict=True),
-        names_of(X),
-        X is not None,
-    )
+    threshold, own_data = real("threshold", threshold, strict=True), X is not None
+    names = names_of(X)
     given = (means, covariances, n, shares)
     drawn = 3 if means is None else len(np.atleast_1d(means))
     if not own_data:

@@ -3,13 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments.arrays import vector_from
+from ..arguments.arrays import matrix_of_shape, shares_from
 from ..arguments.options import whole
 from ..core.arrays import Floats, Ints
-from ..errors import GMMError
 from ..plots import reference as figures
 from ..toolbox.random.mvnrnd import mvnrnd
-from .arguments import full_covariances, matrix_of_shape
+from .arguments import full_covariances
 
 
 def Generate_Sample(
@@ -59,9 +58,7 @@ def Generate_Sample(
 
 def block_sizes(n: int, partion: ArrayLike) -> Ints:
     """Share out n rows by largest remainder, so that the sizes sum to n."""
-    n, shares = whole("n", n), vector_from(partion, "partion")
-    if not shares.any() or shares.min() < 0:
-        raise GMMError("The shares in partion must be non-negative, and not all zero.")
+    n, shares = whole("n", n), shares_from(partion, "partion")
     quota = n * shares / shares.sum()
     sizes = np.floor(quota).astype(np.int64)
     sizes[np.argsort(sizes - quota, kind="stable")[: n - sizes.sum()]] += 1

@@ -4,6 +4,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from ..arguments.arrays import matrix_of_shape
 from ..arguments.options import whole
 from ..core.arrays import epsilon_of
 from ..core.data.rows import Rows
@@ -11,7 +12,7 @@ from ..core.fitting.groups import group_sums
 from ..core.fitting.m_step import MStep
 from ..core.model.covariance_models import FULL
 from ..errors import CollapseError, GMMError
-from .arguments import REMEDY, Parameters, complete_rows, matrix_of_shape, to_parameters
+from .arguments import REMEDY, Parameters, complete_rows, to_parameters
 
 
 def Maximization(X: Any, k: int, E: ArrayLike) -> Parameters:

@@ -12,19 +12,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class ClusterEvaluation:
-    """The criterion for each number of clusters. What belongs to another criterion is None.
-
-    Attributes
-    ----------
-    NumObservations, InspectedK, CriterionValues, OptimalK, CriterionName
-    ClusteringFunction, OptimalY, Missing, X
-    Distance
-        For 'silhouette' and 'gap'.
-    ClusterPriors, ClusterSilhouettes
-        For 'silhouette'. The second holds, for each k, the mean value of each cluster.
-    B, ReferenceDistribution, SearchMethod, LogW, ExpectedLogW, StdLogW, SE
-        For 'gap'.
-    """
+    """The criterion for each number of clusters. What belongs to another criterion is None."""
 
     NumObservations: int
     InspectedK: Ints
@@ -36,8 +24,10 @@ class ClusterEvaluation:
     Missing: Flags | None = field(default=None, repr=False)
     X: Floats | None = field(default=None, repr=False)
     Distance: str | None = field(default=None, repr=False)
+    # For 'silhouette'. The second holds, for each k, the mean value of each cluster.
     ClusterPriors: str | None = field(default=None, repr=False)
     ClusterSilhouettes: list[Floats] | None = field(default=None, repr=False)
+    # For 'gap'.
     B: int | None = field(default=None, repr=False)
     ReferenceDistribution: str | None = field(default=None, repr=False)
     SearchMethod: str | None = field(default=None, repr=False)

@@ -1,6 +1,5 @@
 """`evalclusters`: choosing the number of clusters."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,8 +17,6 @@ from .kmeans import kmeans, normalised
 from .pca import pca
 from .random.rand import rand
 
-_Clusterer = Callable[[Floats, Ints], list[Ints]]
-"""Takes rows and numbers of clusters, and returns labels from 0 for each number in turn."""
 _METHODS = ("kmeans", "linkage", "gmdistribution")
 # The first of each is the default.
 _CHOICES = {
@@ -104,9 +101,7 @@ def evalclusters(
         "ReferenceDistribution": ReferenceDistribution,
         "SearchMethod": SearchMethod,
     }
-    if idle := [
-        o for o, value in given.items() if value is not None and o not in _OPTIONS_OF[name]
-    ]:
+    if idle := [o for o in given if given[o] is not None and o not in _OPTIONS_OF[name]]:
         raise GMMError(f"The criterion {name!r} makes no use of {listed(idle)}. Leave that out.")
     options: dict[str, Any] = {
         option: choice(option, given[option] or allowed[0], allowed)
@@ -127,13 +122,12 @@ def evalclusters(
         method = details["ClusteringFunction"] = (
             clust if callable(clust) else choice("clust", clust, _METHODS)
         )
-        clusterer = _clusterer(method, distance)
         if name == "gap":
             # MATLAB's order of draws: the references first, then the data from the largest k down.
-            details |= _references(values, ks, clusterer, distance, options)
-            labellings = clusterer(values, ks[::-1])[::-1]
+            details |= _references(values, ks, method, options)
+            labellings = _labellings(values, ks[::-1], method, distance)[::-1]
         else:
-            labellings = clusterer(values, ks)
+            labellings = _labellings(values, ks, method, distance)
     elif name == "gap" or KList is not None:
         raise GMMError("'gap' and KList need a clustering method, not ready labellings.")
     else:
@@ -143,30 +137,34 @@ def evalclusters(
     if name == "gap":
         details["LogW"] = np.array([log_dispersion(values, c, distance) for c in labellings])
         scores = details["ExpectedLogW"] - details["LogW"]
-        best = _first_within_error(scores, details["SE"], options["SearchMethod"])
+        lower, is_global = scores - details["SE"], options["SearchMethod"] == "globalMaxSE"
+        # The best is the first k within a standard error of the largest gap, or of the next one.
+        merits = scores >= (lower[scores.argmax()] if is_global else np.append(lower[1:], -np.inf))
+    elif name == "silhouette":
+        by_row = [silhouette_values(values, codes, distance) for codes in labellings]
+        by_cluster = details["ClusterSilhouettes"] = [*map(_cluster_means, labellings, by_row)]
+        averaged = by_cluster if options["ClusterPriors"] == "equal" else by_row
+        scores = merits = np.array([each.mean() for each in averaged])
     else:
-        if name == "silhouette":
-            scores, details["ClusterSilhouettes"] = _silhouettes(values, labellings, options)
-        else:
-            index = calinski_harabasz if name == "CalinskiHarabasz" else davies_bouldin
-            scores = np.array([index(values, codes) for codes in labellings])
-        signed = -scores if name == "DaviesBouldin" else scores
-        best = None if np.isnan(scores).all() else int(np.nanargmax(signed))
-    if best is not None:
-        labels = np.full(len(everything), -1)
+        index = calinski_harabasz if name == "CalinskiHarabasz" else davies_bouldin
+        scores = np.array([index(values, codes) for codes in labellings])
+        merits = -scores if index is davies_bouldin else scores
+    optimal = None
+    if not np.isnan(merits).all():
+        best, labels = np.nanargmax(merits), np.full(len(everything), -1)
         labels[~missing] = labellings[best]
-        details["OptimalY"] = one_based(labels)
-    optimal = None if best is None else int(ks[best])
+        optimal, details["OptimalY"] = int(ks[best]), one_based(labels)
     return ClusterEvaluation(
         len(values), ks, scores, optimal, name, Missing=missing, X=everything, **details
     )
 
 
-def _clusterer(method: Any, distance: str) -> _Clusterer:
+def _labellings(X: Floats, ks: Ints, method: Any, distance: str) -> list[Ints]:
+    """Return labels from 0 for each number of clusters in turn."""
     if method == "linkage":
-        return lambda X, ks: _cut_tree(X, ks, distance)
+        return _cut_tree(X, ks, distance)
 
-    def labels(X: Floats, k: int) -> Any:
+    def labels(k: int) -> Any:
         if method == "kmeans":
             metric = "sqeuclidean" if distance == "euclidean" else distance
             return kmeans(X, k, Replicates=_REPLICATES, Distance=metric)
@@ -174,7 +172,7 @@ def _clusterer(method: Any, distance: str) -> _Clusterer:
             return fitgmdist(X, k, SharedCovariance=True, Replicates=_REPLICATES).cluster(X)
         return method(X, k)
 
-    return lambda X, ks: [_codes(labels(X, int(k)), len(X)) for k in ks]
+    return [_codes(labels(k), len(X)) for k in ks.tolist()]
 
 
 def _cut_tree(values: Floats, ks: Ints, distance: str) -> list[Ints]:
@@ -215,39 +213,24 @@ def _renumbered(codes: Ints) -> Ints:
     return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
 
 
-def _silhouettes(
-    values: Floats, labellings: list[Ints], options: dict[str, Any]
-) -> tuple[Floats, list[Floats]]:
-    """Return each labelling's mean silhouette, and that of each of its clusters."""
-    scores, by_cluster = [], []
-    for codes in labellings:
-        by_row = silhouette_values(values, codes, options["Distance"].lower())
-        by_cluster.append(np.bincount(codes, by_row) / np.bincount(codes))
-        scores.append((by_cluster[-1] if options["ClusterPriors"] == "equal" else by_row).mean())
-    return np.array(scores), by_cluster
+def _cluster_means(codes: Ints, by_row: Floats) -> Floats:
+    return np.bincount(codes, by_row) / np.bincount(codes)
 
 
-def _references(
-    values: Floats, ks: Ints, clusterer: _Clusterer, distance: str, options: dict[str, Any]
-) -> dict[str, Floats]:
+def _references(values: Floats, ks: Ints, method: Any, options: dict[str, Any]) -> dict[str, Any]:
     """Return the dispersions to expect of uniform data in the data's bounding box."""
     is_rotated, rounds = options["ReferenceDistribution"] == "PCA", options["B"]
     axes, mean = pca(values) if is_rotated else np.eye(values.shape[1]), values.mean(axis=0)
     rotated = (values - mean) @ axes
     low, width = rotated.min(axis=0), np.ptp(rotated, axis=0)
-    simulated = np.empty((rounds, len(ks)))
+    simulated, distance = np.empty((rounds, len(ks))), options["Distance"].lower()
     for row in simulated:
         uniform = (low + width * rand(*rotated.shape)) @ axes.T + mean
-        row[:] = [log_dispersion(uniform, codes, distance) for codes in clusterer(uniform, ks)]
+        labellings = _labellings(uniform, ks, method, distance)
+        row[:] = [log_dispersion(uniform, codes, distance) for codes in labellings]
     spread = simulated.std(axis=0)
     return {
         "ExpectedLogW": simulated.mean(axis=0),
         "StdLogW": spread,
         "SE": spread * np.sqrt(1 + 1 / rounds),
     }
-
-
-def _first_within_error(gaps: Floats, errors: Floats, search: str) -> int | None:
-    lower = gaps - errors
-    bar = lower[gaps.argmax()] if search == "globalMaxSE" else np.append(lower[1:], -np.inf)
-    return int((gaps >= bar).argmax())

@@ -32,6 +32,10 @@ _REMEDY = (
     "Remove columns that depend on others, use fewer components or SharedCovariance, set "
     "RegularizationValue, or let fitgmauto choose."
 )
+_NEW_START = (
+    "Each component of Start must begin among many rows, in the units of X: move its mean, widen "
+    f"its Sigma, or leave out Start. If that fails too: {_REMEDY}"
+)
 
 
 @accepts_pairs(refused=_REFUSED)
@@ -130,16 +134,23 @@ def fitgmdist(
                 start = random_start(method, data, k, variances, step)
             fit = run_em(data, start, step, rule, applied, observe)
         except CollapseError as error:
-            _report_collapse(error, replicate, replicates, survivors=len(fits))
+            if replicates == 1:
+                message = f"Ill-conditioned covariance. {error} {_REMEDY if method else _NEW_START}"
+                raise GMMError(message, ID_PREFIX + "IllCondCovIter") from None
+            cause = str(error)
+            message = f"Replicate {replicate} is dropped: ill-conditioned covariance. {cause}"
+            warn(message, ID_PREFIX + "IllCondCov")
         else:
             # At MaxIter, MATLAB keeps the last M step, but reports the likelihood before it.
             fit = fit._replace(log_likelihood=fit.trace[-1])
             _report_end(fit, replicate, replicates, display)
             fits.append(fit)
+    if not fits:
+        message = f"Ill-conditioned covariance in every replicate. In the last: {cause} {_REMEDY}"
+        raise GMMError(message, ID_PREFIX + "IllCondCovAllReps")
     best = max(fits, key=lambda fit: fit.log_likelihood)
-    return gmdistribution.wrap(
-        best.mixture, names, FitStatistics.of(best, data.n_rows, ridge, cutoff)
-    )
+    statistics = FitStatistics.of(best, data.n_rows, ridge, cutoff)
+    return gmdistribution.wrap(best.mixture, names, statistics)
 
 
 gmdistribution.fit = staticmethod(fitgmdist)
@@ -173,19 +184,6 @@ def _print_iteration(iteration: int, log_likelihood: float) -> None:
     if iteration == 1:
         print(f"{'iter':>6}\t{'log-likelihood':>16}")
     print(f"{iteration:6d}\t{log_likelihood:16g}")
-
-
-def _report_collapse(error: CollapseError, replicate: int, replicates: int, survivors: int) -> None:
-    if replicates == 1:
-        message = f"Ill-conditioned covariance. {error} {_REMEDY}"
-        raise GMMError(message, ID_PREFIX + "IllCondCovIter") from None
-    warn(
-        f"Replicate {replicate} is dropped: ill-conditioned covariance. {error}",
-        ID_PREFIX + "IllCondCov",
-    )
-    if replicate == replicates and not survivors:
-        message = f"Ill-conditioned covariance in every replicate. In the last: {error} {_REMEDY}"
-        raise GMMError(message, ID_PREFIX + "IllCondCovAllReps") from None
 
 
 def _report_end(fit: Fit, replicate: int, replicates: int, display: str) -> None:

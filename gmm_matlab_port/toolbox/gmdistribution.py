@@ -29,9 +29,7 @@ from .row_results import labels_of, loss_of, row_scores
 _MISSING_POLICIES: dict[str, MissingPolicy] = {"nan": "drop", "integrate": "integrate"}
 
 
-def _view(
-    path: str, doc: str = "A statistic of the fit, or None if there was no fit."
-) -> Any:
+def _view(path: str, doc: str = "A statistic of the fit, or None if there was no fit.") -> Any:
     """Return a read-only property for an attribute of the model's parts."""
     return property(attrgetter(path), doc=doc)
 

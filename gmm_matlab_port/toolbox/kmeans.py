@@ -15,8 +15,8 @@ from ..core.data.rows import Rows, as_doubles, has_missing
 from ..core.starts.lloyd import EmptyAction, Metric, Partition, distances_to, lloyd
 from ..core.starts.seeding import plus_plus
 from ..errors import CollapseError, GMMError, counted, warn
-from .random.permutations import distinct_sample
-from .random.rng import RandStream
+from .random.randperm import distinct_sample
+from .random.rng import global_stream
 from .statset import DISPLAYS, Settings, settings_from
 
 _ID = "stats:kmeans:"
@@ -182,7 +182,7 @@ def _starts(
 
 
 def _draw_seeds(method: str, values: Numbers, k: int, metric: Metric, limit: int) -> Floats:
-    stream, (n, d) = RandStream.getGlobalStream(), values.shape
+    stream, (n, d) = global_stream(), values.shape
     if method == "plus":
         return plus_plus(Rows(values), stream.uniforms(k), np.ones(d), metric == "cityblock")
     if method == "uniform":

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import array_from, require_same_row_order, shape_text, vector_from
+from ..arguments.arrays import array_from, matrix_of_shape, require_same_row_order, vector_from
 from ..arguments.axis_order import mixture_from
 from ..arguments.columns import column_indices, names_of, require_columns, require_same_columns
 from ..arguments.options import spellings
@@ -19,8 +19,8 @@ from ..core.starts.seeding import plus_plus
 from ..core.starts.starts import from_groups, from_means
 from ..errors import GMMError, warn
 from .gmdistribution import gmdistribution
-from .random.permutations import distinct_sample
-from .random.rng import RandStream
+from .random.randperm import distinct_sample
+from .random.rng import global_stream
 
 RANDOM_STARTS = ("plus", "randSample")
 PARAMETERS = spellings(("mu", "Sigma", "ComponentProportion"))
@@ -28,7 +28,7 @@ PARAMETERS = spellings(("mu", "Sigma", "ComponentProportion"))
 
 def random_start(method: str, data: Data, k: int, variances: Floats, step: MStep) -> Mixture:
     """Draw k rows as means, with equal proportions, and the columns' variances plus the ridge."""
-    stream, variances = RandStream.getGlobalStream(), variances + step.ridge
+    stream, variances = global_stream(), variances + step.ridge
     if method == "plus":
         means = plus_plus(data, stream.uniforms(k), 1 / np.sqrt(variances))
     else:
@@ -83,11 +83,6 @@ def parameter_start(
         require_same_columns(X, fields[name], f"The {name} of Start")
     mu = array_from(fields["mu"], "mu")
     size = shape[0] or max(1, mu.size // shape[1]), shape[1]
-    if mu.ndim < 2 and 1 in size and mu.size == max(size):
-        mu = mu.reshape(size)
-    if mu.shape != size:
-        raise GMMError(
-            f"The mu of Start is {shape_text(mu.shape)}, but must be {shape_text(size)}: "
-            "one row for each component and one column for each variable."
-        )
+    meaning = "one row for each component and one column for each variable"
+    mu = matrix_of_shape(mu, "The mu of Start", size, meaning)
     return mixture_from(mu, fields["Sigma"], fields.get("ComponentProportion"), model)

@@ -175,6 +175,15 @@ def test_errors_carry_matlabs_identifiers(arguments, identifier):
     assert caught.value.identifier == f"stats:gmdistribution:{identifier}"
 
 
+@pytest.mark.parametrize(
+    "start", [{"mu": [[0, 0, 0], [1e3, 0, 0]], "Sigma": np.dstack([np.eye(3)] * 2)}, np.ones(500)]
+)
+def test_a_poor_start_is_named_in_the_remedy(start):
+    with pytest.raises(gmm.GMMError, match=r"Component 2 is empty.*leave out Start") as caught:
+        gmm.fitgmdist(X, 2, Start=start)
+    assert caught.value.identifier.endswith("IllCondCovIter")
+
+
 def identifiers(record):
     assert {warning.filename for warning in record} == {__file__}
     return [warning.message.identifier.rpartition(":")[2] for warning in record]

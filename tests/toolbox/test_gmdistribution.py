@@ -130,7 +130,7 @@ def test_columns_are_matched_by_name():
         (lambda: gmm.gmdistribution([0, 0], [[1, 2], [2, 1]]), "not positive definite"),
         (lambda: gmm.gmdistribution([0, 0], [[1, 0.5], [0, 1]]), "not symmetric"),
         (lambda: gmm.gmdistribution([0, np.nan], [1, 1]), "NaN"),
-        (lambda: gmm.gmdistribution([[0], [1]], 1, [1, -1]), "non-negative"),
+        (lambda: gmm.gmdistribution([[0], [1]], 1, [1, -1]), "No entry of p may be negative"),
         (lambda: random_model(2, 2).pdf(np.zeros((4, 3))), "3 columns, but the model has 2"),
         (lambda: random_model(2, 2).pdf([0, np.inf]), "Inf"),
         (lambda: random_model(2, 2).cluster([0, 1e200]), "1e150 standard"),

@@ -11,7 +11,7 @@ from ...arguments.memory import require_memory
 from ...arguments.options import choice, flag, is_default, real, resolve, spellings, whole
 from ...core.arrays import Flags, Ints
 from ...errors import GMMError, listed, warn
-from .permutations import permutation
+from .randperm import permutation
 from .rng import RandStream, global_stream
 
 _OPTIONS = spellings(("KFold", "HoldOut", "LeaveOut", "Resubstitution", "Stratify"))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ...arguments.options import choice, real, whole
 from ...core import kernels
 from ...errors import GMMError
-from . import permutations
+from .randperm import integers_below
 from .rng import LEGACY_SHAPE, RandStream, global_stream, split_stream
 from .sizes import filled, parameters_and_shape, shape_from
 
@@ -129,9 +129,7 @@ def randi(*args: Any) -> Any:
             "randi needs a range: high >= 1, or [low, high] with 0 <= high - low < 2^53."
         )
     low, span = ends[0], ends[1] - ends[0] + 1
-    return filled(
-        lambda n: low + permutations.integers_below(stream, span, n), shape_from(args[1:])
-    )
+    return filled(lambda n: low + integers_below(stream, span, n), shape_from(args[1:]))
 
 
 def normrnd(mu: ArrayLike, sigma: ArrayLike, *sizes: Any) -> Any:

@@ -11,8 +11,7 @@ from ...arguments.options import accepts_pairs, flag, is_default, whole
 from ...arguments.outputs import outputs
 from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
-from . import permutations
-from .randperm import require_enough
+from .randperm import distinct_sample, integers_below, partial_permutation, require_enough
 from .rng import RandStream, global_stream, split_stream
 
 
@@ -59,9 +58,9 @@ def randsample(*args: Any, replacement: bool = False, w: ArrayLike | None = None
             raise GMMError("Weights need replacement=True. Without it, use datasample.")
         places = weighted_draw(weights, stream.uniforms(k))
     elif replacement:
-        places = permutations.integers_below(stream, n, k)
+        places = integers_below(stream, n, k)
     else:
-        places = permutations.distinct_sample(stream, n, k)
+        places = distinct_sample(stream, n, k)
     sample = population.reshape(-1)[places] if population.ndim else places + 1
     return "".join(sample) if is_text else sample
 
@@ -123,7 +122,7 @@ def datasample(
     require_same_row_order(data, Weights, "data and Weights")
     stream, weights = Stream or global_stream(), weights_from(Weights, n, "Weights")
     if weights is None:
-        draw = permutations.integers_below if replace else permutations.partial_permutation
+        draw = integers_below if replace else partial_permutation
         places = draw(stream, n, k)
     elif replace:
         places = weighted_draw(weights, stream.uniforms(k))

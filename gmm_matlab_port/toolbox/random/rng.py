@@ -16,6 +16,7 @@ from ...core import kernels
 from ...core.arrays import Floats, Ints
 from ...errors import GMMError
 
+_GENERATORS = ("twister", "mt19937ar")  # Two names for MATLAB's default.
 _SEEDS = 2**32
 _SEED_ZERO = 5489
 _STATE_WORDS = 624
@@ -24,14 +25,6 @@ LEGACY_SHAPE = (2, 36)
 """For `rand` and for `randn`, a count of words and those words. 0 is the twister, -1 unknown."""
 _NO_LEGACY = np.zeros(LEGACY_SHAPE, np.int64)
 _streams: "weakref.WeakSet[RandStream]" = weakref.WeakSet()
-
-
-def _check_generator(name: object) -> None:
-    if str(name).lower() not in ("mt19937ar", "twister"):
-        raise GMMError(
-            f"The generator {name!r} is not supported. Only MATLAB's default is: 'twister', "
-            "also called 'mt19937ar'."
-        )
 
 
 def seed_from(seed: object) -> int:
@@ -55,7 +48,6 @@ class RandStream:
     ----------
     generator : {'mt19937ar', 'twister'}
     Seed : int or 'shuffle', default 0
-    NormalTransform : 'Ziggurat'
 
     See Also
     --------
@@ -70,16 +62,9 @@ class RandStream:
 
     Type: ClassVar[str] = "mt19937ar"
 
-    @accepts_pairs()
-    def __init__(
-        self,
-        generator: str = "mt19937ar",
-        *pairs: Any,
-        Seed: int | str = 0,
-        NormalTransform: str = "Ziggurat",
-    ) -> None:
-        _check_generator(generator)
-        choice("NormalTransform", NormalTransform, ("Ziggurat",))
+    @accepts_pairs(fixed=_FIXED)
+    def __init__(self, generator: str = "mt19937ar", *pairs: Any, Seed: int | str = 0) -> None:
+        choice("The generator", generator, _GENERATORS)
         self.lock = threading.RLock()
         self._state = np.empty(_STATE_WORDS + 1, np.uint32)
         self.reset(Seed)
@@ -244,12 +229,10 @@ def rng(
     >>> randn()
     0.5376671395461
     """
-    _check_generator(generator)
-    if isinstance(seed, str) and not any(
-        w.startswith(seed.lower()) for w in ("default", "shuffle")
-    ):
-        _check_generator(seed)
-        seed = 0
+    choice("The generator", generator, _GENERATORS)
+    if isinstance(seed, str):
+        word = choice("The seed or the generator", seed, ("default", "shuffle", *_GENERATORS))
+        seed = 0 if word in _GENERATORS else word
     stream = global_stream()
     with stream.lock:
         kind = "twister" if stream.legacy is None else "Legacy"

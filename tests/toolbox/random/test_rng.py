@@ -177,9 +177,9 @@ def test_mvnrnd_with_a_singular_covariance_in_mixed_units():
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: gmm.rng(0, "philox"), "'philox' is not supported"),
-        (lambda: gmm.rng("v5normal"), "'v5normal' is not supported"),
-        (lambda: gmm.RandStream("mrg32k3a"), "'mrg32k3a' is not supported"),
+        (lambda: gmm.rng(0, "philox"), "cannot be 'philox'.* 'twister' and 'mt19937ar'"),
+        (lambda: gmm.rng("v5normal"), "cannot be 'v5normal'.* 'twister'"),
+        (lambda: gmm.RandStream("mrg32k3a"), "cannot be 'mrg32k3a'.* 'twister'"),
         (lambda: setattr(gmm.RandStream(), "Antithetic", True), "Antithetic only at"),
         (lambda: setattr(gmm.RandStream(), "FullPrecision", False), "FullPrecision only at"),
         (lambda: setattr(gmm.RandStream(), "antithetic", True), "cannot be set"),
