@@ -27,14 +27,7 @@ class GMMError(_Identified, ValueError):
 
 
 class GMMWarning(_Identified, UserWarning):
-    """A result was returned, but there is something to know about it.
-
-    Attributes
-    ----------
-    message : str
-    identifier : str or None
-        MATLAB's identifier for the same warning, where it has one.
-    """
+    """A result was returned, but there is something to know. It has `GMMError`'s attributes."""
 
 
 class CollapseError(GMMError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, wraps
+from itertools import cycle
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -67,9 +68,9 @@ def colours(k: int) -> Floats:
     return colormaps["viridis"](0.92 * (np.arange(k) * 0.618034 % 1))
 
 
-def markers(k: int) -> list[str]:
-    """Return k markers, so that groups also differ in grey."""
-    return [_MARKERS[c % len(_MARKERS)] for c in range(k)]
+def styles(k: int) -> list[dict[str, Any]]:
+    """Return a colour and a marker for each of k groups, so that they also differ in grey."""
+    return [{"color": c, "marker": m} for c, m in zip(colours(k), cycle(_MARKERS))]
 
 
 @cache
@@ -107,9 +108,9 @@ def ellipses(mixture: Mixture) -> Floats:
     return mixture.means[:, :2, None] + np.linalg.cholesky(mixture.matrices[:, :2, :2]) @ circle
 
 
-def extent(mixture: Mixture, deviations: float = 3.5) -> Floats:
+def extent(mixture: Mixture) -> Floats:
     """Return (d, 2): for each column, an interval that holds every component."""
-    reach = deviations * np.sqrt(mixture.variances)
+    reach = 3.5 * np.sqrt(mixture.variances)
     return np.column_stack(((mixture.means - reach).min(0), (mixture.means + reach).max(0)))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..arguments.columns import Names
 from ..core.arrays import Floats
 from ..toolbox.ksdensity import ksdensity
-from .canvas import colours, column_name, label_axes, markers
+from .canvas import colours, column_name, label_axes, styles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,9 +28,8 @@ def compare_samples(real: Floats, generated: Floats, names: Names, title: str) -
     panels = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     if d > 1:
         pair = panels[0].subplots(1, 2, sharex=True, sharey=True)
-        for ax, label, colour, marker in zip(pair, samples, colours(2), markers(2), strict=True):
-            x, y = samples[label][:, :2].T
-            ax.scatter(x, y, s=14, color=colour, marker=marker, alpha=0.8, linewidths=0)
+        for ax, label, style in zip(pair, samples, styles(2), strict=True):
+            ax.scatter(*samples[label][:, :2].T, s=14, alpha=0.8, linewidths=0, **style)
             ax.set_title(label.capitalize())
             label_axes(ax, column_name(names, 0), column_name(names, 1))
     for j in range(shown):

@@ -42,8 +42,7 @@ def fcontour(
         By default one that holds the model, or [-5, 5] for a function.
     LineSpec : str, optional
         A style and a colour, such as '--r'.
-    *pairs
-        Any of the options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     MeshDensity, LevelList, LineColor, LineStyle, LineWidth, Fill
         As in MATLAB.
     ax : Axes, optional
@@ -154,20 +153,7 @@ def ezcontour(f: Surface, *domain: Any, ax: "Axes | None" = None) -> "Axes":
 
 @accepts_leading_axes
 def ezsurf(f: Surface, *domain: Any, ax: "Axes | None" = None) -> "Axes":
-    """Draw a function or a density as a surface, as older scripts do.
-
-    Parameters
-    ----------
-    f : gmdistribution with d = 2, or a function of (x, y)
-    *domain
-        [min, max], [xmin, xmax, ymin, ymax], or [xmin, xmax] and [ymin, ymax]; then the number
-        of points along each axis. By default -2 pi to 2 pi, and 60.
-    ax : Axes3D, optional
-        May also be the first argument.
-
-    Returns
-    -------
-    Axes3D
+    """Draw a surface, as older scripts do. It is called as `ezcontour`, and returns 3-D axes.
 
     See Also
     --------

@@ -81,10 +81,8 @@ def gscatter(
     require_same_row_order(x, g, "x and g")
     codes, levels = groups_from(g if has_groups else np.ones(len(across)), "g", len(across))
     with_legend = choice("doleg", doleg or "on", ("on", "off")) == "on" and has_groups
-    palette, sizes = (
-        _palette(clr, len(levels)),
-        np.ravel(6 if siz is None or not np.size(siz) else siz),
-    )
+    palette = _palette(clr, len(levels))
+    sizes = np.ravel(6 if siz is None or not np.size(siz) else siz)
     markers = ["."] if sym is None or len(sym) == 0 else sym
     for marker in markers:
         if marker not in MarkerStyle.markers:

@@ -9,9 +9,11 @@ from ..arguments.columns import Names, names_of, points_from
 from ..core.arrays import Floats, Ints
 from ..core.inference.scores import score
 from ..core.model.mixture import Mixture
+from ..core.search.outliers import far_rows
 from ..core.starts.seeding import weighted_draw
 from ..toolbox.gmdistribution import gmdistribution, model_from
-from .canvas import Axes, colours, ellipses, extent, markers, thinned
+from .canvas import Axes, colours, ellipses, extent, styles, thinned
+from .legends import legend_beside
 
 _MOST_IN_LEGEND, _WEIGHTED_ROWS = 10, 10_000
 
@@ -31,32 +33,36 @@ def shown_points(gm: gmdistribution, X: Any, weights: Any) -> tuple[Floats, Name
 
 
 class Clusters(NamedTuple):
-    """Each component's cluster, and each row's cluster with its posterior, all from 0."""
+    """Each component's cluster, and each row's cluster with its posterior. An outlier's is -1."""
 
     groups: Ints
     labels: Ints
     certainties: Floats
 
     @classmethod
-    def of(cls, mixture: Mixture, points: Floats, groups: Ints | None = None) -> "Clusters":
+    def of(cls, gm: gmdistribution, points: Floats, groups: Ints | None = None) -> "Clusters":
         """Assign the rows. By default each component is a cluster."""
-        groups = np.arange(mixture.n_components) if groups is None else groups
-        posteriors = score(mixture, points, posteriors=True).posteriors
+        groups = np.arange(gm.NumComponents) if groups is None else groups
+        posteriors = score(gm.mixture, points, posteriors=True).posteriors
         posteriors = np.nan_to_num(posteriors) @ np.eye(groups.max() + 1)[groups]
-        return cls(groups, posteriors.argmax(axis=1), posteriors.max(axis=1))
+        labels = posteriors.argmax(axis=1)
+        # By the fit's own rule and not by their numbers, as these may be other rows than the fit's.
+        if len(gm.OutlierRows) and len(points):
+            labels[far_rows(gm.mixture, gm.NumObservations, points, False)] = -1
+        return cls(groups, labels, posteriors.max(axis=1))
 
 
-def draw_points(ax: "Axes", points: Floats, clusters: Clusters, size: float) -> None:
-    """Draw rows of two columns. Each fades as its posterior falls towards a half."""
-    count = int(clusters.groups.max()) + 1
+def draw_points(ax: "Axes", points: Floats, clusters: Clusters, size: float) -> list[Any]:
+    """Draw rows, which fade as their posterior nears a half. Return the outliers' line, if any."""
     size *= np.clip(1000 / max(len(points), 1), 0.1, 1.0) ** 0.5
-    for c, (colour, marker) in enumerate(zip(colours(count), markers(count), strict=True)):
-        members = clusters.labels == c
-        rgba = np.tile(colour, (members.sum(), 1))
+    for c, style in enumerate(styles(int(clusters.groups.max()) + 1)):
+        members, marker = clusters.labels == c, style["marker"]
+        rgba = np.tile(style["color"], (members.sum(), 1))
         rgba[:, 3] = np.interp(clusters.certainties[members], (0.5, 1.0), (0.15, 0.85))
-        x, y = points[members].T
         area = size if marker in "osD" else 1.4 * size  # The others fill less of their square.
-        ax.scatter(x, y, s=area, facecolors=rgba, marker=marker, linewidths=0)
+        ax.scatter(*points[members].T, s=area, facecolors=rgba, marker=marker, linewidths=0)
+    outliers = points[clusters.labels < 0]
+    return ax.plot(*outliers.T, "+", color="0.3", label="outlier") if len(outliers) else []
 
 
 def draw_ellipses(ax: "Axes", pair: Mixture, groups: Ints) -> None:
@@ -65,9 +71,9 @@ def draw_ellipses(ax: "Axes", pair: Mixture, groups: Ints) -> None:
         ax.plot(*outline, color=colour, linewidth=1.2)
 
 
-def draw_histogram(ax: "Axes", line: Mixture, values: Floats) -> Any:
+def draw_histogram(ax: "Axes", line: Mixture, values: Floats) -> list[Any]:
     """Draw one column's histogram under the components and their sum. Return the sum's line."""
-    values, k = values[~np.isnan(values)], line.n_components
+    values = values[~np.isnan(values)]
     if len(values):
         edges = _bin_edges(values).tolist()
         ax.hist(values, edges, density=True, color="0.85", histtype="stepfilled")
@@ -77,11 +83,9 @@ def draw_histogram(ax: "Axes", line: Mixture, values: Floats) -> Any:
     grid = np.union1d(np.linspace(low, high, 300), own.clip(low, high))
     scores = score(line, grid[:, None], posteriors=True)
     density = np.exp(scores.log_densities)
-    curves = density * scores.posteriors.T
-    for curve, colour, marker in zip(curves, colours(k), markers(k), strict=True):
-        peak = [int(curve.argmax())]
-        ax.plot(grid, curve, color=colour, linewidth=1.2, marker=marker, ms=5, markevery=peak)
-    return ax.plot(grid, density, "k--", linewidth=1, label="mixture")[0]
+    for curve, style in zip(density * scores.posteriors.T, styles(line.n_components), strict=True):
+        ax.plot(grid, curve, linewidth=1.2, ms=5, markevery=[int(curve.argmax())], **style)
+    return ax.plot(grid, density, "k--", linewidth=1, label="mixture")
 
 
 def _bin_edges(values: Floats) -> Floats:
@@ -94,25 +98,14 @@ def _bin_edges(values: Floats) -> Floats:
     return np.arange(levels[0] - step / 2, levels[-1] + width, width)
 
 
-def legend_entries(shares: Floats, linestyle: str = "none") -> list[Any]:
-    """Return an entry for each cluster with its share, or none if they are too many to list."""
+def draw_legend(ax: "Axes", title: str, shares: Any, others: list[Any], line: str = "none") -> None:
+    """List each cluster with its share, and then the other lines, unless they are too many."""
     from matplotlib.lines import Line2D
 
-    k = len(shares)
-    styles = zip(shares, colours(k), markers(k), strict=True) if k <= _MOST_IN_LEGEND else ()
-    return [
-        Line2D(
-            [],
-            [],
-            color=colour,
-            marker=marker,
-            ms=5,
-            ls=linestyle,
-            label=f"{c} ({_percent(share)})",
-        )
-        for c, (share, colour, marker) in enumerate(styles, 1)
-    ]
-
-
-def _percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.01 else "<1%"
+    if len(shares) > _MOST_IN_LEGEND:
+        return
+    entries = []
+    for c, (share, style) in enumerate(zip(shares, styles(len(shares)), strict=True), 1):
+        label = f"{c} ({share:.0%})" if share >= 0.01 else f"{c} (<1%)"
+        entries.append(Line2D([], [], ms=5, ls=line, label=label, **style))
+    legend_beside(ax, entries + others, title)

@@ -13,8 +13,7 @@ from ..core.model.mixture import Mixture
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
 from .canvas import Axes, column_name, current_axes, label_axes
-from .layers import Clusters, draw_ellipses, draw_points, legend_entries, shown_points
-from .legends import legend_beside
+from .layers import Clusters, draw_ellipses, draw_legend, draw_points, shown_points
 
 _CONTOUR_MASSES = np.array([0.99, 0.9, 0.7, 0.4])
 
@@ -58,8 +57,7 @@ def plotclusters(
     X : (n, d) array_like or DataFrame
         Of more than 20,000 rows, a sample is drawn.
     columns : two names or numbers from 1, default (1, 2)
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Weights : (n,) array_like, optional
     Merge : bool, default False
         Draw components that overlap as one cluster, as `mergecomponents` joins them.
@@ -86,15 +84,15 @@ def plotclusters(
         raise GMMError("plotclusters shows two columns. For one, use plothistogram.")
     chosen = column_indices(columns, gm.NumVariables, names)
     is_merged = flag("Merge", Merge) or NumClusters is not None
-    clusters = Clusters.of(gm.mixture, points, _merged(gm, X, NumClusters) if is_merged else None)
+    clusters = Clusters.of(gm, points, _merged(gm, X, NumClusters) if is_merged else None)
     ax, pair = current_axes(ax), gm.mixture.marginal(chosen)
-    draw_points(ax, points[:, chosen], clusters, size=16)
+    outliers = draw_points(ax, points[:, chosen], clusters, size=16)
     if flag("Ellipses", Ellipses):
         draw_ellipses(ax, pair, clusters.groups)
     if flag("Contours", Contours):
         _draw_contours(ax, pair)
     label_axes(ax, *(column_name(names, j) for j in chosen))
-    entries = legend_entries(np.bincount(clusters.groups, pair.weights).astype(np.float64))
-    if flag("Legend", Legend) and entries:
-        legend_beside(ax, entries, "Cluster" if is_merged else "Component")
+    if flag("Legend", Legend):
+        shares = np.bincount(clusters.groups, pair.weights)
+        draw_legend(ax, "Cluster" if is_merged else "Component", shares, outliers)
     return ax

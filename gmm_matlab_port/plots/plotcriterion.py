@@ -11,7 +11,7 @@ from ..arguments.options import accepts_pairs, choice, flag
 from ..core.arrays import Floats
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
-from .canvas import Axes, colours, current_axes, label_axes, markers, whole_ticks
+from .canvas import Axes, current_axes, label_axes, styles, whole_ticks
 from .legends import legend_beside
 
 _Curves = dict[str, dict[int, float]]
@@ -19,6 +19,7 @@ _Curves = dict[str, dict[int, float]]
 
 # The best so many covariance models get a colour and a name, and the others are grey.
 _MOST_NAMED = 6
+_GREY = {"label": "others", "color": "0.78", "marker": ".", "ms": 3, "lw": 0.7, "zorder": 1}
 # The scale is compressed if a quarter of so many candidates lie within this part of the range.
 _CROWD, _CROWDED = 12, 0.05
 _TICKS, _SIZES_BEYOND = 6, 5
@@ -42,8 +43,7 @@ def plotcriterion(
     table : DataFrame, or a list of gmdistribution
         The second output of `fitgmauto`, or fitted models. The list may be nested, or a dict, and
         None stands for a fit that failed.
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Criterion : {'BIC', 'AIC'}, optional
         By default the one that chose the table's winner, or BIC for a list.
     Legend : bool, default True
@@ -67,23 +67,19 @@ def plotcriterion(
     curves, name = _curves(table, name)
     has_legend, ax = flag("Legend", Legend), current_axes(ax)
     ranked = sorted(curves, key=lambda code: min(curves[code].values()))
-    named, grey = ranked[:_MOST_NAMED], ranked[_MOST_NAMED:]
-    handles: list[Any] = []
-    for code, colour, marker in zip(named, colours(len(named)), markers(len(named)), strict=True):
-        points = np.transpose(sorted(curves[code].items()))
-        style = {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.2}
-        handles += ax.plot(*points, label=code, zorder=3 - 0.1 * len(handles), **style)
-    for code in grey:
-        points = np.transpose(sorted(curves[code].items()))
-        lines = ax.plot(*points, ".-", color="0.78", ms=3, linewidth=0.7, zorder=1, label="others")
-        handles += lines if code == grey[0] else []
+    named, lines = styles(min(len(ranked), _MOST_NAMED)), []
+    for place, code in enumerate(ranked):
+        style = _GREY
+        if place < _MOST_NAMED:
+            style = named[place] | {"label": code, "ms": 4, "lw": 1.2, "zorder": 3 - 0.1 * place}
+        lines += ax.plot(*np.transpose(sorted(curves[code].items())), **style)
     k, best = min(curves[ranked[0]].items(), key=lambda point: point[1])
-    handles += ax.plot(k, best, "ko", ms=10, fillstyle="none", zorder=4, label="lowest")
+    lowest = ax.plot(k, best, "ko", ms=10, fillstyle="none", zorder=4, label="lowest")
     whole_ticks(ax)
     _scale(ax, np.array([value for curve in curves.values() for value in curve.values()]))
     label_axes(ax, "components", name)
     if has_legend:
-        legend_beside(ax, handles)
+        legend_beside(ax, lines[: _MOST_NAMED + 1] + lowest)
     return ax
 
 
@@ -93,10 +89,8 @@ def _curves(table: Any, name: str | None) -> tuple[_Curves, str]:
         sizes, best = table["NumComponents"], table["NumComponents"][table["Score"].idxmin()]
         table = table[sizes <= best + max(best // 2, _SIZES_BEYOND)]
         columns = table["CovarianceModel"], table["NumComponents"], table[name or "Score"]
-        points, name = (
-            list(zip(*columns, strict=True)),
-            name or table.attrs.get("Criterion", "score"),
-        )
+        points = list(zip(*columns, strict=True))
+        name = name or table.attrs.get("Criterion", "score")
     else:
         name, models = name or "BIC", _models_in(table)
         points = [(gm.CovarianceModel, gm.NumComponents, getattr(gm, name)) for gm in models]

@@ -7,8 +7,7 @@ from ..arguments.options import accepts_pairs, flag
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
 from .canvas import Axes, column_name, current_axes, label_axes
-from .layers import draw_histogram, legend_entries, shown_points
-from .legends import legend_beside
+from .layers import draw_histogram, draw_legend, shown_points
 
 
 @accepts_pairs()
@@ -28,11 +27,8 @@ def plothistogram(
     gm : gmdistribution
     X : (n, d) or (n,) array_like or DataFrame
     column : name or number from 1, default 1
-    *pairs
-        The options below, as 'Name', value.
-    Weights : (n,) array_like, optional
-    Legend : bool, default True
-    ax : Axes, optional
+    *pairs, Weights, Legend, ax
+        As for `plotclusters`.
 
     Returns
     -------
@@ -54,6 +50,6 @@ def plothistogram(
     ax = current_axes(ax)
     total = draw_histogram(ax, gm.mixture.marginal(chosen), points[:, chosen[0]])
     label_axes(ax, column_name(names, chosen[0]), "density")
-    if flag("Legend", Legend) and (entries := legend_entries(gm.mixture.weights, "-")):
-        legend_beside(ax, [*entries, total], "Component")
+    if flag("Legend", Legend):
+        draw_legend(ax, "Component", gm.ComponentProportion, total, "-")
     return ax

@@ -8,16 +8,8 @@ from ..arguments.columns import column_indices
 from ..arguments.options import accepts_pairs, flag
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
-from .canvas import column_name, literal_text
-from .layers import (
-    Clusters,
-    draw_ellipses,
-    draw_histogram,
-    draw_points,
-    legend_entries,
-    shown_points,
-)
-from .legends import legend_beside
+from .canvas import column_name, label_axes
+from .layers import Clusters, draw_ellipses, draw_histogram, draw_legend, draw_points, shown_points
 
 _MOST_PAIRED = 6
 
@@ -41,10 +33,8 @@ def plotpairs(
     X : (n, d) array_like or DataFrame
     columns : m names or numbers from 1, optional
         By default the first six.
-    *pairs
-        The options below, as 'Name', value.
-    Weights : (n,) array_like, optional
-    Ellipses, Legend : bool, default True
+    *pairs, Weights, Ellipses, Legend
+        As for `plotclusters`.
     ax : (m, m) array of Axes, optional
 
     Returns
@@ -76,20 +66,18 @@ def plotpairs(
             figure.suptitle(f"The first {m} of {d} columns")
     if np.shape(ax) != (m, m):
         raise GMMError(f"ax must be a {m}-by-{m} array of axes, as plt.subplots({m}, {m}) gives.")
-    clusters = Clusters.of(gm.mixture, points)
+    clusters, outliers = Clusters.of(gm, points), []
     for (row, place), cell in np.ndenumerate(ax):
         pair = chosen[[place, row]]
         if row == place:
             draw_histogram(cell, gm.mixture.marginal(pair[:1]), points[:, pair[0]])
             cell.set_yticks([])
         else:
-            draw_points(cell, points[:, pair], clusters, size=9)
+            outliers = draw_points(cell, points[:, pair], clusters, size=9)
             if flag("Ellipses", Ellipses):
                 draw_ellipses(cell, gm.mixture.marginal(pair), clusters.groups)
-        if row == m - 1:
-            cell.set_xlabel(column_name(names, pair[0]), **literal_text())
-        if place == 0:
-            cell.set_ylabel(column_name(names, pair[1]), **literal_text())
-    if flag("Legend", Legend) and (entries := legend_entries(gm.mixture.weights)):
-        legend_beside(ax[0][-1], entries, "Component")
+        across, up = (column_name(names, j) for j in pair)
+        label_axes(cell, across if row == m - 1 else "", up if place == 0 else "")
+    if flag("Legend", Legend):
+        draw_legend(ax[0][-1], "Component", gm.ComponentProportion, outliers)
     return ax

@@ -34,7 +34,7 @@ def _shown(ax: "Axes") -> "Axes":
     return ax
 
 
-def _plot_groups(ax: "Axes", X: Numbers, labels: Ints, names: Names) -> None:
+def _plot_groups(ax: "Axes", X: Numbers, labels: Ints, fit: Mixture | None, names: Names) -> None:
     shown = thinned(len(X))
     X, labels, d = X[shown], labels[shown], X.shape[1]
     heights = X[:, 1] if d > 1 else labels + 1
@@ -42,26 +42,22 @@ def _plot_groups(ax: "Axes", X: Numbers, labels: Ints, names: Names) -> None:
         style = _COLOURS[c % len(_COLOURS)] + _MARKERS[c % len(_MARKERS)]
         ax.plot(X[labels == c, 0], heights[labels == c], style, **_OPEN_MARKERS)
     label_axes(ax, column_name(names, 0), column_name(names, 1) if d > 1 else "component")
-
-
-def _plot_fit(ax: "Axes", X: Numbers, labels: Ints, mixture: Mixture, names: Names) -> None:
-    _plot_groups(ax, X, labels, names)
-    if mixture.n_columns > 1:
-        for outline in ellipses(mixture):
+    if fit is not None and d > 1:
+        for outline in ellipses(fit):
             ax.plot(*outline, "k", linewidth=1.2)
 
 
 def show_sample(X: Numbers, labels: Ints, names: Names = None) -> "Axes":
     """Draw figure 1: the sample, by the component that produced each row."""
     ax = _figure("The sample")
-    _plot_groups(ax, X, labels, names)
+    _plot_groups(ax, X, labels, None, names)
     return _shown(ax)
 
 
 def show_clusters(X: Numbers, labels: Ints, mixture: Mixture, names: Names = None) -> "Axes":
     """Draw figure 2: the rows by their most probable component, with the fitted ellipses."""
     ax = _figure("The clusters that EM found")
-    _plot_fit(ax, X, labels, mixture, names)
+    _plot_groups(ax, X, labels, mixture, names)
     return _shown(ax)
 
 
@@ -112,13 +108,13 @@ def write_animation(
     figure = Figure(figsize=(5.6, 4.4))
     ax, writer = figure.add_subplot(), PillowWriter(fps=6)
     last = frames[-1][1]
-    _plot_fit(ax, X, score(last, X).labels, last, names)
+    _plot_groups(ax, X, score(last, X).labels, last, names)
     limits = ax.axis()  # Frame the data and the final fit, and then hold still.
     with writer.saving(figure, path, dpi=90):
         for step, mixture in frames:
             scores = score(mixture, X)
             ax.clear()
-            _plot_fit(ax, X, scores.labels, mixture, names)
+            _plot_groups(ax, X, scores.labels, mixture, names)
             ax.axis(limits)
             ax.set_title(f"After {step} passes, L = {scores.log_densities.sum():.2f}")
             writer.grab_frame()

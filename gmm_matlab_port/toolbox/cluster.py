@@ -14,8 +14,7 @@ def cluster(gm: gmdistribution, X: Any, *pairs: Any, Missing: str = "nan", nargo
     ----------
     gm : gmdistribution
     X : (n, d) array_like, DataFrame, memmap or Dask array
-    *pairs
-        The option below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Missing : {'nan', 'integrate'}
         What happens to a row with a NaN. By default its results are NaN, as in MATLAB. With
         'integrate' it is judged on its known values, if it has any.

@@ -22,8 +22,7 @@ def confusionmat(
     ----------
     group, grouphat : (n,) array_like
         Known and predicted labels. A pair with a missing label is not counted.
-    *pairs
-        The option below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Order : (m,) array_like, optional
         By default numbers ascend, text is in order of first appearance, and categories keep
         their order, also those that do not occur.

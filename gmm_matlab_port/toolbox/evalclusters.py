@@ -58,8 +58,7 @@ def evalclusters(
         Ward's, or the average one for a Distance that is not Euclidean. A callable takes (X, k)
         and returns labels or (n, k) scores. An array holds m ready labellings.
     criterion : {'CalinskiHarabasz', 'DaviesBouldin', 'silhouette', 'gap'}
-    *pairs
-        Any of the options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     KList : sequence of int
         Needed unless `clust` is an array.
     Distance : str, default 'sqEuclidean'

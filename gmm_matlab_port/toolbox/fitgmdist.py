@@ -61,8 +61,7 @@ def fitgmdist(
         Rows with a NaN are left out, with a warning.
     k : int
         The number of components.
-    *pairs
-        Any of the options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     CovarianceType : {'full', 'diagonal'}
     SharedCovariance : bool, default False
     RegularizationValue : float, default 0

@@ -64,8 +64,7 @@ def kmeans(
         Rows with a NaN are left out, with a warning, and get NaN.
     k : int
         May be None if `Start` holds centres.
-    *pairs
-        Any of the options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Distance : {'sqeuclidean', 'cityblock', 'cosine', 'correlation'}
     Start : {'plus', 'sample', 'uniform', 'cluster'}, or (k, d) or (k, d, replicates) centres
     Replicates : int, default 1

@@ -137,8 +137,7 @@ def ksdensity(
         Rows with a NaN are ignored.
     pts : (m,) or (m, 2) array_like, optional
         By default a grid that reaches three bandwidths beyond the data.
-    *pairs
-        Any of the options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Bandwidth : float or (2,) array_like, optional
         By default the normal reference rule, from the median absolute deviation.
     Kernel : {'normal', 'box', 'triangle', 'epanechnikov'}

@@ -43,8 +43,7 @@ def kstest2(
     ----------
     x1, x2 : (n1,) and (n2,) array_like
         NaN is ignored.
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Alpha : float, default 0.05
     Tail : {'unequal', 'larger', 'smaller'}
         'larger' tests whether the cdf of `x1` lies above that of `x2`.

@@ -31,8 +31,7 @@ def pca(
     ----------
     X : (n, d) array_like or DataFrame
         Rows with a NaN are left out, and their scores are NaN.
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     NumComponents : int, optional
         How many columns of `coeff` and `score` to return; by default all m = min(n - 1, d).
     Centered : bool, default True

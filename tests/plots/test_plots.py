@@ -107,6 +107,18 @@ def test_a_histogram_follows_the_weights():
     assert set(ax.patches[0].get_xy()[:, 1].round(3)) == {0, 0.25, 0.75}
 
 
+@pytest.mark.parametrize("plot", [gmm.plotclusters, lambda *a: gmm.plotpairs(*a)[0, 1]])
+def test_a_row_that_was_set_aside_is_in_no_cluster_wherever_it_stands(plot):
+    X = np.vstack([faithful(), [35, 70]])
+    with pytest.warns(gmm.GMMWarning):
+        gm = gmm.fitgmauto(X, 2)
+    ax = plot(gm, X[::-1])
+    [crosses] = [line for line in ax.lines if line.get_label() == "outlier"]
+    assert sorted(crosses.get_xydata().ravel()) == [35, 70]
+    assert sum(len(points.get_offsets()) for points in ax.collections[:2]) == len(X) - 1
+    assert ax.get_legend().texts[-1].get_text() == "outlier"
+
+
 def test_the_criterion_is_drawn_around_the_choice():
     table = gmm.fitgmauto(gmm.readmatrix(gmm.example_file()), nargout=2)[1]
     assert gmm.plotcriterion(table).get_xlim()[1] < 9 < table.NumComponents.max()

@@ -48,8 +48,7 @@ def random(
     ----------
     gm : gmdistribution
     n : int, default 1
-    *pairs
-        The option below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Seed : int, optional
         Draw as after ``rng(Seed)``, but leave the global stream alone.
     nargout : int, default 1

@@ -84,8 +84,7 @@ def datasample(
     k : int
     dim : int, optional
         The axis to draw along, from 1. By default, the first whose length is not 1.
-    *pairs
-        Any of the options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Replace : bool, default True
     Weights : (n,) array_like, optional
     Stream : RandStream, optional
