@@ -59,8 +59,9 @@ def draw_points(ax: "Axes", points: Floats, clusters: Clusters, size: float) -> 
         members, marker = clusters.labels == c, style["marker"]
         rgba = np.tile(style["color"], (members.sum(), 1))
         rgba[:, 3] = np.interp(clusters.certainties[members], (0.5, 1.0), (0.15, 0.85))
+        x, y = points[members].T
         area = size if marker in "osD" else 1.4 * size  # The others fill less of their square.
-        ax.scatter(*points[members].T, s=area, facecolors=rgba, marker=marker, linewidths=0)
+        ax.scatter(x, y, s=area, facecolors=rgba, marker=marker, linewidths=0)
     outliers = points[clusters.labels < 0]
     return ax.plot(*outliers.T, "+", color="0.3", label="outlier") if len(outliers) else []
 
