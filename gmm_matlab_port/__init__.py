@@ -1,167 +1,102 @@
 """Gaussian mixtures for people leaving MATLAB: the same digits from the same seed, fast."""
 
-from .errors import GMMError, GMMWarning
-from .files.example_file import example_file
-from .files.load import load
-from .files.readmatrix import readmatrix
-from .files.readtable import readtable
-from .files.save import save
-from .mirror.demo import demo
-from .mirror.draw import draw
-from .mirror.exception import Exception as Exception
-from .mirror.exception import Expectation
-from .mirror.generate_sample import Generate_Sample
-from .mirror.init_kmeans import Init_Kmeans
-from .mirror.init_random import Init_Random
-from .mirror.init_random2 import Init_Random2
-from .mirror.maximization import Maximization
-from .plots.fcontour import ezcontour, ezsurf, fcontour, fsurf
-from .plots.gscatter import gscatter
-from .plots.plotclusters import plotclusters
-from .plots.plotconvergence import plotconvergence
-from .plots.plotcriterion import plotcriterion
-from .plots.plothistogram import plothistogram
-from .plots.plotpairs import plotpairs
-from .tasks.adapt import adapt
-from .tasks.augment import augment
-from .tasks.condition import condition
-from .tasks.cutpoints import cutpoints
-from .tasks.fitcgmm import fitcgmm
-from .tasks.fitgmauto import fitgmauto
-from .tasks.generate import generate
-from .tasks.gmlrtest import gmlrtest
-from .tasks.gmstats import gmstats, gmupdate
-from .tasks.impute import impute
-from .tasks.isanomaly import isanomaly
-from .tasks.kldiv import kldiv
-from .tasks.logpdf import logpdf
-from .tasks.marginal import marginal
-from .tasks.mergecomponents import mergecomponents
-from .tasks.paramci import paramci
-from .tasks.summary import summary
-from .tasks.validate.validate import validate
-from .toolbox.cdf import cdf
-from .toolbox.cluster import cluster
-from .toolbox.confusionmat import confusionmat
-from .toolbox.evalclusters import evalclusters
-from .toolbox.fitgmdist import fitgmdist
-from .toolbox.gmdistribution import gmdistribution
-from .toolbox.gmm_gen import gmm_gen
-from .toolbox.icdf import icdf
-from .toolbox.kmeans import kmeans
-from .toolbox.ksdensity import ksdensity
-from .toolbox.kstest2 import kstest2
-from .toolbox.mahal import mahal
-from .toolbox.mvnpdf import mvnpdf
-from .toolbox.pca import pca
-from .toolbox.pdf import pdf
-from .toolbox.posterior import posterior
-from .toolbox.random.cvpartition import cvpartition, repartition, test, training
-from .toolbox.random.mnrnd import mnrnd
-from .toolbox.random.mvnrnd import iwishrnd, mvnrnd, wishrnd
-from .toolbox.random.poissrnd import binornd, poissrnd, unidrnd
-from .toolbox.random.rand import exprnd, lognrnd, normrnd, rand, randi, randn, unifrnd
-from .toolbox.random.randg import betarnd, chi2rnd, gamrnd, randg, trnd
-from .toolbox.random.random import random
-from .toolbox.random.randperm import randperm
-from .toolbox.random.randsample import datasample, randsample
-from .toolbox.random.rng import RandStream, rng
-from .toolbox.silhouette import silhouette
-from .toolbox.statset import statset
+from typing import TYPE_CHECKING
+
+# The form `name as name` tells type checkers that a name is public.
+from .errors import GMMError as GMMError
+from .errors import GMMWarning as GMMWarning
+from .files.example_file import example_file as example_file
+from .files.load import load as load
+from .files.readmatrix import readmatrix as readmatrix
+from .files.readtable import readtable as readtable
+from .files.save import save as save
+from .mirror.demo import demo as demo
+from .mirror.draw import draw as draw
+from .mirror.exception import Expectation as Expectation
+from .mirror.generate_sample import Generate_Sample as Generate_Sample
+from .mirror.init_kmeans import Init_Kmeans as Init_Kmeans
+from .mirror.init_random import Init_Random as Init_Random
+from .mirror.init_random2 import Init_Random2 as Init_Random2
+from .mirror.maximization import Maximization as Maximization
+from .plots.fcontour import ezcontour as ezcontour
+from .plots.fcontour import ezsurf as ezsurf
+from .plots.fcontour import fcontour as fcontour
+from .plots.fcontour import fsurf as fsurf
+from .plots.gscatter import gscatter as gscatter
+from .plots.plotclusters import plotclusters as plotclusters
+from .plots.plotconvergence import plotconvergence as plotconvergence
+from .plots.plotcriterion import plotcriterion as plotcriterion
+from .plots.plothistogram import plothistogram as plothistogram
+from .plots.plotpairs import plotpairs as plotpairs
+from .tasks.adapt import adapt as adapt
+from .tasks.augment import augment as augment
+from .tasks.condition import condition as condition
+from .tasks.cutpoints import cutpoints as cutpoints
+from .tasks.fitcgmm import fitcgmm as fitcgmm
+from .tasks.fitgmauto import fitgmauto as fitgmauto
+from .tasks.generate import generate as generate
+from .tasks.gmlrtest import gmlrtest as gmlrtest
+from .tasks.gmstats import gmstats as gmstats
+from .tasks.gmstats import gmupdate as gmupdate
+from .tasks.impute import impute as impute
+from .tasks.isanomaly import isanomaly as isanomaly
+from .tasks.kldiv import kldiv as kldiv
+from .tasks.logpdf import logpdf as logpdf
+from .tasks.marginal import marginal as marginal
+from .tasks.mergecomponents import mergecomponents as mergecomponents
+from .tasks.paramci import paramci as paramci
+from .tasks.summary import summary as summary
+from .tasks.validate.validate import validate as validate
+from .toolbox.cdf import cdf as cdf
+from .toolbox.cluster import cluster as cluster
+from .toolbox.confusionmat import confusionmat as confusionmat
+from .toolbox.evalclusters import evalclusters as evalclusters
+from .toolbox.fitgmdist import fitgmdist as fitgmdist
+from .toolbox.gmdistribution import gmdistribution as gmdistribution
+from .toolbox.gmm_gen import gmm_gen as gmm_gen
+from .toolbox.icdf import icdf as icdf
+from .toolbox.kmeans import kmeans as kmeans
+from .toolbox.ksdensity import ksdensity as ksdensity
+from .toolbox.kstest2 import kstest2 as kstest2
+from .toolbox.mahal import mahal as mahal
+from .toolbox.mvnpdf import mvnpdf as mvnpdf
+from .toolbox.pca import pca as pca
+from .toolbox.pdf import pdf as pdf
+from .toolbox.posterior import posterior as posterior
+from .toolbox.random.cvpartition import cvpartition as cvpartition
+from .toolbox.random.cvpartition import repartition as repartition
+from .toolbox.random.cvpartition import test as test
+from .toolbox.random.cvpartition import training as training
+from .toolbox.random.mnrnd import mnrnd as mnrnd
+from .toolbox.random.mvnrnd import iwishrnd as iwishrnd
+from .toolbox.random.mvnrnd import mvnrnd as mvnrnd
+from .toolbox.random.mvnrnd import wishrnd as wishrnd
+from .toolbox.random.poissrnd import binornd as binornd
+from .toolbox.random.poissrnd import poissrnd as poissrnd
+from .toolbox.random.poissrnd import unidrnd as unidrnd
+from .toolbox.random.rand import exprnd as exprnd
+from .toolbox.random.rand import lognrnd as lognrnd
+from .toolbox.random.rand import normrnd as normrnd
+from .toolbox.random.rand import rand as rand
+from .toolbox.random.rand import randi as randi
+from .toolbox.random.rand import randn as randn
+from .toolbox.random.rand import unifrnd as unifrnd
+from .toolbox.random.randg import betarnd as betarnd
+from .toolbox.random.randg import chi2rnd as chi2rnd
+from .toolbox.random.randg import gamrnd as gamrnd
+from .toolbox.random.randg import randg as randg
+from .toolbox.random.randg import trnd as trnd
+from .toolbox.random.random import random as random
+from .toolbox.random.randperm import randperm as randperm
+from .toolbox.random.randsample import datasample as datasample
+from .toolbox.random.randsample import randsample as randsample
+from .toolbox.random.rng import RandStream as RandStream
+from .toolbox.random.rng import rng as rng
+from .toolbox.silhouette import silhouette as silhouette
+from .toolbox.statset import statset as statset
 
 __version__ = "0.1.0"
 
-# `Exception` stays out, so that a star import leaves the builtin alone.
-__all__ = [
-    "Expectation",
-    "GMMError",
-    "GMMWarning",
-    "Generate_Sample",
-    "Init_Kmeans",
-    "Init_Random",
-    "Init_Random2",
-    "Maximization",
-    "RandStream",
-    "adapt",
-    "augment",
-    "betarnd",
-    "binornd",
-    "cdf",
-    "chi2rnd",
-    "cluster",
-    "condition",
-    "confusionmat",
-    "cutpoints",
-    "cvpartition",
-    "datasample",
-    "demo",
-    "draw",
-    "evalclusters",
-    "example_file",
-    "exprnd",
-    "ezcontour",
-    "ezsurf",
-    "fcontour",
-    "fitcgmm",
-    "fitgmauto",
-    "fitgmdist",
-    "fsurf",
-    "gamrnd",
-    "generate",
-    "gmdistribution",
-    "gmlrtest",
-    "gmm_gen",
-    "gmstats",
-    "gmupdate",
-    "gscatter",
-    "icdf",
-    "impute",
-    "isanomaly",
-    "iwishrnd",
-    "kldiv",
-    "kmeans",
-    "ksdensity",
-    "kstest2",
-    "load",
-    "lognrnd",
-    "logpdf",
-    "mahal",
-    "marginal",
-    "mergecomponents",
-    "mnrnd",
-    "mvnpdf",
-    "mvnrnd",
-    "normrnd",
-    "paramci",
-    "pca",
-    "pdf",
-    "plotclusters",
-    "plotconvergence",
-    "plotcriterion",
-    "plothistogram",
-    "plotpairs",
-    "poissrnd",
-    "posterior",
-    "rand",
-    "randg",
-    "randi",
-    "randn",
-    "random",
-    "randperm",
-    "randsample",
-    "readmatrix",
-    "readtable",
-    "repartition",
-    "rng",
-    "save",
-    "silhouette",
-    "statset",
-    "summary",
-    "test",
-    "training",
-    "trnd",
-    "unidrnd",
-    "unifrnd",
-    "validate",
-    "wishrnd",
-]
+if not TYPE_CHECKING:
+    __all__ = sorted(name for name, value in globals().items() if callable(value))
+    Exception = Expectation  # It comes last, so that a star import leaves the builtin alone.
