@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 from scipy import stats
 from scipy.spatial.distance import cdist
@@ -13,7 +14,7 @@ from sklearn import metrics
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import KFold, StratifiedKFold
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.core.arrays import Floats
@@ -30,7 +31,7 @@ _LOOP = 1000
 
 def cases() -> Iterator[Case]:
     """Yield a small and a large case for each function."""
-    for family in (_stream, _distributions, _samples, _mixtures, _companions, _reference):
+    for family in (_stream, _distributions, _samples, _mixtures, _companions, _plots, _reference):
         yield from family()
 
 
@@ -140,24 +141,44 @@ def _distributions() -> Iterator[Case]:
 
 
 def _samples() -> Iterator[Case]:
-    for n in (100, _MILLION):
-        X, labels, p = _NUMPY.random((n, 3)), _NUMPY.integers(3, size=n), _NUMPY.dirichlet([1] * n)
-        for size, replace, weights in (
-            ("with replacement", True, None),
-            ("distinct", False, None),
-            ("distinct, by weight", False, p),
-        ):
-            ours = partial(gmm.datasample, X, n // 2, Replace=replace, Weights=weights)
-            theirs = partial(_NUMPY.choice, X, n // 2, replace, weights)
-            yield Case("datasample", f"half of {n:,}, {size}", "NumPy", ours, theirs, 1 / 3)
-        yield Case(
-            "cvpartition",
-            f"5 stratified folds of {n:,}",
-            "scikit-learn",
-            partial(lambda y: gmm.cvpartition(y, "KFold", 5).training("all"), labels),
-            partial(lambda y: list(StratifiedKFold(5, shuffle=True).split(y, y)), labels),
-            1.0,
+    X = _NUMPY.random((_MILLION, 3))
+    labels, sk = _NUMPY.integers(3, size=(_MILLION, 1)), "scikit-learn"
+
+    def half(rows: Floats, replace: bool, is_weighted: bool) -> Any:
+        weights = rows[:, 0] if is_weighted else None
+        return gmm.datasample(rows, len(rows) // 2, Replace=replace, Weights=weights)
+
+    def peers_half(rows: Floats, replace: bool, is_weighted: bool) -> Any:
+        shares = rows[:, 0] / rows[:, 0].sum() if is_weighted else None
+        return _NUMPY.choice(rows, len(rows) // 2, replace, shares)
+
+    for kind, replace, is_weighted in (
+        ("with replacement", True, False),
+        ("distinct", False, False),
+        ("distinct, by weight", False, True),
+    ):
+        ours, theirs = (
+            partial(draw, replace=replace, is_weighted=is_weighted) for draw in (half, peers_half)
         )
+        call = f"datasample, half, {kind}"
+        yield from _by_rows(call, "NumPy", ours, theirs, X, 100, (1 / 3, 1 / 3))
+    yield from _by_rows(
+        "cvpartition and training, 5 stratified folds",
+        sk,
+        lambda y: gmm.training(gmm.cvpartition(y, "KFold", 5), "all"),
+        lambda y: list(StratifiedKFold(5, shuffle=True).split(y, y)),
+        labels,
+        100,
+    )
+    partitions = {n: gmm.cvpartition(n, "KFold", 5) for n in (100, _MILLION // 10, _MILLION)}
+    yield from _by_rows(
+        "repartition and test, 5 folds",
+        sk,
+        lambda y: gmm.test(gmm.repartition(partitions[len(y)]), "all"),
+        lambda y: list(KFold(5, shuffle=True).split(y)),
+        labels,
+        100,
+    )
 
 
 def _by_rows(
@@ -165,7 +186,7 @@ def _by_rows(
     peer: str,
     ours: Callable[[Floats], Any],
     theirs: Callable[[Floats], Any],
-    X: Floats,
+    X: Any,
     small: int,
     required: tuple[float | None, float | None] = (1.0, 1.0),
     tolerance: float | None = None,
@@ -175,6 +196,18 @@ def _by_rows(
         size, calls = f"{len(rows):,} by {X.shape[1]}", (partial(ours, rows), partial(theirs, rows))
         tenth = partial(ours, X[: len(X) // 10]) if rows is X else None
         yield Case(call, size, peer, *calls, least, tolerance, tenth)
+
+
+def _until_converged(cases: Iterator[Case]) -> Iterator[Case]:
+    """Leave out the growth, since other rows take another number of iterations."""
+    return (case._replace(tenth=None) for case in cases)
+
+
+def _repeated(call: str, peer: str, ours: Any, theirs: Any, tenth: Floats) -> Case:
+    """Return the case for each row ten times, which keeps the start and the iterations alike."""
+    X = np.repeat(tenth, 10, axis=0)
+    calls, size = (partial(ours, X), partial(theirs, X)), f"{len(tenth):,} rows, ten times each"
+    return Case(call, size, peer, *calls, tenth=partial(ours, tenth))
 
 
 def _seeded(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
@@ -193,8 +226,9 @@ def _mixtures() -> Iterator[Case]:
         for part in zip(flat.mu, flat.mixture.matrices, strict=True)
     ]
 
-    def fitted(rows: Floats) -> Any:
-        return GaussianMixture(3, init_params="k-means++", tol=1e-5, random_state=0).fit(rows)
+    def fitted(rows: Floats, tol: float = 1e-5, max_iter: int = 100) -> Any:
+        options = {"init_params": "k-means++", "tol": tol, "max_iter": max_iter}
+        return GaussianMixture(3, random_state=0, **options).fit(rows)
 
     def distances(rows: Floats) -> Floats:
         parts = zip(gm.mu, peer.precisions_cholesky_, strict=True)
@@ -227,15 +261,13 @@ def _mixtures() -> Iterator[Case]:
             partial(_as_peer, model),
             None,
         )
-    yield from rows("fitgmdist", sk, lambda X: _seeded(gmm.fitgmdist, X, 3), fitted, few, 150)
-    yield from rows(
-        "gmm_gen",
-        sk,
-        lambda X: _seeded(gmm.gmm_gen, X, 3, len(X)),
-        lambda X: fitted(X).sample(len(X)),
-        few,
-        150,
-    )
+    fit, ten = partial(_seeded, gmm.fitgmdist, k=3), gmm.statset(MaxIter=10, TolFun=0)
+    yield from _until_converged(rows("fitgmdist", sk, fit, fitted, few, 150))
+    fixed = partial(fit, Options=ten), partial(fitted, tol=0, max_iter=10)
+    yield from rows("fitgmdist, 10 iterations", sk, *fixed, few, 150)
+    generated = lambda X: _seeded(gmm.gmm_gen, X, 3, len(X)), lambda X: fitted(X).sample(len(X))
+    yield from _until_converged(rows("gmm_gen", sk, *generated, few, 150))
+    yield _repeated("gmm_gen", sk, *generated, X[:10_000])
     yield from rows(
         "cluster", sk, partial(gmm.cluster, gm), lambda X: peer.predict(X) + 1, X, 1, **exact
     )
@@ -280,13 +312,15 @@ def _companions() -> Iterator[Case]:
 
     rows: Callable[..., Iterator[Case]] = _by_rows
     yield from rows(
-        "kmeans",
+        "kmeans, at most 10 iterations",
         sk,
-        lambda X: gmm.kmeans(X, 5, Start=start),
-        lambda X: KMeans(5, init=start, max_iter=100, tol=0).fit(X),
+        lambda X: gmm.kmeans(X, 5, Start=start, MaxIter=10),
+        lambda X: KMeans(5, init=start, max_iter=10, tol=0).fit(X),
         X,
         150,
     )
+    whole = partial(gmm.kmeans, k=5, Start=start), KMeans(5, init=start, max_iter=100, tol=0).fit
+    yield from _until_converged(rows("kmeans", sk, *whole, X, 150))
     yield from rows(
         "evalclusters",
         sk,
@@ -345,6 +379,49 @@ def _companions() -> Iterator[Case]:
     )
 
 
+def _rendered(plot: Callable[..., Any], *args: Any, **options: Any) -> None:
+    """Plot and render the figure, which is most of the time."""
+    plot(*args, **options)
+    plt.gcf().canvas.draw()
+    plt.close("all")
+
+
+def _plots() -> Iterator[Case]:
+    plt.switch_backend("agg")
+    gm = touching_clusters(2, 3, 3)
+    points, peer = np.column_stack(gm.random(100_000, Seed=0, nargout=2)), _as_peer(gm)
+
+    def scatter(rows: Floats) -> None:
+        plt.legend(*plt.scatter(*rows.T[:2], s=9, c=rows[:, 2]).legend_elements())
+
+    def bare(is_surface: bool, size: int) -> None:
+        x, y = np.meshgrid(*[np.linspace(-6, 6, size)] * 2)
+        heights = np.exp(peer.score_samples(np.c_[x.ravel(), y.ravel()])).reshape(x.shape)
+        if is_surface:
+            ax: Any = plt.subplot(projection="3d")
+            ax.plot_surface(x, y, heights, cmap="viridis", rstride=1, cstride=1)
+        else:
+            plt.contour(x, y, heights, 8)
+
+    def curves(L: Floats) -> None:
+        plt.legend(plt.plot(L, "--*"), ["kmeans", "random1", "random2"])
+
+    groups = partial(_rendered, lambda X: gmm.gscatter(*X.T)), partial(_rendered, scatter)
+    yield from _by_rows("gscatter", "a bare scatter", *groups, points, 150, (None, None))
+    for plot in (gmm.fcontour, gmm.ezcontour, gmm.fsurf, gmm.ezsurf):
+        is_surface = plot in (gmm.fsurf, gmm.ezsurf)
+        for size in (20, 100 if is_surface else 500):
+            mesh = (size,) if plot in (gmm.ezcontour, gmm.ezsurf) else ("MeshDensity", size)
+            ours = partial(_rendered, plot, gm, [-6, 6], *mesh)
+            theirs = partial(_rendered, bare, is_surface, size)
+            yield Case(plot.__name__, f"{size} by {size}", "a bare plot", ours, theirs, None)
+    three = partial(_rendered, lambda L: gmm.draw(*L.T, *[len(L) + 1] * 3))
+    L = -1 / np.outer(np.arange(1, 10_001), (1, 2, 3))
+    yield from _by_rows(
+        "draw", "a bare plot", three, partial(_rendered, curves), L, 20, (None, None)
+    )
+
+
 def _reference() -> Iterator[Case]:
     sample = partial(gmm.Generate_Sample, MEANS, COVARIANCES, partion=SHARES, plot=False)
     start, sk = gmm.Init_Random2(), "scikit-learn"
@@ -395,9 +472,9 @@ def _reference() -> Iterator[Case]:
         X,
         1000,
     )
-    yield from rows(
-        "Init_Kmeans", sk, lambda X: _seeded(gmm.Init_Kmeans, X, 3), from_kmeans, X, 1000
-    )
+    started = partial(_seeded, gmm.Init_Kmeans, k=3), from_kmeans
+    yield from _until_converged(rows("Init_Kmeans", sk, *started, X, 1000))
+    yield _repeated("Init_Kmeans", sk, *started, X[:100_000])
     for constant in (gmm.Init_Random, gmm.Init_Random2):
         yield Case(
             constant.__name__,

@@ -168,7 +168,9 @@ class cvpartition:
         elif k > 1 and self._classes is None:
             folds += (permutation(stream, n) + 1) % k
         elif k > 1 and self._classes is not None:
-            order = np.argsort(self._classes + 1 + stream.uniforms(n), kind="stable")
+            order = np.argsort(keys := self._classes + 1 + stream.uniforms(n))
+            if not np.diff(keys[order]).all():  # Only a tie needs the slower, stable sort.
+                order = np.argsort(keys, kind="stable")
             folds[order] += np.arange(1, n + 1) % k
         self.folds = np.zeros(self.NumObservations, np.int64)
         self.folds[self._is_used] = folds

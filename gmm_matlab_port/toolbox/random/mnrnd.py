@@ -1,5 +1,7 @@
 """`mnrnd`: multinomial counts."""
 
+from itertools import cycle
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,6 +12,7 @@ from ...core.arrays import Ints
 from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
 from .rng import global_stream
+from .sizes import trial_uniforms
 
 # Probabilities in single precision sum to 1 within this.
 _SUM_TOLERANCE = 1e-6
@@ -57,15 +60,15 @@ def mnrnd(n: ArrayLike, p: ArrayLike, m: int | None = None) -> Ints:
             f"n has {len(trials)} value(s) and p has {len(chances)} row(s) for {draws} draw(s). "
             "Give one of each, or one for each draw."
         )
-    is_one_block, stream = given == {1}, global_stream()
-    require_memory(3 * max(trials) * (draws if is_one_block else 1) + draws * k, "These trials")
-    if is_one_block:  # The uniforms fill an m-by-n matrix by columns.
-        outcomes = weighted_draw(chances[0], stream.uniforms(draws * trials[0]))
-        cells = outcomes.reshape(trials[0], draws) + k * np.arange(draws)
-        return np.bincount(cells.ravel(), minlength=draws * k).reshape(draws, k)
-    rows = zip(np.broadcast_to(trials, draws), np.broadcast_to(chances, (draws, k)), strict=True)
-    counts = np.empty((draws, k), np.int64)
+    require_memory(draws * k + 3 * max(trials), "These trials")
+    counts, stream = np.zeros((draws, k), np.int64), global_stream()
     with stream.lock:
-        for row, (size, shares) in enumerate(rows):
-            counts[row] = np.bincount(weighted_draw(shares, stream.uniforms(size)), minlength=k)
+        if given == {1}:  # The uniforms fill an m-by-n matrix by columns.
+            for part, uniforms in trial_uniforms(stream, trials[0], draws):
+                outcomes = weighted_draw(chances[0], uniforms.ravel()).reshape(uniforms.shape)
+                outcomes += np.arange(part.start * k, part.stop * k, k)
+                np.add.at(counts.ravel(), outcomes.ravel(), 1)
+        else:
+            for row, size, shares in zip(counts, cycle(trials), cycle(chances)):
+                row[:] = np.bincount(weighted_draw(shares, stream.uniforms(size)), minlength=k)
     return counts

@@ -9,10 +9,9 @@ from numpy.typing import ArrayLike
 from ...core.arrays import Floats, Ints
 from ...errors import GMMError
 from .rng import RandStream, global_stream
-from .sizes import drawn, filled, parameters_and_shape
+from .sizes import drawn, filled, parameters_and_shape, trial_uniforms
 
 _LARGE_MEAN = 15
-_BLOCK = 2**16
 
 
 def poissrnd(lam: ArrayLike, *sizes: Any) -> Any:
@@ -75,11 +74,9 @@ def _binomials(stream: RandStream, n: Floats, p: Floats) -> Ints:
     left, counts = _wholes(n, "n"), np.zeros(len(n), np.int64)
     active = np.arange(len(n))
     while len(left):
-        rounds, step = int(left.min()), _BLOCK // len(left) + 1
-        hits = np.zeros(len(left), np.int64)
-        for done in range(0, rounds, step):
-            uniforms = stream.uniforms(min(step, rounds - done) * len(p))
-            hits += (uniforms.reshape(-1, len(p)) < p).sum(axis=0)
+        rounds, hits = int(left.min()), np.zeros(len(left), np.int64)
+        for part, uniforms in trial_uniforms(stream, rounds, len(left)):
+            hits[part] += (uniforms < p[part]).sum(axis=0, dtype=np.uint16)
         counts[active] += hits
         kept = np.flatnonzero(left > rounds)
         active, left, p = active[kept], left[kept] - rounds, p[kept]

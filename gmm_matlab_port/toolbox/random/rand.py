@@ -178,7 +178,10 @@ def unifrnd(a: ArrayLike, b: ArrayLike, *sizes: Any) -> Any:
     (low, high), shape = parameters_and_shape(sizes, a=a, b=b)
     if np.count_nonzero(low > high):
         raise GMMError("The lower end a is above the upper end b. Swap them.")
-    return low + (high - low) * filled(global_stream().uniforms, shape)
+    values = filled(global_stream().uniforms, shape)
+    values *= high - low  # In place, because fresh memory costs as much as the draws.
+    values += low
+    return values
 
 
 def exprnd(mu: ArrayLike, *sizes: Any) -> Any:
@@ -197,7 +200,9 @@ def exprnd(mu: ArrayLike, *sizes: Any) -> Any:
     (means,), shape = parameters_and_shape(sizes, mu=mu)
     if np.count_nonzero(means < 0):
         raise GMMError("mu is the mean of positive numbers and cannot be negative.")
-    return -means * filled(lambda count: np.log(global_stream().uniforms(count)), shape)
+    values = filled(lambda count: np.log(u := global_stream().uniforms(count), out=u), shape)
+    values *= -means
+    return values
 
 
 def lognrnd(mu: ArrayLike, sigma: ArrayLike, *sizes: Any) -> Any:

@@ -1,7 +1,7 @@
 """The size arguments of the functions that draw arrays."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,12 @@ import numpy as np
 from ...arguments.arrays import array_from, doubles_from
 from ...arguments.memory import require_memory
 from ...arguments.options import whole
-from ...core.arrays import Numbers
+from ...core.arrays import Floats, Numbers
 from ...errors import GMMError
-from .rng import global_stream
+from .rng import RandStream, global_stream
 
 Shape = tuple[int, ...]
+_BLOCK = 2**15  # A count within a block fits in 16 bits.
 
 
 def shape_from(sizes: tuple[Any, ...]) -> Shape:
@@ -38,6 +39,15 @@ def filled(draw: Callable[[int], Numbers], shape: Shape) -> Any:
     count = math.prod(shape)
     require_memory(count, "A random array of this size")
     return draw(count).reshape(shape, order="F")
+
+
+def trial_uniforms(stream: RandStream, trials: int, draws: int) -> Iterator[tuple[slice, Floats]]:
+    """Yield a uniform for each trial (row) and draw (column), in blocks that stay in the cache."""
+    step = _BLOCK // max(draws, 1) + 1
+    for done in range(0, trials, step):
+        for first in range(0, draws, _BLOCK):
+            height, width = min(step, trials - done), min(_BLOCK, draws - first)
+            yield slice(first, first + width), stream.uniforms(height * width).reshape(height, -1)
 
 
 def parameters_and_shape(sizes: tuple[Any, ...], **given: Any) -> tuple[list[Any], Shape]:

@@ -38,6 +38,12 @@ def test_a_hold_out_has_its_size_and_each_class_its_share(classes, held):
         assert abs(tested[classes == g].sum() - held * np.mean(classes == g)) < 2
 
 
+def test_rows_with_equal_uniforms_go_to_the_folds_in_their_order(monkeypatch):
+    monkeypatch.setattr(gmm.RandStream, "uniforms", lambda _, n: np.full(n, 0.5))
+    folds = gmm.cvpartition(np.arange(600) % 2, "KFold", 3).folds
+    assert_array_equal(folds, (np.arange(600) // 2 + 1) % 3 + 1)
+
+
 def test_forms_that_mean_the_same():
     def sets(*arguments, **options):
         gmm.rng(0)

@@ -69,6 +69,15 @@ def test_binomials_are_drawn_in_rounds():
     assert found.tolist() == [[hits[0], 0], [hits[1] + (uniforms[9:] < 0.1).sum(), hits[2]]]
 
 
+@pytest.mark.parametrize("draws", [1, 1000, 2**15, 2**15 + 1])
+def test_trials_keep_their_order_across_blocks(draws):
+    trials = 100_000 // draws
+    uniforms = np.random.RandomState(5489).random_sample((2, trials, draws))
+    first, second = (uniforms < 0.999).sum(axis=1)
+    assert_array_equal(gmm.binornd(trials, 0.999, (draws,)), first)
+    assert_array_equal(gmm.mnrnd(trials, [0.999, 0.001], draws), np.c_[second, trials - second])
+
+
 def test_tiny_shapes_give_no_nan():
     x = gmm.betarnd(1e-5, 3e-5, (4000,))
     assert x.mean() == pytest.approx(0.25, abs=0.03)
