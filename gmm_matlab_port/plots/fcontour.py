@@ -127,16 +127,11 @@ def ezcontour(f: Surface, *domain: Any, ax: "Axes | None" = None) -> "Axes":
 
     Parameters
     ----------
-    f : gmdistribution with d = 2, or a function of (x, y)
+    f, ax
+        As for `fcontour`, whose axes are returned.
     *domain
         [min, max], [xmin, xmax, ymin, ymax], or [xmin, xmax] and [ymin, ymax]; then the number
         of points along each axis. By default -2 pi to 2 pi, and 60.
-    ax : Axes, optional
-        May also be the first argument.
-
-    Returns
-    -------
-    Axes
 
     See Also
     --------

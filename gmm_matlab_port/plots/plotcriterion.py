@@ -19,7 +19,7 @@ _Curves = dict[str, dict[int, float]]
 
 # The best so many covariance models get a colour and a name, and the others are grey.
 _MOST_NAMED = 6
-_GREY: dict[str, Any] = {"color": "0.78", "marker": ".", "ms": 3, "lw": 0.7, "zorder": 1}
+_GREY = {"color": "0.78", "marker": ".", "ms": 3, "lw": 0.7, "zorder": 1}
 # The scale is compressed if a quarter of so many candidates lie within this part of the range.
 _CROWD, _CROWDED = 12, 0.05
 _TICKS, _SIZES_BEYOND = 6, 5
@@ -69,7 +69,7 @@ def plotcriterion(
     ranked = sorted(curves, key=lambda code: min(curves[code].values()))
     named, lines = styles(min(len(ranked), _MOST_NAMED)), []
     for place, code in enumerate(ranked):
-        style = _GREY | {"label": "others"}
+        style: dict[str, Any] = _GREY | {"label": "others"}
         if place < _MOST_NAMED:
             style = named[place] | {"label": code, "ms": 4, "lw": 1.2, "zorder": 3 - 0.1 * place}
         lines += ax.plot(*np.transpose(sorted(curves[code].items())), **style)

@@ -392,7 +392,7 @@ def _plots() -> Iterator[Case]:
     points, peer = np.column_stack(gm.random(100_000, Seed=0, nargout=2)), _as_peer(gm)
 
     def scatter(rows: Floats) -> None:
-        plt.legend(*plt.scatter(*rows.T[:2], s=9, c=rows[:, 2]).legend_elements())
+        plt.legend(*plt.scatter(rows[:, 0], rows[:, 1], s=9, c=rows[:, 2]).legend_elements())
 
     def bare(is_surface: bool, size: int) -> None:
         x, y = np.meshgrid(*[np.linspace(-6, 6, size)] * 2)
