@@ -7,19 +7,24 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import optimize, stats
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.ensemble import IsolationForest
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer
 from sklearn.mixture import GaussianMixture
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.core.arrays import Floats
+from gmm_matlab_port import estimator
+from gmm_matlab_port.core.arrays import Floats, Ints
 
 from .cases import Case
 from .problems import touching_clusters
 
 _SIZES = ((300, 3), (100_000, 10))
+# These calls fit many times over, so their large input is smaller.
+_REFITTED_SIZES = ((200, 3), (10_000, 4))
+_REPLICATES = 39
 
 
 def cases() -> Iterator[Case]:
@@ -29,7 +34,13 @@ def cases() -> Iterator[Case]:
         X = touching_clusters(d, 3, 0).random(n, Seed=0)
         gm = gmm.fitgmauto(X, 3, CovarianceModel="VVV")
         yield from _tasks(gm, X)
+        yield from _steps(gm, X)
         yield from _plots(gm, X)
+    for n, d in _REFITTED_SIZES:
+        truth = touching_clusters(d, 2, 1)
+        X, labels = truth.random(n, Seed=1, nargout=2)
+        yield from _bootstraps(truth, X)
+        yield from _classifiers(X, labels)
     yield from _models()
 
 
@@ -113,6 +124,19 @@ def _tasks(gm: gmm.gmdistribution, X: Floats) -> Iterator[Case]:
     baseline = "SciPy's goodness_of_fit of a normal to each column"
     yield _case("validate", X, baseline, partial(gmm.validate, gm), by_column, None)
 
+    def two_samples(rows: Floats) -> Any:
+        return gmm.validate(new[: len(rows)], rows)
+
+    def shuffled(rows: Floats) -> Any:
+        method = stats.PermutationMethod(199)
+        return [
+            stats.ttest_ind(real, generated, method=method)
+            for real, generated in zip(rows[:5000].T, new[:5000].T, strict=True)
+        ]
+
+    baseline = "SciPy's permutation test of each column's mean"
+    yield _case("validate, without a model", X, baseline, two_samples, shuffled)
+
     def divergence(rows: Floats) -> Any:
         return gmm.kldiv(gm, gm, NumSamples=len(rows))
 
@@ -130,6 +154,96 @@ def _tasks(gm: gmm.gmdistribution, X: Floats) -> Iterator[Case]:
     yield _case("icdf", levels, "SciPy's Mixture", partial(gmm.icdf, line), mixture.icdf, 1, 1e-9)
 
 
+def _peer_of(gm: gmm.gmdistribution) -> GaussianMixture:
+    """Return scikit-learn's model with these parameters. Each `fit` takes one more step."""
+    peer = GaussianMixture(gm.NumComponents, reg_covar=0, max_iter=1, warm_start=True)
+    fitted = vars(estimator.GaussianMixture.from_gmdistribution(gm))
+    vars(peer).update({name: value for name, value in fitted.items() if name.endswith("_")})
+    return peer
+
+
+def _steps(gm: gmm.gmdistribution, X: Floats) -> Iterator[Case]:
+    """Yield the calls that score the rows once, or take one step of EM."""
+    peer, name = _peer_of(gm), "GaussianMixture.score_samples"
+    yield _case("logpdf", X, name, partial(gmm.logpdf, gm), peer.score_samples, 1, 1e-9)
+
+    def step(rows: Floats) -> Any:
+        return gmm.gmupdate(gm, gmm.gmstats(gm, rows)).mu
+
+    def adapted(rows: Floats) -> Any:
+        shares = peer.predict_proba(rows)
+        return (shares.T @ rows + 16 * gm.mu) / (shares.sum(axis=0)[:, None] + 16)
+
+    name, stream = "GaussianMixture.fit, one warm step", estimator.GaussianMixture(3).fit(X[:300])
+    yield _case("gmstats and gmupdate", X, name, step, _peer_of(gm).fit)
+    yield _case("GaussianMixture.partial_fit", X, name, stream.partial_fit, _peer_of(gm).fit)
+    name = "predict_proba and NumPy"
+    yield _case("adapt", X, name, lambda rows: gmm.adapt(gm, rows).mu, adapted, 1, 1e-9)
+
+
+def _bootstraps(truth: gmm.gmdistribution, X: Floats) -> Iterator[Case]:
+    """Yield each beside the loop that people write. The part `bootstraps` has mclust's times."""
+    fits = {n: gmm.fitgmauto(X[:n], Start=truth) for n in (len(X), len(X) // 10)}
+
+    def intervals(rows: Floats) -> Any:
+        return gmm.paramci(fits[len(rows)], rows, NumReplicates=_REPLICATES)
+
+    def resampled(rows: Floats) -> Any:
+        samples = np.random.default_rng(0).choice(rows, (_REPLICATES, len(rows)))
+        peers = (_peer_of(fits[len(rows)]).set_params(max_iter=100) for _ in samples)
+        return [peer.fit(sample).means_ for peer, sample in zip(peers, samples, strict=True)]
+
+    yield _case("paramci", X, "GaussianMixture on resampled rows", intervals, resampled)
+
+    def ratios(rows: Floats) -> Any:
+        one, two = (GaussianMixture(k, random_state=0) for k in (1, 2))
+        samples = [rows, *np.split(one.fit(rows).sample(_REPLICATES * len(rows))[0], _REPLICATES)]
+        return [two.fit(each).lower_bound_ - one.fit(each).lower_bound_ for each in samples]
+
+    test = partial(gmm.gmlrtest, k=1, NumReplicates=_REPLICATES)
+    yield _case("gmlrtest", X, "GaussianMixture on simulated rows", test, ratios)
+
+
+def _classifiers(X: Floats, y: Ints) -> Iterator[Case]:
+    def by_bic(rows: Floats) -> Any:
+        types = ("full", "tied", "diag", "spherical")
+        peers = [GaussianMixture(k, covariance_type=t) for k in range(1, 7) for t in types]
+        classes = (rows[y == c] for c in np.unique(y))
+        return [min(p.set_params(random_state=0).fit(x).bic(x) for p in peers) for x in classes]
+
+    ours, name = estimator.GaussianMixtureClassifier(), "scikit-learn in each class, by BIC"
+    yield _case("fitcgmm", X, name, lambda rows: gmm.fitcgmm(rows, y[: len(rows)]), by_bic)
+    call = "GaussianMixtureClassifier.fit"
+    yield _case(call, X, name, lambda rows: ours.fit(rows, y[: len(rows)]), by_bic)
+
+    ours = estimator.GaussianMixtureClassifier().fit(X[:200], y[:200])
+    peer, name = QuadraticDiscriminantAnalysis().fit(X, y), "QuadraticDiscriminantAnalysis"
+    yield _case("ClassificationGMM.predict", X, name, ours.model_.predict, peer.predict)
+    yield _case("GaussianMixtureClassifier.predict", X, name, ours.predict, peer.predict)
+
+
+def _table(gm: gmm.gmdistribution) -> Any:
+    deviations = np.sqrt(gm.Sigma.diagonal())
+    parts = {"Share": gm.ComponentProportion, "Mean": gm.mu, "SD": deviations}
+    return pd.concat({name: pd.DataFrame(part) for name, part in parts.items()}, axis=1)
+
+
+def _crossings(line: gmm.gmdistribution) -> list[float]:
+    """Return where the most probable component changes, from a grid and SciPy's root finder."""
+    means, deviations = line.mu.ravel(), np.sqrt(line.Sigma.ravel())
+
+    def joint(x: Any) -> Floats:
+        return np.log(line.ComponentProportion / deviations) - ((x - means) / deviations) ** 2 / 2
+
+    def odds(x: float, pair: Ints) -> float:
+        return float(np.subtract(*joint(x)[pair]))
+
+    grid = np.linspace(means.min(), means.max(), 1000)
+    winners = joint(grid[:, None]).argmax(axis=1)
+    changes = np.flatnonzero(np.diff(winners))
+    return [optimize.brentq(odds, *grid[i : i + 2], (winners[i : i + 2],)) for i in changes]
+
+
 def _models() -> Iterator[Case]:
     for k, d in ((3, 3), (20, 50)):
         gm, size = touching_clusters(d, k, 0), f"k = {k}, d = {d}"
@@ -140,6 +254,10 @@ def _models() -> Iterator[Case]:
         by_hand = partial(gmm.gmdistribution, gm.mu[:, :2], gm.Sigma[:2, :2], gm.PComponents)
         ours = partial(gmm.marginal, gm, [1, 2])
         yield Case("marginal", size, "gmdistribution of slices", ours, by_hand)
+        yield Case("summary", size, "pandas' concat", partial(gmm.summary, gm), partial(_table, gm))
+        line = gmm.marginal(gm, 1)
+        ours, by_hand = partial(gmm.cutpoints, line), partial(_crossings, line)
+        yield Case("cutpoints", f"k = {k}", "a grid and SciPy's brentq", ours, by_hand)
 
 
 def _drawn(plot: Callable[..., Any]) -> Callable[..., None]:
