@@ -24,8 +24,8 @@ def why_degenerate(outcome: Outcome, wanted: int | None) -> str:
     return ""
 
 
-def repeated_to(mixture: Mixture, k: int) -> Mixture:
+def repeated_to(mixture: Mixture, k: int | None) -> Mixture:
     """Return the same density with k components, by sharing some weights between copies."""
-    sources = np.sort(np.arange(k) % mixture.n_components)
+    sources = np.sort(np.arange(k or mixture.n_components) % mixture.n_components)
     weights = (mixture.weights / np.bincount(sources))[sources]
     return Mixture.of(weights, mixture.means[sources], mixture.covariances[sources], mixture.model)

@@ -3,61 +3,48 @@
 import math
 import warnings
 from collections.abc import Sequence
-from numbers import Integral, Real
+from dataclasses import KW_ONLY, dataclass
+from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
-
-from ..core.fitting.m_step import MStep
-from ..core.model.covariance_models import model_named
-from ..core.model.criteria import Criterion, penalized
-from ..core.search.degeneracy import Degeneracy
-from ..core.search.outcome import Outcome
-from ..core.search.request import Request
-from ..core.search.tuning import USUAL_STARTS
-from .degenerate import repeated_to, why_degenerate
-from .layout import checked_weights
-from .restarts import USUAL_LIMIT, USUAL_TOLERANCE
-
-try:
-    from sklearn import base
-except ModuleNotFoundError as missing:
-    missing.add_note("The estimator needs scikit-learn: pip install scikit-learn")
-    raise
+from sklearn import base
+from sklearn import mixture as their
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..arguments.arrays import doubles_from, is_masked, numbers_from, weights_from
-from ..arguments.memory import require_memory
+from ..arguments.arrays import is_masked, numbers_from, weights_from
 from ..arguments.options import whole
 from ..core.arrays import Floats, Ints, Numbers
 from ..core.data.rows import as_rows
-from ..core.fitting.em import Fit
+from ..core.fitting.m_step import MStep
 from ..core.fitting.online_em import absorb
 from ..core.fitting.squarem import CUTOFF
 from ..core.inference.scores import Scores, score
-from ..core.model.covariance_models import CovarianceModel
-from ..core.model.mixture import Mixture, as_matrices
+from ..core.model.covariance_models import model_named
+from ..core.model.criteria import Criterion, penalized
+from ..core.model.mixture import Mixture
+from ..core.search.degeneracy import Degeneracy
 from ..core.search.find_best import find_best
+from ..core.search.outcome import Outcome
+from ..core.search.request import Request
+from ..core.search.tuning import USUAL_STARTS
 from ..errors import GMMError
 from ..toolbox.fit_statistics import FitStatistics
 from ..toolbox.gmdistribution import gmdistribution, model_from
-from .layout import COVARIANCE_TYPES, TYPE_NAMES, from_sklearn, to_sklearn
-from .restarts import START_METHODS, Given, restart
+from ..toolbox.random.mvnrnd import draw_mixture
+from ..toolbox.random.rng import RandStream
+from .degenerate import repeated_to, why_degenerate
+from .layout import COVARIANCE_TYPES, TYPE_NAMES, checked_weights, from_sklearn, to_sklearn
+from .restarts import USUAL_LIMIT, USUAL_TOLERANCE, given_start, restart
 
 _PARAMETERS = ("weights_", "means_", "covariances_")
+_THEIRS = their.GaussianMixture._parameter_constraints
 
 
-def _judged_by_usual_rule(outcome: Outcome) -> Outcome:
-    """Count a run that `max_iter` ended as converged, if scikit-learn's usual `tol` would."""
-    (winner, *others), trace = outcome.candidates, outcome.fit.trace
-    if len(trace) > 1 and trace[-1] - trace[-2] < USUAL_TOLERANCE * outcome.evidence:
-        winner = winner._replace(fit=outcome.fit._replace(converged=True))
-    return outcome._replace(candidates=[winner, *others])
-
-
+@dataclass(eq=False, repr=False)
 class GaussianMixture(
     base.ClassNamePrefixFeaturesOutMixin,
     base.TransformerMixin,
@@ -68,7 +55,7 @@ class GaussianMixture(
 
     It returns a fit wherever that class does, with a `ConvergenceWarning` if it had to hold some
     component up. It also takes NaN, `sample_weight` and batches, and transforms rows
-    to posteriors.
+    to posteriors. Parameters and attributes that are not listed here are as in that class.
 
     Parameters
     ----------
@@ -82,28 +69,19 @@ class GaussianMixture(
     n_init : int, default 1
         The number of starts. The search takes at least five, and then improves on them.
     init_params : {'search', 'kmeans', 'k-means++', 'random', 'random_from_data'}
-    weights_init, means_init, precisions_init : array_like, optional
-        A start of your own, in place of the search.
+        Any but the first, or a start of your own, takes the place of the search.
     random_state : int or RandomState, optional
         The search repeats even without it.
-    warm_start : bool, default False
-    verbose : int, default 0
-        1 prints each stage of the fit, and 2 the likelihood as well.
-    verbose_interval : int, default 10
-        The iterations between two lines on the likelihood.
     forgetting : float from 0 to 1, default 0
         For `partial_fit`: the least share of the model that each batch replaces.
 
     Attributes
     ----------
-    weights_ : (k,) ndarray
-    means_ : (k, d) ndarray
     covariances_, precisions_, precisions_cholesky_ : ndarray
-        Shaped as in scikit-learn. 'tied_diag' has (d,), and 'tied_spherical' ().
+        'tied_diag' has the shape (d,), and 'tied_spherical' ().
     n_components_ : int
     covariance_type_ : str
-    converged_, n_iter_, lower_bound_, lower_bounds_, n_samples_seen_
-    n_features_in_, feature_names_in_
+    n_samples_seen_ : float
 
     Examples
     --------
@@ -112,69 +90,33 @@ class GaussianMixture(
     array([0, 1])
     """
 
-    n_samples_seen_: float
-    n_iter_: int
-    weights_: Any
-    means_: Any
-    covariances_: Any
-    # The defaults serve a model whose attributes were set by hand.
-    _dtype: Any = np.float64
-    _exact: tuple[Mixture, list[Any]] | None = None
-    _fit: Fit | None = None
-    _step = MStep()
+    n_components: int | str = 1
+    _: KW_ONLY
+    covariance_type: str = "full"
+    tol: float | None = None
+    reg_covar: float = 0.0
+    max_iter: int | None = None
+    n_init: int = 1
+    init_params: str = "search"
+    weights_init: Any = None
+    means_init: Any = None
+    precisions_init: Any = None
+    random_state: Any = None
+    warm_start: bool = False
+    verbose: int = 0
+    verbose_interval: int = 10
+    forgetting: float = 0.0
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_components": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
+    _parameter_constraints: ClassVar[dict[str, Any]] = _THEIRS | {
+        "n_components": [*_THEIRS["n_components"], StrOptions({"auto"})],
         "covariance_type": [StrOptions({*COVARIANCE_TYPES, "auto"})],
-        "tol": [Interval(Real, 0, None, closed="left"), None],
-        "reg_covar": [Interval(Real, 0, None, closed="left")],
-        "max_iter": [Interval(Integral, 0, None, closed="left"), None],
-        "n_init": [Interval(Integral, 1, None, closed="left")],
-        "init_params": [StrOptions({"search", *START_METHODS})],
-        "weights_init": ["array-like", None],
-        "means_init": ["array-like", None],
-        "precisions_init": ["array-like", None],
-        "random_state": ["random_state"],
-        "warm_start": ["boolean"],
-        "verbose": ["verbose"],
-        "verbose_interval": [Interval(Integral, 1, None, closed="left")],
+        "tol": [*_THEIRS["tol"], None],
+        "max_iter": [*_THEIRS["max_iter"], None],
+        "init_params": [*_THEIRS["init_params"], StrOptions({"search"})],
         "forgetting": [Interval(Real, 0, 1, closed="left")],
     }
-
-    def __init__(
-        self,
-        n_components: int | str = 1,
-        *,
-        covariance_type: str = "full",
-        tol: float | None = None,
-        reg_covar: float = 0.0,
-        max_iter: int | None = None,
-        n_init: int = 1,
-        init_params: str = "search",
-        weights_init: Any = None,
-        means_init: Any = None,
-        precisions_init: Any = None,
-        random_state: Any = None,
-        warm_start: bool = False,
-        verbose: int = 0,
-        verbose_interval: int = 10,
-        forgetting: float = 0.0,
-    ) -> None:
-        self.n_components = n_components
-        self.covariance_type = covariance_type
-        self.tol = tol
-        self.reg_covar = reg_covar
-        self.max_iter = max_iter
-        self.n_init = n_init
-        self.init_params = init_params
-        self.weights_init = weights_init
-        self.means_init = means_init
-        self.precisions_init = precisions_init
-        self.random_state = random_state
-        self.warm_start = warm_start
-        self.verbose = verbose
-        self.verbose_interval = verbose_interval
-        self.forgetting = forgetting
+    # These serve a model whose attributes were set by hand.
+    _dtype, _step = np.dtype(float), MStep()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -193,61 +135,53 @@ class GaussianMixture(
             self, X, reset=reset, ensure_all_finite="allow-nan", ensure_min_samples=least
         )
 
-    def _can_resume(self) -> bool:
-        """Return whether there is a model to start from, of the size and type now asked for."""
+    def _to_resume(self) -> Mixture | None:
+        """Return the model for a warm start, if it has the size and the type now asked for."""
         if not (self.warm_start and hasattr(self, "means_")):
-            return False
-        last = self._mixture()
+            return None
+        last = self.to_gmdistribution().mixture
         same_type = self.covariance_type in ("auto", TYPE_NAMES[last.model])
-        return same_type and self.n_components in ("auto", last.n_components)
+        return last if same_type and self.n_components in ("auto", last.n_components) else None
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Fit (n, d) rows. `sample_weight` holds frequencies, and `y` is not used."""
         self._validate_params()
-        resumes = self._can_resume()
-        values = self._rows(X, y, reset=not resumes, least=2)
+        last = self._to_resume()
+        values = self._rows(X, y, reset=not last, least=2)
         weights = weights_from(sample_weight, len(values), "sample_weight")
         k = None if isinstance(self.n_components, str) else int(self.n_components)
         if k and len(values) < k:
             raise GMMError(f"X has {len(values)} rows, too few for n_components = {k}. Lower it.")
-        outcome, trouble = self._run(values, weights, k, resumes)
-        fit = outcome.result()
-        fit = fit._replace(mixture=outcome.fit.mixture) if self._has_own_start(resumes) else fit
-        if k and fit.mixture.n_components < k:
-            fit = fit._replace(mixture=repeated_to(fit.mixture, k))
-        if resumes and len(fit.trace) == 1:  # As in scikit-learn, the last call's bound counts too.
-            gain = fit.trace[0] / outcome.total_weight - getattr(self, "lower_bound_", -math.inf)
-            tolerance = USUAL_TOLERANCE if self.tol is None else self.tol
-            fit = fit._replace(converged=abs(gain) < tolerance)
-        if not fit.converged and self.max_iter != 0:
+        outcome, mixture, trouble = self._run(values, weights, k, last)
+        fit, total = outcome.result(), outcome.total_weight
+
+        # scikit-learn's rule: a small last gain is convergence, also from one call to the next.
+        before = getattr(self, "lower_bound_", -math.inf) if last else -math.inf
+        gains = np.diff([before, *np.divide(fit.trace, total)])
+        tolerance = USUAL_TOLERANCE if self.tol is None else self.tol
+        converged = fit.converged or bool((np.abs(gains[-1:]) < tolerance).any())
+        if not converged and self.max_iter != 0:
             trouble = trouble or "EM did not converge. Raise max_iter or tol, if you set them."
         if trouble := trouble or why_degenerate(outcome, k):
-            warnings.warn(
-                f"{trouble} Check the data, or lower n_components.", ConvergenceWarning, 2
-            )
+            advice = "Check the data, or lower n_components."
+            warnings.warn(f"{trouble} {advice}", ConvergenceWarning, 2)
 
-        self._dtype = np.float32 if values.dtype == np.float32 else np.float64
-        self._adopt(fit.mixture, outcome.total_weight, fit.trace, fit.converged)
-        self._step, self._fit = outcome.problem.step, fit
-        self._total_weight = outcome.total_weight
-        self.n_samples_seen_ = outcome.total_weight if weights is None else float(weights.sum())
+        fit = fit._replace(mixture=repeated_to(mixture, k), converged=converged)
+        self._dtype = np.dtype(np.float32 if values.dtype == np.float32 else float)
+        self._step = outcome.problem.step
+        self._adopt(fit.mixture, FitStatistics.of(fit, total, float(self.reg_covar), CUTOFF))
+        self._record(total, fit.trace, converged)
+        self.n_samples_seen_ = total if weights is None else float(weights.sum())
         if self.verbose:
             self._print_summary()
         return self
 
-    def _has_own_start(self, resumes: bool) -> bool:
-        starts = (self.weights_init, self.means_init, self.precisions_init)
-        is_given = any(start is not None for start in starts)
-        return resumes or is_given or self.init_params != "search" or self.max_iter == 0
-
     def _run(
-        self, values: Numbers, weights: Floats | None, k: int | None, resumes: bool
-    ) -> tuple[Outcome, str]:
-        """Return the outcome, and what went wrong on the way, if anything."""
-        last = self._mixture() if resumes else None
+        self, values: Numbers, weights: Floats | None, k: int | None, last: Mixture | None
+    ) -> tuple[Outcome, Mixture, str]:
+        """Return the outcome, its mixture in the order to keep, and any trouble on the way."""
         k = last.n_components if last else k
         chosen = last.model if last else COVARIANCE_TYPES.get(self.covariance_type)
-        has_rule, trouble = self.tol is not None or self.max_iter is not None, ""
         request = Request(
             [k] if k else None,
             [chosen] if chosen else list(COVARIANCE_TYPES.values()),
@@ -259,43 +193,27 @@ class GaussianMixture(
             tolerance=self.tol,
             report=print if self.verbose else lambda _: None,
         )
-        if has_rule:
-            request = request._replace(
-                limit=USUAL_LIMIT if self.max_iter is None else self.max_iter
-            )
-        if self._has_own_start(resumes):
+        if has_rule := self.tol is not None or self.max_iter is not None:
+            limit = USUAL_LIMIT if self.max_iter is None else self.max_iter
+            request = request._replace(limit=limit)
+        inits, trouble = (self.weights_init, self.means_init, self.precisions_init), ""
+        is_given = any(init is not None for init in inits)
+        if last or is_given or self.init_params != "search" or self.max_iter == 0:
             if k is None or chosen is None:
                 raise GMMError("'auto' needs the search. Leave init_params and the starts unset.")
-            given = last[:3] if last else self._given(k, values.shape[1], chosen)
-            method = "kmeans" if self.init_params == "search" else self.init_params
-            if outcome := restart(values, weights, request, given, method, has_rule):
-                return outcome, trouble
+            given = last[:3] if last else given_start(*inits, chosen, k, values.shape[1])
+            if outcome := restart(values, weights, request, given, self.init_params, has_rule):
+                return outcome, outcome.fit.mixture, trouble
             trouble = "EM collapsed from the start that you chose, so the search was used."
         starts, limit = max(self.n_init, USUAL_STARTS), max(request.limit, 1)
         outcome = find_best(values, weights, request._replace(starts=starts, limit=limit))
-        return (outcome if self.tol is not None else _judged_by_usual_rule(outcome)), trouble
+        return outcome, outcome.result().mixture, trouble
 
     def _print_summary(self) -> None:
         for iteration in range(self.verbose_interval, self.n_iter_ + 1, self.verbose_interval):
             bound = f"\t lower bound {self.lower_bounds_[iteration - 1]:.5f}" * (self.verbose > 1)
             print(f"  Iteration {iteration}{bound}")
         print(f"Initialization {'converged' if self.converged_ else 'did not converge'}.")
-
-    def _given(self, k: int, d: int, model: CovarianceModel) -> Given:
-        weights = means = None
-        covariances: Any = None
-        if self.weights_init is not None:
-            weights = checked_weights(self.weights_init, k, "weights_init")
-        if self.means_init is not None:
-            means = doubles_from(self.means_init, "means_init")
-            if means.shape != (k, d):
-                raise GMMError(f"means_init has the shape {means.shape}, but must have {(k, d)}.")
-        if self.precisions_init is not None:
-            stack = from_sklearn(self.precisions_init, model, k, d, "precisions_init")
-            if np.linalg.eigvalsh(as_matrices(stack)).min() <= 0:
-                raise GMMError("precisions_init must be positive definite.")
-            covariances = np.linalg.inv(stack) if model.depth(d) > 1 else 1 / stack
-        return weights, means, covariances
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Update the model with one batch, by stepwise EM. The first batch is fitted in full."""
@@ -305,27 +223,22 @@ class GaussianMixture(
         values = self._rows(X)
         batch = as_rows(values, weights_from(sample_weight, len(values), "sample_weight"))
         if batch.total_weight > 0:
-            seen, last = self.n_samples_seen_, self._mixture()
+            last = self.to_gmdistribution().mixture
             step = self._step._replace(model=last.model, ridge=float(self.reg_covar))
             step = step.lowered_for(last)
-            mixture = absorb(last, seen, batch, self.forgetting, step)
-            self._set_parameters(mixture)
-            self.n_samples_seen_, self.n_iter_ = seen + batch.total_weight, self.n_iter_ + 1
-            self._fit = None
+            self._adopt(absorb(last, self.n_samples_seen_, batch, self.forgetting, step))
+            self.n_samples_seen_ += batch.total_weight
+            self.n_iter_ += 1
         return self
 
-    def _adopt(
-        self, mixture: Mixture, total: float, trace: Sequence[float], converged: bool
-    ) -> None:
-        self._set_parameters(mixture)
-        self.n_samples_seen_ = total
-        self.n_iter_ = len(trace)
-        self.converged_ = converged
+    def _record(self, total: float, trace: Sequence[float], converged: bool) -> None:
+        self.n_iter_, self.converged_ = len(trace), converged
         self.lower_bounds_ = [value / total for value in trace]
         self.lower_bound_ = self.lower_bounds_[-1] if trace else -math.inf
-        self._sampler: np.random.Generator | None = None
+        self._stream: RandStream | None = None
 
-    def _set_parameters(self, mixture: Mixture) -> None:
+    def _adopt(self, mixture: Mixture, statistics: FitStatistics | None = None) -> None:
+        """Show a mixture in scikit-learn's attributes, and keep it in full precision."""
         model, whiteners = mixture.model, mixture.whiteners
         is_full = whiteners.shape[1] > 1
         arrays = {
@@ -337,26 +250,31 @@ class GaussianMixture(
         }
         for name, array in arrays.items():
             setattr(self, name, array.astype(self._dtype))
-        self._exact = mixture, [getattr(self, name).copy() for name in _PARAMETERS]
+        self._model = gmdistribution.wrap(mixture, self._names(), statistics)
+        self._shown = [getattr(self, name).copy() for name in _PARAMETERS]
         self.covariance_type_ = TYPE_NAMES[model]
         self.n_components_ = self._n_features_out = mixture.n_components
 
-    def _mixture(self) -> Mixture:
-        """Return the mixture in full precision, unless the user has changed its attributes."""
+    def _names(self) -> tuple[str, ...] | None:
+        return tuple(getattr(self, "feature_names_in_", ())) or None
+
+    def to_gmdistribution(self) -> gmdistribution:
+        """Return the same model as a `gmdistribution`, whose labels count from 1."""
         check_is_fitted(self, "means_")
         shown = [getattr(self, name) for name in _PARAMETERS]
-        if self._exact and all(map(np.array_equal, shown, self._exact[1])):
-            return self._exact[0]
+        if hasattr(self, "_shown") and all(map(np.array_equal, shown, self._shown)):
+            return self._model
+        # The user has set the attributes.
         model = COVARIANCE_TYPES[getattr(self, "covariance_type_", self.covariance_type)]
         k, d = np.shape(self.means_)
+        weights = checked_weights(self.weights_, k, "weights_")
         covariances = from_sklearn(self.covariances_, model, k, d, "covariances_")
-        return Mixture.of(
-            checked_weights(self.weights_, k, "weights_"), self.means_, covariances, model
-        )
+        mixture = Mixture.of(weights, self.means_, covariances, model)
+        return gmdistribution.wrap(mixture, self._names())
 
     def _score(self, X: Any, posteriors: bool = False) -> tuple[Scores, Any]:
         """Return the scores, and the type in which to hand them out."""
-        mixture, rows = self._mixture(), self._rows(X)
+        mixture, rows = self.to_gmdistribution().mixture, self._rows(X)
         dtype = self._dtype if rows.dtype == np.float32 else np.float64
         return score(mixture, rows, posteriors=posteriors), dtype
 
@@ -397,27 +315,18 @@ class GaussianMixture(
         return self._criterion("BIC", X)
 
     def _criterion(self, name: Criterion, X: Any) -> float:
-        scores = self._score(X)[0].log_densities
-        return penalized(name, float(scores.sum()), self._mixture().parameter_count, len(scores))
+        scores, mixture = self._score(X)[0].log_densities, self.to_gmdistribution().mixture
+        return penalized(name, float(scores.sum()), mixture.parameter_count, len(scores))
 
     def _draw_seed(self) -> int:
         return int(check_random_state(self.random_state).randint(2**31 - 1))
 
     def sample(self, n_samples: int = 1) -> tuple[Floats, Ints]:
         """Return (n, d) new rows and their (n,) components. Successive calls differ."""
-        mixture, n = self._mixture(), whole("n_samples", n_samples)
-        require_memory(3 * n * mixture.n_columns, f"A sample of {n:,} rows")
-        self._sampler = getattr(self, "_sampler", None) or np.random.default_rng(self._draw_seed())
-        rows, labels = mixture.sample(n, self._sampler)
+        mixture, n = self.to_gmdistribution().mixture, whole("n_samples", n_samples)
+        self._stream = getattr(self, "_stream", None) or RandStream(Seed=self._draw_seed())
+        rows, labels = draw_mixture(self._stream, mixture, n)
         return rows.astype(self._dtype, copy=False), labels
-
-    def to_gmdistribution(self) -> gmdistribution:
-        """Return the same model as a `gmdistribution`, whose labels count from 1."""
-        mixture, fit, figures = self._mixture(), self._fit, None
-        if fit and all(map(np.array_equal, fit.mixture[:2], mixture[:2])):
-            figures = FitStatistics.of(fit, self._total_weight, float(self.reg_covar), CUTOFF)
-        names = getattr(self, "feature_names_in_", None)
-        return gmdistribution.wrap(mixture, None if names is None else tuple(names), figures)
 
     @classmethod
     def from_gmdistribution(cls, gm: gmdistribution) -> Self:
@@ -426,11 +335,10 @@ class GaussianMixture(
         # scikit-learn has no name for the other models, but their matrices fit one of its types.
         mixture = mixture._replace(model=model_named(mixture.model.form, mixture.model.shared))
         estimator = cls(mixture.n_components, covariance_type=TYPE_NAMES[mixture.model])
-        seen = gm.NumObservations or mixture.parameter_count
-        estimator._adopt(
-            mixture, seen, gm.statistics.LogLikelihoodTrace or (), gm.Converged is not False
-        )
         estimator.n_features_in_ = mixture.n_columns
         if gm.VariableNames:
             estimator.feature_names_in_ = np.array(gm.VariableNames, dtype=object)
+        estimator.n_samples_seen_ = seen = gm.NumObservations or mixture.parameter_count
+        estimator._adopt(mixture)
+        estimator._record(seen, gm.statistics.LogLikelihoodTrace or (), gm.Converged is not False)
         return estimator

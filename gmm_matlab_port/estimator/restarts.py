@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from ..arguments.arrays import doubles_from
 from ..core.arrays import Floats, Numbers
 from ..core.data.rows import Data
 from ..core.fitting.em import Fit, StoppingRule, centred_sweep, log_likelihood_of, run_em
 from ..core.fitting.m_step import MStep
 from ..core.fitting.squarem import CUTOFF, run_squarem
-from ..core.model.mixture import Mixture
+from ..core.model.covariance_models import CovarianceModel
+from ..core.model.mixture import Mixture, as_matrices, in_form
 from ..core.search.candidates import Candidate, ModelSpec
 from ..core.search.evidence import as_frequencies
 from ..core.search.floor_release import released
@@ -20,11 +22,27 @@ from ..core.search.request import Request
 from ..core.search.tuning import FINAL, FINAL_WINDOW
 from ..core.starts.starts import Starts
 from ..errors import GMMError
+from .layout import checked_weights, from_sklearn
 
-START_METHODS = ("kmeans", "k-means++", "random", "random_from_data")
 USUAL_TOLERANCE, USUAL_LIMIT = 1e-3, 100
 Given = tuple[Floats | None, Floats | None, Floats | None]
 """The parts of a start that the caller fixes: weights, means and covariances."""
+
+
+def given_start(
+    weights: Any, means: Any, precisions: Any, model: CovarianceModel, k: int, d: int
+) -> Given:
+    """Check the three parameters that end in `_init`."""
+    if weights is not None:
+        weights = checked_weights(weights, k, "weights_init")
+    if means is not None and (means := doubles_from(means, "means_init")).shape != (k, d):
+        raise GMMError(f"means_init has the shape {means.shape}, but must have {(k, d)}.")
+    if precisions is None:
+        return weights, means, None
+    stack = as_matrices(from_sklearn(precisions, model, k, d, "precisions_init"))
+    if np.linalg.eigvalsh(stack).min() <= 0:
+        raise GMMError("precisions_init must be positive definite.")
+    return weights, means, in_form(np.linalg.inv(stack), model)
 
 
 def restart(
@@ -74,7 +92,8 @@ def _draw(starts: Starts, k: int, step: MStep, method: str, means: Floats | None
         return starts.from_random_posteriors(k, step)
     if method == "random_from_data":
         return starts.from_centres(starts.random_rows(k), step)
-    return starts.from_centres(starts.kmeans(k, USUAL_LIMIT if method == "kmeans" else 0), step)
+    iterations = 0 if method == "k-means++" else USUAL_LIMIT
+    return starts.from_centres(starts.kmeans(k, iterations), step)
 
 
 def _run_by_rule(data: Data, start: Mixture, step: MStep, request: Request) -> Fit:

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -151,3 +153,17 @@ def test_single_warm_steps_converge_in_the_same_call_as_scikit_learns():
     ]
     ours, theirs = ([model.fit(X).converged_ for _ in range(20)] for model in pair)
     assert ours == theirs and ours[-1] and not ours[0]
+
+
+def test_a_model_with_a_changed_attribute_loses_the_figures_of_its_fit():
+    fitted = GaussianMixture(2).fit(X)
+    assert pytest.approx(fitted.bic(X)) == fitted.to_gmdistribution().BIC
+    fitted.covariances_ = 2 * fitted.covariances_
+    assert fitted.to_gmdistribution().BIC is None
+
+
+def test_a_pickled_estimator_goes_on_with_the_same_samples():
+    fitted = GaussianMixture(2).fit(X)
+    fitted.sample(5)
+    copy = pickle.loads(pickle.dumps(fitted))
+    assert_array_equal(copy.sample(5)[0], fitted.sample(5)[0])
