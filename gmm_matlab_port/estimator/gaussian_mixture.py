@@ -116,7 +116,7 @@ class GaussianMixture(
         "forgetting": [Interval(Real, 0, 1, closed="left")],
     }
     # These serve a model whose attributes were set by hand.
-    _dtype, _step = np.dtype(float), MStep()
+    _dtype, _step = np.dtype("float64"), MStep()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -167,7 +167,7 @@ class GaussianMixture(
             warnings.warn(f"{trouble} {advice}", ConvergenceWarning, 2)
 
         fit = fit._replace(mixture=repeated_to(mixture, k), converged=converged)
-        self._dtype = np.dtype(np.float32 if values.dtype == np.float32 else float)
+        self._dtype = values.dtype if values.dtype == np.float32 else np.dtype("float64")
         self._step = outcome.problem.step
         self._adopt(fit.mixture, FitStatistics.of(fit, total, float(self.reg_covar), CUTOFF))
         self._record(total, fit.trace, converged)

@@ -42,7 +42,7 @@ def given_start(
     stack = as_matrices(from_sklearn(precisions, model, k, d, "precisions_init"))
     if np.linalg.eigvalsh(stack).min() <= 0:
         raise GMMError("precisions_init must be positive definite.")
-    return weights, means, in_form(np.linalg.inv(stack), model)
+    return weights, means, in_form(np.linalg.inv(stack).astype(np.float64), model)
 
 
 def restart(

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import is_pandas
+from ..arguments.arrays import is_pandas, require_same_row_order, weights_from
 from ..arguments.columns import points_from
 from ..arguments.options import whole
-from ..core.arrays import Floats, Numbers
+from ..core.arrays import Flags, Floats, Numbers
 from ..core.data.rows import has_missing
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution, model_from
@@ -22,6 +22,17 @@ def rows_for(gm: gmdistribution, X: Any, name: str = "X") -> Floats:
     )
     has_missing(rows)
     return rows
+
+
+def weights_for(X: Any, Weights: Any, n: int) -> Floats | None:
+    """Return the weights of the n rows of X, if there are any."""
+    require_same_row_order(X, Weights, "X and Weights")
+    return weights_from(Weights, n, "Weights")
+
+
+def have_values(rows: Numbers) -> Flags:
+    """Return which rows have any value, and refuse Inf."""
+    return np.asarray(~np.isnan(rows).all(1)) if has_missing(rows) else np.ones(len(rows), bool)
 
 
 def require_exact(X: Any) -> None:

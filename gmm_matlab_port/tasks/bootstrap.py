@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..arguments.arrays import require_same_row_order, weights_from
 from ..arguments.memory import require_memory
 from ..core.arrays import Floats, Numbers
 from ..core.data.rows import Rows, as_rows, work_per_row
@@ -16,7 +15,7 @@ from ..core.model.mixture import Mixture
 from ..core.search.evidence import are_whole
 from ..errors import CollapseError, GMMError, warn
 from ..toolbox.gmdistribution import gmdistribution
-from .arguments import rows_for
+from .arguments import have_values, rows_for, weights_for
 from .progress import progress_line
 from .refit import fitted_rows, step_of
 
@@ -34,13 +33,10 @@ def rows_behind(gm: gmdistribution, X: Any, Weights: Any, task: str) -> Rows:
     values = rows_for(gm, X)
     if gm.statistics.NumLabelled:
         raise GMMError(f"{task} cannot repeat a fit that had Labels. Fit without them.")
-    require_same_row_order(X, Weights, "X and Weights")
-    weights = weights_from(Weights, len(values), "Weights")
-    used = fitted_rows(gm, values) if weights is None else None
-    weights = np.ones(len(values)) if weights is None else weights
-    if used is None:
-        used = (weights > 0) & ~np.isnan(values).all(axis=1)
-        used &= ~np.isin(np.arange(len(values)) + 1, gm.OutlierRows)
+    if (weights := weights_for(X, Weights, len(values))) is None:
+        weights = np.ones(len(values))
+    fitted = fitted_rows(gm, values, weights)
+    used = (weights > 0) & (have_values(values) if fitted is None else fitted)
     if not used.any():
         raise GMMError("No row of X has both a value and a weight above zero.")
     if gm.NumObservations is None and not are_whole(weights):
@@ -67,7 +63,7 @@ def repeated(points: Numbers, counts: Floats, task: str) -> Numbers:
             f"{task} takes Weights only as counts, which are whole numbers. For relative "
             "weights, judge a sample of the rows that is drawn by weight."
         )
-    require_memory(int(counts.sum()) * points.shape[1], "Repeating the rows by their Weights")
+    require_memory(int(counts.sum()) * points[:1].size, "Repeating the rows by their Weights")
     return np.repeat(points, counts.astype(np.int64), axis=0)
 
 

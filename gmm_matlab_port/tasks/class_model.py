@@ -18,6 +18,7 @@ from ..core.search.request import Request
 from ..errors import GMMError, counted, listed, named_columns, warn
 from ..toolbox.random.mvnrnd import draw_mixture
 from ..toolbox.random.rng import RandStream
+from .arguments import have_values
 from .possible_rows import bounds, make_possible, possible_values
 
 # In a small class k is bounded, since tiny components would hand back blurred copies of its rows.
@@ -104,7 +105,7 @@ def fit_class(
     values: Floats, members: Flags, label: str, names: Names, models: Sequence[CovarianceModel] = ()
 ) -> ClassModel:
     """Fit the rows of one class, and warn of its outliers. `label` and `names` are for messages."""
-    usable = np.flatnonzero(members & ~np.isnan(values).all(axis=1))
+    usable = np.flatnonzero(members & have_values(values))
     rows = values[usable]
     require_values(rows, label, names)
     if len(rows) < 2 or not len(free := np.flatnonzero(np.nanmax(rows, 0) > np.nanmin(rows, 0))):

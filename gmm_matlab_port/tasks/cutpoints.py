@@ -1,7 +1,5 @@
 """`cutpoints`: the borders between the components of a mixture in one dimension."""
 
-from itertools import combinations
-
 import numpy as np
 
 from ..core.arrays import Floats
@@ -40,15 +38,15 @@ def cutpoints(gm: gmdistribution) -> Floats:
     if mixture.n_columns != 1:
         raise GMMError("cutpoints needs a model of one variable. Pick one with marginal(gm, j).")
     means, deviations = mixture.means[:, 0], np.sqrt(mixture.variances[:, 0])
-    crossings = []
-    for a, b in combinations(np.flatnonzero(mixture.weights), 2):
-        # Twice the log odds of a against b is a quadratic in z = (x - mean of a) / SD of a.
-        ratio, gap = deviations[a] / deviations[b], (means[b] - means[a]) / deviations[b]
-        lead = 2 * (mixture.log_peaks[a] - mixture.log_peaks[b])
-        curvature = ratio**2 - 1 if abs(ratio - 1) > _ROUNDING else 0.0
-        roots = np.roots([curvature, -2 * ratio * gap, gap**2 + lead])
-        crossings += list(means[a] + deviations[a] * roots[np.isreal(roots)].real)
-    points = np.unique(crossings)
+    # Twice the log odds of a against b is a quadratic in z = (x - mean of a) / SD of a.
+    a, b = np.nonzero(np.tri(len(means), k=-1))
+    ratios, gaps = deviations[a] / deviations[b], (means[b] - means[a]) / deviations[b]
+    quadratic, linear = np.where(abs(ratios - 1) > _ROUNDING, ratios**2 - 1, 0.0), ratios * gaps
+    with np.errstate(all="ignore"):  # A root that does not exist comes out as NaN or Inf.
+        constant = gaps**2 + 2 * (mixture.log_peaks[a] - mixture.log_peaks[b])
+        q = linear + np.copysign(np.sqrt(linear**2 - quadratic * constant), linear)
+        crossings = means[a] + deviations[a] * [q / quadratic, constant / q]
+    points = np.unique(crossings[np.isfinite(crossings)])
     if not len(points):
         return points
     reach = np.ptp(points) + deviations.max()

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from ..arguments.arrays import require_same_row_order, weights_from
 from ..arguments.columns import points_from
 from ..arguments.options import accepts_pairs
 from ..core.data.out_of_core import open_data
 from ..errors import CollapseError, GMMError
 from ..toolbox.component_sums import ComponentSums
 from ..toolbox.gmdistribution import gmdistribution, model_from
+from .arguments import weights_for
 from .refit import step_of
 
 
@@ -45,8 +45,7 @@ def gmstats(gm: gmdistribution, X: Any, *pairs: Any, Weights: Any = None) -> Com
     Sums of 5 rows in 2 components
     """
     points = points_from(X, model_from(gm).NumVariables, gm.VariableNames)
-    require_same_row_order(X, Weights, "X and Weights")
-    data = open_data(points, weights_from(Weights, len(points), "Weights"))
+    data = open_data(points, weights_for(X, Weights, len(points)))
     if not data.total_weight:
         raise GMMError("No row of X has both a value and a weight above zero.")
     return ComponentSums(gm, data.sweep(gm.mixture))

@@ -10,15 +10,17 @@ from ..arguments.options import accepts_pairs, flag, real
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import EPSILON, Floats
 from ..core.data.precision import grid_steps
+from ..core.data.rows import as_rows
+from ..core.inference.conditioning import completed
 from ..core.inference.scores import score
 from ..core.model.mixture import Mixture
 from ..core.search.outliers import far_components, far_rows
 from ..errors import GMMError, GMMWarning, counted, listed, warn
 from ..toolbox.gmdistribution import gmdistribution, model_from
-from .anomalies.normal_rows import as_given, cross_validated, simulated
-from .anomalies.thresholds import NormalRows, is_in_doubt, rank_for, thresholds_for
-from .arguments import indexed_like, private_generator, rows_for
+from .arguments import have_values, indexed_like, private_generator, rows_for
 from .fitgmauto import fitgmauto
+from .held_out import held_out_folds
+from .normal_rows import NormalRows, rank_for, simulated, thresholds_for
 from .refit import step_of
 
 _LEAST_FRACTION = 1e-4
@@ -95,10 +97,9 @@ def isanomaly(
     gm, X = (_fitted_to(gm), gm) if is_own else (model_from(gm), X)
     rows = rows_for(gm, X)
     mixture, n = _normal_part(gm, rows, is_own)
-    missing, scores = np.isnan(rows), -score(mixture, rows).log_densities
-    if is_incomplete := missing.any():
-        scores[missing.all(axis=1)] = np.nan
-    thresholds, wanted = np.full(len(rows), np.nan), ~np.isnan(scores)
+    missing, wanted = np.isnan(rows), have_values(rows)
+    scores = np.where(wanted, -score(mixture, rows).log_densities, np.nan)
+    thresholds, is_incomplete = np.full(len(rows), np.nan), missing.any()
     share, recorded = (None, 0.0) if is_own else _recorded(gm, fraction)
     if Reference is not None:
         reference, unknown = rows_for(gm, Reference, "Reference"), missing[wanted]
@@ -110,10 +111,12 @@ def isanomaly(
         normal = simulated(mixture, n, step_of(gm), fraction, is_own, generator)
         # Real data has heavier tails than its model. The record shows by how much, on all the
         # columns and at one share, and each known column gets its part of that excess.
-        excess = (~missing).mean(axis=1) * _excess(normal, share, recorded)
-        if count < 3 and is_incomplete:
-            rest = (scores - excess)[wanted]
-            wanted[wanted] = is_in_doubt(normal, missing[wanted], fraction, rest)
+        complete = np.zeros((1, mixture.n_columns), bool)
+        excess = recorded - thresholds_for(normal, complete, share) if share else 0.0
+        excess = excess * (~missing).mean(axis=1)
+        if count < 3 and is_incomplete:  # A rough bound clears most rows.
+            bounds = thresholds_for(normal, missing[wanted], fraction, rough=True) + excess[wanted]
+            wanted[wanted] = scores[wanted] > bounds
         thresholds[wanted] = thresholds_for(normal, missing[wanted], fraction) + excess[wanted]
     results = {"Anomaly": scores > thresholds, "Score": scores, "Threshold": thresholds}
     return outputs(count, *(indexed_like(X, values, name) for name, values in results.items()))
@@ -161,11 +164,6 @@ def _recorded(gm: gmdistribution, fraction: float) -> tuple[float | None, float]
     return share, float(np.interp(math.log(share), np.log(shares), scores))
 
 
-def _excess(normal: list[NormalRows], share: float | None, recorded: float) -> float:
-    complete = np.zeros((1, normal[0].mixture.n_columns), bool)
-    return 0.0 if share is None else recorded - thresholds_for(normal, complete, share)[0]
-
-
 def _reference_rows(
     gm: gmdistribution,
     mixture: Mixture,
@@ -176,7 +174,7 @@ def _reference_rows(
     generator: np.random.Generator,
 ) -> list[list[NormalRows]]:
     """Return the reference rows, scored in each way that may be the right one."""
-    rows = rows[~np.isnan(rows).all(axis=1)]
+    rows = rows[have_values(rows)]
     if n is not None and (len(gm.OutlierRows) or mixture is not gm.mixture):
         # What the fit set aside is not normal, and would spoil a refit.
         rows = np.delete(rows, far_rows(mixture, n, rows, False), axis=0)
@@ -185,8 +183,9 @@ def _reference_rows(
             f"Reference has {len(rows)} normal rows, and a ContaminationFraction of {fraction:g} "
             f"needs at least {math.ceil(1 / fraction) - 1}. Add rows, or raise the fraction."
         )
-    ways = [] if cross_validate else [as_given(mixture, rows, generator)]
+    ways = [] if cross_validate else [[NormalRows(mixture, completed(mixture, rows, generator))]]
     if cross_validate or (cross_validate is None and n is not None):
         step = step_of(gm, grid_steps(rows, EPSILON))
-        ways.append(cross_validated(mixture, n or 0, rows, step, generator))
+        folds = held_out_folds(mixture, as_rows(rows), step, max(n or 0, len(rows)), generator)
+        ways.append([NormalRows(fold.mixture, fold.values, fold.offset) for fold in folds])
     return ways

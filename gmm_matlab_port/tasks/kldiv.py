@@ -11,7 +11,11 @@ from ..arguments.options import accepts_pairs, whole
 from ..core.inference.scores import score
 from ..errors import GMMError, listed
 from ..toolbox.gmdistribution import gmdistribution, model_from
-from .arguments import private_generator
+from ..toolbox.random.mvnrnd import draw_mixture
+from ..toolbox.random.rng import stream_for
+
+# Batches use the same memory again, and fresh memory costs a good part of the draws.
+_BATCH_ROWS = 10_000
 
 
 class Divergence(NamedTuple):
@@ -72,7 +76,9 @@ def kldiv(
         if set(names) != set(others):
             raise GMMError(f"gm1 is over {listed(names)}, but gm2 is over {listed(others)}.")
         second = second.marginal(column_indices(names, d, others))
-    require_memory(n * (3 * d + 4), f"A sample of {n:,} rows")
-    rows, _ = first.sample(n, private_generator(Seed))
-    log_ratios = score(first, rows).log_densities - score(second, rows).log_densities
+    require_memory(2 * n, f"A sample of {n:,} rows")
+    stream, log_ratios = stream_for(0 if Seed is None else Seed), np.empty(n)
+    for batch in np.array_split(log_ratios, math.ceil(n / _BATCH_ROWS)):
+        rows, _ = draw_mixture(stream, first, len(batch))
+        batch[:] = score(first, rows).log_densities - score(second, rows).log_densities
     return Divergence(float(log_ratios.mean()), float(np.std(log_ratios, ddof=1) / math.sqrt(n)))

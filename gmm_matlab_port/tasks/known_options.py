@@ -1,6 +1,6 @@
 """The options by which the caller of `fitgmauto` says what is known: Start, Fixed and Labels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from ..arguments.arrays import doubles_from, is_pandas, require_same_row_order, 
 from ..arguments.axis_order import covariance_stack
 from ..arguments.columns import names_of, require_same_columns
 from ..arguments.labels import groups_from
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Ints
 from ..core.fitting.fixed import Fixed
 from ..core.model.covariance_models import DIAGONAL, FULL
 from ..core.model.mixture import as_matrices
@@ -28,36 +28,28 @@ def with_known(request: Request, X: Any, values: Any, is_open: bool, *given: Any
     if request.is_variational or request.criterion not in ("BIC", "AIC"):
         raise GMMError("Start, Fixed and Labels need Method='EM', and BIC or AIC as Criterion.")
     start = None if start is None else parameter_start(start, X, (None, d), None)
-    known = Known(
-        start,
-        None if fixed is None else _fixed(fixed, X, d, labels is not None),
-        None if labels is None else _labels(labels, X, values),
-    )
-    exact = {len(part.weights) for part in known[:2] if part}
+    fixed = None if fixed is None else _fixed(fixed, X, d, labels is not None)
+    exact = {len(part.weights) for part in (start, fixed) if part}
     sizes = sorted(exact) or request.sizes
-    least = Known(labels=known.labels).size
-    if (
-        len(exact) > 1
-        or min(sizes or [least]) < least
-        or (exact and request.sizes not in (None, sizes))
-    ):
+    labels = None if labels is None else _labels(labels, X, values, sizes)
+    is_too_small = sizes and min(sizes) < Known(labels=labels).size
+    if len(exact) > 1 or request.sizes not in (None, sizes) or is_too_small:
         raise GMMError(
             "k, Start, Fixed and Labels disagree on the number of components. Start and Fixed "
             "need an entry for each, with NaN in Fixed for a free one, and each label needs one."
         )
     models = [start.model] if start else request.models
-    if known.fixed and known.fixed.is_held[2].any():
-        models = [FULL if known.fixed.covariances.shape[1] == d else DIAGONAL]
+    if fixed and fixed.is_held[2].any():
+        models = [FULL if fixed.covariances.shape[1] == d else DIAGONAL]
     if not (is_open or models[0] in request.models or models[0].family in request.models):
         raise GMMError(f"Start or Fixed makes the covariances {models[0]}. Name no other model.")
-    if start:
-        known = known._replace(start=start._replace(model=models[0]))
+    known = Known(start and start._replace(model=models[0]), fixed, labels)
     # A component for outliers would not be one of those given, and a Start is EM's alone.
     outliers = "ignore" if start or request.outliers == "keep" else request.outliers
     return request._replace(sizes=sizes, models=models, known=known, outliers=outliers)
 
 
-def _labels(labels: Any, X: Any, values: Any) -> Ints:
+def _labels(labels: Any, X: Any, values: Any, sizes: Sequence[int] | None) -> Ints:
     """Return each row's component from 0, or -1. Numbers count from 1, and names by their order."""
     require_same_row_order(X, labels, "X and Labels")
     codes, levels = groups_from(labels, "Labels", len(values))
@@ -67,10 +59,12 @@ def _labels(labels: Any, X: Any, values: Any) -> Ints:
         require_values(np.asarray(values[np.isin(codes, (c, -1))]), repr(level), names_of(X))
     if levels.dtype.kind not in "iuf":
         return codes
-    if (levels % 1).any() or levels.min() < 1 or levels.max() > len(values):
+    # A number may be skipped only where k says that its component exists.
+    if not np.isin(levels, np.arange(max(len(levels), min(sizes or [0]))) + 1).all():
         raise GMMError(
-            "Numbers in Labels are components, counted from 1. Add 1 to 0-based ones, and write "
-            "NaN where the class is not known."
+            f"Numbers in Labels are components, counted from 1, but it has {listed(levels)}. If "
+            "they only name classes, pass pandas.Series(Labels).rank(method='dense'). If some "
+            "component has no labelled row, give k. Write NaN where the class is not known."
         )
     return np.append(levels.astype(np.int64) - 1, -1)[codes]
 
@@ -79,6 +73,7 @@ def _fixed(fields: Any, X: Any, d: int, has_labels: bool) -> Fixed:
     if not isinstance(fields, Mapping) or not fields or fields.keys() - PARAMETERS.keys():
         names = listed(dict.fromkeys(PARAMETERS.values()), "or")
         raise GMMError(f"Fixed must be a dict with {names}, and NaN for what is free.")
+    given = {}
     for name, value in fields.items():
         if PARAMETERS[name] != "ComponentProportion":
             require_same_columns(X, value, f"The {name} of Fixed")
@@ -87,24 +82,19 @@ def _fixed(fields: Any, X: Any, d: int, has_labels: bool) -> Fixed:
                 f"The {name} of Fixed is matched with Labels by position, and not by its index. "
                 "Pass an array, in the order in which the classes first appear or are numbered."
             )
-    given = {
-        PARAMETERS[name]: doubles_from(value, f"Fixed {name}", finite=False)
-        for name, value in fields.items()
-    }
-    weights, means, sigma = map(given.get, ("ComponentProportion", "mu", "Sigma"))
-    parts: list[Floats | None] = [None if weights is None else weights.ravel(), None, None]
-    if means is not None:
-        parts[1] = means.reshape(-1, d) if means.ndim < 2 and d in (1, means.size) else means
-    if sigma is not None:
-        parts[2] = covariance_stack(
-            sigma, sigma.size if d == 1 else np.atleast_3d(sigma).shape[2], d
-        )
-    k = max(len(part) for part in parts if part is not None)
-    shapes = (k,), (k, d), (k, 1, 1)
-    if parts[2] is not None:  # One covariance stands for all.
-        parts[2] = np.repeat(parts[2], k if len(parts[2]) == 1 else 1, axis=0)
+        given[PARAMETERS[name]] = doubles_from(value, f"Fixed {name}", finite=False)
+    if (p := given.get("ComponentProportion")) is not None:
+        given["ComponentProportion"] = p.ravel()
+    if (mu := given.get("mu")) is not None and mu.ndim < 2 and d in (1, mu.size):
+        given["mu"] = mu.reshape(-1, d)
+    if (S := given.get("Sigma")) is not None:
+        given["Sigma"] = covariance_stack(S, S.size if d == 1 else np.atleast_3d(S).shape[2], d)
+    k = max(map(len, given.values()))
+    sigma = given.get("Sigma", np.full((1, 1, 1), np.nan))
     fixed = Fixed(
-        *(np.full(s, np.nan) if p is None else p for p, s in zip(parts, shapes, strict=True))
+        given.get("ComponentProportion", np.full(k, np.nan)),
+        given.get("mu", np.full((k, d), np.nan)),
+        np.repeat(sigma, k if len(sigma) == 1 else 1, axis=0),  # One covariance stands for all.
     )
     _check(fixed, k, d)
     return fixed

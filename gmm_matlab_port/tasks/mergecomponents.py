@@ -10,7 +10,7 @@ from ..arguments.outputs import outputs
 from ..core.inference.merging import cluster_labels, merge_overlapping
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution
-from .arguments import indexed_like, rows_for
+from .arguments import have_values, indexed_like, rows_for
 
 
 @accepts_pairs()
@@ -65,9 +65,8 @@ def mergecomponents(
             f"NumClusters is {count}, but the model has only {gm.NumComponents} component(s). "
             "Ask for fewer clusters, or fit more components."
         )
-    is_empty = np.isnan(rows).all(axis=1)
-    if is_empty.all():
+    if not (used := have_values(rows)).any():
         raise GMMError("X has no values. Pass the rows that the model describes.")
-    groups = merge_overlapping(gm.mixture, rows[~is_empty], count)
-    labels = np.where(is_empty, -1, cluster_labels(gm.mixture, rows, groups))
+    groups = merge_overlapping(gm.mixture, rows[used], count)
+    labels = np.where(used, cluster_labels(gm.mixture, rows, groups), -1)
     return outputs(nargout, indexed_like(X, one_based(labels), "Cluster"), groups + 1)

@@ -1,7 +1,6 @@
 """Where a model came from, and how it would have come out on other rows."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -13,47 +12,34 @@ from ..core.fitting.squarem import run_squarem
 from ..core.inference.scores import score
 from ..core.model.mixture import Mixture
 from ..toolbox.gmdistribution import gmdistribution
+from .arguments import have_values
 
-# In log-likelihood per row. The first allows for rows that were rounded on their way to a file.
-_SAME_LIKELIHOOD, _REFIT_TOLERANCE = 1e-4, 1e-5
+# In log-likelihood per row. The right number of rows may have been rounded on their way to a file.
+_ROUNDED, _EXACT, _REFIT_TOLERANCE = 1e-4, 1e-8, 1e-5
 # Overconfidence below this part of the scores' standard deviation is not worth a refit.
 _NEGLIGIBLE = 0.02
 
 
-def fitted_rows(gm: gmdistribution, values: Numbers) -> Flags | None:
-    """Return which rows the fit used, if these values are the ones that it was given.
+def fitted_rows(gm: gmdistribution, values: Numbers, weights: Floats) -> Flags | None:
+    """Return which rows the fit used, if these are the ones that it was given.
 
-    They are recognised by their number and their likelihood, in any order.
+    They are recognised by their likelihood, in any order. The weights may be on any scale.
     """
-    n, aside = gm.NumObservations, gm.OutlierRows - 1
-    if n is None or len(values) < n - 0.5:
-        return None
-    candidates: list[Any] = [np.ones(len(values), bool)]
-    if has_missing(values):
-        missing = np.isnan(values)
-        candidates = [~missing.all(axis=1), ~missing.any(axis=1)]
-    if not any(0 <= used.sum() - round(n) <= len(aside) for used in candidates):
+    candidates, aside = [have_values(values)], gm.OutlierRows - 1
+    if (n := gm.NumObservations) is None or gm.NegativeLogLikelihood is None:
         return None
     log_densities = score(gm.mixture, values).log_densities
-    if len(aside):  # They are at their recorded places, or else the least likely rows.
+    if 0 < len(aside) < len(values):  # They are at their recorded places, or the least likely rows.
         for places in (aside, np.argpartition(log_densities, len(aside))[: len(aside)]):
             candidates.append(candidates[0] & ~np.isin(np.arange(len(values)), places))
+    elif has_missing(values):
+        candidates.append(np.isnan(values).sum(axis=1) == 0)
     for used in candidates:
-        error = log_densities.sum(where=used) + gm.NegativeLogLikelihood
-        if math.isclose(n, used.sum(), rel_tol=1e-6) and abs(error) <= _SAME_LIKELIHOOD * n:
-            return used
+        if total := weights.sum(where=used):
+            error = weights[used] @ log_densities[used] / total + gm.NegativeLogLikelihood / n
+            if abs(error) <= (_ROUNDED if math.isclose(total, n, rel_tol=1e-6) else _EXACT):
+                return used
     return None
-
-
-def as_fitted(gm: gmdistribution, values: Numbers, weights: Floats) -> Floats:
-    """Return the weights, scaled to the fit's number of rows if it was made with them."""
-    log_densities = score(gm.mixture, values).log_densities
-    used = np.isfinite(log_densities) & ~np.isin(np.arange(len(values)) + 1, gm.OutlierRows)
-    if not (n := gm.NumObservations) or not (total := weights[used].sum()):
-        return weights
-    log_likelihood = weights[used] @ log_densities[used] * n / total
-    is_fitted = math.isclose(-log_likelihood, gm.NegativeLogLikelihood, rel_tol=1e-8)
-    return weights * n / total if is_fitted else weights
 
 
 def is_overconfident(mixture: Mixture, n: float) -> bool:

@@ -5,12 +5,16 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Floats
-from ..core.search.evidence import are_whole, as_relative
+from ..core.data.rows import Rows
+from ..core.search.evidence import are_whole, as_relative, copies_per_row
 from ..core.search.find_best import find_best
 from ..core.search.outcome import Outcome
 from ..core.search.request import Request
 from ..core.search.tuning import SAMPLE_ROWS
-from ..errors import GMMError
+from ..errors import GMMError, warn
+
+# Lighter weights are too common in data with equal rows to be a sign of a survey.
+_HEAVY = 10
 
 
 def search_weighted(
@@ -37,15 +41,26 @@ def search_weighted(
         request = request._replace(models=[freest], outliers="ignore")
         return _as_sample_of(SAMPLE_ROWS, values, weights, request), False
     outcome = find_best(values, weights, request)
-    if are_whole(weights) and not (are_distinct or has_one_size or weights.max() == 1):
+    if not are_whole(weights):
+        return outcome, True
+    total, n = weights.sum(), np.count_nonzero(weights)
+    remedy = f"Give NumObservations (--observations): {total:.0f} for counts, or {n} for a survey."
+    if not (are_distinct or has_one_size or weights.max() == 1):
         relative = find_best(values, as_relative(weights), request._replace(weights_are_final=True))
         if len({each.fit.mixture.n_components for each in (outcome, relative)}) > 1:
             raise GMMError(
                 f"As counts, these Weights give k = {outcome.fit.mixture.n_components}. But rows "
                 "repeat, as in a survey, and as relative weights they give "
-                f"k = {relative.fit.mixture.n_components}. Give NumObservations (--observations): "
-                f"{weights.sum():.0f} for counts, or {np.count_nonzero(weights)} for a survey."
+                f"k = {relative.fit.mixture.n_components}. {remedy}"
             )
+    # A table of counts lists each row once, and a frequent row has neighbours.
+    used, steps = np.flatnonzero(weights[:SAMPLE_ROWS]), outcome.problem.resolution.steps
+    table = Rows(rows[used], weights[used])
+    if total >= _HEAVY * n and (not are_distinct or copies_per_row(table, steps) >= _HEAVY):
+        warn(
+            "The Weights were taken as counts, but they look like those of a survey. If they are, "
+            f"intervals and tests will claim far too much certainty. {remedy}"
+        )
     return outcome, True
 
 

@@ -39,6 +39,7 @@ def cases() -> Iterator[Case]:
     for n, d in _REFITTED_SIZES:
         truth = touching_clusters(d, 2, 1)
         X, labels = truth.random(n, Seed=1, nargout=2)
+        yield from _synthetic(truth, X)
         yield from _bootstraps(truth, X)
         yield from _classifiers(X, labels)
     yield from _models()
@@ -108,35 +109,6 @@ def _tasks(gm: gmm.gmdistribution, X: Floats) -> Iterator[Case]:
 
     yield _case("generate", X, "GaussianMixture.sample", generate, lambda x: peer.sample(len(x)))
 
-    def augment(rows: Floats) -> Any:
-        return gmm.augment(rows, np.arange(len(rows)) % 4 == 0)
-
-    def by_bic(rows: Floats) -> Any:
-        fits = [GaussianMixture(k, random_state=0).fit(rows[::4]) for k in range(1, 7)]
-        return min(fits, key=lambda fit: fit.bic(rows[::4])).sample(len(rows) // 2)
-
-    yield _case("augment", X, "GaussianMixture for k = 1 to 6, by BIC", augment, by_bic, None)
-
-    def by_column(rows: Floats) -> Any:
-        test = partial(stats.goodness_of_fit, stats.norm, statistic="ks", n_mc_samples=199)
-        return [test(column) for column in rows[:5000].T]
-
-    baseline = "SciPy's goodness_of_fit of a normal to each column"
-    yield _case("validate", X, baseline, partial(gmm.validate, gm), by_column, None)
-
-    def two_samples(rows: Floats) -> Any:
-        return gmm.validate(new[: len(rows)], rows)
-
-    def shuffled(rows: Floats) -> Any:
-        method = stats.PermutationMethod(199)
-        return [
-            stats.ttest_ind(real, generated, method=method)
-            for real, generated in zip(rows[:5000].T, new[:5000].T, strict=True)
-        ]
-
-    baseline = "SciPy's permutation test of each column's mean"
-    yield _case("validate, without a model", X, baseline, two_samples, shuffled)
-
     def divergence(rows: Floats) -> Any:
         return gmm.kldiv(gm, gm, NumSamples=len(rows))
 
@@ -179,6 +151,39 @@ def _steps(gm: gmm.gmdistribution, X: Floats) -> Iterator[Case]:
     yield _case("GaussianMixture.partial_fit", X, name, stream.partial_fit, _peer_of(gm).fit)
     name = "predict_proba and NumPy"
     yield _case("adapt", X, name, lambda rows: gmm.adapt(gm, rows).mu, adapted, 1, 1e-9)
+
+
+def _synthetic(truth: gmm.gmdistribution, X: Floats) -> Iterator[Case]:
+    gm, new = gmm.fitgmauto(X, Start=truth), truth.random(len(X), Seed=2)
+
+    def augment(rows: Floats) -> Any:
+        return gmm.augment(rows, np.arange(len(rows)) % 4 == 0)
+
+    def by_bic(rows: Floats) -> Any:
+        fits = [GaussianMixture(k, random_state=0).fit(rows[::4]) for k in range(1, 7)]
+        return min(fits, key=lambda fit: fit.bic(rows[::4])).sample(len(rows) // 2)
+
+    yield _case("augment", X, "GaussianMixture for k = 1 to 6, by BIC", augment, by_bic, None)
+
+    def by_column(rows: Floats) -> Any:
+        test = partial(stats.goodness_of_fit, stats.norm, statistic="ks", n_mc_samples=199)
+        return [test(column) for column in rows[:5000].T]
+
+    baseline = "SciPy's goodness_of_fit of a normal to each column"
+    yield _case("validate", X, baseline, partial(gmm.validate, gm), by_column, None)
+
+    def two_samples(rows: Floats) -> Any:
+        return gmm.validate(new[: len(rows)], rows)
+
+    def shuffled(rows: Floats) -> Any:
+        method = stats.PermutationMethod(199)
+        return [
+            stats.ttest_ind(real, generated, method=method)
+            for real, generated in zip(rows[:5000].T, new[:5000].T, strict=True)
+        ]
+
+    baseline = "SciPy's permutation test of each column's mean"
+    yield _case("validate, without a model", X, baseline, two_samples, shuffled)
 
 
 def _bootstraps(truth: gmm.gmdistribution, X: Floats) -> Iterator[Case]:
@@ -256,8 +261,8 @@ def _models() -> Iterator[Case]:
         yield Case("marginal", size, "gmdistribution of slices", ours, by_hand)
         yield Case("summary", size, "pandas' concat", partial(gmm.summary, gm), partial(_table, gm))
         line = gmm.marginal(gm, 1)
-        ours, by_hand = partial(gmm.cutpoints, line), partial(_crossings, line)
-        yield Case("cutpoints", f"k = {k}", "a grid and SciPy's brentq", ours, by_hand)
+        pair = partial(gmm.cutpoints, line), partial(_crossings, line)
+        yield Case("cutpoints", f"k = {k}", "a grid and SciPy's brentq", *pair)
 
 
 def _drawn(plot: Callable[..., Any]) -> Callable[..., None]:

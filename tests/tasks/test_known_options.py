@@ -96,6 +96,8 @@ def test_the_objective_never_falls_with_weights_and_missing_values(code):
     ("options", "cause"),
     [
         ({"Labels": SPECIES}, "counted from 1"),
+        ({"Labels": 10 * SPECIES + 10}, "has 10, 20 and 30.*rank"),
+        ({"Labels": 10 * SPECIES + 10, "k": 3}, "has 10, 20 and 30.*rank"),
         ({"Labels": SPECIES + 1, "k": 2}, "disagree"),
         ({"Labels": SPECIES + 1, "Criterion": "CV"}, "BIC or AIC"),
         ({"Labels": np.array(["a", "b"] + [NAN] * 148)}, "the text 'nan'"),
@@ -128,3 +130,12 @@ def test_a_class_with_no_value_in_a_column_is_refused():
         gmm.fitgmauto(X, Labels=SPECIES + 1)
     with pytest.raises(gmm.GMMError, match="Class 2 has no value in column 3"):
         gmm.fitcgmm(X, SPECIES + 1)
+
+
+def test_the_remedies_for_labels_that_skip_a_number():
+    labels = np.full(600, NAN)
+    labels[[2, 5]], labels[[0, 3]] = 1, 3
+    gm = gmm.fitgmauto(APART, 3, Labels=labels)
+    assert_allclose(gm.mu[:, 0], [60, 30, 0], atol=0.3)
+    gm = gmm.fitgmauto(APART, Labels=pd.Series(10 * labels).rank(method="dense"))
+    assert_allclose(gm.mu[:, 0], [60, 0, 30], atol=0.3)

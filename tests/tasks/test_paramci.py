@@ -108,3 +108,37 @@ def test_what_was_fixed_has_no_error():
     x = np.r_[gmm.randn(100, 1), 6 + gmm.randn(100, 1)]
     table = gmm.paramci(gmm.fitgmauto(x, Fixed={"mu": [np.nan, 0]}), x, NumReplicates=99)
     assert (table.query("Parameter == 'mu'").SE > 0).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("options", [{"k": 2}, {"Start": TRUTH}])
+@pytest.mark.parametrize("decimals", [0, 9])
+def test_heavy_weights_that_are_no_table_of_counts_are_named(decimals, options):
+    rows, weights = X[:300].round(decimals), np.random.default_rng(0).integers(1, 3000, 300)
+    with pytest.warns(gmm.GMMWarning, match="NumObservations.* 300 for a survey"):
+        gmm.fitgmauto(rows, Weights=weights, **options)
+    gm = gmm.fitgmauto(rows, Weights=weights, NumObservations=300, **options)
+    error = gmm.paramci(gm, rows, Weights=weights).SE[0]
+    expected = np.sqrt(0.25 * 0.75) * np.linalg.norm(weights) / weights.sum()
+    assert error == pytest.approx(expected, rel=0.15)
+
+
+def test_a_table_of_large_counts_is_not_taken_for_a_survey():
+    rows, counts = np.unique(TRUTH.random(200_000, Seed=0).round(), axis=0, return_counts=True)
+    assert gmm.fitgmauto(rows, 2, Weights=counts).NumObservations == 200_000
+
+
+def test_a_model_from_sums_has_the_errors_of_its_fit():
+    gm = gmm.fitgmdist(X, 2, Start=TRUTH)
+    updated = gmm.gmupdate(gm, gmm.gmstats(gm, X))
+    assert_allclose(*(gmm.paramci(each, X, NumReplicates=39).SE for each in (updated, gm)), 1e-6)
+    assert gmm.validate(updated, X[:500], HeldOut=False).passed
+
+
+def test_weighted_outliers_stay_out_in_any_order():
+    rows, counts = np.vstack([[[999, 0]], X[:300]]), 1 + (np.arange(301) + 1) % 2
+    with pytest.warns(gmm.GMMWarning, match="Set aside"):
+        gm = gmm.fitgmauto(rows, 2, Weights=counts)
+    clean = gmm.paramci(gm, rows[1:], Weights=counts[1:], NumReplicates=39)
+    assert gmm.paramci(gm, rows, Weights=counts, NumReplicates=39).equals(clean)
+    report = gmm.validate(gm, rows[::-1], Weights=counts[::-1])
+    assert report.notes == ("Not judged: 1 row that the fit set aside.",)

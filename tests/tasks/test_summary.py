@@ -35,3 +35,13 @@ def test_cutpoints_of_a_narrow_component_in_a_wide_one_far_from_zero():
     assert_allclose(gmm.cutpoints(gm) - 1e9, np.sqrt(8 / 3 * np.log(2)) * np.array([-1, 1]), 1e-6)
     with pytest.raises(gmm.GMMError, match="marginal"):
         gmm.cutpoints(random_model(2, 2))
+
+
+def test_cutpoints_ignore_a_component_without_weight_and_a_twin():
+    gm = gmm.gmdistribution([0, 0, 2, 4], [1, 1, 1, 1], [1, 1, 0, 1])
+    assert gmm.cutpoints(gm).tolist() == [2]
+
+
+def test_summary_of_a_column_without_a_name():
+    gm = gmm.gmdistribution([0, 1], [4, 9], VariableNames=["", "b"])
+    assert gmm.summary(gm).to_numpy().tolist() == [[1, 0, 1, 2, 3]]

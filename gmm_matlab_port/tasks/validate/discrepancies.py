@@ -11,7 +11,7 @@ import numpy as np
 from ...core.arrays import Floats
 from ...core.data.rows import Rows
 from ...core.inference.scores import score
-from ...core.model.mixture import Mixture, as_matrices
+from ...core.model.mixture import Mixture
 
 _PROJECTIONS, _FEATURES, _QUANTILES = 12, 48, 50
 _AXES, _WAVE = 2, 2.0
@@ -53,14 +53,10 @@ class ShapeProbes:
 
     def gaps(self, mixture: Mixture, rows: Floats) -> list[float]:
         """Return the gaps in columns, random projections, component shapes and joint law."""
-        offsets, means, matrices = (
-            rows - self._origin,
-            mixture.means - self._origin,
-            mixture.matrices,
-        )
+        offsets, means = rows - self._origin, mixture.means - self._origin
 
         def along(directions: Floats) -> tuple[Floats, Floats, Floats]:
-            variances = (matrices @ directions * directions).sum(axis=1)
+            variances = (mixture.matrices @ directions * directions).sum(axis=1)
             return directions.T @ offsets.T, means @ directions, variances
 
         distances = _kolmogorov(mixture.weights, *along(self._directions))
@@ -70,7 +66,7 @@ class ShapeProbes:
     def _bends(self, mixture: Mixture, rows: Floats) -> float:
         """Return how far from normal a component is along its longest axes, in standard errors."""
         posteriors = score(mixture, rows, posteriors=True).checked().posteriors
-        scaled = as_matrices(mixture.covariances) / self._units / self._units[:, None]
+        scaled = mixture.matrices / self._units / self._units[:, None]
         variances, axes = np.linalg.eigh(scaled)
         lengths = np.sqrt(np.maximum(variances[:, None, -_AXES:], 1e-300))
         waves = _WAVE * axes[:, :, -_AXES:] / lengths / self._units[:, None]
@@ -96,9 +92,8 @@ def _kernel_gap(weights: Floats, angles: Floats, means: Floats, variances: Float
     """Return the maximum mean discrepancy, by random Fourier features."""
     turns = (angles - 2 * np.pi * np.rint(angles / (2 * np.pi))).astype(np.float32)
     observed = np.cos(turns).mean(axis=1) + 1j * np.sin(turns).mean(axis=1)
-    return float(
-        np.sqrt(np.mean(np.abs(observed - weights @ np.exp(1j * means - variances / 2)) ** 2))
-    )
+    expected = weights @ np.exp(1j * means - variances / 2)
+    return float(np.sqrt(np.mean(np.abs(observed - expected) ** 2)))
 
 
 def near_copies(originals: Floats, generated: Floats, units: Floats) -> int:
@@ -124,12 +119,13 @@ def gaps_between(pooled: Floats, generator: np.random.Generator) -> Callable[[Fl
     lines = np.hstack((z, z @ generator.standard_normal((d, _PROJECTIONS)))).T
     order, ends_a_tie = lines.argsort(), np.diff(np.sort(lines), append=np.inf) > 0
     frequencies = generator.standard_normal((d, _FEATURES)) * np.geomspace(1, 8, _FEATURES)
-    waves = np.exp(1j * (z @ frequencies) / np.sqrt(d))
+    angles = (z @ frequencies / np.sqrt(d)).astype(np.float32)
+    waves = np.hstack((np.cos(angles), np.sin(angles)))
 
     def gaps(shares: Floats) -> Floats:
         moments = np.abs(shares @ z).max(), np.abs((z.T * shares) @ z / spreads).max()
-        distances = np.abs(shares[order].cumsum(axis=1) * ends_a_tie).max(axis=1)
-        joint = np.sqrt(np.mean(np.abs(shares @ waves) ** 2))
+        distances = np.abs(shares.take(order).cumsum(axis=1) * ends_a_tie).max(axis=1)
+        joint = np.linalg.norm(shares.astype(np.float32) @ waves) / np.sqrt(_FEATURES)
         in_errors = np.array(moments) / np.linalg.norm(shares)
         return np.array([*in_errors, distances[:d].max(), distances[d:].max(), joint])
 

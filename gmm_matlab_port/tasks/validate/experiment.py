@@ -1,4 +1,4 @@
-"""The comparison of rows with a model, and its simulation under a correct model."""
+"""The checks of `validate`, with limits from simulating them where nothing is wrong."""
 
 import contextlib
 import math
@@ -7,7 +7,6 @@ from collections.abc import Callable
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.data.precision import grid_steps
 from ...core.data.rows import Rows
 from ...core.inference.conditioning import completed
 from ...errors import CollapseError
@@ -15,8 +14,13 @@ from ...toolbox.gmdistribution import gmdistribution
 from ..bootstrap import rounded
 from ..refit import refit, step_of
 from . import familiar
-from .discrepancies import ShapeProbes, moment_gaps
+from .advice import CHECKS, advice_on
+from .discrepancies import ShapeProbes, gaps_between, moment_gaps, near_copies
+from .report import Check, ValidationReport
 
+_SHARE = "share of rows"
+_COPIED = "The generator repeats rows, its own or the real ones."
+_COLLAPSED = "Components have shrunk onto single rows. Use fewer of them."
 _FIRST_ROUND = 39
 # The second round has so many simulations that this many lie beyond the limit.
 _BEYOND_LIMIT = 10
@@ -24,61 +28,91 @@ _BEYOND_LIMIT = 10
 _EVERYDAY, _FAR_OUT = 0.3, 2.5
 
 
-class Experiment:
-    """The real comparison, and what it would show if the model were right.
+def against_model(
+    gm: gmdistribution,
+    rows: Floats,
+    steps: Floats,
+    training: int | None,
+    held_out: bool,
+    alpha: float,
+    generator: np.random.Generator,
+) -> ValidationReport:
+    """Judge rows, which are rounded to these steps, by what a correct model would show.
 
     `training` is None if the fit saw the judged rows, 0 if the model counts as exact, and
-    otherwise the number of other rows that it saw. `familiar` collects the checklist's figures
-    from the first round of simulations.
+    otherwise the number of other rows that it saw.
     """
+    mixture, n, step, origins = gm.mixture, len(rows), step_of(gm, steps), np.fmin.reduce(rows)
+    probes, figures = ShapeProbes(mixture, generator), list[dict[str, float]]()
+    # What is only information must not move the draws behind the verdict.
+    [familiar_generator] = generator.spawn(1)
+    if (missing := np.isnan(rows)).any():
+        rows = np.where(missing, rounded(completed(mixture, rows, generator), origins, steps), rows)
 
-    def __init__(
-        self,
-        gm: gmdistribution,
-        rows: Floats,
-        epsilon: float,
-        training: int | None,
-        generator: np.random.Generator,
-    ) -> None:
-        self._gm, self._training, self._generator = gm, training, generator
-        self._probes = ShapeProbes(gm.mixture, generator)
-        self.steps = grid_steps(rows, epsilon)
-        self._step = step_of(gm, self.steps)
-        self._origins = np.fmin.reduce(rows, axis=0)
-        self.rows = rows
-        self.familiar: list[list[float]] = []
-        # What is only information must not move the draws behind the verdict.
-        self._familiar_generator = generator.spawn(1)[0]
-        if (missing := np.isnan(rows)).any():
-            drawn = rounded(completed(gm.mixture, rows, generator), self._origins, self.steps)
-            self.rows = np.where(missing, drawn, rows)
+    def draw(size: int) -> Floats:
+        return rounded(mixture.sample(size, generator)[0], origins, steps)
 
-    def draw(self, n: int) -> Floats:
-        """Return rows from the model, rounded as the real ones are."""
-        return rounded(self._gm.mixture.sample(n, self._generator)[0], self._origins, self.steps)
-
-    def observed(self) -> Floats:
-        """Return the gaps of the real rows."""
-        mixture = self._gm.mixture
-        return np.array(moment_gaps(mixture, self.rows) + self._probes.gaps(mixture, self.rows))
-
-    def simulated(self) -> Floats:
-        """Return the gaps in one simulation."""
-        rows, fitted = self.draw(len(self.rows)), self._gm.mixture
-        if self._training != 0:
-            seen = rows if self._training is None else self.draw(self._training)
+    def simulate() -> Floats:
+        drawn, fitted = draw(n), mixture
+        if training != 0:
             with contextlib.suppress(CollapseError):
-                fitted = refit(fitted, Rows(seen), self._step)
-        if len(self.familiar) < _FIRST_ROUND:
-            generated = fitted.sample(len(rows), self._familiar_generator)
-            self.familiar.append(familiar.figures(fitted, rows, *generated, self.rows))
+                fitted = refit(mixture, Rows(draw(training) if training else drawn), step)
+        if len(figures) < _FIRST_ROUND:
+            figures.append(
+                familiar.figures(fitted, drawn, *fitted.sample(n, familiar_generator), rows)
+            )
         # A fit matches the moments of its own rows to whatever tolerance it was run to, which
         # says nothing. So moments are held to the error of a fresh sample.
-        moments = moment_gaps(self._gm.mixture if self._training is None else fitted, rows)
-        return np.array(moments + self._probes.gaps(fitted, rows))
+        moments = moment_gaps(fitted if training else mixture, drawn)
+        return np.array(moments + probes.gaps(fitted, drawn))
+
+    values = np.array(moment_gaps(mixture, rows) + probes.gaps(mixture, rows))
+    checks = [
+        Check(name, float(value), float(limit), CHECKS[name][0], advice_on(name, gm, n * held_out))
+        for name, value, limit in zip(CHECKS, values, _limits(values, simulate, alpha), strict=True)
+    ]
+    generated, components = mixture.sample(n, generator)
+    units = np.sqrt(mixture.moments()[1].diagonal())
+    copies, by_chance = (near_copies(originals, generated, units) for originals in (rows, draw(n)))
+    checks.append(Check("Duplicates", _duplicates(generated) / n, 1 / n, _SHARE, _COLLAPSED))
+    checks.append(_count_check("Near-copies", copies, by_chance, n, _COLLAPSED))
+    found = familiar.figures(mixture, rows, generated, components, rows)
+    return ValidationReport(
+        tuple(checks), found, familiar.ranges(figures), (), rows, generated, None
+    )
 
 
-def limits_for(values: Floats, simulate: Callable[[], Floats], alpha: float) -> Floats:
+def against_sample(
+    rows: Floats, generated: Floats, alpha: float, generator: np.random.Generator
+) -> tuple[Check, ...]:
+    """Judge generated rows with no model. The limits come from shuffling rows between the two."""
+    n, m, pooled = len(rows), len(generated), np.vstack((rows, generated))
+    gaps, shares = gaps_between(pooled, generator), np.repeat([1 / n, -1 / m], [n, m])
+    limits = _limits(gaps(shares), lambda: gaps(generator.permutation(shares)), alpha)
+    titles = [name for name in CHECKS if not name.startswith("Component")]
+    checks = [
+        Check(name, float(value), float(limit), *CHECKS[name])
+        for name, value, limit in zip(titles, gaps(shares), limits, strict=True)
+    ]
+    # Some of the real rows show how often new rows repeat, or come near to the others, by chance.
+    size, units = min(n // 2, m), np.where(np.ptp(rows, axis=0), rows.std(axis=0), 1)
+    new, real = generated[:size], rows[:size]
+    copies, by_chance = (near_copies(rows[size:], each, units) for each in (new, real))
+    checks.append(_count_check("Duplicates", _duplicates(new), _duplicates(real), size, _COPIED))
+    return *checks, _count_check("Near-copies", copies, by_chance, size, _COPIED)
+
+
+def _duplicates(rows: Floats) -> int:
+    return len(rows) - len(np.unique(rows, axis=0))
+
+
+def _count_check(name: str, count: int, by_chance: int, n: int, advice: str) -> Check:
+    # Five standard errors of the difference, so that this adds nothing to the false alarms.
+    allowed = by_chance + 5 * math.sqrt(2 * by_chance * (1 - by_chance / n) + 2)
+    return Check(name, count / n, allowed / n, _SHARE, advice)
+
+
+def _limits(values: Floats, simulate: Callable[[], Floats], alpha: float) -> Floats:
     """Return limits that a correct model exceeds, in any check, with probability `alpha`.
 
     Each check is put on one scale by its median and spread. The real values take part in that on

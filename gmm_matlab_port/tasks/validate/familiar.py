@@ -1,7 +1,7 @@
 """The figures of the usual checklist, and the range in which a correct model leaves them."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,17 +10,12 @@ from ...core.inference.scores import score
 from ...core.model.mixture import Mixture
 from ...toolbox.kstest2 import kstest2
 
-NAMES = (
-    "Relative error of the mean",
-    "Relative error of the covariance",
-    "Largest difference of shares",
-    "Least two-sample KS p-value over the columns",
-)
+_P_VALUE = "Least two-sample KS p-value over the columns"
 
 
 def figures(
     mixture: Mixture, rows: Floats, generated: Floats, components: Ints, real: Floats
-) -> list[float]:
+) -> dict[str, float]:
     """Compare rows with as many generated ones. Errors are relative to the moments of `real`."""
 
     def relative(moment: Callable[[Floats], Floats]) -> float:
@@ -32,15 +27,15 @@ def figures(
     # The least p-value is in the column where one sample gets furthest ahead of the other.
     is_real = np.argsort(np.hstack((rows.T, generated.T))) < len(rows)
     worst = np.abs(np.where(is_real, 1, -1).cumsum(axis=1)).max(axis=1).argmax()
-    return [
-        relative(lambda x: x.mean(axis=0)),
-        relative(lambda x: np.cov(x.T)),
-        float(np.abs(counts - expected).max() / len(rows)),
-        kstest2(rows[:, worst], generated[:, worst], nargout=2)[1],
-    ]
+    return {
+        "Relative error of the mean": relative(lambda x: x.mean(axis=0)),
+        "Relative error of the covariance": relative(lambda x: np.cov(x.T)),
+        "Largest difference of shares": float(np.abs(counts - expected).max() / len(rows)),
+        _P_VALUE: kstest2(rows[:, worst], generated[:, worst], nargout=2)[1],
+    }
 
 
-def ranges(simulated: Iterable[list[float]]) -> list[tuple[float, float]]:
+def ranges(simulated: list[dict[str, float]]) -> dict[str, tuple[float, float]]:
     """Return for each figure the range from its ideal value to its worst simulated one."""
-    *errors, p_values = zip(*simulated, strict=True)
-    return [*((0.0, max(values)) for values in errors), (min(p_values), 1.0)]
+    errors = {name: (0.0, max(each[name] for each in simulated)) for name in simulated[0]}
+    return errors | {_P_VALUE: (min(each[_P_VALUE] for each in simulated), 1.0)}

@@ -1,6 +1,5 @@
 """What `validate` returns."""
 
-import html
 import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -67,11 +66,8 @@ class ValidationReport:
         """The checks as a DataFrame."""
         import pandas as pd
 
-        return (
-            pd.DataFrame(self.checks)
-            .assign(passed=[c.passed for c in self.checks])
-            .set_index("name")
-        )
+        table = pd.DataFrame(self.checks).set_index("name")
+        return table.assign(passed=table.value <= table.limit)
 
     def plot(self) -> "Figure":
         """Draw the verdict, the real rows beside generated ones, and each column's density."""
@@ -85,22 +81,14 @@ class ValidationReport:
         return "FAILED: generated data differs from these rows.\n"
 
     def __repr__(self) -> str:
-        lines = [
-            self._verdict(),
-            f"{'Check':20}{'Value':>9}{'Limit':>9}  {'Unit':17}Result",
-        ]
+        lines = [self._verdict(), f"{'Check':20}{'Value':>9}{'Limit':>9}  {'Unit':17}Result"]
         for check in self.checks:
+            name, value, limit, unit, _ = check
             result = "ok" if check.passed else "FAILED"
-            lines.append(
-                f"{check.name:20}{check.value:9.3f}{check.limit:9.3f}  {check.unit:17}{result}"
-            )
+            lines.append(f"{name:20}{value:9.3f}{limit:9.3f}  {unit:17}{result}")
         advice = [f"{check.name}: {check.advice}" for check in self.checks if not check.passed]
-        for paragraphs in (advice, self.notes):
-            if paragraphs:
-                lines += [
-                    "",
-                    *(textwrap.fill(text, 88, subsequent_indent="  ") for text in paragraphs),
-                ]
+        for paragraphs in filter(None, (advice, self.notes)):
+            lines += ["", *(textwrap.fill(text, 88, subsequent_indent="  ") for text in paragraphs)]
         if self.familiar:
             title = "Familiar figures, for information only"
             lines += ["", f"{title:46}{'Value':>10}  A correct model gives"]
@@ -108,6 +96,3 @@ class ValidationReport:
             low, high = self.familiar_ranges[name]
             lines.append(f"{name:46}{value:10.3g}  {low:.3g} to {high:.3g}")
         return "\n".join(lines)
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(repr(self))}</pre>"

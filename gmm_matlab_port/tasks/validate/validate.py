@@ -1,30 +1,25 @@
 """`validate`: whether data generated from a model is like the real data."""
 
 import math
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ...arguments.arrays import matrix_from, require_same_row_order, weights_from
+from ...arguments.arrays import matrix_from
 from ...arguments.columns import names_of, points_from
 from ...arguments.options import accepts_pairs, flag, real
-from ...core.arrays import Floats, epsilon_of
-from ...core.data.rows import as_rows
+from ...core.arrays import epsilon_of
+from ...core.data.precision import grid_steps
 from ...errors import GMMError, counted
 from ...toolbox.gmdistribution import gmdistribution, model_from
-from ..arguments import private_generator
+from ..arguments import have_values, private_generator, weights_for
 from ..bootstrap import repeated
-from ..refit import as_fitted, fitted_rows
-from . import familiar
-from .advice import CHECKS, advice_on
-from .discrepancies import gaps_between, near_copies
-from .experiment import Experiment, limits_for
-from .report import Check, ValidationReport
+from ..refit import fitted_rows
+from .experiment import against_model, against_sample
+from .report import ValidationReport
 
 _LEAST_ROWS, _MOST_ROWS = 10, 5_000
-_COPIED = "The generator repeats rows, its own or the real ones."
-_COLLAPSED = "Components have shrunk onto single rows. Use fewer of them."
 
 
 @accepts_pairs()
@@ -83,29 +78,29 @@ def validate(
             raise GMMError("Weights and HeldOut need a model as the first argument.")
         return _two_samples(gm, X, alpha, generator)
     points = np.asarray(points_from(X, model_from(gm).NumVariables, gm.VariableNames))
-    require_same_row_order(X, Weights, "X and Weights")
-    if (counts := weights_from(Weights, len(points), "Weights")) is not None:
-        points = repeated(points, as_fitted(gm, points, counts), "validate")
-    own, notes = fitted_rows(gm, points), []
+    if (counts := weights_for(X, Weights, len(points))) is None:
+        counts = np.ones(len(points))
     # Complete rows alone are a biased sample, and stand only for a fit that saw no others.
-    data, is_own = as_rows(points if own is None or own.all() else points[own]), own is not None
-    if data.n_rows < _LEAST_ROWS:
-        raise GMMError(f"X has {data.n_rows} rows to judge, and {_LEAST_ROWS} are needed.")
-    if left_out := len(points) - data.n_rows:
-        aside = left_out - int(np.isnan(points).all(axis=1).sum()) if len(gm.OutlierRows) else 0
-        reasons = {"with missing values": left_out - aside, "that the fit set aside": aside}
-        notes += [f"Not judged: {counted(n, 'row')} {why}." for why, n in reasons.items() if n]
-    picks = np.arange(data.n_rows)
-    if data.n_rows > _MOST_ROWS:
+    own, are_filled = fitted_rows(gm, points, counts), have_values(points)
+    judged = are_filled if own is None else own
+    aside = (are_filled & ~judged).sum() if len(gm.OutlierRows) else 0
+    reasons = {"with missing values": (~judged).sum() - aside, "that the fit set aside": aside}
+    notes = [f"Not judged: {counted(n, 'row')} {why}." for why, n in reasons.items() if n]
+    if own is not None and Weights is not None:
+        counts = counts * gm.NumObservations / counts[own].sum()
+    picks = repeated(np.flatnonzero(judged), counts[judged], "validate")
+    if (total := len(picks)) < _LEAST_ROWS:
+        raise GMMError(f"X has {total} rows to judge, and {_LEAST_ROWS} are needed.")
+    if total > _MOST_ROWS:
         picks = generator.choice(picks, _MOST_ROWS, replace=False)
-        notes.append(f"A random {_MOST_ROWS:,} of the {data.n_rows:,} rows were judged.")
-    rows, _ = data.take(picks)
+        notes.append(f"A random {_MOST_ROWS:,} of the {total:,} rows were judged.")
+    rows = np.asarray(points[picks], np.float64)
     if missing := int(np.isnan(rows).sum()):
         notes.append(f"{missing:,} missing values were filled with draws from the model.")
 
-    held_out = not is_own if HeldOut is None else flag("HeldOut", HeldOut)
-    training: int | None
-    if held_out:
+    # A part of the training rows is nearly independent of the fit.
+    training = 0 if missing or len(rows) < total else None
+    if held_out := own is None if HeldOut is None else flag("HeldOut", HeldOut):
         # The error of estimation is allowed for, but only up to that of the judged rows.
         seen = max(gm.NumObservations, len(rows)) if gm.NumObservations else 0
         # Capping the simulated training set can only widen the limits.
@@ -113,79 +108,20 @@ def validate(
         notes.append("The rows were judged as held out: the fit is taken not to have seen them.")
         if Weights is None and len(points) < (gm.NumObservations or 0):
             notes.append("If the fit had counts as its Weights, pass them here too.")
-    else:
-        # A part of the training rows is nearly independent of the fit.
-        training = 0 if missing or len(rows) < data.n_rows else None
-
-    experiment = Experiment(gm, rows, epsilon_of(points.dtype), training, generator)
-    rows = experiment.rows
-    if (experiment.steps > 0.05 * rows.std(axis=0)).any():
+    steps = grid_steps(rows, epsilon_of(points.dtype))
+    report = against_model(gm, rows, steps, training, held_out, alpha, generator)
+    if (steps > 0.05 * report.real.std(axis=0)).any():
         notes.append("These rows are rounded and generated ones are not; that was allowed for.")
-    values = experiment.observed()
-    limits = limits_for(values, experiment.simulated, alpha)
-    unseen = len(rows) if held_out else 0
-    checks = [
-        Check(name, float(value), float(limit), CHECKS[name][0], advice_on(name, gm, unseen))
-        for name, value, limit in zip(CHECKS, values, limits, strict=True)
-    ]
-    generated, components = gm.mixture.sample(len(rows), generator)
-    checks += _diversity(rows, generated, experiment.draw(len(rows)), gm)
-    figures = familiar.figures(gm.mixture, rows, generated, components, rows)
-    names = gm.VariableNames or names_of(X)
-    return ValidationReport(
-        tuple(checks),
-        dict(zip(familiar.NAMES, figures, strict=True)),
-        dict(zip(familiar.NAMES, familiar.ranges(experiment.familiar), strict=True)),
-        tuple(notes),
-        rows,
-        generated,
-        names,
-    )
-
-
-def _diversity(rows: Floats, generated: Floats, fresh: Floats, gm: gmdistribution) -> list[Check]:
-    """Check for duplicates, and for more near-copies of real rows than of fresh ones."""
-    n, units = len(rows), np.sqrt(gm.mixture.moments()[1].diagonal())
-    copies, by_chance = (near_copies(originals, generated, units) for originals in (rows, fresh))
-    return [
-        Check("Duplicates", _duplicates(generated) / n, 1 / n, "share of rows", _COLLAPSED),
-        _count_check("Near-copies", copies, by_chance, n, _COLLAPSED),
-    ]
-
-
-def _duplicates(rows: Floats) -> int:
-    return len(rows) - len(np.unique(rows, axis=0))
-
-
-def _count_check(name: str, count: int, by_chance: int, n: int, advice: str) -> Check:
-    # Five standard errors of the difference, so that this adds nothing to the false alarms.
-    allowed = by_chance + 5 * math.sqrt(2 * by_chance * (1 - by_chance / n) + 2)
-    return Check(name, count / n, allowed / n, "share of rows", advice)
+    return replace(report, notes=tuple(notes), names=gm.VariableNames or names_of(X))
 
 
 def _two_samples(Y: Any, X: Any, alpha: float, generator: np.random.Generator) -> ValidationReport:
-    """Judge generated rows with no model. The limits come from shuffling rows between the two."""
     X_rows, names = matrix_from(X), names_of(X)
     samples = X_rows, matrix_from(points_from(Y, X_rows.shape[1], names, "Y"), "Y")
     if any(len(each) < _LEAST_ROWS or np.isnan(each).any() for each in samples):
         raise GMMError(f"Without a model, Y and X each need {_LEAST_ROWS} rows, and no NaN.")
     rows, generated = (generator.permutation(each)[:_MOST_ROWS] for each in samples)
-    n, m, pooled = len(rows), len(generated), np.vstack((rows, generated))
-    gaps, shares = gaps_between(pooled, generator), np.repeat([1 / n, -1 / m], [n, m])
-    limits = limits_for(gaps(shares), lambda: gaps(generator.permutation(shares)), alpha)
-    titles = [name for name in CHECKS if not name.startswith("Component")]
-    checks = [
-        Check(name, float(value), float(limit), *CHECKS[name])
-        for name, value, limit in zip(titles, gaps(shares), limits, strict=True)
-    ]
-    # Some of the real rows show how often new rows repeat, or come near to the others, by chance.
-    size, units = min(n // 2, m), np.where(np.ptp(rows, axis=0), rows.std(axis=0), 1)
-    for name, count in (
-        ("Duplicates", _duplicates),
-        ("Near-copies", partial(near_copies, rows[size:], units=units)),
-    ):
-        checks.append(
-            _count_check(name, count(generated[:size]), count(rows[:size]), size, _COPIED)
-        )
+    n, m = len(rows), len(generated)
     note = f"{m:,} generated rows were judged against {n:,} real ones, with no model."
-    return ValidationReport(tuple(checks), {}, {}, (note,), rows, generated, names)
+    checks = against_sample(rows, generated, alpha, generator)
+    return ValidationReport(checks, {}, {}, (note,), rows, generated, names)

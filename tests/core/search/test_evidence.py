@@ -39,7 +39,8 @@ def test_a_surveys_whole_weights_are_asked_about_where_it_matters():
     with pytest.raises(gmm.GMMError, match=r"k = 1. Give NumObservations.*400 for a survey"):
         gmm.fitgmauto(ages, range(1, 5), Weights=weights)
     assert gmm.fitgmauto(ages, Weights=weights, NumObservations=400).NumComponents == 1
-    assert gmm.fitgmauto(ages, 2, Weights=weights).NumObservations == weights.sum()
+    with pytest.warns(gmm.GMMWarning, match="taken as counts"):
+        assert gmm.fitgmauto(ages, 2, Weights=weights).NumObservations == weights.sum()
 
 
 def test_the_scale_of_relative_weights_does_not_matter():

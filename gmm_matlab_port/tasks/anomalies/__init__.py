@@ -1,1 +1,0 @@
-"""What `isanomaly` is built from: normal rows, and their thresholds."""
