@@ -42,7 +42,8 @@ class NormalRows(NamedTuple):
         """Return the scores of one row in every `stride`, without the columns of each pattern."""
         offsets = np.broadcast_to(self.offsets, len(self.values))[::stride]
         scores = np.outer(parameter_shares(self.mixture, patterns), offsets)
-        return scores - score_marginals(self.mixture, self.values[::stride], patterns)
+        scores -= score_marginals(self.mixture, self.values[::stride], patterns)
+        return scores
 
 
 def simulated(
