@@ -11,7 +11,7 @@ from ...arguments.memory import require_memory
 from ...arguments.options import choice, flag, is_default, real, resolve, spellings, whole
 from ...core.arrays import Flags, Ints
 from ...errors import GMMError, listed, warn
-from .permutations import permutation
+from .randperm import permutation
 from .rng import RandStream, global_stream
 
 _OPTIONS = spellings(("KFold", "HoldOut", "LeaveOut", "Resubstitution", "Stratify"))
@@ -168,7 +168,9 @@ class cvpartition:
         elif k > 1 and self._classes is None:
             folds += (permutation(stream, n) + 1) % k
         elif k > 1 and self._classes is not None:
-            order = np.argsort(self._classes + 1 + stream.uniforms(n), kind="stable")
+            order = np.argsort(keys := self._classes + 1 + stream.uniforms(n))
+            if not np.diff(keys[order]).all():  # Only a tie needs the slower, stable sort.
+                order = np.argsort(keys, kind="stable")
             folds[order] += np.arange(1, n + 1) % k
         self.folds = np.zeros(self.NumObservations, np.int64)
         self.folds[self._is_used] = folds

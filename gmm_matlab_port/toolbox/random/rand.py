@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ...arguments.options import choice, real, whole
 from ...core import kernels
 from ...errors import GMMError
-from . import permutations
+from .randperm import integers_below
 from .rng import LEGACY_SHAPE, RandStream, global_stream, split_stream
 from .sizes import filled, parameters_and_shape, shape_from
 
@@ -129,9 +129,7 @@ def randi(*args: Any) -> Any:
             "randi needs a range: high >= 1, or [low, high] with 0 <= high - low < 2^53."
         )
     low, span = ends[0], ends[1] - ends[0] + 1
-    return filled(
-        lambda n: low + permutations.integers_below(stream, span, n), shape_from(args[1:])
-    )
+    return filled(lambda n: low + integers_below(stream, span, n), shape_from(args[1:]))
 
 
 def normrnd(mu: ArrayLike, sigma: ArrayLike, *sizes: Any) -> Any:
@@ -180,7 +178,10 @@ def unifrnd(a: ArrayLike, b: ArrayLike, *sizes: Any) -> Any:
     (low, high), shape = parameters_and_shape(sizes, a=a, b=b)
     if np.count_nonzero(low > high):
         raise GMMError("The lower end a is above the upper end b. Swap them.")
-    return low + (high - low) * filled(global_stream().uniforms, shape)
+    values = filled(global_stream().uniforms, shape)
+    values *= high - low  # In place, because fresh memory costs as much as the draws.
+    values += low
+    return values
 
 
 def exprnd(mu: ArrayLike, *sizes: Any) -> Any:
@@ -199,7 +200,9 @@ def exprnd(mu: ArrayLike, *sizes: Any) -> Any:
     (means,), shape = parameters_and_shape(sizes, mu=mu)
     if np.count_nonzero(means < 0):
         raise GMMError("mu is the mean of positive numbers and cannot be negative.")
-    return -means * filled(lambda count: np.log(global_stream().uniforms(count)), shape)
+    values = filled(lambda count: np.log(u := global_stream().uniforms(count), out=u), shape)
+    values *= -means
+    return values
 
 
 def lognrnd(mu: ArrayLike, sigma: ArrayLike, *sizes: Any) -> Any:
