@@ -103,10 +103,22 @@ class MStep(NamedTuple):
         c = counts.argmin()
         return CollapseError(f"Component {c + 1} has collapsed onto {counts[c]:.4g} row(s).")
 
-    def nearest(self, weights: Floats, means: Floats, covariances: Floats) -> Mixture:
+    def nearest(
+        self, weights: Floats, means: Floats, covariances: Floats, axes: Floats = NOTHING
+    ) -> Mixture:
         """Return the model's nearest mixture to parameters that hold the ridge already."""
-        sums = Sums(0.0, weights, np.zeros_like(means), weights[:, None, None] * covariances, means)
-        return self._replace(ridge=0.0, least_count=0.0)(sums)
+        work, rules = workspace(self.model, *means.shape), self.rules(means.shape[1])
+        work.weights[:], work.means[:], work.scatter[:] = (
+            weights / weights.sum(),
+            means,
+            covariances,
+        )
+        if axes.size:
+            work.axes[:] = axes
+        # With no counts, every component may be raised to the floor.
+        if not kernels.constrain(NOTHING, work, rules, False):
+            raise self.explain(work, weights)
+        return as_mixture(work, self.model)
 
     def check_final(self, mixture: Mixture, n: float) -> None:
         """Apply the stricter test for collapse that a finished fit to n rows must pass."""

@@ -42,11 +42,12 @@ class BestFits:
         self.changed: set[ModelSpec] = set()
         self.failures: dict[ModelSpec, str] = {}
         self._tolerances: dict[ModelSpec, float] = {}
+        self._merits: dict[ModelSpec, float] = {}
         self._kept: dict[ModelSpec, list[Fit]] = {}
 
     def merit(self, spec: ModelSpec) -> float:
         """Return the merit of a candidate's best fit, or -Inf if it has none."""
-        return self.problem.merit(*self.fits[spec][:2]) if spec in self.fits else -math.inf
+        return self._merits[spec] if spec in self.fits else -math.inf
 
     def is_possible(self, spec: ModelSpec) -> bool:
         """Return whether there are enough rows, and note the reason if not."""
@@ -137,6 +138,7 @@ class BestFits:
     def adopt(self, spec: ModelSpec, fit: Fit, tolerance: float = math.inf) -> None:
         """Make a fit the best of its candidate."""
         self.fits[spec], self._tolerances[spec] = fit, tolerance
+        self._merits[spec] = self.problem.merit(*fit[:2])
         self.changed.add(spec)
         self._kept.setdefault(spec, []).append(fit)
 

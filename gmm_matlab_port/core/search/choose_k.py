@@ -153,7 +153,7 @@ class KSearch:
                 for search in self._searches:
                     if best:
                         search.borrow(spec, best, target)
-                    if is_leading and k <= self._next_size():
+                    if place == 0 and k <= self._next_size():
                         search.borrow(spec, ModelSpec(self._reached, spec.model))
                     if is_leading or is_shared or spec not in search.fits:
                         search.try_starts(spec, count, target)

@@ -24,6 +24,7 @@ from .tuning import (
     EXCHANGES,
     FINE,
     GROWING_DETOURS,
+    MARGIN,
     OPTIMISM,
     ROUGH,
     SAME_OPTIMUM,
@@ -44,7 +45,7 @@ class LocalSearch(BestFits):
         self._centres: dict[int, list[Floats]] = {}
         self._ends_of_starts: dict[ModelSpec, list[float]] = {}
         self._splits: dict[ModelSpec, tuple[Fit, list[Move]]] = {}
-        self._exchanged: dict[ModelSpec, Fit] = {}
+        self._offered: dict[tuple[ModelSpec, ModelSpec], Fit] = {}
 
     def allow(self, work: float) -> None:
         """Let the moves go on for this much more work."""
@@ -80,17 +81,23 @@ class LocalSearch(BestFits):
         bar = self.merit(spec) - SAME_OPTIMUM * self.problem.data.total_weight
         return sum(end > bar for end in self._ends_of_starts.get(spec, ())) >= AGREEING_STARTS
 
+    def _is_new(self, spec: ModelSpec, source: ModelSpec) -> bool:
+        """Return whether the source's present fit has yet to give this candidate a start."""
+        before, self._offered[spec, source] = self._offered.get((spec, source)), self.fits[source]
+        return before is not self.fits[source]
+
     def borrow(self, spec: ModelSpec, source: ModelSpec, target: float = -math.inf) -> None:
         """Start from the fit of another model, of one more component, or of fewer components."""
         if source not in self.fits or not self.is_possible(spec):
             return
         if source.k != spec.k:
             self._resize(spec, source, ROUGH)
+        if source.k != spec.k or not self._is_new(spec, source):
             return
         mixture = self.fits[source].mixture
         self.offer(spec, self._from_clusters(mixture, spec), ROUGH, target)
         if spec not in self.fits:
-            self._replace_smallest(spec, mixture, ROUGH)
+            self._replace_smallest(spec, mixture, ROUGH, target)
 
     def refine(self, spec: ModelSpec, tolerance: float) -> None:
         """Take the best fit further. A component that collapses on the way gets a new place."""
@@ -104,6 +111,8 @@ class LocalSearch(BestFits):
 
     def _resize(self, spec: ModelSpec, source: ModelSpec, tolerance: float) -> None:
         """Try the best splits or merges, and the next ones for as long as all collapse."""
+        if not self._is_new(spec, source):
+            return
         mixture, count = self.fits[source].mixture, abs(spec.k - source.k)
         is_larger = spec.k > source.k
         moves = self.splits(source) if is_larger else split_merge.merges(self.problem, mixture)
@@ -111,13 +120,20 @@ class LocalSearch(BestFits):
             if first < (2 if count == 1 else 1) or spec not in self.fits:
                 self.offer(spec, self._after(mixture, moves[first : first + count]), tolerance)
 
-    def _replace_smallest(self, spec: ModelSpec, mixture: Mixture, tolerance: float) -> None:
-        """After a collapse, fit the larger components alone, and split some to regain the size."""
-        by_size = np.argsort(-mixture.weights)
+    def _replace_smallest(
+        self, spec: ModelSpec, mixture: Mixture, tolerance: float, target: float = -math.inf
+    ) -> None:
+        """After a collapse, fit the larger components alone, and split some to regain the size.
+
+        That is worth the work only if the smaller fit scores as well as the target would.
+        """
+        by_size, price = np.argsort(-mixture.weights), partial(self.problem.penalty, "BIC")
         for smaller in (ModelSpec(k, spec.model) for k in range(spec.k - 1, 0, -1)):
             start = self._from_clusters(mixture.select(by_size[: smaller.k]), smaller)
-            if self.offer(smaller, start) > -math.inf:
-                self._grow(smaller, spec.k, tolerance)
+            bar = target - (price(spec) - price(smaller)) / 2 - MARGIN * (spec.k - smaller.k)
+            if self.offer(smaller, start, ROUGH, bar) > -math.inf:
+                if self.merit(smaller) > bar:
+                    self._grow(smaller, spec.k, tolerance)
                 return
 
     def _grow(self, source: ModelSpec, k: int, tolerance: float = ROUGH) -> None:
@@ -163,8 +179,7 @@ class LocalSearch(BestFits):
     def _rearrangements(self, spec: ModelSpec, with_detours: bool) -> Iterator[Start]:
         """Yield starts of the same size, the cheap and likely ones first."""
         problem, fit, d = self.problem, self.fits[spec], self.problem.data.n_columns
-        is_new, self._exchanged[spec] = self._exchanged.get(spec) is not fit, fit
-        if not (is_new or with_detours):
+        if not ((is_new := self._is_new(spec, spec)) or with_detours):
             return
         splits, merges = self.splits(spec), split_merge.merges(problem, fit.mixture)
         chance = spec.model.own_parameters(d) + d + 1 if self.is_easy(spec) else 0

@@ -117,12 +117,15 @@ def search(values: Any, weights: Floats | None, request: Request) -> Outcome:
 def _rank(problem: Problem, data: Data, request: Request, generator: Any) -> Outcome:
     whole = problem.with_data(data)
     if start := request.known.start:
-        fit = BestFits(whole, request).run(whole.prepared(start), FINAL)
-        spec, score = (
-            ModelSpec(start.n_components, start.model),
-            information(request.criterion, whole, fit),
-        )
-        return Outcome([Candidate(spec, fit, score)], whole)
+        try:
+            fit = BestFits(whole, request).run(whole.prepared(start), FINAL)
+        except CollapseError as error:
+            raise CollapseError(
+                f"{error} Each component of Start must begin among many rows, in the units of X: "
+                "move its mean, widen its Sigma, or leave out Start."
+            ) from None
+        spec = ModelSpec(start.n_components, start.model)
+        return Outcome([Candidate(spec, fit, information(request.criterion, whole, fit))], whole)
     if request.is_variational:
         return Outcome(variational_candidates(problem, whole, request, generator), whole)
     selection = KSearch(problem, request, generator)

@@ -1,7 +1,8 @@
 """The data as the search sees it."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -37,6 +38,8 @@ class Problem:
         What standardises the columns.
     copies : float
         The weights have been divided by this, because copies of a row are no new evidence.
+    splits : dict
+        The splits that have been tried on this sample.
     """
 
     data: Data
@@ -48,6 +51,7 @@ class Problem:
     copies: float
     degeneracy: Degeneracy
     known: Known
+    splits: dict[Hashable, tuple[float, Mixture] | None] = field(init=False, default_factory=dict)
 
     @property
     def needs_rows(self) -> bool:
@@ -80,12 +84,12 @@ class Problem:
     def step_for(self, model: CovarianceModel) -> MStep:
         """Return the M step under one covariance model."""
         least = model.least_rows(len(self.centre)) - 0.5 if self.needs_rows else 0.0
-        return self.step._replace(model=model, least_count=least)
+        return MStep(model, self.step.ridge, self.step.floor, self.step.epsilon, least)
 
     def full_step_for(self, mixture: Mixture) -> MStep:
         """Return the M step for a whole fit, which holds what is fixed if the size is right."""
-        has_size = mixture.n_components == self.known.size
-        return self.step_for(mixture.model)._replace(fixed=self.known.fixed if has_size else None)
+        step, fixed = self.step_for(mixture.model), self.known.fixed
+        return step._replace(fixed=fixed) if mixture.n_components == self.known.size else step
 
     def prepared(self, start: Mixture) -> Mixture:
         """Return a start with the known components first, and with what is fixed."""

@@ -19,8 +19,15 @@ class Scoreboard(dict[ModelSpec, float]):
     def __init__(self, models: Sequence[CovarianceModel], d: int) -> None:
         super().__init__()
         self._models = [model.family for model in models]
+        self._families: dict[CovarianceModel, dict[ModelSpec, float]] = {
+            m: {} for m in self._models
+        }
         self._places = {model: place for place, model in enumerate(self._models)}
         self._shared = [model for model in self._models if not model.own_parameters(d)]
+
+    def __setitem__(self, spec: ModelSpec, score: float) -> None:
+        super().__setitem__(spec, score)
+        self._families[spec.model.family][spec] = score
 
     def place(self, spec: ModelSpec) -> tuple[int, int, int]:
         """Return the key that orders specs, and so breaks ties."""
@@ -28,9 +35,9 @@ class Scoreboard(dict[ModelSpec, float]):
 
     def best(self, model: CovarianceModel | None = None) -> ModelSpec:
         """Return the leader, overall or within one model."""
-        specs = [spec for spec in self if model in (None, spec.model.family)]
-        level = tying_score(min(self[spec] for spec in specs))
-        return min((spec for spec in specs if self[spec] <= level), key=self.place)
+        scores = self if model is None else self._families[model]
+        level = tying_score(min(scores.values()))
+        return min([spec for spec, score in scores.items() if score <= level], key=self.place)
 
     def runner_up(self) -> list[ModelSpec]:
         """Return the best spec that does not tie with the leader, if there is one."""
@@ -39,17 +46,17 @@ class Scoreboard(dict[ModelSpec, float]):
 
     def rivals(self) -> list[ModelSpec]:
         """Return the best spec of each model but the leader's, best first."""
-        tried = {spec.model.family for spec, score in self.items() if score < math.inf}
-        tried.discard(self.best().model.family)
-        return sorted((self.best(m) for m in self._models if m in tried), key=self.__getitem__)
+        leader = self.best().model.family
+        bests = (self.best(m) for m, own in self._families.items() if own and m is not leader)
+        return sorted((spec for spec in bests if self[spec] < math.inf), key=self.__getitem__)
 
     def _by_size(self, model: CovarianceModel) -> dict[int, float]:
-        scores = [(k, score) for (k, own), score in self.items() if own.family is model]
+        scores = [(spec.k, score) for spec, score in self._families[model].items()]
         return dict(sorted(scores, reverse=True))  # The least of each size comes last.
 
     def member(self, model: CovarianceModel, k: int) -> ModelSpec:
         """Return the spec of size k with the factors that did best at the nearest size, if any."""
-        specs = [s for s in self if s.model.family is model.family] if model.factors else []
+        specs = list(self._families[model.family]) if model.factors else []
         specs.sort(key=lambda spec: (self[spec] == math.inf, abs(spec.k - k), self[spec]))
         return ModelSpec(k, specs[0].model if specs else model)
 
@@ -94,7 +101,7 @@ class Scoreboard(dict[ModelSpec, float]):
     def _has_prospects(self, model: CovarianceModel, reached: int, leader: ModelSpec) -> bool:
         patience = PATIENCE * stride(reached)
         if reached < leader.k + patience and (
-            reached < min(self, key=self.place).k + FIRST_SIZES - 1 or model is leader.model.family
+            reached < next(iter(self)).k + FIRST_SIZES - 1 or model is leader.model.family
         ):
             return True
         # Would it catch up with the leader, at its present pace, by twice the size?

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import CollapseError
-from ..arrays import Floats, Ints
+from ..arrays import NOTHING, Floats, Ints
 from ..data.rows import IncompleteRows, Rows
 from ..fitting.em import log_likelihood_of
 from ..fitting.squarem import run_squarem
@@ -18,7 +18,7 @@ from .problem import Problem
 
 _LEAST_POSTERIOR = 0.01
 _TRIAL_ITERATIONS, _REFINING_ITERATIONS = 4, 13
-_MOST_MERGES = 8
+_MOST_MERGES, _BATCH_VALUES = 8, 1 << 18
 # The halves of a split lie this many standard deviations to either side of their parent.
 _OFFSET = 0.8
 # How much closer than usual some rows must lie to be tried as a component of their own.
@@ -38,49 +38,49 @@ class Move(NamedTuple):
 
 def apply(problem: Problem, mixture: Mixture, moves: Sequence[Move]) -> Mixture:
     """Return the mixture after moves that touch different components."""
-    keep = np.ones(mixture.n_components, bool)
-    keep[[c for move in moves for c in move.old]] = False
-    weights = np.concatenate([mixture.weights[keep], *(move.weights for move in moves)])
-    means = np.concatenate([mixture.means[keep], *(move.means for move in moves)])
-    covariances = np.concatenate([mixture.covariances[keep], *(move.covariances for move in moves)])
-    return problem.step_for(mixture.model).nearest(weights, means, covariances)
+    old = {c for move in moves for c in move.old}
+    kept = [c for c in range(mixture.n_components) if c not in old]
+    parts = zip((part.take(kept, 0) for part in mixture[:3]), *(m[2:] for m in moves), strict=True)
+    parents = kept + [move.old[0] for move in moves for _ in move.weights]
+    axes = mixture.axes.take(parents, 0) if mixture.axes.size else NOTHING
+    return problem.step_for(mixture.model).nearest(*map(np.concatenate, parts), axes)
 
 
 def splits(problem: Problem, mixture: Mixture) -> list[Move]:
-    """Return the best split of each component, best first, by EM on that component's rows."""
-    values, weights = problem.sample.values, problem.sample.weights
-    posteriors = score(mixture, values, posteriors=True).posteriors
+    """Return the best split of each component, best first, by EM on that component's rows.
+
+    Most moves leave most components alone, so one with the same rows as before splits as before.
+    """
+    values, weights, found = problem.sample.values, problem.sample.weights, []
+    posteriors = score(mixture, values, posteriors=True).posteriors.T
     if isinstance(problem.sample, IncompleteRows):
         values = fill_with_means(mixture, values)
-    found = []
-    for c in range(mixture.n_components):
-        members = np.flatnonzero(posteriors[:, c] > _LEAST_POSTERIOR)
-        rows = Rows(values[members], weights[members] * posteriors[members, c])
-        if (
-            len(members) > 1
-            and rows.total_weight >= 2 * mixture.model.least_rows(rows.n_columns) - 0.5
-        ):
-            with contextlib.suppress(CollapseError):
-                found.append(_best_split(problem, rows, mixture, c))
+    for c, is_own in enumerate(np.packbits(posteriors > 0.5, axis=1)):
+        if (key := (mixture.model, is_own.tobytes())) not in problem.splits or not is_own.any():
+            members = np.flatnonzero(posteriors[c] > _LEAST_POSTERIOR)
+            rows = Rows(values[members], weights[members] * posteriors[c, members])
+            problem.splits[key] = _best_split(problem, rows, mixture.select(np.array([c])))
+        if split := problem.splits[key]:
+            gain, (shares, means, covariances, *_) = split
+            found.append(Move(gain, (c,), shares * mixture.weights[c], means, covariances))
     return sorted(found, key=lambda move: -move.gain)
 
 
-def _best_split(problem: Problem, rows: Rows, mixture: Mixture, c: int) -> Move:
-    parent = mixture.select(np.array([c]))
-    least = parent.model.least_rows(rows.n_columns) / rows.total_weight
-    trials, step = [], problem.step_for(mixture.model)
+def _best_split(problem: Problem, rows: Rows, parent: Mixture) -> tuple[float, Mixture] | None:
+    """Return the gain and the two halves, unless the rows are too few or every split collapses."""
+    least, step = parent.model.least_rows(rows.n_columns), problem.step_for(parent.model)
+    if rows.n_rows < 2 or rows.total_weight < 2 * least - 0.5:
+        return None
+    trials = []
     for start in _pairs(parent, rows, problem.deviations):
         with contextlib.suppress(CollapseError):
             trials.append(run_squarem(rows, start, step, 0.0, limit=_TRIAL_ITERATIONS))
     for trial in sorted(trials, key=lambda fit: -fit.log_likelihood):
         with contextlib.suppress(CollapseError):
             fit = run_squarem(rows, trial.mixture, step, 0.1, limit=_REFINING_ITERATIONS)
-            halves = fit.mixture
-            if halves.weights.min() >= 0.9 * least:
-                gain = fit.log_likelihood - log_likelihood_of(rows, parent)
-                shares = halves.weights * mixture.weights[c]
-                return Move(gain, (c,), shares, halves.means, halves.covariances)
-    raise CollapseError("Every split of this component collapses.")
+            if fit.mixture.weights.min() * rows.total_weight >= 0.9 * least:
+                return fit.log_likelihood - log_likelihood_of(rows, parent), fit.mixture
+    return None
 
 
 def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]:
@@ -138,14 +138,16 @@ def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]
 
 def merges(problem: Problem, mixture: Mixture) -> list[Move]:
     """Return the least harmful merges, best first. Each keeps the pair's mean and covariance."""
-    pairs = np.column_stack(np.triu_indices(mixture.n_components, 1))
+    pairs = np.argwhere(~np.tri(mixture.n_components, dtype=bool))
     if len(pairs) > _MOST_MERGES:
-        batches = np.array_split(pairs, mixture.n_components)
+        batches = np.array_split(
+            pairs, 1 + len(pairs) * mixture.covariances[0].size // _BATCH_VALUES
+        )
         costs = np.concatenate([_merging_costs(mixture, batch) for batch in batches if len(batch)])
         pairs = pairs[np.argsort(costs, kind="stable")[:_MOST_MERGES]]
     before, found = log_likelihood_of(problem.sample, mixture), []
-    for pair in pairs:
-        move = Move(0.0, tuple(pair), *_merged(mixture, pair[None]))
+    for pair, *merged in zip(pairs.tolist(), *_merged(mixture, pairs), strict=True):
+        move = Move(0.0, tuple(pair), *(part[None] for part in merged))
         with contextlib.suppress(CollapseError):
             after = log_likelihood_of(problem.sample, apply(problem, mixture, [move]))
             found.append(move._replace(gain=after - before))
