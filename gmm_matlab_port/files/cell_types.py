@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from ..core.arrays import Ints
 from .table import Column
 from .tables.formulas import defused, restored
-from .tables.numbers import MISSING_WORD
+from .tables.numbers import is_missing
 
 TEXT = pa.large_string()
 _WHOLE = r"-?[1-9]\d*|0"
@@ -68,17 +68,17 @@ def typed(column: Column, is_measured: bool) -> Any:
     cells, numbers = as_arrow(column.cells), column.numbers
     if not is_text(cells):
         return cells
-    if numbers is not None and not column.fault and (is_measured or column.mark):
-        is_known = ~np.isnan(numbers)
+    if numbers is None or column.fault or not (is_measured or column.mark):
+        return restored(cells) if column.mark else cells
+    if not (is_measured and (numbers > np.floor(numbers)).any()):
         texts = pc.ascii_trim_whitespace(cells)
-        if not (numbers > np.floor(numbers)).any() and _all_match(texts.filter(is_known), _WHOLE):
-            for kind in (pa.int64(), pa.uint64()):
-                with contextlib.suppress(pa.ArrowInvalid):
-                    if is_measured or _all_match(texts, f"{_WHOLE}|{MISSING_WORD}|"):
-                        return pc.if_else(is_known, texts, None).cast(kind)
-        if is_measured or (is_known.any() and _all_match(texts, f"{_PLAIN}|{MISSING_WORD}|")):
-            return pa.array(numbers, from_pandas=True)
-    return restored(cells) if column.mark else cells
+        texts = pc.if_else(np.isnan(numbers) if is_measured else is_missing(texts), None, texts)
+        for kind in (pa.int64(), pa.uint64()) if _all_match(texts, _WHOLE) else ():
+            with contextlib.suppress(pa.ArrowInvalid):
+                return texts.cast(kind)
+        if not (is_measured or _all_match(texts, _PLAIN)):
+            return restored(cells)
+    return pa.array(numbers, from_pandas=True)
 
 
 def as_text(cells: Any, mark: str = ".") -> Any:
@@ -130,9 +130,9 @@ def frame_of(columns: Sequence[Column], rows: Ints | slice) -> Any:
 def _recognized(texts: Any) -> Any:
     """Return text as dates or as logicals, if that is all it holds."""
     forms = {r"\d{4}-\d\d-\d\d([ T][\d:.]+)?": pa.timestamp("us"), "(?i:true|false)": pa.bool_()}
+    known = pc.if_else(is_missing(texts), None, texts)
     for pattern, kind in forms.items():
-        known = pc.if_else(pc.match_substring_regex(texts, f"^{MISSING_WORD}$"), None, texts)
-        if _all_match(texts[:10], f"{pattern}|{MISSING_WORD}") and _all_match(known, pattern):
+        if _all_match(known.drop_null()[:10], pattern) and _all_match(known, pattern):
             with contextlib.suppress(pa.ArrowInvalid):
                 return known.cast(kind)
     return texts

@@ -633,3 +633,22 @@ def test_one_long_row_of_whole_numbers_is_named():
 def test_a_forgotten_percent_sign_is_named():
     said = read("x,y\n1.5,12%\n3.2,15\n5.1,14% \n6.7,0\n")[2]
     assert re.search(r"column 2 have a percent sign.*Check line 3\.", said)
+
+
+def test_different_currencies_in_one_column_are_named():
+    said = read("x,y\n1.5,$12\n3.2,15\n5.1,14 €\n6.7,$3\n")[2]
+    assert "Column 2 mixes currencies, unconverted. Check lines 2 and 4." in said
+    assert read("x,y\n£1.5,$12\n3.2,15\n5.1,14\n£6.7,$3\n")[2] == ""
+
+
+def test_infinities():
+    X = read("x,y\ninf,1.5\n-Inf,2.5\nInfinity ,4.5\n2.5,+inf\n", Columns=None)[0]
+    assert X.tolist() == [[np.inf, 1.5], [-np.inf, 2.5], [np.inf, 4.5], [2.5, np.inf]]
+
+
+@pytest.mark.parametrize("place", [0, len(LONG)])
+def test_a_total_is_found_in_a_long_body_of_bare_numbers(place):
+    rows = np.insert(LONG, place, LONG.sum(axis=0).round(2), axis=0)
+    X, _, said = read(pd.DataFrame(rows, columns=NAMES).to_csv(index=False))
+    assert_array_equal(X, LONG)
+    assert f"Skipped line {place + 2}: totals" in said

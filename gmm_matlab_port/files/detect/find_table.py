@@ -9,9 +9,8 @@ from ...core.arrays import Flags, Ints
 from ...errors import GMMError
 from ..options import ReadOptions
 from ..table import ID, WORDS, Column, Layout, Table
-from ..tables.formulas import restored
 from ..tables.grid import Grid, count_in_columns, flags, index_of
-from ..tables.numbers import BLANK, NUMBER, TEXT
+from ..tables.numbers import BLANK, CURRENCIES, NUMBER, TEXT
 from .header import Header, find_header
 from .skipped_rows import sort_rows
 from .survey import Survey, are_strays, survey_of
@@ -29,7 +28,7 @@ def find_table(grid: Grid, options: ReadOptions) -> Table:
         raise GMMError(f"{grid.source} has no rows of numbers below its header.")
     _check_decimal_commas(survey, header, rows)
     notes += _check_widths(survey, header, data) + _check_last_number(survey, rows)
-    notes += filter(None, [header.note, _mixed_percentages(survey, data)])
+    notes += filter(None, [header.note, _mixed_signs(survey, data)])
 
     blanks = (survey.kinds.max(axis=0) == BLANK) & grid.blanks_are_rows
     blanks[: rows[0] if header.row is None else header.start] = blanks[rows[-1] :] = False
@@ -50,8 +49,6 @@ def find_table(grid: Grid, options: ReadOptions) -> Table:
 def _check_widths(survey: Survey, header: Header, data: Flags) -> list[str]:
     """Refuse rows whose cells cannot be assigned to columns, and note those that end early."""
     grid, width = survey.grid, survey.width
-    if grid.widths is None or width is None:
-        return []
     named = max((j + 1 for j, name in enumerate(header.names) if name), default=0)
     # Cells beyond the table are harmless only if they are blank.
     is_long = survey.kinds[max(width, named) :].any(axis=0) & data
@@ -76,10 +73,12 @@ def _check_widths(survey: Survey, header: Header, data: Flags) -> list[str]:
 
 def _check_last_number(survey: Survey, rows: Ints) -> list[str]:
     """Note a last number that has no line end after it, and may have lost digits."""
-    grid = survey.grid
-    if not grid.ends_abruptly or grid.widths is None or rows[-1] != len(grid.widths) - 1:
-        return []
-    if (j := grid.widths[-1] - 1) >= len(survey.numeric) or not survey.numeric[j]:
+    grid, j = survey.grid, survey.grid.widths[-1] - 1
+    if (
+        not grid.ends_abruptly
+        or rows[-1] != grid.shape[1] - 1
+        or not survey.numeric[j : j + 1].any()
+    ):
         return []
     cells = grid.column(j).take(rows[-_GLANCE:]).fill_null("").to_pylist()
     # Digits after the twelfth do not matter, and a decimal mark shows that those before are whole.
@@ -94,19 +93,19 @@ def _check_last_number(survey: Survey, rows: Ints) -> list[str]:
     ]
 
 
-def _mixed_percentages(survey: Survey, data: Flags) -> str:
-    """Note a column in which only some numbers have a percent sign, and so were divided by 100."""
+def _mixed_signs(survey: Survey, data: Flags) -> str:
+    """Note a column whose numbers are in different units, as far as their signs show."""
     grid = survey.grid
-    at_end = flags(pc.ends_with(grid.cells, "%")).reshape(grid.shape)  # Far cheaper than a search.
-    for j in np.flatnonzero(at_end.any(axis=1) & survey.numeric).tolist():
-        has_sign = flags(pc.match_substring(grid.column(j), "%"))
-        counts = data & (survey.kinds[j] == NUMBER) & (survey.values[j] != 0)
-        rarer = min((np.flatnonzero(counts & s) for s in (~has_sign, has_sign)), key=len)
-        if len(rarer):
+    for j in np.flatnonzero(survey.dressed & survey.numeric).tolist():
+        counts, cells = data & (survey.kinds[j] == NUMBER) & (survey.values[j] != 0), grid.column(j)
+        percent, *money = (counts & flags(pc.match_substring(cells, s)) for s in f"%{CURRENCIES}")
+        if len(rarer := min(map(np.flatnonzero, (counts & ~percent, percent)), key=len)):
             return (
                 f"Only some numbers in column {j + 1} have a percent sign, and only those were "
                 f"divided by 100. Check {grid.place(*rarer)}."
             )
+        if len(firsts := sorted(rows.argmax() for rows in money if rows.any())) > 1:
+            return f"Column {j + 1} mixes currencies, unconverted. Check {grid.place(*firsts)}."
     return ""
 
 
@@ -114,10 +113,10 @@ def _check_decimal_commas(survey: Survey, header: Header, rows: Ints) -> None:
     """Refuse a file with a comma both between columns and, unquoted, inside its numbers."""
     grid, first = survey.grid, rows[:_GLANCE]
     above = np.flatnonzero((survey.usable & (survey.words > 0))[: rows[0]])
-    if grid.delimiter != "," or grid.widths is None or not len(above):
+    if grid.delimiter != "," or not len(above):
         return
     filled = survey.kinds[:, first].any(axis=1).sum()
-    if 2 <= (named := grid.widths[above[-1]]) < min(filled, survey.width or 0):
+    if 2 <= (named := grid.widths[above[-1]]) < min(filled, survey.width):
         values = survey.values[:, first][survey.numeric]
         has_row_names = header.names and (not survey.numeric[0] or (np.diff(values[0]) == 1).all())
         if not (values > np.floor(values)).any() and not has_row_names:
@@ -139,13 +138,11 @@ def _columns(survey: Survey, header: Header, data: Flags, kept: Flags) -> list[C
     is_padded &= numbers.astype(bool).sum() > is_padded.sum()  # Or it is only a fixed width.
 
     headings = header.names or ("",) * grid.shape[0]
-    names = [" ".join(name.strip("\"'").split()) for name in restored(list(headings)).to_pylist()]
-    filled = np.flatnonzero(survey.kinds[:, index].any(axis=1) | np.array(names, bool))
-    is_aside = np.logical_or.accumulate(
-        ~np.isin(np.arange(len(names)), filled) & (numbers.cumsum() > 0)
-    )
+    names = [" ".join(name.strip("\"'").split()) for name in headings]
+    is_filled = survey.kinds[:, index].any(axis=1) | np.array(names, bool)
+    is_aside = np.logical_or.accumulate(~is_filled & (numbers.cumsum() > 0))
     is_aside &= (numbers > 0) & (5 * numbers < numbers.max())
-    columns = []
+    filled, columns = np.flatnonzero(is_filled), []
     # As in MATLAB, a sheet's table begins at its first filled column.
     for j in range(0 if grid.delimiter else filled[0], filled[-1] + 1):
         reason = "notes beside the table" if is_aside[j] else ID if is_padded[j] else ""

@@ -69,7 +69,7 @@ def _without_lost_numbers(survey: Survey, header: Header, keeps_numbers: bool) -
 
 def _detected(survey: Survey, keeps_numbers: bool) -> Header:
     if (first := int(survey.usable.argmax())) + 2 < len(survey.usable) and _is_size(survey, first):
-        if keeps_numbers and survey.has_usual_width(first):
+        if keeps_numbers and survey.grid.widths[first] == survey.width:
             note = f"Kept {survey.grid.place(first)} as data, but it may give the table's size."
             return Header(first, note=note)
         survey = _from_row(survey, first + 1)
@@ -85,7 +85,7 @@ def _detected(survey: Survey, keeps_numbers: bool) -> Header:
 
     # A row of both words and numbers is a header, a title, or data with a stray word.
     while len(wordy) and _looks_like_data(survey, row := wordy[-1]):
-        if not (survey.has_usual_width(row) and survey.usable[row + 1]):
+        if survey.grid.widths[row] != survey.width or not survey.usable[row + 1]:
             return _unnamed(survey, row + 1, anchor)
         wordy = wordy[:-1]
         if not len(wordy) and keeps_numbers:
@@ -184,11 +184,9 @@ def _looks_like_units(survey: Survey, row: int) -> bool:
 
 def _fits_as_names(survey: Survey, row: int) -> bool:
     """Return whether a row of words spans the table, as a title does not."""
-    filled = survey.kinds[:, row] > 0
-    if survey.grid.widths is not None and survey.width is not None:
-        surplus = survey.grid.widths[row] - survey.width
-        if surplus < -1 or (surplus > 0 and survey.grid.delimiter == " "):
-            return False
+    filled, surplus = survey.kinds[:, row] > 0, survey.grid.widths[row] - survey.width
+    if surplus < -1 or (surplus > 0 and survey.grid.delimiter == " "):
+        return False
     is_lone_title = filled.sum() == 1 and filled.argmax() <= survey.numeric.argmax()
     return bool(survey.numeric.sum() == 1 or not is_lone_title)
 
@@ -199,7 +197,7 @@ def _named(survey: Survey, row: int, start: int) -> Header:
         names[0] = names[0].lstrip("%#/ ")
         if not names[0] and survey.grid.delimiter == " ":
             names = [*names[1:], ""]
-    elif survey.grid.widths is not None and (last := survey.grid.widths[row]) + 1 == survey.width:
+    elif (last := survey.grid.widths[row]) + 1 == survey.width:
         # R writes no name above the row names; other programs end each row with a delimiter.
         names = ["", *names[:-1]] if survey.kinds[last, start:].any() else names
     return Header(start, int(row), tuple(names))
@@ -235,5 +233,5 @@ def _unnamed(survey: Survey, low: int, anchor: int) -> Header:
         # Any prose splits into words, so trust only NumPy's form: "#" and a word for each column.
         fits = survey.grid.row(row)[0] == "#" and sum(map(bool, header.names)) == survey.width
     else:
-        fits = survey.has_usual_width(row) and any(header.names[1:])
+        fits = survey.grid.widths[row] == survey.width and any(header.names[1:])
     return header if fits else Header(start)

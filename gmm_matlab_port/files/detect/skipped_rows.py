@@ -57,9 +57,8 @@ def _footer(survey: Survey, body: Flags) -> Flags:
     if not len(rows):
         return footer
     last, below = rows[-1], slice(rows[-1] + 1, None)
-    kinds, widths = survey.kinds[:, below], survey.grid.widths
-    is_apart = np.logical_or.accumulate(~survey.usable[below])
-    is_apart |= widths is not None and widths[below] != survey.width
+    kinds, widths = survey.kinds[:, below], survey.grid.widths[below]
+    is_apart = np.logical_or.accumulate(~survey.usable[below]) | (widths != survey.width)
     is_lone = (np.count_nonzero(kinds, axis=0) == 1) & (np.count_nonzero(survey.kinds[:, last]) > 1)
     if is_lone.any() and survey.kinds[j := int(kinds[:, 0].argmax()), last] == TEXT:
         # One that is no longer than the labels above it is an observation without values.

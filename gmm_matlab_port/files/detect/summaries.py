@@ -5,6 +5,7 @@ Arrays of cells are (d, n), with the rows of the table along the second axis.
 
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import compress
 
 import numpy as np
 import pyarrow.compute as pc
@@ -76,29 +77,25 @@ def unlabelled(group: Group) -> list[Floats]:
 @np.errstate(all="ignore")
 def find_summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
     """Return the summaries among these rows, and the rows whose label alone says that they are."""
-    found, rows = np.zeros_like(body), np.flatnonzero(body)
-    if len(rows) < 3:
+    found = np.zeros_like(body)
+    if np.count_nonzero(body) < 3:
         return found, found
-    labels, totals = _labels(survey, body)
-    claims: dict[Statistic, Flags] = {
-        statistic: np.asarray(survey.grid.matching(pattern, labels).any(axis=0))
-        for pattern, statistic in NAMED.items()
-    }
+    labels, is_total = _labels(survey, body)
     is_labelled = labels.any(axis=0)
-    claims[unlabelled] = _stand_apart(survey, body) & ~is_labelled
-    values = np.where(labels, np.nan, survey.values) if labels.any() else survey.values
-    found |= _marked_summaries(survey, values, body, claims)
+    is_marked = is_labelled | _stand_apart(survey, body)
+    if is_marked.any() and (body & ~is_marked).any():
+        found = _marked_summaries(survey, body, is_marked, labels)
     found |= _sum_at_either_end(survey, body & ~found)
-    return found, (is_labelled | totals.any(axis=0)) & ~found
+    return found, (is_labelled | is_total) & ~found
 
 
 def _labels(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
-    """Return the cells that name a statistic, and all those that speak of a total."""
+    """Return the cells that name a statistic, and the rows that speak of a total."""
     grid = survey.grid
     labels = grid.matching(ANY_LABEL, (survey.kinds == TEXT) & body)
     if labels[0].any():  # Beside mean and std, 25% is a label too.
         labels[0] = grid.matching(ANY_LABEL, body)
-    totals = grid.matching(TOTAL, labels)
+    is_total = grid.matching(TOTAL, labels).any(axis=0)
     for j in np.flatnonzero(labels.any(axis=1)).tolist():
         # A word that often follows itself is a category: N may be no, and SD South Dakota.
         column = grid.column(j)
@@ -106,7 +103,7 @@ def _labels(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
         counts = column[1:].filter(follows).value_counts()
         words = counts.field("values").filter(pc.greater(counts.field("counts"), 1))
         labels[j] &= ~flags(pc.is_in(column, words))
-    return labels, totals
+    return labels, is_total
 
 
 def _stand_apart(survey: Survey, body: Flags) -> Flags:
@@ -122,17 +119,14 @@ def _stand_apart(survey: Survey, body: Flags) -> Flags:
     return apart
 
 
-def _marked_summaries(
-    survey: Survey, values: Floats, body: Flags, claims: dict[Statistic, Flags]
-) -> Flags:
+def _marked_summaries(survey: Survey, body: Flags, is_marked: Flags, labels: Flags) -> Flags:
     """Return the rows that hold what they claim, of all the data or of the group above them."""
-    claims = {statistic: rows for statistic, rows in claims.items() if rows.any()}
-    found, is_marked = np.zeros_like(body), np.any([body & False, *claims.values()], axis=0)
+    found, is_bare = np.zeros_like(body), is_marked & ~labels.any(axis=0)
+    claims = {f: survey.grid.matching(label, labels).any(axis=0) for label, f in NAMED.items()}
+    claims[unlabelled] = is_bare
     marked, others = np.flatnonzero(is_marked), np.flatnonzero(body & ~is_marked)
-    if not len(marked) or not len(others):
-        return found
-    values = values[survey.numeric]
-    data, is_bare = Group(values[:, others]), claims.get(unlabelled, found.copy())
+    values = np.where(labels, np.nan, survey.values)[survey.numeric]
+    data = Group(values[:, others])
     rounding, margins = _rounding(survey, marked), _SINGLE_PRECISION * abs(values)
     # Rounded more coarsely than the column's SD, most observations would equal its mean.
     margins[:, marked] += rounding * ~(is_bare[marked] & (2 * rounding > data.sds[0][:, None]))
@@ -168,12 +162,16 @@ def _marked_summaries(
 def _sum_at_either_end(survey: Survey, data: Flags) -> Flags:
     """Return the last or the first of these rows, if it is the sum of all the others."""
     found, rows = np.zeros_like(data), np.flatnonzero(data)
-    if len(rows) > 2:
-        sums = survey.values.sum(axis=1, where=data & np.isfinite(survey.values), keepdims=True)
-        written = survey.values[:, ends := rows[[-1, 0]]][survey.numeric]
-        margins = _rounding(survey, ends) + _SINGLE_PRECISION * abs(written)
-        differs = abs(sums[survey.numeric] - 2 * written) > margins
-        found[ends[~differs.any(axis=0) & (abs(written) > 0).any(axis=0)][:1]] = True
+    if len(rows) < 3:
+        return found
+    ends, excess = rows[[-1, 0]], []
+    for column in compress(survey.values, survey.numeric):
+        excess.append(abs(column.sum(where=data & np.isfinite(column)) - 2 * column[ends]))
+        if (excess[-1] > abs(column[ends]) + 1).all():  # No rounding explains so much.
+            return found
+    written = survey.values[:, ends][survey.numeric]
+    differs = excess > _rounding(survey, ends) + _SINGLE_PRECISION * abs(written)
+    found[ends[~differs.any(axis=0) & (abs(written) > 0).any(axis=0)][:1]] = True
     return found
 
 

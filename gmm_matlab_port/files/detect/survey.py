@@ -22,6 +22,8 @@ class Survey(NamedTuple):
     kinds: Numbers
     marks: list[str]
     """Each column's decimal mark."""
+    dressed: Flags
+    """The columns in which a number has more than digits, such as a percent sign."""
     numeric: Flags
     """The columns that hold numbers."""
     comments: Flags
@@ -30,12 +32,8 @@ class Survey(NamedTuple):
     numbers: Numbers
     words: Numbers
     """How many of the numeric columns hold each in a row."""
-    width: int | None
-    """The usual number of cells on a line of a text file."""
-
-    def has_usual_width(self, row: int) -> bool:
-        """Return whether a row has as many cells as the rows of numbers."""
-        return self.grid.widths is None or bool(self.grid.widths[row] == self.width)
+    width: int
+    """The usual number of cells in a row of numbers."""
 
 
 def are_strays(words: Numbers, numbers: Numbers) -> Flags:
@@ -45,7 +43,7 @@ def are_strays(words: Numbers, numbers: Numbers) -> Flags:
 
 def survey_of(grid: Grid, decimal: str | None) -> Survey:
     """Parse every cell, and tell the comments and the numeric columns."""
-    values, kinds, marks = parse_grid(grid, decimal)
+    values, kinds, marks, dressed = parse_grid(grid, decimal)
     is_number, is_text = kinds == NUMBER, kinds == TEXT
     has_number = is_number.any(axis=0)
     if not has_number.any():
@@ -65,7 +63,9 @@ def survey_of(grid: Grid, decimal: str | None) -> Survey:
     if 10 * strays[0] >= counts[0] and grid.delimiter != " ":
         comments &= ~has_number | is_text[1:][numeric[1:] & (strays[1:] == 0)].any(axis=0)
     usable = kinds.any(axis=0) & ~comments & ~grid.matching(_RULE, is_text[0] & ~has_number)
-    width = None if grid.widths is None else int(np.bincount(grid.widths[rows]).argmax())
+    width = int(np.bincount(grid.widths[rows]).argmax())
     is_number &= np.isfinite(values)  # A column may be called inf.
     numbers, words = (each[numeric].sum(axis=0, dtype=np.int32) for each in (is_number, is_text))
-    return Survey(grid, values, kinds, marks, numeric, comments, usable, numbers, words, width)
+    return Survey(
+        grid, values, kinds, marks, dressed, numeric, comments, usable, numbers, words, width
+    )

@@ -2,14 +2,14 @@
 
 import csv
 import re
-from functools import cache
+from collections.abc import Iterator
 
 from ...errors import GMMError
 from .numbers import number_pattern
 
 # In order of preference, where they explain the same cells. A space is any run of blanks.
 _DELIMITERS = "\t;|, "
-_NUMBER = re.compile(f"{number_pattern('.')}|{number_pattern(',')}")
+_NUMBER = re.compile(rf"-?\d+\.?\d*$|{number_pattern('.')}|{number_pattern(',')}")  # Usual first.
 _NAME_AND_UNIT = re.compile(r"[^,]{4,}, [^,]{1,2}")  # As in 'Gewicht, kg'.
 _LEAST_LINES, _SAMPLE_CHARACTERS, _LINE_CHARACTERS = 20, 1_000, 400
 _ROWS_WITHOUT_ZERO = 44  # One group of digits in ten begins with 0, and 0.9^44 is below 1%.
@@ -30,10 +30,9 @@ def choose_delimiter(source: str, lines: list[str]) -> str:
     count = max(_LEAST_LINES, _SAMPLE_CHARACTERS * len(lines) // (1 + sum(map(len, lines))))
     sample = with_digits[:: 1 + len(with_digits) // count]
 
-    @cache
-    def explained(delimiter: str) -> int:
+    def numbers(delimiter: str) -> Iterator[str]:
         cells = (cell for line in sample for cell in split(line[:_LINE_CHARACTERS], delimiter))
-        return sum(sum(map(str.isdigit, cell)) for cell in cells if _NUMBER.match(cell))
+        return filter(_NUMBER.match, cells)
 
     present = [d for d in _DELIMITERS if 2 * sum(d in line for line in sample) > len(sample)]
     if not present and not any(line.split()[1:] for line in sample):
@@ -42,10 +41,10 @@ def choose_delimiter(source: str, lines: list[str]) -> str:
     for delimiter in present if has_header else ():
         # Below a header of its width, words that hold numbers are not split.
         widths = {len(split(line, delimiter)) for line in (lines[0], *sample)}
-        if len(widths) == 1 and delimiter != " " and explained(delimiter):
+        if len(widths) == 1 and delimiter != " " and any(numbers(delimiter)):
             return delimiter
-    scores = {delimiter: explained(delimiter) for delimiter in dict.fromkeys([*present, " "])}
     # Titles and text columns hold a few digits too, which some splits bring out.
+    scores = {d: sum(map(str.isdigit, "".join(numbers(d)))) for d in dict.fromkeys([*present, " "])}
     delimiter = next(d for d, score in scores.items() if score >= 0.6 * max(scores.values()))
     if delimiter == "\t" and any("\t\t" in line for line in with_digits):
         by_tabs, by_blanks = ({len(split(line, d)) for line in with_digits} for d in "\t ")

@@ -1,6 +1,5 @@
 """The cells of a text file or a sheet, before anything is known of their meaning."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -21,10 +20,10 @@ class Grid(NamedTuple):
         Every array that describes the cells has this shape.
     noun : str
         What the user would call a row.
+    widths : (n,)
+        How many cells each row really has.
     delimiter : str or None
         A space stands for any run of blanks.
-    widths : (n,) or None
-        How many cells each line of a text file really has.
     ends_abruptly : bool
         Whether the last line has no line end.
     blanks_are_rows : bool
@@ -37,8 +36,8 @@ class Grid(NamedTuple):
     cells: Any
     shape: tuple[int, int]
     noun: str
+    widths: Ints
     delimiter: str | None = None
-    widths: Ints | None = None
     ends_abruptly: bool = False
     blanks_are_rows: bool = True
     originals: Any = None
@@ -62,8 +61,7 @@ class Grid(NamedTuple):
 
     def place(self, *rows: int) -> str:
         """Return what the user would call these rows, such as 'lines 1 and 2'."""
-        numbers: Iterable[int] = (row + 1 for row in rows)
-        return f"{self.noun}{'s' if rows[1:] else ''} {listed(numbers, most=8)}"
+        return f"{self.noun}{'s' if rows[1:] else ''} {listed((row + 1 for row in rows), most=8)}"
 
     def transposed(self) -> Self:
         """Return the grid with its columns as rows."""
@@ -72,7 +70,8 @@ class Grid(NamedTuple):
             cells=self.cells.take(np.arange(d * n).reshape(d, n).T.ravel()),
             shape=(n, d),
             noun="column",
-            widths=None,
+            widths=np.full(d, n),
+            ends_abruptly=False,
             originals=None if self.originals is None else self.originals.T,
             stored=None if self.stored is None else self.stored.T,
         )

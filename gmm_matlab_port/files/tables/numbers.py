@@ -1,30 +1,32 @@
 """Numbers as people and spreadsheets write them. A cell is a number only if all of it is one."""
 
-import contextlib
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.arrays import Floats, Numbers
+from ...core.arrays import Flags, Floats, Numbers
 from ...core.data.threads import for_each
 from ...errors import GMMError
 from .grid import Grid, flags, matches
 
-BLANK, MISSING, NUMBER, TEXT = range(4)
-MISSING_WORD = r"(?i:nan?|n/a|n\.a\.|#n/a|<na>|null|none|missing|[?.\x{2013}\x{2014}]|--?)"
+BLANK, MISSING, NUMBER, TEXT, _DRESSED = range(5)
+CURRENCIES = "$€£¥₹"
 
+_MISSING = ("na", "nan", "n/a", "n.a.", "#n/a", "<na>", "null", "none", "missing", "--", "")
+_MISSING_WORDS = pa.array([*_MISSING, *"?.-\u2013\u2014"])
+_INFINITIES = pa.array(["inf", "infinity"])
 _OTHER_MARK, _MINUS = {".": ",", ",": "."}, "\u2212"
 _PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf(inity)?))$"
 # The whole expression of a number is slow to compile, and most files need only these.
 _MAY_BE_NUMBER, _FRACTION = r"^[^a-zA-Z]*\d", r"^-?\d*\.(\d\d?|\d{4,})$"
-_BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 14, 5_000, 16
+_BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 15, 100, 16
 
 
 def number_pattern(mark: str) -> str:
     """Return the expression of a number with its thousands, currency, percent sign and quotes."""
-    other, currency = _OTHER_MARK[mark], "[$€£¥₹]"
+    other, currency = _OTHER_MARK[mark], f"[{CURRENCIES}]"
     separators = (f"[{other}]", "[ \xa0\u202f]", "['\u2019]")
     grouped = "|".join(rf"[1-9]\d{{0,2}}({each}\d{{3}})+" for each in separators)
     size = rf"(({grouped}|[1-9]\d?([{other}]\d\d)+[{other}]\d{{3}}|\d+)([{mark}]\d*)?|[{mark}]\d+)"
@@ -33,10 +35,16 @@ def number_pattern(mark: str) -> str:
     return rf"""^\s*(="|["'])?({signed})["']?\s*$"""
 
 
-def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[str]]:
+def is_missing(texts: Any) -> Any:
+    """Return which cells are empty or hold a word for a missing value."""
+    return pc.is_in(pc.utf8_lower(texts), _MISSING_WORDS)
+
+
+def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[str], Flags]:
     """Parse every cell, with the file's decimal mark unless a column clearly has the other.
 
-    Return each cell's value, NaN where it has no number, and its kind; each column's decimal mark.
+    Return each cell's value, NaN where it has no number, and its kind; each column's decimal mark,
+    and whether it has numbers with more than digits, such as a percent sign.
     """
     if grid.stored is not None:
         is_stored = ~np.isnan(grid.stored)
@@ -49,20 +57,20 @@ def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[s
         telling = grid.matching(number_pattern(_OTHER_MARK[mark]), telling)
         for j in np.flatnonzero(telling.any(axis=1)).tolist():
             other, other_kinds = _parse(grid.column(j), _OTHER_MARK[mark])
-            if telling[j].sum() > (other != values[j])[kinds[j] == NUMBER].sum():
+            if telling[j].sum() > (other != values[j])[~np.isnan(values[j])].sum():
                 values[j], kinds[j], marks[j] = other, other_kinds, _OTHER_MARK[mark]
+    is_dressed = kinds == _DRESSED
+    kinds[is_dressed] = NUMBER
     if grid.stored is not None:
         values[is_stored], kinds[is_stored] = grid.stored[is_stored], NUMBER
-    return values, kinds, marks
+    return values, kinds, marks, is_dressed.any(axis=1)
 
 
 def _decimal_mark(grid: Grid) -> str:
     """Return the mark that explains more cells, and ask if both explain them all."""
     cells, is_continental = grid.cells, grid.delimiter == ";"
-    samples = [cells]
-    if len(cells) > _SAMPLE_CELLS:
-        samples[:0] = [cells.take(np.random.default_rng(0).choice(len(cells), _SAMPLE_CELLS))]
-    for some in samples:
+    sample = cells.take(np.arange(0, len(cells), 1 + len(cells) // _SAMPLE_CELLS))
+    for some in (sample, cells):
         marked = some.filter(matches(some, r"[.,]\d")).unique()
         if len(marked) < 2 * matches(marked, _FRACTION).sum():
             return "."
@@ -108,20 +116,28 @@ def _cast(cells: Any) -> Floats:
 
 def _plain_values(cells: Any, mark: str) -> Floats:
     """Return the bare numbers, and NaN for all else. Most blocks take one cast."""
+    # Signs and digits sort before the colon, and names and words such as NA after it.
+    values, is_figure = np.full(len(cells), np.nan), pc.less(cells, ":")
+    cells = cells.filter(is_figure)
     if mark == ",":
         cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
-    with contextlib.suppress(pa.ArrowInvalid):
-        _cast(cells[:_FIRST_CELLS])  # A cast is slow to fail on a block full of text.
-        return _cast(cells)
-    cells = pc.ascii_trim_whitespace(cells)
-    return _cast(pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None))
+    try:
+        _cast(cells[:_FIRST_CELLS])  # A cast is slow to fail on a block full of dates.
+        figures = _cast(cells)
+    except pa.ArrowInvalid:
+        cells = pc.ascii_trim_whitespace(cells)
+        figures = _cast(pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None))
+    values[flags(is_figure)] = figures
+    return values
 
 
 def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
     values, kinds = np.full(len(texts), np.nan), np.full(len(texts), TEXT, np.int8)
     texts = pc.utf8_trim_whitespace(texts)
-    kinds[matches(texts, f"^{MISSING_WORD}$")] = MISSING
+    kinds[flags(is_missing(texts))] = MISSING
     kinds[flags(pc.equal(texts, ""))] = BLANK
+    is_infinite = flags(pc.is_in(pc.utf8_lower(texts), _INFINITIES))
+    values[is_infinite], kinds[is_infinite] = np.inf, NUMBER
     if not pc.all(pc.string_is_ascii(texts)).as_py():
         # This turns full-width digits into plain ones. It would do the same to a footnote's ¹.
         is_wide = pc.match_substring_regex(texts, r"^[\x{ff01}-\x{ff5e} -~]+$")
@@ -133,7 +149,7 @@ def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
         steps = {rf"[^\d{mark}eEdD%+-]": "", "^[+-]|-$": "", "[dD]": "e", "%": "e-2", ",": "."}
         for pattern, replacement in steps.items():
             bare = pc.replace_substring_regex(bare, pattern, replacement)
-        values[is_number], kinds[is_number] = np.where(is_negative, -1, 1) * _cast(bare), NUMBER
+        values[is_number], kinds[is_number] = np.where(is_negative, -1, 1) * _cast(bare), _DRESSED
     return values, kinds
 
 

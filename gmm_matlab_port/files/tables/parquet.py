@@ -51,11 +51,11 @@ def shape_of(path: Path) -> tuple[int, int]:
 
 def read_parquet(path: Path, glance: bool = False) -> Table:
     """Return the whole table, or enough of its rows to tell which columns are measurements."""
+    dataset = _dataset(path)
     if glance:
-        return table_of_arrow(path.name, _dataset(path).head(_GLANCE_ROWS))
-    n, d = shape_of(path)
-    require_memory(3 * n * d, f"Reading {path.name} whole")
-    return table_of_arrow(path.name, _dataset(path).to_table())
+        return table_of_arrow(path.name, dataset.head(_GLANCE_ROWS))
+    require_memory(3 * dataset.count_rows() * len(dataset.schema), f"Reading {path.name} whole")
+    return table_of_arrow(path.name, dataset.to_table(batch_size=_BLOCK_VALUES))
 
 
 def _read_block(fragment: Any, schema: Any, names: list[str], dtype: np.dtype[Any]) -> Numbers:

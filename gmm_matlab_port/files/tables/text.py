@@ -51,7 +51,7 @@ def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[
         )
     cells, widths = _split_cells(data + b"\n" * ends_abruptly, separator, width)
     shape = len(cells) // len(widths), len(widths)
-    grid = Grid(path.name, cells, shape, "line", delimiter, widths, ends_abruptly)
+    grid = Grid(path.name, cells, shape, "line", widths, delimiter, ends_abruptly)
     if _may_span_lines(data) and data.count(b"\n") + ends_abruptly > len(widths):
         _check_quotes(grid, separator, width)
     if width > 1 and cells.null_count:
