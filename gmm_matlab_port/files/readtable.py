@@ -62,8 +62,5 @@ def readtable(
         *(Summaries, Transpose, ReadVariableNames),
     )
     table, places = read_columns(path, Columns, options)
-    for j in places:
-        if table.columns[j].fault and not table.columns[j].is_text:
-            raise table.error_in(j)
     warn_of_notes(table)
     return frame_of([table.columns[j] for j in places], table.layout.rows)

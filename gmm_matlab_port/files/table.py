@@ -135,11 +135,11 @@ class Table:
             if text_as_nan and column.left_out:
                 numbers = np.full(len(column.cells), np.nan) if numbers is None else numbers
             elif numbers is None or column.fault:
-                raise self.error_in(j)
+                raise self._error_in(j)
             chosen.append(numbers[self.layout.rows])
         return np.array(chosen).T
 
-    def error_in(self, place: int) -> GMMError:
+    def _error_in(self, place: int) -> GMMError:
         """Return the error for a column that was asked for as numbers, and is not."""
         column = self.columns[place]
         name = f"column {column.name!r}" if self.has_names else self.label(place)

@@ -2,20 +2,22 @@
 
 import contextlib
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..core.data.threads import map_in_order
 from ..errors import GMMError, listed
-from .cell_types import TEXT, as_written, is_mixed, typed
-from .mat.write_table import write_mat_table
+from .cell_types import TEXT, as_text, as_written, is_mixed, typed
+from .mat.values import fits_doubles
+from .mat.variables import write_variables
 from .output import Output
 from .table import ID
-from .tables.formulas import defused
 
 _TABBED = (".tsv", ".txt")
 ENDINGS = (".csv", *_TABBED, ".xlsx", ".mat", ".npy", ".parquet")
@@ -41,7 +43,7 @@ def write_table(path: Path, output: Output) -> None:
             c.cells.tolist() if is_mixed(c.cells) else typed(c, j in output.measured).to_pylist()
             for j, c in enumerate(output.columns)
         ]
-        write_workbook(path, _headings(output, as_read=True), columns)
+        write_workbook(path, _headings(output), columns)
     elif ending == ".npy":
         _write_array(path, output)
     else:
@@ -68,15 +70,10 @@ def _with_metadata(table: Any, metadata: Any) -> Any:
     return table.replace_schema_metadata(metadata)
 
 
-def _headings(output: Output, *, as_read: bool) -> list[str]:
+def _headings(output: Output) -> list[str]:
     """Return the names, with those that were blank or repeated in the file left so."""
-    names = [column.name for column in output.columns]
-    written = names if as_read else defused(pa.array(names)).to_pylist()
-    for j, column in enumerate(output.columns):
-        if column.heading is not None:
-            is_safe = as_read or column.mark
-            written[j] = column.heading if is_safe else defused([column.heading])[0].as_py()
-    return written if output.has_header else []
+    columns = output.columns if output.has_header else []
+    return [column.name if column.heading is None else column.heading for column in columns]
 
 
 def write_delimited(file: BinaryIO, output: Output, delimiter: str | None = None) -> None:
@@ -85,13 +82,14 @@ def write_delimited(file: BinaryIO, output: Output, delimiter: str | None = None
     usual = ";" if layout.decimal == "," else ","
     between = delimiter or (layout.delimiter if layout.delimiter in (",", ";", "|") else usual)
     columns = list(map_in_order(lambda column: as_written(column, layout.decimal), output.columns))
-    headings = _headings(output, as_read=False)
-    if not "".join(headings).isascii() or not all(
-        pc.all(pc.string_is_ascii(cells), min_count=0).as_py() for cells in columns
-    ):
+    headings = [
+        as_written(replace(column, cells=pa.array([heading])), layout.decimal)
+        for column, heading in zip(output.columns, _headings(output), strict=False)
+    ]
+    if not all(pc.all(pc.string_is_ascii(c), min_count=0).as_py() for c in headings + columns):
         file.write("\ufeff".encode())  # Without it, Excel takes the file for a local code page.
     if headings:
-        file.write(_lines([pa.array([heading], TEXT) for heading in headings], between))
+        file.write(_lines(headings, between))
     step = max(_LEAST_BLOCK_ROWS, _BLOCK_CELLS // d)
     blocks = [[cells[i : i + step] for cells in columns] for i in range(0, len(columns[0]), step)]
     for lines in map_in_order(lambda block: _lines(block, between), blocks):
@@ -139,3 +137,32 @@ def _write_array(path: Path, output: Output) -> None:
         )
     with path.open("wb") as file:
         np.save(file, np.column_stack(columns))
+
+
+def write_mat_table(path: Path, table: Any) -> None:
+    """Write an Arrow table: as `X` and `VariableNames` if doubles hold it all, and else as `T`."""
+    names, columns = table.column_names, table.columns
+    if all(map(_is_doubles, columns)):
+        X = np.array([cells.cast(pa.float64()).to_numpy() for cells in columns]).T
+        write_variables(path, {"X": X, "VariableNames": names}, by_command=True)
+    else:
+        T = pd.DataFrame(dict(zip(names, map(_series, columns), strict=True)))
+        write_variables(path, {"T": T}, by_command=True)
+
+
+def _is_doubles(cells: Any) -> bool:
+    if pa.types.is_integer(cells.type):
+        return fits_doubles(cells.drop_null().to_numpy())
+    return bool(pa.types.is_floating(cells.type) or pa.types.is_boolean(cells.type))
+
+
+def _series(cells: Any) -> Any:
+    """Return a column in a type that MATLAB has. Where it has none, that is text."""
+    kind = cells.type
+    if pa.types.is_integer(kind) or pa.types.is_boolean(kind):
+        # pandas' own types would round long integers that have a missing value among them.
+        return cells.to_pandas(types_mapper=pd.ArrowDtype)
+    is_time = pa.types.is_temporal(kind) and not pa.types.is_time(kind)
+    if is_time or pa.types.is_floating(kind) or pa.types.is_dictionary(kind):
+        return cells.to_pandas(date_as_object=False)
+    return as_text(cells).to_pandas().astype("string")

@@ -190,3 +190,14 @@ def test_a_tables_index_is_kept():
     found = gmm.load("a.mat")
     assert found["whole"].equals(table) and found["part"].x.to_dict() == {"1": 2, "2": 3}
     assert found["timed"].Time[0] == found["day"] == day
+
+
+@pytest.mark.needs_matio
+def test_the_levels_of_a_tables_names_are_joined():
+    gmm.save("a.mat", T=gmm.summary(gmm.gmdistribution([[0], [5]], 4)))
+    assert gmm.load("a.mat")["T"].to_dict("list") == {
+        "Component": [1, 2],
+        "Share": [0.5, 0.5],
+        "Mean_x1": [0, 5],
+        "SD_x1": [2, 2],
+    }

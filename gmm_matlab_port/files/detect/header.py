@@ -133,10 +133,8 @@ def _is_size(survey: Survey, row: int) -> bool:
     if len(below) not in given[:2] or len(below) < _LEAST_BELOW:
         return False
     width = survey.kinds[:, below[:_GLANCE]].any(axis=1).sum()
-    is_short, has_width = (
-        not survey.kinds[width - 1, row],
-        sum(given[:2]) - len(below) in (width, width - 1),
-    )
+    is_short = not survey.kinds[width - 1, row]
+    has_width = sum(given[:2]) - len(below) in (width, width - 1)
     return bool(len(given) <= 3 and (is_short or has_width))
 
 

@@ -91,15 +91,8 @@ def read_mat_table(path: Path, variable: str | None) -> Table:
 
 def _arrow_table(frame: Any) -> Any:
     """Return a table's columns, and after them the names or times of its rows."""
-    import pandas as pd
     import pyarrow as pa
 
-    def convert(cells: Any) -> Any:
-        if cells.dtype == object:  # A column of cells may hold anything.
-            return pa.array(cells.map(str, na_action="ignore"), pa.string(), from_pandas=True)
-        return pa.array(cells)
-
-    columns = dict(frame.items())
-    if not isinstance(frame.index, pd.RangeIndex):
-        columns[frame.index.name or "Row"] = frame.index
-    return pa.table({name: convert(cells) for name, cells in columns.items()})
+    # A column of cells may hold anything.
+    frame = frame.astype({name: "string" for name in frame if frame[name].dtype == object})
+    return pa.table(frame.rename_axis(frame.index.name or "Row")).replace_schema_metadata()

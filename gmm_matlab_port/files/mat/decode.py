@@ -27,10 +27,6 @@ _CONTAINERS = (Class.CELL, Class.STRUCT, Class.OLD_OBJECT, Class.CHAR)
 _MOST_EMPTY_ITEMS = 2**18
 
 
-class HoldsObject(Exception):
-    """A variable holds an object. Its data lies in a part of the file that only mat-io reads."""
-
-
 class Elements:
     """The variables in an open file.
 
@@ -67,13 +63,14 @@ class Elements:
         return data
 
     def value(self, name: str) -> Any:
-        """Return a variable, in the form that `values.py` describes."""
+        """Return a variable, in the form that `values.py` describes, or None if it holds objects.
+
+        Their data lies in a part of the file that only mat-io reads.
+        """
         kind, data = _Cursor(stored := self.stored(name), self.order).element()
         data = memoryview(zlib.decompress(data)) if kind == Element.COMPRESSED else stored
         value = (cursor := _Cursor(data, self.order)).array()
-        if cursor.has_objects:
-            raise HoldsObject
-        return value
+        return None if cursor.has_objects else value
 
     def check_objects(self) -> None:
         """Read through the data of all objects, because mat-io trusts every count in it."""
@@ -156,26 +153,24 @@ class _Cursor:
     def _word(self) -> str:
         return str(self.element()[1], "utf-8")
 
-    def _as_numbers(self, kind: int, data: memoryview) -> Any:
+    def _numbers(self) -> Any:
+        kind, data = self.element()
         return np.frombuffer(data, self._order + _TYPE_OF_ELEMENT[kind].str[1:])
 
     def _values(self, flags: int, dtype: Any) -> Any:
-        real = self._as_numbers(*self.element())
+        real = self._numbers()
         if not flags & COMPLEX_FLAG:
             is_copied = not real.flags.writeable
             return real.astype(bool if flags & LOGICAL_FLAG else dtype, copy=is_copied)
         values = real.astype(np.complex64 if dtype == np.float32 else np.complex128)
-        values.imag = self._as_numbers(*self.element())
+        values.imag = self._numbers()
         return values
 
-    def _field_names(self) -> list[str]:
+    def _struct(self, shape: tuple[int, ...], classname: str) -> Any:
         (width,) = self._integers()
         _, data = self.element()
-        names = (bytes(data[i : i + width]) for i in range(0, len(data), width or 1))
-        return [name.partition(b"\0")[0].decode() for name in names]
-
-    def _struct(self, shape: tuple[int, ...], classname: str) -> Any:
-        names = self._field_names()
+        padded = (bytes(data[i : i + width]) for i in range(0, len(data), width or 1))
+        names = [name.partition(b"\0")[0].decode() for name in padded]
         count = math.prod(shape) if names else 0
         records = [{name: self.array() for name in names} for _ in range(count)]
         return struct_value(records, names, shape, classname)
@@ -195,7 +190,7 @@ class _Cursor:
         return np.array(rows, str).reshape(units.shape[:-1]).view(CharRows)
 
     def _sparse(self, flags: int, shape: tuple[int, ...]) -> Any:
-        rows, starts = (self._as_numbers(*self.element()).astype(np.int64) for _ in range(2))
+        rows, starts = (self._numbers().astype(np.int64) for _ in range(2))
         count = starts[-1]
         if flags & LOGICAL_FLAG:  # MATLAB gives these values a wrong type, but all are true.
             values = np.ones(len(rows[:count]), bool)

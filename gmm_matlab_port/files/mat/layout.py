@@ -2,10 +2,6 @@
 
 A file is a header and then one element for each variable. An element is a type, a size and the
 data, and an array is an element that holds further elements.
-
-This package reads and writes them itself, because neither library keeps text whole. SciPy cannot
-read characters beyond U+FFFF, and Octave cuts short any non-ASCII text that SciPy writes. mat-io
-cuts that text short too, and has no wheels for many machines.
 """
 
 from enum import IntEnum

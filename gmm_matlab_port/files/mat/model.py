@@ -22,6 +22,7 @@ from ...toolbox.gmdistribution import gmdistribution
 FORMAT = "gmm_matlab_port"
 FORMAT_VERSION = 3
 _CLASSIFIER, _SUMS = f"{FORMAT} classifier", f"{FORMAT} sums"
+_FORMATS = FORMAT, _CLASSIFIER, _SUMS
 _STATISTICS = dataclasses.fields(FitStatistics)
 
 
@@ -48,11 +49,6 @@ def _restored(value: Any, annotation: Any) -> Any:
     return tuple(map(get_args(kind)[0], items)) if get_args(kind) else kind(items[0])
 
 
-def is_model_struct(fields: Mapping[str, Any]) -> bool:
-    """Return whether a struct is in this package's format."""
-    return isinstance(fields.get("Format"), str) and fields["Format"] == FORMAT
-
-
 def model_of(fields: Mapping[str, Any], source: str = "the file") -> gmdistribution:
     """Return the model that a struct, or the properties of MATLAB's object, describe."""
     given = {
@@ -76,9 +72,7 @@ def model_of(fields: Mapping[str, Any], source: str = "the file") -> gmdistribut
             given.get("ComponentProportion"),
             CovarianceType=single("CovarianceType"),
             SharedCovariance=single("SharedCovariance"),
-            VariableNames=np.ravel(given["VariableNames"]).tolist()
-            if "VariableNames" in given
-            else None,
+            VariableNames=np.ravel(given.get("VariableNames", ())).tolist() or None,
         )
         code = single("CovarianceModel") or gm.CovarianceModel
         if (code := choice("CovarianceModel", code, [*MODELS, FACTORS])) == FACTORS:
@@ -124,10 +118,12 @@ def struct_of_result(result: ClassificationGMM | ComponentSums) -> dict[str, Any
     }
 
 
-def result_of(fields: Mapping[str, Any]) -> ClassificationGMM | ComponentSums | None:
-    """Return the classifier or the sums that a struct describes, if it is such a one."""
-    if not isinstance(kind := fields.get("Format"), str) or kind not in (_CLASSIFIER, _SUMS):
+def result_of(fields: Mapping[str, Any]) -> Any:
+    """Return the model, classifier or sums that a struct in this package's format describes."""
+    if not isinstance(kind := fields.get("Format"), str) or kind not in _FORMATS:
         return None
+    if kind == FORMAT:
+        return model_of(fields)
     try:
         gm = fields["Model"]
         k, depth, d = gm.mixture.covariances.shape

@@ -27,10 +27,6 @@ from .values import (
     without_int64,
 )
 
-_HOW_TO_INSTALL = (
-    "needs the package mat-io. Install it with: python -m pip install mat-io (on this machine, "
-    "that may need a C compiler)."
-)
 _patching = threading.Lock()
 
 
@@ -46,7 +42,10 @@ def require_matio(subject: str, remedy: str) -> None:
         ):
             import matio  # noqa: F401
     except ImportError:
-        raise GMMError(f"{subject} {_HOW_TO_INSTALL} {remedy}") from None
+        raise GMMError(
+            f"{subject} needs the package mat-io. Install it with: python -m pip install mat-io "
+            f"(on this machine, that may need a C compiler). {remedy}"
+        ) from None
 
 
 def names_in(path: Path) -> list[str]:
@@ -197,7 +196,9 @@ def _table_object(frame: Any) -> Any:
         frame = frame.set_axis(index.map(str))  # These become the names of the rows.
     else:
         frame = frame.reset_index(allow_duplicates=True)
-    names = pd.Index([str(name) for name in frame.columns])
+    # MATLAB's names have one level, so ('Mean', 'x') becomes Mean_x.
+    levels = (name if isinstance(name, tuple) else [name] for name in frame.columns)
+    names = pd.Index(["_".join(str(part) for part in name if part != "") for name in levels])
     if not names.is_unique or "" in names:
         raise GMMError("Each column of a MATLAB table needs a name of its own. Rename them.")
     properties = table_to_mat(pd.DataFrame(0.0, frame.index, names))

@@ -26,7 +26,7 @@ from ...toolbox.component_sums import ComponentSums
 from ...toolbox.gmdistribution import gmdistribution
 from ...toolbox.random.rng import GeneratorSettings
 from .dates import milliseconds_hold
-from .model import is_model_struct, model_of, result_of, struct_of, struct_of_result
+from .model import model_of, result_of, struct_of, struct_of_result
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,62}")
 _LARGEST_EXACT = 2**53
@@ -138,11 +138,9 @@ def struct_value(
 
 def restored(fields: dict[str, Any], classname: str = "") -> Any:
     """Return the model, generator or function that the fields describe, or else the fields."""
-    if classname == "gmdistribution" and not np.size(fields.get("mu", ())):
-        return np.empty((0, 0))  # Scripts use gmdistribution() to reserve a place.
-    if classname == "gmdistribution" or is_model_struct(fields):
-        return model_of(fields)
-    if result := result_of(fields):
+    if classname == "gmdistribution":  # Scripts use gmdistribution() to reserve a place.
+        return model_of(fields) if np.size(fields.get("mu", ())) else np.empty((0, 0))
+    if (result := result_of(fields)) is not None:
         return result
     if fields.keys() == {"Type", "Seed", "State"}:
         kind, seed, state = fields["Type"], fields["Seed"], fields["State"]

@@ -5,13 +5,14 @@ import tempfile
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ...errors import GMMError, listed
 from ...toolbox.gmdistribution import gmdistribution
 from ..paths import PathLike, decoding, kind_of
-from .decode import Elements, HoldsObject
+from .decode import Elements
 from .encode import Chunks, encoded, header
 from .layout import HEADER_SIZE
 from .objects import holds_objects, names_in, read_objects, require_matio, write_objects
@@ -40,16 +41,14 @@ def _version(path: Path) -> str:
 
 
 def _chosen(present: Collection[str], patterns: Sequence[str], path: Path) -> list[str]:
-    names = [name for name in present if name]
+    names, patterns = [name for name in present if name], patterns or ["*"]
     matches = {p: [name for name in names if fnmatch.fnmatchcase(name, p)] for p in patterns}
     if absent := [repr(p) for p, found in matches.items() if not found and "*" not in p]:
         raise GMMError(
             f"{path.name} has no variable {listed(absent, 'or')}. It holds "
             f"{listed(names, most=30) or 'none'}."
         )
-    return (
-        list(dict.fromkeys(n for found in matches.values() for n in found)) if patterns else names
-    )
+    return list(dict.fromkeys(chain(*matches.values())))
 
 
 def read_variables(path: Path, names: Sequence[str] = ()) -> dict[str, Any]:
@@ -68,8 +67,7 @@ def read_variables(path: Path, names: Sequence[str] = ()) -> dict[str, Any]:
                     f"{path.name} is of version 7.3, and reading it",
                     "Or save it again in MATLAB with '-v7'.",
                 )
-                chosen = _chosen(names_in(path), names, path)
-                return read_objects(path, chosen)
+                return read_objects(path, _chosen(names_in(path), names, path))
             case _:
                 return _read_version_7(path, names)
 
@@ -89,26 +87,22 @@ def _read_version_4(path: Path, names: Sequence[str]) -> dict[str, Any]:
 
 
 def _read_version_7(path: Path, names: Sequence[str]) -> dict[str, Any]:
-    variables, objects = {}, []
+    variables = {}
     with path.open("rb") as file:
         elements = Elements(file)
-        chosen = _chosen(elements.places, names, path)
-        for name in chosen:
+        for name in _chosen(elements.places, names, path):
             try:
                 variables[name] = elements.value(name)
-            except HoldsObject:
-                objects.append(name)
             except GMMError as error:
                 raise GMMError(f"{path.name}, variable {name}: {error}") from None
-        if objects:
-            elements.check_objects()
-    if objects:
-        require_matio(
-            f"{path.name} has MATLAB objects in {listed(objects)}, and reading those",
-            "Or ask for other variables by name, or save the objects' contents as plain arrays.",
-        )
-        variables |= read_objects(path, objects)
-    return {name: variables[name] for name in chosen}
+        if not (objects := [name for name, value in variables.items() if value is None]):
+            return variables
+        elements.check_objects()
+    require_matio(
+        f"{path.name} has MATLAB objects in {listed(objects)}, and reading those",
+        "Or ask for other variables by name, or save the objects' contents as plain arrays.",
+    )
+    return variables | read_objects(path, objects)
 
 
 def write_variables(
@@ -179,8 +173,6 @@ def written_by_command(path: Path) -> bool:
     MATLAB's ``save -append`` keeps the header, so the mark there is a checksum of the rest.
     """
     with path.open("rb") as file:
-        start = file.read(HEADER_SIZE)
+        title = file.read(HEADER_SIZE).decode("latin-1")
         blocks = iter(lambda: file.read(2**20), b"")
-        return start.startswith(_TITLE.encode()) and start.startswith(
-            _signed_title(blocks).encode()
-        )
+        return title.startswith(_TITLE) and title.startswith(_signed_title(blocks))

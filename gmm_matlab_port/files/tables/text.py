@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -111,24 +111,18 @@ def _split_cells(data: bytes, separator: str, width: int) -> tuple[Any, Ints]:
         table = read()
     except pa.ArrowInvalid:  # Only on one thread does Arrow know the numbers of the odd lines.
         table = read(invalid_row_handler=set_aside)
-    chunks = [chunk for column in table.columns for chunk in column.chunks]
-    n, widths = len(table), np.full(len(table) + len(odd), width)
-    if not odd:
-        return pa.concat_arrays(chunks), widths
-
-    places = np.array(list(odd)) - 1
-    rows = [split(text.replace("\r", "\n"), separator) for text in odd.values()]
-    widths[places] = [len(row) for row in rows]
-    # Words far beyond the table, in a long comment or title, are of no use.
-    extent = max(width, min(widths.max(), 2 * width + 50))
-    extra = pa.array([*(cell or None for row in rows for cell in row[:extent]), None], pa.string())
-    order = np.full((extent, len(widths)), width * n + len(extra) - 1)
-    order[:width, np.delete(np.arange(len(widths)), places)] = np.arange(width * n).reshape(
-        width, n
-    )
-    row, column = np.nonzero(np.arange(extent) < widths[places, None])
-    order[column, places[row]] = width * n + np.arange(len(row))
-    return pa.concat_arrays([*chunks, extra]).take(order.ravel()), widths
+    widths = np.full(len(table) + len(odd), width)
+    if odd:
+        places = np.array(list(odd)) - 1
+        rows = [split(text.replace("\r", "\n"), separator) for text in odd.values()]
+        widths[places] = [len(row) for row in rows]
+        # Words far beyond the table, in a long comment or title, are of no use.
+        columns = islice(zip_longest(*rows), 2 * width + 50)
+        extra = [pa.array([cell or None for cell in cells], pa.string()) for cells in columns]
+        extra_rows = pa.table(extra, [str(j) for j in range(len(extra))])
+        table = pa.concat_tables([table, extra_rows], promote_options="default")
+        table = table.take(np.argsort(np.r_[np.delete(np.arange(len(widths)), places), places]))
+    return pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks]), widths
 
 
 def _check_quotes(grid: Grid, separator: str, width: int) -> None:

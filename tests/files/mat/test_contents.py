@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import gmm_matlab_port as gmm
@@ -23,3 +24,10 @@ def test_what_lies_in_cells_and_structs_goes_by_matlabs_name():
         read_model(FILE, "runs")
     with pytest.raises(gmm.GMMError, match="holds no matrix or table 's'"):
         read_mat_table(FILE, "s")
+
+
+@pytest.mark.needs_matio
+def test_a_tables_cells_and_row_names_are_text():
+    gmm.save(FILE, T=pd.DataFrame({"x": [1.5, 2.5, 3.5], "c": [1.0, "a", np.nan]}, list("pqr")))
+    found = {column.name: column.cells.to_pylist() for column in read_mat_table(FILE, "T").columns}
+    assert found == {"x": [1.5, 2.5, 3.5], "c": ["1.0", "a", None], "Row": list("pqr")}

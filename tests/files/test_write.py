@@ -10,7 +10,7 @@ import scipy.io
 import gmm_matlab_port as gmm
 from gmm_matlab_port.files.mat.contents import read_mat_table
 from gmm_matlab_port.files.mat.variables import written_by_command
-from gmm_matlab_port.files.mat.write_table import write_mat_table
+from gmm_matlab_port.files.write import write_mat_table
 
 FILE = Path("a.mat")
 LAST_MOMENT = datetime.datetime(9999, 12, 31, 23, 59, 59, 999_999)
