@@ -65,10 +65,13 @@ def _readers(folder: Path) -> Iterator[Case]:
         "parquet": ("read_parquet", pd.DataFrame.to_parquet, pd.read_parquet),
     }
     for ending, n, d, required in (
-        ("csv", 300, 2, None),
+        ("csv", 300, 2, 0.3),
+        ("csv", 20_000, 6, 0.7),
         ("csv", 100, 2_000, 0.25),
-        ("csv", 1_000_000, 10, None),
+        ("csv", 1_000_000, 10, 1.0),
+        ("xlsx", 300, 2, None),
         ("xlsx", 20_000, 5, None),
+        ("parquet", 300, 2, None),
         ("parquet", 1_000_000, 10, None),
     ):
         peer, write, read = formats[ending]

@@ -6,6 +6,7 @@ Arrays of cells are (d, n), with the rows of the table along the second axis.
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import compress
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -80,22 +81,22 @@ def find_summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
     found = np.zeros_like(body)
     if np.count_nonzero(body) < 3:
         return found, found
-    labels, is_total = _labels(survey, body)
+    labels, totals = _labels(survey, body)
     is_labelled = labels.any(axis=0)
     is_marked = is_labelled | _stand_apart(survey, body)
     if is_marked.any() and (body & ~is_marked).any():
         found = _marked_summaries(survey, body, is_marked, labels)
     found |= _sum_at_either_end(survey, body & ~found)
-    return found, (is_labelled | is_total) & ~found
+    return found, (is_labelled | totals.any(axis=0)) & ~found
 
 
 def _labels(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
-    """Return the cells that name a statistic, and the rows that speak of a total."""
+    """Return the cells that name a statistic, and all those that speak of a total."""
     grid = survey.grid
     labels = grid.matching(ANY_LABEL, (survey.kinds == TEXT) & body)
     if labels[0].any():  # Beside mean and std, 25% is a label too.
         labels[0] = grid.matching(ANY_LABEL, body)
-    is_total = grid.matching(TOTAL, labels).any(axis=0)
+    totals = grid.matching(TOTAL, labels)
     for j in np.flatnonzero(labels.any(axis=1)).tolist():
         # A word that often follows itself is a category: N may be no, and SD South Dakota.
         column = grid.column(j)
@@ -103,7 +104,7 @@ def _labels(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
         counts = column[1:].filter(follows).value_counts()
         words = counts.field("values").filter(pc.greater(counts.field("counts"), 1))
         labels[j] &= ~flags(pc.is_in(column, words))
-    return labels, is_total
+    return labels, totals
 
 
 def _stand_apart(survey: Survey, body: Flags) -> Flags:
@@ -122,7 +123,10 @@ def _stand_apart(survey: Survey, body: Flags) -> Flags:
 def _marked_summaries(survey: Survey, body: Flags, is_marked: Flags, labels: Flags) -> Flags:
     """Return the rows that hold what they claim, of all the data or of the group above them."""
     found, is_bare = np.zeros_like(body), is_marked & ~labels.any(axis=0)
-    claims = {f: survey.grid.matching(label, labels).any(axis=0) for label, f in NAMED.items()}
+    claims: dict[Statistic, Any] = {
+        statistic: survey.grid.matching(pattern, labels).any(axis=0)
+        for pattern, statistic in NAMED.items()
+    }
     claims[unlabelled] = is_bare
     marked, others = np.flatnonzero(is_marked), np.flatnonzero(body & ~is_marked)
     values = np.where(labels, np.nan, survey.values)[survey.numeric]
