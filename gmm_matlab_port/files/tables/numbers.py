@@ -1,5 +1,7 @@
 """Numbers as people and spreadsheets write them. A cell is a number only if all of it is one."""
 
+import contextlib
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -49,14 +51,14 @@ def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[s
     if grid.stored is not None:
         is_stored = ~np.isnan(grid.stored)
         grid = grid._replace(cells=pc.if_else(is_stored.ravel(), None, grid.cells))
-    mark = decimal or _decimal_mark(grid)
-    values, kinds = (array.reshape(grid.shape) for array in _parse(grid.cells, mark))
+    n, mark = grid.shape[1], decimal or _decimal_mark(grid)
+    values, kinds = (array.reshape(grid.shape) for array in _parse(grid.cells, n, mark))
     marks = [mark] * len(values)
     if decimal is None:
         telling = grid.matching(_MAY_BE_NUMBER, kinds == TEXT)
         telling = grid.matching(number_pattern(_OTHER_MARK[mark]), telling)
         for j in np.flatnonzero(telling.any(axis=1)).tolist():
-            other, other_kinds = _parse(grid.column(j), _OTHER_MARK[mark])
+            other, other_kinds = _parse(grid.column(j), n, _OTHER_MARK[mark])
             if telling[j].sum() > (other != values[j])[~np.isnan(values[j])].sum():
                 values[j], kinds[j], marks[j] = other, other_kinds, _OTHER_MARK[mark]
     is_dressed = kinds == _DRESSED
@@ -100,40 +102,40 @@ def _decimal_mark(grid: Grid) -> str:
     return usual
 
 
-def _parse(cells: Any, mark: str) -> tuple[Floats, Numbers]:
+def _parse(cells: Any, n: int, mark: str) -> tuple[Floats, Numbers]:
     values, kinds = np.empty(len(cells)), np.full(len(cells), NUMBER, np.int8)
 
-    def parse_block(start: int) -> None:
-        block = slice(start, start + _BLOCK_CELLS)
+    def parse_block(block: slice) -> None:
         values[block] = _plain_values(cells[block], mark)
-        if len(rest := start + np.flatnonzero(np.isnan(values[block]))):
-            coded = cells[block].take(rest - start).fill_null("").dictionary_encode()
+        if len(rest := block.start + np.flatnonzero(np.isnan(values[block]))):
+            coded = cells.take(rest).fill_null("").dictionary_encode()
             found, found_kinds = _dressed_values(coded.dictionary, mark)
             values[rest], kinds[rest] = found[coded.indices], found_kinds[coded.indices]
 
-    for_each(parse_block, range(0, len(cells), _BLOCK_CELLS))
+    # A column's name begins a block, where it is seen before a cast is spent on the rest.
+    starts = {i if i % n >= _BLOCK_CELLS else i - i % n for i in range(0, len(cells), _BLOCK_CELLS)}
+    for_each(parse_block, [slice(*ends) for ends in pairwise([*sorted(starts), len(cells)])])
     return values, kinds
 
 
 def _cast(cells: Any) -> Floats:
+    if len(cells) > _FIRST_CELLS:
+        _cast(cells[:_FIRST_CELLS])  # A cast is slow to fail on a block full of text.
     return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
 def _plain_values(cells: Any, mark: str) -> Floats:
     """Return the bare numbers, and NaN for all else. Most blocks take one cast."""
-    # Signs and digits sort before the colon, and names and words such as NA after it.
-    values, is_figure = np.full(len(cells), np.nan), pc.less(cells, ":")
-    cells = cells.filter(is_figure)
     if mark == ",":
         cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
-    try:
-        _cast(cells[:_FIRST_CELLS])  # A cast is slow to fail on a block full of dates.
-        figures = _cast(cells)
-    except pa.ArrowInvalid:
-        cells = pc.ascii_trim_whitespace(cells)
-        figures = _cast(pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None))
-    values[flags(is_figure)] = figures
-    return values
+    with contextlib.suppress(pa.ArrowInvalid):
+        return _cast(cells)
+    # Signs and digits sort before the colon, and names and words such as NA after it.
+    cells = pc.if_else(pc.less(cells, ":"), cells, None)
+    with contextlib.suppress(pa.ArrowInvalid):
+        return _cast(cells)
+    cells = pc.ascii_trim_whitespace(cells)
+    return _cast(pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None))
 
 
 def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
