@@ -46,11 +46,13 @@ def verify(
             if function not in present:
                 print(f"{function:17}{'':29}  not in the folder")
                 continue
-            verdict = comparison.compare(copy, function)
-            what, size, tolerance = verdict.worst
-            result = verdict.note or "agrees" if verdict.agrees else f"MISMATCH in {what}"
-            print(f"{function:17}{size:18.1e}{tolerance:11.0e}  {result}", flush=True)
-            failed += [] if verdict.agrees else [function]
+            worst = comparison.compare(copy, function)
+            is_adopted = function == "Init_Random" and not copy.is_reference
+            result = "a valid start; both sides use it" if is_adopted else "agrees"
+            if not worst.agrees:
+                failed.append(function)
+                result = f"MISMATCH in {worst.what}"
+            print(f"{function:17}{worst.size:18.1e}{worst.tolerance:11.0e}  {result}", flush=True)
     if failed:
         print(f"The two languages disagree in {listed(failed)}.")
         raise typer.Exit(1)

@@ -1,32 +1,25 @@
 """The port beside the .m files, function by function. `gmm-port verify` and the tests share it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
+import gmm_matlab_port as port
+
 from ...core.arrays import Floats
-from ...errors import GMMError
 from ...mirror import demo
-from ...mirror.arguments import Parameters
-from ...mirror.draw import draw
-from ...mirror.exception import Expectation
-from ...mirror.generate_sample import Generate_Sample
-from ...mirror.init_kmeans import Init_Kmeans
-from ...mirror.init_random import Init_Random
-from ...mirror.init_random2 import Init_Random2
-from ...mirror.maximization import Maximization
-from ...toolbox.random.rng import rng
 from ..session.bridge import OctaveError
 from ..session.channel import OctaveEndedError
 from ..session.child import TimeLimitError
 from .program import Program
 
-LIKELIHOOD_TOLERANCE, PARAMETER_TOLERANCE = 1e-8, 1e-9
-SEEDS = (0, 1, 2)
-_SIZES = tuple(product((1, 2, 5), (1, 3, 6)))
+_TOLERANCE = 1e-9
+_OTHER_TOLERANCES = {"L": 1e-8, "count": 0.0, "steps": 0.0, "values": 0.0}
+_OUTPUTS = {"Generate_Sample": "X", "Exception": "EL"}  # The others give W, M and V.
+_SEEDS = (0, 1, 2)
 _DEMO_SAMPLE = (demo.MEANS, demo.COVARIANCES, demo.N, demo.SHARES)
 
 
@@ -35,7 +28,7 @@ class Deviation(NamedTuple):
 
     what: str
     size: float
-    tolerance: float
+    tolerance: float = 0
 
     @property
     def agrees(self) -> bool:
@@ -43,114 +36,71 @@ class Deviation(NamedTuple):
         return self.size <= self.tolerance
 
 
-class Verdict(NamedTuple):
-    """All the differences of one function."""
-
-    function: str
-    differences: list[Deviation]
-    note: str = ""
-
-    @property
-    def agrees(self) -> bool:
-        """Whether every quantity agrees."""
-        return all(difference.agrees for difference in self.differences)
-
-    @property
-    def worst(self) -> Deviation:
-        """The first mismatch, or else the largest difference."""
-        mismatches = (difference for difference in self.differences if not difference.agrees)
-        return next(mismatches, max(self.differences, key=lambda difference: difference.size))
-
-
-def _differ(
-    what: str, ours: Any, theirs: Floats, tolerance: float = PARAMETER_TOLERANCE
-) -> Deviation:
-    """Compare values and shapes. A vector may lie either way, and MATLAB drops trailing ones."""
-    mine = np.asarray(ours, np.float64)
-    if mine.ndim < 2:
-        same_shape = theirs.size == mine.size == max(theirs.shape)
-    else:
-        same_shape = np.atleast_3d(theirs).shape == np.atleast_3d(mine).shape
-    if not same_shape:
-        return Deviation(f"{what}: shape {theirs.shape}, not {mine.shape}", math.inf, tolerance)
-    return Deviation(what, float(np.abs(theirs.reshape(mine.shape) - mine).max()), tolerance)
-
-
-def _parameter_differences(
-    case: str, ours: Parameters, theirs: list[Floats]
+def _deviations(
+    case: str, names: Sequence[str], ours: Sequence[Any], theirs: Sequence[Floats]
 ) -> Iterator[Deviation]:
-    W, *rest = theirs
-    k = len(ours[0])
-    if W.shape == (k, k):  # The original's Init_Kmeans has the shares in its first column.
-        W = W[:, :1]
-    for name, mine, other in zip("WMV", ours, (W, *rest), strict=True):
-        yield _differ(f"{name} ({case})", mine, other)
+    """Compare values and shapes. A vector may lie either way, and MATLAB drops trailing ones."""
+    for name, mine, other in zip(names, map(np.asarray, ours), theirs, strict=True):
+        what, tolerance = f"{name} ({case})", _OTHER_TOLERANCES.get(name, _TOLERANCE)
+        if name == "W" and other.shape == mine.shape * 2:  # As the original's Init_Kmeans has it.
+            other = other[:, :1]
+        is_same_vector = mine.ndim < 2 and other.size == mine.size == max(other.shape)
+        if is_same_vector or np.atleast_3d(other).shape == np.atleast_3d(mine).shape:
+            yield Deviation(what, np.abs(other.reshape(mine.shape) - mine).max(), tolerance)
+        else:
+            yield Deviation(f"{what}: shape {other.shape}, not {mine.shape}", math.inf, tolerance)
 
 
-def _random_mixture(d: int, k: int) -> tuple[Floats, Parameters]:
-    """Return rows, and parameters near those that produced them."""
+def _random_mixture(d: int, k: int) -> tuple[Floats, ...]:
+    """Return rows, and a W, M and V near those that produced them."""
     generator = np.random.default_rng([d, k])
     M, roots = 3 * generator.standard_normal((d, k)), generator.standard_normal((k, d, d))
     V = np.moveaxis(roots @ roots.mT / d + np.eye(d), 0, -1)
     X = M.T[np.arange(240) % k] + generator.standard_normal((240, d))
-    return X, (generator.dirichlet(np.full(k, 5.0)), M, V)
+    return X, generator.dirichlet(np.full(k, 5.0)), M, V
 
 
-def _sample(seed: int, *arguments: Any) -> Floats:
-    rng(seed)
-    return Generate_Sample(*arguments, plot=False)
+def _outputs(function: str, *arguments: Any, seed: int) -> Sequence[Any]:
+    """Call the port's function as `Program.call` calls the .m file."""
+    port.rng(seed)
+    if function == "Generate_Sample":
+        return [port.Generate_Sample(*arguments, plot=False)]
+    return getattr(port, function)(*arguments)
 
 
-def _generate_sample(program: Program) -> Iterator[Deviation]:
-    _, (_, M, V) = _random_mixture(2, 4)
-    for seed, arguments in enumerate((_DEMO_SAMPLE, (M.T, V, 80, (0.5, 0.25, 0.125, 0.125)))):
-        [theirs] = program.call("Generate_Sample", 1, *arguments, seed=seed).outputs
-        yield _differ(f"X (seed {seed})", _sample(seed, *arguments), theirs)
+def _cases(function: str) -> Iterator[tuple[str, int, Sequence[Any]]]:
+    """Yield the name, the seed and the arguments of each call that is compared."""
+    if function == "Generate_Sample":
+        _, _, M, V = _random_mixture(2, 4)
+        yield "seed 0", 0, _DEMO_SAMPLE
+        yield "seed 1", 1, (M.T, V, 80, (0.5, 0.25, 0.125, 0.125))
+    elif function == "Init_Kmeans":
+        for seed in _SEEDS:
+            yield f"seed {seed}", seed, (*_outputs("Generate_Sample", *_DEMO_SAMPLE, seed=seed), 3)
+    elif function in ("Exception", "Maximization"):
+        for d, k in product((1, 2, 5), (1, 3, 6)):
+            X, *parameters = _random_mixture(d, k)
+            E, _ = port.Expectation(X, k, *parameters)
+            yield f"d = {d}, k = {k}", 0, (X, k, *(parameters if function == "Exception" else [E]))
+    else:
+        yield "the constants", 0, ()
 
 
-def _init_kmeans(program: Program) -> Iterator[Deviation]:
-    for seed in SEEDS:
-        X = _sample(seed, *_DEMO_SAMPLE)
-        theirs = program.call("Init_Kmeans", 3, X, 3, seed=seed).outputs
-        rng(seed)
-        yield from _parameter_differences(f"seed {seed}", Init_Kmeans(X, 3), theirs)
-
-
-def _own_random_start(program: Program) -> Parameters:
-    W, M, V = program.call("Init_Random", 3).outputs
+def _random_start(program: Program) -> tuple[Floats, Floats, Floats]:
+    W, M, V = program.call("Init_Random", 3)
     return W.ravel(), M, V
 
 
-def _init_random(program: Program) -> Iterator[Deviation]:
-    W, M, V = _own_random_start(program)
-    # The original's constants are not known, so another's copy need only be a valid start.
-    ours = Init_Random() if program.is_reference else (W, M, V)
-    Expectation(np.zeros((1, 2)), 3, W, M, V)
-    yield from _parameter_differences("the constants", ours, [W[None], M, V])
-
-
-def _init_random2(program: Program) -> Iterator[Deviation]:
-    theirs = program.call("Init_Random2", 3).outputs
-    yield from _parameter_differences("the constants", Init_Random2(), theirs)
-
-
-def _exception(program: Program) -> Iterator[Deviation]:
-    for d, k in _SIZES:
-        X, parameters = _random_mixture(d, k)
-        ours, theirs = (
-            Expectation(X, k, *parameters),
-            program.call("Exception", 2, X, k, *parameters),
-        )
-        yield _differ(f"E (d = {d}, k = {k})", ours[0], theirs.outputs[0])
-        yield _differ(f"L (d = {d}, k = {k})", ours[1], theirs.outputs[1], LIKELIHOOD_TOLERANCE)
-
-
-def _maximization(program: Program) -> Iterator[Deviation]:
-    for d, k in _SIZES:
-        X, parameters = _random_mixture(d, k)
-        E, _ = Expectation(X, k, *parameters)
-        theirs = program.call("Maximization", 3, X, k, E).outputs
-        yield from _parameter_differences(f"d = {d}, k = {k}", Maximization(X, k, E), theirs)
+def _function(program: Program, function: str) -> Iterator[Deviation]:
+    names = _OUTPUTS.get(function, "WMV")
+    for case, seed, arguments in _cases(function):
+        theirs = program.call(function, len(names), *arguments, seed=seed)
+        ours = _outputs(function, *arguments, seed=seed)
+        if function == "Init_Random" and not program.is_reference:
+            # The original's constants are not known, so another's copy need only be a valid start.
+            ours = _random_start(program)
+            port.Expectation(np.zeros((1, 2)), 3, *ours)
+        yield from _deviations(case, names, ours, theirs)
 
 
 def _draw(program: Program) -> Iterator[Deviation]:
@@ -158,58 +108,40 @@ def _draw(program: Program) -> Iterator[Deviation]:
 
     counts = (6, 5, 9)
     arguments: tuple[Any, ...] = (*(-100.0 / np.arange(1, count) for count in counts), *counts)
-    theirs, ax = program.call("draw", 0, *arguments), draw(*arguments)
-    assert ax is not None
-    plt.close(ax.figure)  # type: ignore[arg-type]
-    yield Deviation("the number of lines", abs(len(ax.lines) - len(theirs.lines)), 0)
-    for line, (x, y, style) in zip(ax.lines, theirs.lines, strict=False):
-        label = line.get_label()
-        yield _differ(f"steps ({label})", line.get_xdata(), x[None], 0)
-        yield _differ(f"values ({label})", line.get_ydata(), y[None], 0)
+    lines, legend = program.draw(*arguments)
+    ax: Any = port.draw(*arguments)
+    plt.close(ax.figure)
+    yield Deviation("the number of lines", abs(len(ax.lines) - len(lines)))
+    for line, (x, y, style) in zip(ax.lines, lines, strict=False):
+        yield from _deviations(line.get_label(), ("steps", "values"), line.get_data(), (x, y))
         own_style = f"{line.get_linestyle()}{line.get_color()}{line.get_marker()}"
-        yield Deviation(f"style ({label})", float(sorted(own_style) != sorted(style)), 0)
-    labels = [line.get_label() for line in ax.lines]
-    yield Deviation("the legend", float(labels != theirs.legend[:3]), 0)
+        yield Deviation(f"style ({line.get_label()})", float(sorted(own_style) != sorted(style)))
+    yield Deviation("the legend", float([line.get_label() for line in ax.lines] != legend[:3]))
 
 
 def _demo(program: Program) -> Iterator[Deviation]:
-    fixed = {"Init_Random": _own_random_start(program), "Init_Random2": Init_Random2()}
-    for seed in SEEDS:
-        X = _sample(seed, *_DEMO_SAMPLE)
-        for name, start in {"Init_Kmeans": Init_Kmeans(X, 3), **fixed}.items():
-            case, ours = f"seed {seed}, {name}", demo.iterate(X, 3, start)
-            theirs = program.call("demo", 2, seed=seed, start=name)
-            L, count = theirs.outputs
-            yield _differ(f"count ({case})", ours.passes_plus_one, count, 0)
-            # A copy may set aside more room for L than it fills.
-            L = L.reshape(1, -1)[:, : len(ours.L)]
-            yield _differ(f"L ({case})", ours.L, L, LIKELIHOOD_TOLERANCE)
-            yield from _parameter_differences(case, ours.history[-1], theirs.parameters)
+    fixed = {"Init_Random": _random_start(program), "Init_Random2": port.Init_Random2()}
+    for seed in _SEEDS:
+        [X] = _outputs("Generate_Sample", *_DEMO_SAMPLE, seed=seed)
+        for name, start in {"Init_Kmeans": port.Init_Kmeans(X, 3), **fixed}.items():
+            run = demo.iterate(X, 3, start)
+            L, count, *parameters = program.demo(name, seed)
+            L = L.ravel()[: len(run.L)]  # A copy may set aside more room for L than it fills.
+            ours, theirs = (run.passes_plus_one, run.L, *run.history[-1]), (count, L, *parameters)
+            yield from _deviations(f"seed {seed}, {name}", ("count", *"LWMV"), ours, theirs)
 
 
-_COMPARISONS: dict[str, Callable[[Program], Iterator[Deviation]]] = {
-    "Generate_Sample": _generate_sample,
-    "Init_Kmeans": _init_kmeans,
-    "Init_Random": _init_random,
-    "Init_Random2": _init_random2,
-    "Exception": _exception,
-    "Maximization": _maximization,
-    "draw": _draw,
-    "demo": _demo,
-}
-
-
-def compare(program: Program, function: str) -> Verdict:
-    """Run one function in both languages. The caller's random stream is left as it was."""
-    state = rng()
+def compare(program: Program, function: str) -> Deviation:
+    """Return the first mismatch, or else the largest difference. The stream is left as it was."""
+    state, special = port.rng(), {"draw": _draw, "demo": _demo}.get(function)
     try:
-        differences = list(_COMPARISONS[function](program))
+        found = list(special(program) if special else _function(program, function))
     except (TimeLimitError, OctaveEndedError):
         raise
-    except GMMError as error:
+    except port.GMMError as error:
         side = "Octave" if isinstance(error, OctaveError) else "Python"
-        return Verdict(function, [Deviation(f"{side}: {error}", math.inf, 0)])
+        return Deviation(f"{side}: {error}", math.inf)
     finally:
-        rng(state)
-    is_adopted = function == "Init_Random" and not program.is_reference
-    return Verdict(function, differences, "a valid start; both sides use it" if is_adopted else "")
+        port.rng(state)
+    mismatches = (deviation for deviation in found if not deviation.agrees)
+    return next(mismatches, max(found, key=lambda deviation: deviation.size))

@@ -3,10 +3,11 @@
 import io
 import shutil
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -68,20 +69,7 @@ def functions_in(source: Path | None) -> tuple[str, ...]:
     return present
 
 
-Line = tuple[Floats, Floats, str]
-"""The x, the y and the style of one plotted line."""
-
-
-class Result(NamedTuple):
-    """A call's outputs, and what it drew or last estimated on the way."""
-
-    outputs: list[Floats]
-    lines: list[Line]
-    legend: list[str]
-    parameters: list[Floats]
-
-
-def _lines_of(arguments: list[Any]) -> Iterator[Line]:
+def _lines_of(arguments: list[Any]) -> Iterator[tuple[Floats, Floats, str]]:
     """Yield the lines of ``plot(x, y, style, x, y, style, ..., 'Name', value)``."""
     while arguments and isinstance(arguments[0], np.ndarray):
         y = arguments.pop(0).ravel()
@@ -107,39 +95,36 @@ def _copy_program(source: Path, home: Path) -> None:
 
 
 class Program:
-    """The .m files of a folder, ready to call. `opened` makes one.
-
-    Attributes
-    ----------
-    is_reference : bool
-        Whether these are this project's own files.
-    """
+    """The .m files of a folder, ready to call. With `is_reference`, they are this project's own."""
 
     def __init__(self, octave: Octave, home: Path, is_reference: bool) -> None:
         self._octave, self._home, self.is_reference = octave, home, is_reference
-        self._drawn: list[tuple[Any, ...]] = []
-        octave.bridge.services["drawn"] = lambda *call: self._drawn.append(call)
+        self._drawn: dict[str, list[list[Any]]] = defaultdict(list)
+        octave.bridge.services["drawn"] = lambda name, *given: self._drawn[name].append([*given])
         octave.bridge.call("port_store", 0, "figures", "record")
 
-    def call(self, name: str, count: int, *args: Any, seed: int = 0, start: str = "") -> Result:
-        """Call a function for `count` outputs. `start` names the one that `demo` is to use."""
+    def call(self, name: str, count: int, *args: Any, seed: int = 0) -> list[Floats]:
+        """Call a function for `count` outputs."""
         octave, arguments = self._octave, [np.array(arg, np.float64, ndmin=2) for arg in args]
+        octave.call("cd", str(self._home / ("demo" if name == "demo" else "plain")), nargout=0)
+        quiet = warnings.catch_warnings(action="ignore", category=GMMWarning)
+        with redirect_stdout(io.StringIO()), quiet:
+            return octave.call_stored(name, count, arguments, seed)
+
+    def demo(self, start: str, seed: int) -> list[Floats]:
+        """Return the demo's L and count from the start of this name, and its last W, M and V."""
+        self._octave.call("port_store", "start", start)
+        self._octave.call("port_store", "parameters", [None] * 3)
+        outputs = self.call("demo", 2, seed=seed)
+        return [*outputs, *self._octave.call_stored("port_store", 1, ["parameters"])[0].flat]
+
+    def draw(self, *args: Any) -> tuple[list[tuple[Floats, Floats, str]], list[str]]:
+        """Return the x, the y and the style of each line that `draw` plots, and its legend."""
         self._drawn.clear()
-        with (
-            redirect_stdout(io.StringIO()),
-            warnings.catch_warnings(action="ignore", category=GMMWarning),
-        ):
-            octave.call("cd", str(self._home / ("demo" if name == "demo" else "plain")), nargout=0)
-            octave.call("port_store", "start", start)
-            octave.call("port_store", "parameters", [])
-            outputs = octave.call_stored(name, count, arguments, seed)
-            [parameters] = octave.call_stored("port_store", 1, ["parameters"])
-        calls = [(function, list(rest)) for function, *rest in self._drawn]
-        lines = [line for function, rest in calls if function == "plot" for line in _lines_of(rest)]
-        legend = [w for f, rest in calls if f == "legend" for item in rest for w in np.ravel(item)]
-        return Result(
-            outputs, lines, [w for w in legend if isinstance(w, str)], list(parameters.flat)
-        )
+        self.call("draw", 0, *args)
+        lines = [line for given in self._drawn["plot"] for line in _lines_of(given)]
+        words = (w for given in self._drawn["legend"] for item in given for w in np.ravel(item))
+        return lines, [word for word in words if isinstance(word, str)]
 
 
 @contextmanager

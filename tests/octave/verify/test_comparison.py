@@ -27,8 +27,8 @@ def program(needs_octave, source):
 def test_both_languages_agree(program, source, function):
     if function not in functions_in(source):
         pytest.skip("not in the folder")
-    verdict = compare(program, function)
-    assert verdict.agrees, verdict.worst
+    worst = compare(program, function)
+    assert worst.agrees, worst
 
 
 @pytest.mark.parametrize(
@@ -48,9 +48,9 @@ def test_an_altered_file_is_caught(needs_octave, function, old, new, caught):
     assert old in text
     Path(f"{function}.m").write_text(text.replace(old, new))
     with opened(Path.cwd()) as copy:
-        verdict = compare(copy, function)
-    assert not verdict.agrees
-    assert verdict.worst.what.startswith(caught)
+        worst = compare(copy, function)
+    assert not worst.agrees
+    assert worst.what.startswith(caught)
 
 
 def test_the_files_run_on_octaves_own_draws_and_graphics(needs_statistics):
