@@ -6,6 +6,7 @@ and the user's own file is never changed.
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ from .tokens import (
 )
 
 _PLOT_WITHOUT_OUTPUTS = ("hist", "hist3", "dendrogram", "ecdf", "rose", "voronoi")
+_MODEL_METHODS = METHODS["gmdistribution"]
+_KEEP = " port_keep('caller'); "
 _PARFOR = (
     "parfor runs as for. MATLAB's workers have streams of their own, so any random numbers drawn "
     "in this loop are not MATLAB's."
@@ -54,27 +57,27 @@ def adapted(path: Path, private: Collection[str], is_entry: bool) -> Adapted:
     if first == "classdef":
         return Adapted("".join(map(str, statements)), True, {}, words, calls)
 
-    _adapt_arguments(statements)
-    spans = {_function_name(statements[span.start]): span for span in _function_spans(statements)}
     defined = {*private, *(_function_name(s) for s in statements if s.first == "function")}
     strings: set[str] = set()
     for statement in statements:
-        plot = _plot_in(statement)
-        handles = _indexed_target(statement)
+        if statement.first == "arguments" and statement in statement.blocks:
+            _adapt_arguments([s for s in statements if statement in s.blocks])
+        _guard_plot(statement, defined)
         _adapt_expressions(statement, defined)
         adapt_strings(statement, strings)
         _adapt_method_call(statement)
-        if plot and plot not in defined:
-            _guard_plot(statement, plot, handles)
-    _adapt_blocks(statements, keeps_variables=is_entry and first == "function")
+    _watch_blocks(statements)
+    if is_entry and first == "function":
+        _keep_variables(statements)
     # Octave knows a script's functions only below their definition, and "clear all" removes them.
-    texts, local_functions = [str(statement) for statement in statements], {}
-    for name, span in spans.items() if first != "function" else ():
-        local_functions[name] = "\n" * "".join(texts[: span.start]).count("\n") + "".join(
-            texts[span]
-        )
-        texts[span] = ["\n" * text.count("\n") for text in texts[span]]
-    return Adapted("".join(texts), first == "function", local_functions, words, calls)
+    text, local_functions = "", {}
+    for outermost, group in groupby(statements, lambda statement: statement.blocks[:1]):
+        part = "".join(map(str, group))
+        if first != "function" and outermost and outermost[0].first == "function":
+            local_functions[_function_name(outermost[0])] = "\n" * text.count("\n") + part
+            part = "\n" * part.count("\n")
+        text += part
+    return Adapted(text, first == "function", local_functions, words, calls)
 
 
 def _with_options(tokens: list[Token]) -> Iterator[str]:
@@ -97,9 +100,9 @@ def last_assignments(source: str) -> dict[str, str]:
         if statement.first == "function" and statement is not first:
             break
         left, right = split_assignment(statement)
-        if statement.first in ("for", "parfor", "catch"):
+        if statement.first in ("for", "parfor"):
             names = (token.text for token in statement.tokens[1:] if token.kind == "word")
-            words[next(names, "")] = statement.first
+            words[next(names, "")] = "for"
         elif right:
             words |= {token.text: right[0].text for token in left if token.bracket in ("", "[")}
     return words
@@ -110,91 +113,53 @@ def _function_name(header: Statement) -> str:
     return words[0] if words else ""
 
 
-def _blocks(statements: list[Statement]) -> Iterator[tuple[int, list[int]]]:
-    """Yield each statement's place, and the places of the statements that opened its blocks."""
-    opened: list[int] = []
-    for place, statement in enumerate(statements):
-        if statement.first in OPENERS or _opens_arguments(statement):
-            opened.append(place)
-        yield place, opened
-        if statement.first in CLOSERS and opened:
-            opened.pop()
+def _adapt_arguments(block: list[Statement]) -> None:
+    """Give the lines of an `arguments` block to `harness/port_arguments.m`."""
+    lines = [str(Statement(s.tokens)).replace("...\n", " ") for s in block if s.tokens]
+    structs = {line.partition(".")[0].strip() for line in lines if "." in line}
+    for token in block[0].blocks[-2].tokens:  # Name-value options arrive as varargin.
+        if token.bracket == "(" and token.text in structs:
+            token.text = "varargin"
+    for statement in block:
+        statement.tokens, statement.ending = [], "\n" * str(statement).count("\n")
+    block[0].ending = f"eval(port_arguments({', '.join(map(quoted, lines))}));{block[0].ending}"
 
 
-def _opens_arguments(statement: Statement) -> bool:
-    return statement.first == "arguments" and not split_assignment(statement)[0]
-
-
-def _function_spans(statements: list[Statement]) -> Iterator[slice]:
-    for place, opened in _blocks(statements):
-        is_last = len(opened) == 1 and statements[place].first in CLOSERS
-        if is_last and statements[opened[0]].first == "function":
-            yield slice(opened[0], place + 1)
-
-
-def _call(name: str, text: str) -> str:
-    return f"port_call('{name}', {quoted(text)})"
-
-
-def _adapt_arguments(statements: list[Statement]) -> None:
-    """Give the lines of each `arguments` block to `harness/port_arguments.m`."""
-    for place, opened in [(place, list(opened)) for place, opened in _blocks(statements)]:
-        if statements[place].first == "end" and opened and _opens_arguments(statements[opened[-1]]):
-            block = statements[opened[-1] : place + 1]
-            lines = [str(Statement(s.tokens)).replace("...\n", " ") for s in block if s.tokens]
-            for token in statements[opened[0]].tokens:  # Name-value options arrive as varargin.
-                if token.bracket == "(" and any(
-                    s.strip().startswith(f"{token.text}.") for s in lines
-                ):
-                    token.text = "varargin"
-            for statement in block:
-                statement.tokens, statement.ending = [], "\n" * str(statement).count("\n")
-            declarations = ", ".join(map(quoted, lines))
-            block[0].ending = f"eval(port_arguments({declarations}));{block[0].ending}"
-
-
-def _adapt_blocks(statements: list[Statement], keeps_variables: bool) -> None:
-    """Watch every `catch`, and keep the first function's variables."""
-    firsts = [statement.first for statement in statements]
-    main = firsts.index("function") if keeps_variables else None
-    keep, with_catch = " port_keep('caller'); ", set()
-    for place, opened in [(place, list(opened)) for place, opened in _blocks(statements)]:
-        statement, first = statements[place], firsts[place]
-        functions = [p for p in opened if firsts[p] == "function"]
-        if first == "catch" and opened:
-            with_catch.add(opened[-1])
+def _watch_blocks(statements: list[Statement]) -> None:
+    """Have each `parfor` reported, and each error that a `try` takes."""
+    bare = {statement for statement in statements if statement.first == "try"}
+    for statement in (statement for statement in statements if statement.blocks):
+        if statement.first == "catch":
+            bare.discard(statement.blocks[-1])
             statement.ending = f", port_caught('catch');{statement.ending.lstrip(' ,;')}"
-        elif first == "parfor":
-            statement.tokens[0].before += _call("notice", _PARFOR) + "; "
-        elif first in CLOSERS and opened and firsts[opened[-1]] == "try":
-            if opened[-1] not in with_catch:
-                statement.tokens[0].before += ", catch, port_caught('catch'); "
-        elif functions == [main] and (first == "return" or (first in CLOSERS and opened == [main])):
-            statement.tokens[0].before += keep
-        if place == len(statements) - 1 and functions[:1] == [main]:
-            # These functions have no "end": the first one stops where the next begins.
-            statements[functions[1] - 1 if functions[1:] else place].ending += keep
+        elif statement.first == "parfor":
+            statement.tokens[0].before += f"port_call('notice', {quoted(_PARFOR)}); "
+        elif statement.first in CLOSERS and statement.blocks[-1] in bare:
+            statement.tokens[0].before += ", catch, port_caught('catch'); "
 
 
-def _plot_in(statement: Statement) -> str:
-    """Return the function, if a statement only plots and so can be left out when it fails."""
+def _keep_variables(statements: list[Statement]) -> None:
+    """Have a file's first function store its variables wherever it ends."""
+    main, *others = (statement for statement in statements if statement.first == "function")
+    own = [s for s in statements if main in s.blocks and set(s.blocks).isdisjoint(others)]
+    for statement in own:
+        if statement.first == "return" or (statement.first in CLOSERS and not statement.blocks[1:]):
+            statement.tokens[0].before += _KEEP
+    if main in statements[-1].blocks:  # It has no "end", and stops where the next one begins.
+        own[-1].ending += _KEEP
+
+
+def _guard_plot(statement: Statement, defined: Collection[str]) -> None:
+    """Have a statement that only plots left out when it fails."""
     left, right = split_assignment(statement)
-    if not right or statement.first in OPENERS or any(t.text in RANDOM_NAMES for t in right):
-        return ""
-    name = right[0].text
-    return name if name in GRAPHICS or (not left and name in _PLOT_WITHOUT_OUTPUTS) else ""
-
-
-def _indexed_target(statement: Statement) -> str:
-    """Return the h of ``h(i) = ...``."""
-    left, _ = split_assignment(statement)
-    is_indexed = left[1:] and left[1].text == "(" and all(t.bracket for t in left[2:-1])
-    return left[0].text if is_indexed else ""
-
-
-def _guard_plot(statement: Statement, name: str, handles: str) -> None:
+    name = right[0].text if right and statement.first not in OPENERS else ""
+    is_plot = name in GRAPHICS or (not left and name in _PLOT_WITHOUT_OUTPUTS)
+    if not is_plot or name in defined or any(token.text in RANDOM_NAMES for token in right):
+        return
     plots, start = f"port_plots('{name}', exist('{name}', 'var'))", "try, "
-    if handles and GRAPHICS[name] == "h":  # MATLAB lets h begin as zeros or [].
+    is_indexed = left[1:] and left[1].text == "(" and all(token.bracket for token in left[2:-1])
+    if is_indexed and GRAPHICS[name] == "h":  # MATLAB lets the h of h(i) begin as zeros or [].
+        handles = left[0].text
         start += f"if {plots} && exist('{handles}', 'var'), "
         start += f"{handles} = port_handle({handles}); end, "
     statement.tokens[0].before += start
@@ -229,15 +194,11 @@ def _adapt_method_call(statement: Statement) -> None:
     """Rewrite ``[a, b] = gm.cluster(X)``, for which Octave would ask the object for one output."""
     left, right = split_assignment(statement)
     outer = [token for token in right if not token.bracket]
-    if outer[-2:] and [token.text for token in outer[-2:]] == ["(", ")"]:
-        *outer, opening, _ = outer
-    else:
-        opening = None
-    is_method = (
-        outer[2:] and outer[-1].kind == "field" and outer[-1].text in METHODS["gmdistribution"]
-    )
+    has_brackets = [token.text for token in outer[-2:]] == ["(", ")"]
+    names = outer[:-2] if has_brackets else outer
+    is_method = names[2:] and names[-1].kind == "field" and names[-1].text in _MODEL_METHODS
     if is_method and statement.first == "[" and left:
         right[0].before += "port_method("
-        outer[-2].text, outer[-1].text = ", ", quoted(outer[-1].text) + ")" * (opening is None)
-        if opening is not None:
-            opening.text = "" if right[-2] is opening else ", "
+        names[-2].text, names[-1].text = ", ", quoted(names[-1].text) + ")" * (not has_brackets)
+        if has_brackets:
+            outer[-2].text = "" if right[-2] is outer[-2] else ", "

@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,68 +16,35 @@ from ...toolbox.gmdistribution import gmdistribution
 from ...toolbox.random.rng import GeneratorSettings, RandStream
 from ...toolbox.statset import Settings
 
+UNSUPPORTED, OTHER_STREAM = "gmm_port:unsupported", "gmm_port:stream"
+
 
 class UnsupportedError(GMMError):
     """MATLAB would go on here, and Octave cannot. A script's `catch` does not hide it."""
 
-
-def _is_row(value: Any) -> bool:
-    return isinstance(value, str) or (np.ndim(value) == 2 and len(value) == 1)
-
-
-class Served(NamedTuple):
-    """What the bridge must know of a function. `gives_row` takes an output's place, from 0."""
-
-    gives_row: Callable[[int, tuple[Any, ...]], bool] = lambda *_: False
-    """Whether a vector is a row in MATLAB, for these arguments. Most are columns."""
-    is_silent: bool = False
-    """Whether it returns nothing unless it is asked to."""
-    draws: bool = False
+    def __init__(self, message: str, identifier: str = UNSUPPORTED) -> None:
+        super().__init__(message, identifier)
 
 
-def _population_is_row(_: int, arguments: tuple[Any, ...]) -> bool:
-    population = arguments[isinstance(arguments[0], RandStream)]
-    return _is_row(population)
-
-
-def _points_are_row(_: int, arguments: tuple[Any, ...]) -> bool:
-    if len(arguments) > 1 and isinstance(arguments[1], np.ndarray) and arguments[1].size:
-        return _is_row(arguments[1])
-    return min(np.shape(arguments[0]), default=1) == 1
-
-
-_DRAWS = Served(draws=True)
-SERVED = {
-    **dict.fromkeys(("rand", "randn", "randi", "normrnd", "unifrnd", "exprnd"), _DRAWS),
-    **dict.fromkeys(("randg", "gamrnd", "chi2rnd", "betarnd", "trnd", "lognrnd"), _DRAWS),
-    **dict.fromkeys(("unidrnd", "binornd", "poissrnd", "wishrnd", "iwishrnd"), _DRAWS),
-    **dict.fromkeys(("cvpartition", "repartition"), _DRAWS),
-    **dict.fromkeys(("mvnrnd", "random", "fitgmdist", "kmeans", "evalclusters"), _DRAWS),
-    **dict.fromkeys(("gmdistribution", "cluster", "posterior", "pdf", "cdf", "mahal"), Served()),
-    **dict.fromkeys(("RandStream", "statset", "mvnpdf", "kstest2", "confusionmat"), Served()),
-    **dict.fromkeys(("readmatrix", "silhouette", "test", "training"), Served()),
-    "datasample": Served(lambda place, _: place == 1, draws=True),
-    **dict.fromkeys(("mnrnd", "randperm"), Served(lambda *_: True, draws=True)),
-    "randsample": Served(_population_is_row, draws=True),
-    "rng": Served(is_silent=True, draws=True),
-    "pca": Served(lambda place, _: place == 5),
-    "ksdensity": Served(_points_are_row, is_silent=True),
+_OF_A_STREAM = ("rand", "randn", "randi", "randperm")
+DRAWING = {
+    *("rng", *_OF_A_STREAM, "randsample", "datasample", "cvpartition", "repartition"),
+    *("normrnd", "unifrnd", "exprnd", "randg", "gamrnd", "chi2rnd", "betarnd", "trnd", "lognrnd"),
+    *("unidrnd", "binornd", "poissrnd", "mnrnd", "mvnrnd", "wishrnd", "iwishrnd", "random"),
+    *("fitgmdist", "kmeans", "evalclusters"),
+}
+SERVED = DRAWING | {
+    *("gmdistribution", "cluster", "posterior", "pdf", "cdf", "mahal", "statset", "mvnpdf"),
+    *("RandStream", "test", "training", "kstest2", "ksdensity", "confusionmat", "silhouette"),
+    *("pca", "readmatrix"),
 }
 METHODS = {
     "gmdistribution": ("fit", "cluster", "posterior", "pdf", "cdf", "mahal", "random"),
-    "RandStream": (
-        "create",
-        "getGlobalStream",
-        "setGlobalStream",
-        "reset",
-        "rand",
-        "randn",
-        "randi",
-        "randperm",
-    ),
+    "RandStream": ("create", "getGlobalStream", "setGlobalStream", "reset", *_OF_A_STREAM),
     "ClusterEvaluation": ("addK", "compact", "increaseB"),
     "cvpartition": ("test", "training", "repartition"),
 }
+_SILENT_UNLESS_ASKED = ("rng", "ksdensity", "reset", "setGlobalStream")
 _COLUMN_PROPERTIES = ("OptimalY", "Missing", "State")
 
 
@@ -134,22 +101,34 @@ def _function_named(name: str) -> Callable[..., Any]:
     return lambda instance, *arguments: _attribute(instance, member)(*arguments)
 
 
+def _gives_row(name: str, output: int, arguments: list[Any]) -> bool:
+    """Return whether a vector output, counted from 0, is a row in MATLAB. Most are columns."""
+    if name == "randsample":
+        like = arguments[isinstance(arguments[0], RandStream)]
+    elif name == "ksdensity" and arguments[1:] and np.ndim(arguments[1]) and np.size(arguments[1]):
+        like = arguments[1]
+    elif name == "ksdensity":
+        return min(np.shape(arguments[0]), default=1) == 1
+    else:
+        return name in ("mnrnd", "randperm") or (name, output) in (("datasample", 1), ("pca", 5))
+    return isinstance(like, str) or (np.ndim(like) == 2 and len(like) == 1)
+
+
 def serve(name: str, count: int, values: list[Any]) -> list[Any]:
     """Call one of the port's functions as MATLAB would, for `count` outputs."""
     function, member = _function_named(name), name.rpartition(".")[2]
-    served = SERVED.get(member, Served(is_silent=member in ("reset", "setGlobalStream")))
-    arguments = tuple(map(as_argument, values))
+    arguments = list(map(as_argument, values))
     if member == "datasample":  # Its data keeps its shape, also if it is a cell or one number.
         place = isinstance(values[0], RandStream)
-        arguments = (*arguments[:place], values[place], *arguments[place + 1 :])
+        arguments[place] = values[place]
     if count > 1 and not _has_several_outputs(function):
         raise UnsupportedError(f"The port's {name} has one output, and {count} are asked for.")
     is_asked = _has_several_outputs(function) and not (member == "random" and count < 2)
     results = function(*arguments, **({"nargout": max(count, 1)} if is_asked else {}))
-    if count == 0 and (served.is_silent or results is None):
+    if count == 0 and (member in _SILENT_UNLESS_ASKED or results is None):
         return []
     results = results if count > 1 else [results]
-    return [as_result(r, served.gives_row(place, arguments)) for place, r in enumerate(results)]
+    return [as_result(r, _gives_row(member, place, arguments)) for place, r in enumerate(results)]
 
 
 def _attribute(instance: Any, name: str) -> Any:

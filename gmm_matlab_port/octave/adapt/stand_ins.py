@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from .served import METHODS, SERVED
+from .served import DRAWING, METHODS, SERVED
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _CORRECTED = Path(__file__).parents[1] / "session" / "harness" / "corrected"
@@ -21,7 +21,7 @@ CHECKED = """
 
 # The rest of Octave's library is caught when it calls one of these, or rand or randn.
 OTHER_GENERATORS = ("rande", "randp")
-RANDOM_NAMES = {*OTHER_GENERATORS, *(name for name, served in SERVED.items() if served.draws)}
+RANDOM_NAMES = {*OTHER_GENERATORS, *DRAWING}
 
 _GIVE_HANDLES = """
     addpoints alpha animatedline annotation area axes axtoolbar bar bar3 barh biplot box boxchart
@@ -84,7 +84,7 @@ _BODIES = {
     **dict.fromkeys(("parpool", "gcp"), "varargout = {port_handle(NaN)}(1:nargout);"),
     **dict.fromkeys(
         ("keyboard", "ginput", "uigetfile", "uigetdir", "inputdlg", "menu"),
-        "port_call('refuse', 'NAME needs a person at MATLAB''s own window.');",
+        "error('gmm_port:unsupported', 'NAME needs a person at MATLAB''s own window.');",
     ),
     **dict.fromkeys(("parula", "sky"), "varargout = {viridis([varargin, {256}]{1})};"),
     **dict.fromkeys(("mfilename", "which"), _OUTPUTS + "port_own_file('NAME', varargin{:});"),
@@ -111,20 +111,17 @@ _HANDLE_METHODS = {
 }
 
 
-def _write(folder: Path, bodies: dict[str, str], prefix: str = "") -> None:
+def _write(folder: Path, bodies: dict[str, str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, body in bodies.items():
         text = f"function varargout = {name}(varargin)\n{body}\nend\n"
-        (folder / f"{name}.m").write_text(text.replace("NAME", prefix + name))
+        (folder / f"{name}.m").write_text(text.replace("NAME", name))
 
 
 def write_stand_ins(folder: Path) -> None:
     """Fill the folders that `harness/port_start.m` puts first on Octave's path."""
-    draws = {
-        n: f"{_OUTPUTS}port_draw('NAME', '{gives}', varargin{{:}});"
-        for n, gives in GRAPHICS.items()
-    }
-    _write(folder / "graphics", draws)
+    draw = _OUTPUTS + "port_draw('NAME', 'GIVES', varargin{:});"
+    _write(folder / "graphics", {n: draw.replace("GIVES", gives) for n, gives in GRAPHICS.items()})
     _write(folder / "stand_ins", _BODIES)
     for name in ("rand", "randn"):
         fill("draw", folder / "stand_ins" / f"{name}.m", NAME=name)
@@ -135,13 +132,8 @@ def write_stand_ins(folder: Path) -> None:
         _write(folder / "displays" / f"@{name}", dict.fromkeys(("disp", "display"), shown))
     _write(folder / "stand_ins" / "@port_handle", _HANDLE_METHODS)
     for name, methods in METHODS.items():
-        home = folder / "stand_ins" / f"@{name}"
-        _write(
-            home,
-            {method: _PASS_ON for method in methods if method not in ("fit", "create")},
-            f"{name}.",
-        )
-        _write(home, _OBJECT_METHODS)
+        home, body = folder / "stand_ins" / f"@{name}", _PASS_ON.replace("NAME", f"{name}.NAME")
+        _write(home, dict.fromkeys({*methods} - {"fit", "create"}, body) | _OBJECT_METHODS)
         listed = ", ".join(f"'{method}'" for method in methods)
         for template in (_TEMPLATES / "object").glob("*.m"):
             target = home / template.name.replace("constructor", name)

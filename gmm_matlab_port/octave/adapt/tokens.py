@@ -45,12 +45,14 @@ class Token:
     closes: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Statement:
     """The tokens of one statement, and the text that ends it."""
 
     tokens: list[Token] = field(default_factory=list)
     ending: str = ""
+    blocks: tuple["Statement", ...] = ()
+    """The statements that opened the blocks it belongs to, from the outermost."""
 
     @property
     def first(self) -> str:
@@ -82,8 +84,13 @@ def statements_of(source: str) -> list[Statement]:
     place, space = 0, ""
 
     def finish(ending: str) -> None:
-        statements[-1].ending = ending
-        statements.append(Statement())
+        last = statements[-1]
+        last.ending = ending
+        in_function = last.blocks and last.blocks[-1].first == "function"
+        is_arguments = in_function and last.first == "arguments" and not split_assignment(last)[0]
+        if last.first in OPENERS or is_arguments:
+            last.blocks += (last,)
+        statements.append(Statement(blocks=last.blocks[: -1 if last.first in CLOSERS else None]))
 
     while match := _TOKEN.match(text, place):
         kind, piece, tokens = str(match.lastgroup), match[0], statements[-1].tokens

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import permutations
-from typing import Any
+from itertools import permutations, product
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
-from .evidence import Cause, Evidence, Tolerance
+from ...core.arrays import Floats
+from .tolerance import Tolerance
 
 _MOST_PARTS = 200
 """Rows or columns beyond this many are not tried in every order."""
@@ -22,6 +22,22 @@ _REDUCTIONS: dict[str, Callable[..., Any]] = {
     "std": lambda x, axis=None: np.std(x, axis, ddof=1),
     "var": lambda x, axis=None: np.var(x, axis, ddof=1),
 }
+
+
+class Evidence(NamedTuple):
+    """Two arrays that differ, without axes of length 1, and the scripts' arrays that agree."""
+
+    reference: Floats
+    python: Floats
+    tolerance: Tolerance
+    agreeing: dict[str, Floats]
+
+
+class Cause(NamedTuple):
+    """A slip: its short name, and what to do about it."""
+
+    name: str
+    advice: str
 
 
 def _is_whole(*arrays: Floats) -> bool:
@@ -38,45 +54,42 @@ def _transposed(e: Evidence) -> Iterator[Cause]:
 
 
 def _off_by_one(e: Evidence) -> Iterator[Cause]:
-    # One number, or one that is repeated, is as likely a count as an index.
-    if _is_whole(e.reference, e.python) and np.unique(e.reference).size > 1:
-        for shift, word in ((-1, "less"), (1, "more")):
-            if np.array_equal(e.reference + shift, e.python, equal_nan=True):
-                yield Cause(
-                    "indices off by one",
-                    f"Each value is 1 {word} in Python. NumPy counts from 0; MATLAB and the port "
-                    "count from 1.",
-                )
+    for shift, word in ((-1, "less"), (1, "more")):
+        # One number, or one that is repeated, is as likely a count as an index.
+        if e.tolerance.same(e.reference + shift, e.python) and np.unique(e.reference).size > 1:
+            yield Cause(
+                "indices off by one",
+                f"Each value is 1 {word} in Python. NumPy counts from 0; MATLAB and the port "
+                "count from 1.",
+            )
 
 
-def _rows_in(source: Floats, picked: Floats, tolerance: Tolerance) -> Ints | None:
-    """Return where the first few rows of `picked` are in `source`, if all are there."""
+def _rows_in(source: Floats, picked: Floats, tolerance: Tolerance) -> list[int]:
+    """Return where each row of `picked` first is in `source`, or nothing if one is not there."""
     places = []
-    for row in picked[:20]:
+    for row in picked:
         found = tolerance.matches(source, row).reshape(len(source), -1).all(axis=1)
         if not found.any():
-            return None
+            return []
         places.append(int(found.argmax()))
-    return np.array(places)
+    return places
 
 
 def _neighbouring_rows(e: Evidence) -> Iterator[Cause]:
     for name, array in e.agreeing.items():
+        if _is_whole(array) and e.python.size < 8:
+            continue  # A few whole numbers are neighbours somewhere by chance.
         for what, source, ours, theirs in (
             ("row", array, e.python, e.reference),
             ("column", array.T, e.python.T, e.reference.T),
         ):
-            if source.ndim == ours.ndim + 1 == 2:
+            if source.ndim == ours.ndim + 1 == 2:  # A single one has lost its axis.
                 ours, theirs = ours[None], theirs[None]
-            if not source.ndim or source.shape[1:] != ours.shape[1:] or ours.shape != theirs.shape:
+            if source.shape[1:] != ours.shape[1:] or not ours.ndim:
                 continue
-            if source.ndim != ours.ndim or (_is_whole(source) and ours.size < 8):
-                continue  # A few whole numbers are neighbours somewhere by chance.
-            if (places := _rows_in(source, theirs, e.tolerance)) is None:
-                continue
+            places = np.array(_rows_in(source, theirs[:20], e.tolerance), int)
             for shift, word in ((1, "after"), (-1, "before")):
-                rows = source[(places + shift) % len(source)]
-                if e.tolerance.same(rows, ours[: len(rows)]):
+                if e.tolerance.same(source[(places + shift) % len(source)], ours[:20]):
                     yield Cause(
                         "indices off by one",
                         f"Python took the {what} of {name} {word} each one that the reference "
@@ -85,8 +98,6 @@ def _neighbouring_rows(e: Evidence) -> Iterator[Cause]:
 
 
 def _relabelled(e: Evidence) -> Iterator[Cause]:
-    if e.reference.shape != e.python.shape or not _is_whole(e.reference, e.python):
-        return
     known = ~np.isnan(e.reference + e.python)
     pairs = np.unique(np.stack((e.reference[known], e.python[known])), axis=1)
     theirs, ours = pairs[0], np.sort(pairs[1])
@@ -97,10 +108,7 @@ def _relabelled(e: Evidence) -> Iterator[Cause]:
 
 
 def _reshaped(e: Evidence) -> Iterator[Cause]:
-    size = e.reference.size
-    if e.python.shape != e.reference.shape or not _same_values(e):
-        return
-    by_columns = e.reference.ravel("F")
+    size, by_columns = e.reference.size, e.reference.ravel("F")
     # The array that both sides reshaped had one of these shapes.
     shapes = [(size,), *(a.shape for a in e.agreeing.values() if a.size == size)]
     for tail in {(), e.reference.shape[-1:]}:
@@ -117,12 +125,8 @@ def _reshaped(e: Evidence) -> Iterator[Cause]:
             )
 
 
-def _same_values(e: Evidence) -> bool:
-    return e.tolerance.same(np.sort(e.reference, None), np.sort(e.python, None))
-
-
 def _divisor(e: Evidence) -> Iterator[Cause]:
-    if e.reference.shape != e.python.shape or _is_whole(e.reference) or _is_whole(e.python):
+    if _is_whole(e.reference) or _is_whole(e.python):
         return
     differs = ~e.tolerance.matches(e.reference, e.python)
     ratios = e.python[differs] / e.reference[differs]
@@ -143,8 +147,6 @@ def _divisor(e: Evidence) -> Iterator[Cause]:
 
 
 def _reduced_over_everything(e: Evidence) -> Iterator[Cause]:
-    if e.python.ndim or not e.reference.ndim:
-        return
     advice = "MATLAB's {0} works on each column, and NumPy's on all entries. Give {0} an axis."
     for name, reduce in _REDUCTIONS.items():
         # Of a sum, a mean, a product or an extreme, the columns' results give that of everything.
@@ -174,43 +176,27 @@ def _broadcast(e: Evidence) -> Iterator[Cause]:
             )
 
 
-def order_of(reference: Floats, python: Floats, tolerance: Tolerance) -> list[int] | None:
-    """Return the rows of `python` that, in turn, are those of `reference`, if there are such."""
-    order: list[int] = []
-    for row in reference:
-        free = (p for p in range(len(python)) if p not in order and tolerance.same(row, python[p]))
-        if (place := next(free, None)) is None:
-            return None
-        order.append(place)
-    return order
-
-
-def in_another_order(order: list[int], parts: str = "components") -> Cause:
-    """Return the cause for parts that are the same but for their order."""
-    places = ", ".join(str(place + 1) for place in order[:12]) + ", ..." * (len(order) > 12)
-    return Cause(
-        "components in another order",
-        f"The reference's {parts} are Python's {places}, counting from 1. Look at the start, and "
-        "at any sort.",
-    )
+def in_another_order(parts: str, theirs: Any, ours: Any, tolerance: Tolerance) -> Iterator[Cause]:
+    """Yield a cause if two arrays of one shape have the same rows, which are called `parts`."""
+    order = _rows_in(ours, theirs, tolerance)
+    if len(set(order)) == len(ours) and order != sorted(order):
+        places = ", ".join(str(place + 1) for place in order[:12]) + ", ..." * (len(order) > 12)
+        yield Cause(
+            "components in another order",
+            f"The reference's {parts} are Python's {places}, counting from 1. Look at the start, "
+            "and at any sort.",
+        )
 
 
 def _ties(e: Evidence) -> Iterator[Cause]:
-    if (
-        e.reference.ndim != 1
-        or e.python.shape != e.reference.shape
-        or not _is_whole(e.reference, e.python)
-    ):
+    if e.reference.ndim != 1 or not len(set(e.reference)) == len(e.reference) > 2:
         return
-    for name, keys in e.agreeing.items():
-        for base in (1, 0) if keys.ndim == 1 else ():
-            places = np.stack((e.reference - 1, e.python - base))
-            if not ((places >= 0) & (places < len(keys))).all():
-                continue
+    for (name, keys), base in product(e.agreeing.items(), (1, 0)):
+        places = np.stack((e.reference - 1, e.python - base))
+        if keys.ndim == 1 and ((places >= 0) & (places < len(keys))).all():
             theirs, ours = keys[places.astype(np.int64)]
             is_sorted = (np.diff(theirs) >= 0).all() or (np.diff(theirs) <= 0).all()
-            is_distinct = len(set(e.reference)) == len(e.reference) > 2
-            if is_sorted and is_distinct and np.ptp(theirs) > 0 and np.array_equal(theirs, ours):
+            if is_sorted and np.ptp(theirs) > 0 and np.array_equal(theirs, ours):
                 yield Cause(
                     "ties sorted in another order",
                     f"Both sort {name}, but MATLAB keeps equal values in their order, also with "
@@ -219,21 +205,18 @@ def _ties(e: Evidence) -> Iterator[Cause]:
 
 
 def _reordered(e: Evidence) -> Iterator[Cause]:
-    if e.python.shape != e.reference.shape or not _same_values(e):
-        return
     names = ("entries",) if e.python.ndim == 1 else ("rows", "columns", "pages")
     for axis, parts in zip(range(e.python.ndim), names, strict=False):
         theirs, ours = (np.moveaxis(array, axis, 0) for array in (e.reference, e.python))
-        if len(ours) <= _MOST_PARTS and (order := order_of(theirs, ours, e.tolerance)):
-            yield in_another_order(order, parts)
+        if len(ours) <= _MOST_PARTS:
+            yield from in_another_order(parts, theirs, ours, e.tolerance)
     yield Cause("the same values in another order", "Look at any sort, reshape or permutation.")
 
 
 def _signs(e: Evidence) -> Iterator[Cause]:
-    if e.python.shape == e.reference.shape and e.python.ndim == 2:
-        signs = np.where((e.reference * e.python).sum(axis=0).real < 0, -1, 1)
-        if e.tolerance.same(e.reference, e.python * signs):
-            yield Cause("columns of another sign", "eig and svd may give each vector either sign.")
+    signs = np.where((e.reference * e.python).sum(axis=0).real < 0, -1, 1)
+    if e.python.ndim == 2 and e.tolerance.same(e.reference, e.python * signs):
+        yield Cause("columns of another sign", "eig and svd may give each vector either sign.")
 
 
 def _rounding(e: Evidence) -> Iterator[Cause]:
@@ -245,26 +228,17 @@ def _rounding(e: Evidence) -> Iterator[Cause]:
         )
 
 
-# Where two explanations fit, the earlier one says more.
-_SLIPS = (
-    _transposed,
-    _off_by_one,
-    _relabelled,
-    _reshaped,
-    _divisor,
-    _reduced_over_everything,
-    _broadcast,
-    _ties,
-    _neighbouring_rows,
-    _reordered,
-    _signs,
-    _rounding,
-)
-
-
-def cause_of(evidence: Evidence) -> Cause | None:
-    """Return the slip that turns one array into the other, if there is one."""
-    if not (evidence.reference.size and evidence.python.size):
-        return None
+def cause_of(e: Evidence) -> Cause | None:
+    """Return the slip that turns one array into the other. Of two, the earlier one says more."""
+    slips = [_transposed]
+    if e.reference.shape != e.python.shape:
+        slips += [_broadcast] if e.python.ndim else [_reduced_over_everything]
+    else:
+        if _is_whole(e.reference, e.python):
+            slips += [_off_by_one, _relabelled, _ties]
+        are_shuffled = e.tolerance.same(np.sort(e.reference, None), np.sort(e.python, None))
+        slips += [_reshaped, _neighbouring_rows, _reordered] if are_shuffled else []
+        slips += [_divisor, _neighbouring_rows, _signs, _rounding]
     with np.errstate(all="ignore"):
-        return next((cause for slip in _SLIPS for cause in slip(evidence)), None)
+        causes = (cause for slip in slips for cause in slip(e))
+        return next(causes, None) if e.reference.size and e.python.size else None

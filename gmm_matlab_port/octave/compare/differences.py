@@ -1,8 +1,9 @@
 """Where two values differ, whichever language each came from."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,11 +14,11 @@ from ...core.arrays import Floats
 from ...errors import counted, listed
 from ...files.mat.values import is_sparse
 from ...toolbox.gmdistribution import gmdistribution
-from .causes import cause_of, in_another_order, order_of
-from .evidence import DOUBLE, SINGLE, Cause, Evidence, Tolerance
+from .causes import Cause, Evidence, cause_of, in_another_order
+from .tolerance import DOUBLE, SINGLE, Tolerance
 from .values import NotData, comparable, has_data, plain_name
 
-IGNORED = "ignored"
+IGNORED, CHANGES = "ignored", "changes from run to run"
 _LEFT_OUT = NotData("value that is left out", is_result=False)
 _MODEL_PROPERTIES = (
     "NumComponents",
@@ -113,16 +114,13 @@ class Comparer:
             self._agreeing[name] = value.astype(np.float64)
 
     def agree(self, reference: Any, python: Any) -> bool:
-        """Return whether there is no difference, without looking for its cause."""
+        """Return whether there is no difference, and nothing that cannot be compared."""
         return next(self._mismatches("", reference, python), None) is None
 
     def findings(self, where: str, reference: Any, python: Any) -> Iterator[Difference | Gap]:
         """Yield each part that differs, with its likely cause, or that cannot be compared."""
         for found in self._mismatches(where, reference, python):
-            if isinstance(found, Difference | Gap):
-                yield found
-            else:
-                yield Difference(found[0], _how_numbers_differ(found[1]), cause_of(found[1]))
+            yield found() if callable(found) else found
 
     def ignores(self, where: str) -> bool:
         """Return whether the user left out this variable, part or file."""
@@ -143,7 +141,7 @@ class Comparer:
             return [self.pruned(f"{where}{{{place}}}", *pair, left_out) for place, pair in items]
         if value is again or isinstance(value, NotData) or self.agree(value, again):
             return value
-        left_out[where] = "changes from run to run"
+        left_out[where] = CHANGES
         if isinstance(value, np.ndarray) and value.shape == getattr(again, "shape", None):
             changes = ~self._tolerance(value).matches(value * 1.0, again * 1.0)
             if not changes.all():
@@ -184,7 +182,8 @@ class Comparer:
 
     def _mismatches(
         self, where: str, theirs: Any, ours: Any, scale: float = 0
-    ) -> Iterator[Difference | Gap | tuple[str, Evidence]]:
+    ) -> Iterator[Difference | Gap | Callable[[], Difference]]:
+        """Yield the findings. Looking for a cause is slow, and so waits until it is called for."""
         if not has_data(theirs):
             return
         if isinstance(theirs, list) != isinstance(ours, list):  # A 1-by-1 cell is its content.
@@ -203,7 +202,7 @@ class Comparer:
         both = f"{_described(theirs)} in the reference, and {_described(ours)} in Python."
         if isinstance(theirs, NotData) or isinstance(ours, NotData):
             yield Gap(where, f"cannot be compared: {both}")
-        elif type(theirs) is not type(ours):
+        elif type(theirs) is not type(ours) or (isinstance(theirs, str) and theirs != ours):
             yield Difference(where, both)
         elif isinstance(theirs, np.ndarray):
             tolerance = self._tolerance(theirs)._replace(scale=scale)
@@ -212,7 +211,9 @@ class Comparer:
             are_unequal = are_integers and not self._atol and not np.array_equal(theirs, ours)
             theirs, ours = (np.asarray(a, np.result_type(a, np.float64)) for a in (theirs, ours))
             if not tolerance.same(theirs, ours):
-                yield where, Evidence(theirs, ours, tolerance, self._agreeing)
+                yield partial(
+                    _explained, where, both, Evidence(theirs, ours, tolerance, self._agreeing)
+                )
             elif are_unequal:
                 yield Difference(where, "integers beyond 2^53 differ in their last digits.")
         elif isinstance(theirs, list):
@@ -229,25 +230,22 @@ class Comparer:
             elif alone := sorted(theirs.keys() ^ ours.keys()):
                 yield Difference(where, f"only one side has {listed(alone)}.")
         elif isinstance(theirs, gmdistribution):
-            if (order := self._order_of_components(theirs, ours)) and order != sorted(order):
-                yield Difference(where, "the components differ.", in_another_order(order))
+            rows = _components(theirs), _components(ours)
+            if rows[0].shape == rows[1].shape:
+                for cause in in_another_order("components", *rows, self._tolerance(rows[0])):
+                    yield Difference(where, "the components differ.", cause)
             # Of centred data a mean is zero but for rounding, on the scale of the spread.
             spread = float(np.sqrt(theirs.mixture.variances.min()))
             for name in _MODEL_PROPERTIES:
                 first, second = (comparable(getattr(gm, name)) for gm in (theirs, ours))
                 scale = spread if name == "mu" else 0
                 yield from self._mismatches(f"{where}.{name}", first, second, scale)
-        elif isinstance(theirs, str) and theirs != ours:
-            yield Difference(where, both)
 
-    def _order_of_components(self, *models: gmdistribution) -> list[int] | None:
-        theirs, ours = (
-            np.column_stack((m.weights, m.means, m.matrices.reshape(m.n_components, -1)))
-            for m in (model.mixture for model in models)
-        )
-        return (
-            order_of(theirs, ours, self._tolerance(theirs)) if theirs.shape == ours.shape else None
-        )
+
+def _components(gm: gmdistribution) -> Floats:
+    """Return a row with the parameters of each component."""
+    matrices = gm.mixture.matrices.reshape(gm.NumComponents, -1)
+    return np.column_stack((gm.ComponentProportion, gm.mu, matrices))
 
 
 def _places(flags: Any) -> list[str]:
@@ -255,14 +253,13 @@ def _places(flags: Any) -> list[str]:
     return [f"({','.join(map(str, place[::-1] + 1))})" for place in np.argwhere(flags.T)[:1000]]
 
 
-def _how_numbers_differ(evidence: Evidence) -> str:
+def _explained(where: str, what: str, evidence: Evidence) -> Difference:
     theirs, ours = evidence.reference, evidence.python
-    if theirs.shape != ours.shape or not theirs.ndim:
-        return f"{_described(theirs)} in the reference, and {_described(ours)} in Python."
-    differs = ~evidence.tolerance.matches(theirs, ours)
-    first = np.unravel_index(differs.ravel("F").argmax(), differs.shape, order="F")
-    return (
-        f"{differs.sum():,} of {differs.size:,} entries differ. The first is "
-        f"{_places(differs)[0]}: {theirs[first]:.12g} in the reference, and "
-        f"{ours[first]:.12g} in Python."
-    )
+    if theirs.shape == ours.shape and theirs.ndim:
+        differs = ~evidence.tolerance.matches(theirs, ours)
+        what = (
+            f"{differs.sum():,} of {differs.size:,} entries differ. The first is "
+            f"{_places(differs)[0]}: {theirs.T[differs.T][0]:.12g} in the reference, and "
+            f"{ours.T[differs.T][0]:.12g} in Python."
+        )
+    return Difference(where, what, cause_of(evidence))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...errors import counted, listed
 from ..session.draws import parting_of
-from .differences import IGNORED, Comparer, Gap
+from .differences import CHANGES, IGNORED, Comparer, Gap
 from .printed import changed, missing, numbers_in, words_in
 from .report import EVERYTHING, PRINTED, Report
 from .run import Run
@@ -99,33 +99,32 @@ def _compare_values(report: Report, results: dict[str, Any], ours: Run, comparer
 
 def _compare_file(report: Report, name: str, content: bytes, ours: Any, again: Any) -> None:
     """Compare a file by its bytes or, if it is text, by its words and its numbers in order."""
-    why = "Python does not write this file."
-    if isinstance(ours, bytes):
-        why = "" if ours == content else "the two files have other contents."
-    if why and isinstance(ours, bytes) and b"\0" not in content:
+    is_same = ours == content
+    if not is_same and isinstance(ours, bytes) and b"\0" not in content:
         texts = [(data or b"").decode("latin-1") for data in (content, ours, again)]
         first, second, repeated = map(numbers_in, texts)
-        left_out = changed(first, repeated)
+        if left_out := changed(first, repeated):
+            report.not_compared[name] = f"{CHANGES} in {counted(len(left_out), 'number')}"
+        # Both ways, since csvwrite's 1.5 is not short for 1.54.
+        unequal = changed(first, second) | changed(second, first)
         is_alike = len(first) == len(second) and words_in(texts[0]) == words_in(texts[1])
-        if is_alike and len(left_out) < len(first) and changed(first, second) <= left_out:
-            why = ""
-        if left_out:
-            report.not_compared[name] = (
-                f"changes from run to run in {counted(len(left_out), 'number')}"
-            )
-    if why:
-        report.not_proved.append(Gap(name, why))
-    else:
+        is_same = is_alike and len(left_out) < len(first) and unequal <= left_out
+    if is_same:
         report.agree.append(name)
+    elif ours is None:
+        report.not_proved.append(Gap(name, "Python does not write this file."))
+    else:
+        report.not_proved.append(Gap(name, "the two files have other contents."))
 
 
 def _compare_printed(report: Report, theirs: Run, ours: Run, again: Run) -> None:
     first, second = numbers_in(theirs.printed), numbers_in(ours.printed)
     left_out = set() if again is theirs else changed(first, numbers_in(again.printed))
     if left_out:
-        report.not_compared[PRINTED] = f"{len(left_out)} of them: changes from run to run"
+        report.not_compared[PRINTED] = f"{len(left_out)} of them: {CHANGES}"
     checked = {*report.agree, *report.differ}
-    displayed = sum(len(numbers_in(text)) for name, text in theirs.displayed if name in checked)
+    steady = {(name, text) for name, text in again.displayed if name in checked}
+    displayed = sum(len(numbers_in(shown[1])) for shown in theirs.displayed if shown in steady)
     if len(first) - len(left_out) <= (0 if second else displayed):
         return
     if absent := missing(first, second, left_out):

@@ -47,14 +47,14 @@ def run_reference(
     """
     run, output, displayed = Run({}, Record()), io.StringIO(), []
 
-    def display(value: Any, name: str, argument: str = "") -> list[str]:
+    def display(value: Any, name: str, argument: str = "") -> str:
         text = _shown(value)
         displayed.append(((argument or name).removesuffix("'"), text))
-        return [f"{name} = {text}\n" if name.isidentifier() and name != "ans" else f" {text}\n"]
+        return f"{name} = {text}\n" if name.isidentifier() and name != "ans" else f" {text}\n"
 
-    def read_clock() -> list[float]:
+    def read_clock() -> float:
         run.clock_readings += 1
-        return [delay * run.clock_readings]
+        return delay * run.clock_readings
 
     with Octave(script.parent, seconds) as octave, redirect_stdout(output):
         bridge, octave.reads_input = octave.bridge, False  # Nobody would see the question.
@@ -69,9 +69,9 @@ def run_reference(
     run.variables, run.printed = comparable(variables), _NOT_OWN.sub("", output.getvalue())
     final = {name: _shown(variables[name]) for name in dict(displayed) if name in variables}
     run.displayed = [(name, text) for name, text in displayed if final.get(name) == text]
-    for name, word in last_assignments(decode(script).text).items():
-        if word in ("for", "parfor"):
-            run.loops.add(name)
-        elif word in ("fopen", "catch") and name in run.variables:
-            run.variables[name] = NotData(word, is_result=False)
+    words = last_assignments(decode(script).text)
+    run.loops = {name for name, word in words.items() if word == "for"}
+    for name, value in variables.items():  # A struct with a file's number in it is still a result.
+        if words.get(name) == "fopen" and getattr(value, "dtype", None) == np.float64:
+            run.variables[name] = NotData("file identifier", is_result=False)
     return run

@@ -61,6 +61,8 @@ def comparable(value: Any, depth: int = 0) -> Any:
             {str(name): column for name, column in value.items()} if is_table else value.to_numpy()
         )
     if isinstance(value, Mapping):
+        if value.keys() == {"message", "identifier", "stack"}:  # What `catch` gives in Octave.
+            return NotData("caught error", is_result=False)
         if value and all(isinstance(key, int | np.integer) for key in value):
             # It plays the part of a cell: models[k] for models{k}.
             start = min(1, min(value))

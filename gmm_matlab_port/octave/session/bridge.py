@@ -7,24 +7,24 @@ import re
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...errors import GMMError
-from ...files.mat.values import FunctionText, is_sparse
+from ...files.mat.values import FunctionText, cell_of, is_sparse
 from ...toolbox.random.rng import global_stream
 from ..adapt import served
-from ..adapt.served import UnsupportedError
+from ..adapt.served import OTHER_STREAM, UnsupportedError
 from ..adapt.stand_ins import OTHER_GENERATORS, RANDOM_NAMES
-from . import wire
 from .channel import HARNESS, Channel
 from .wire import Reference
 
-UNSUPPORTED, OTHER_STREAM = "gmm_port:unsupported", "gmm_port:stream"
 # These draw only to start an iteration, and MATLAB's own leave the global stream alone.
 _PRIVATE_DRAWERS = ("eigs", "svds", "normest", "normest1", "condest")
+_FRAME = re.compile(r"^(\d+) (.+)", re.MULTILINE)  # A line of `harness/port_stack.m`.
 
 
 class OctaveError(GMMError):
@@ -67,7 +67,7 @@ class Bridge:
     Attributes
     ----------
     services : dict
-        What the harness may ask for besides the table in `served`. Each returns its outputs.
+        What the harness may ask for besides the table in `served`. Several outputs are a list.
     original : callable
         Returns the user's file for one that Octave names.
     request : tuple
@@ -80,14 +80,14 @@ class Bridge:
         self._channel, self.original = channel, original
         self._objects: dict[int, Any] = {}
         self._numbers, self._folder = itertools.count(1), folder
-        self._kinds: dict[str, str] = {}
+        self._owner = cache(self._owner_of)
         self.request, self.text_form = ("", ""), "{}"
         self.services: dict[str, Callable[..., Any]] = {
-            "get_property": lambda *given: [served.get_property(*given)],
-            "properties": lambda instance: [served.properties(instance)],
+            "get_property": served.get_property,
+            "properties": served.properties,
             "set_property": served.set_property,
-            "isequal": lambda *given: [served.same_objects(*given)],
-            "preview": lambda count: [global_stream().preview(int(count.item()))],
+            "isequal": served.same_objects,
+            "preview": lambda count: global_stream().preview(int(count.item())),
             "catch_up": self._catch_up,
         }
         libraries, everything = self._wait()
@@ -96,13 +96,13 @@ class Bridge:
 
     def call(self, name: str, count: int, *arguments: Any) -> list[Any]:
         """Call a function for `count` outputs. Values have MATLAB's shapes both ways."""
-        self._send("call", name, count, *arguments)
+        self._channel.send("call", (name, count, *arguments), self._crossing)
         return self._wait()
 
     def place(self, stack: str | None = None) -> str:
         """Return the innermost file and line of the user's, by default of the present request."""
-        for line, file, kind in self._frames(self.request[1] if stack is None else stack):
-            if kind == "user":
+        for line, file in _FRAME.findall(self.request[1] if stack is None else stack):
+            if self._owner(file) == "user":
                 return f"{self.original(file).name}, line {line}"
         return ""
 
@@ -110,18 +110,12 @@ class Bridge:
         """Return the identity, the function and the place of the present request."""
         return self.request, self.request[0].rpartition(".")[2], self.place()
 
-    def _frames(self, stack: str) -> list[tuple[str, str, str]]:
-        """Return the line, the file and its owner for each frame that is not the harness's."""
-        frames = []
-        for line, file in re.findall(r"^(\d+) (.+)", stack, re.MULTILINE):
-            if file not in self._kinds:
-                folders = Path(file).parents
-                is_made = self._folder in folders and self.original(file) == Path(file)
-                kind = "user" if self.libraries.isdisjoint(folders[:2]) else "library"
-                self._kinds[file] = "own" if is_made or HARNESS in folders else kind
-            if self._kinds[file] != "own":
-                frames.append((line, file, self._kinds[file]))
-        return frames
+    def _owner_of(self, file: str) -> str:
+        """Return 'user', 'library' for one of Octave's files, or 'own' for the harness's."""
+        folders = Path(file).parents
+        if HARNESS in folders or (self._folder in folders and self.original(file) == Path(file)):
+            return "own"
+        return "user" if self.libraries.isdisjoint(folders[:2]) else "library"
 
     def _catch_up(self, calls: str, dropped: Any) -> None:
         """Repeat the draws that Octave took from a preview, and free what it no longer holds."""
@@ -132,17 +126,11 @@ class Bridge:
         for number in dropped.flat:
             del self._objects[int(number)]
 
-    def _send(self, kind: str, *values: Any) -> None:
-        with self._channel.sending(kind) as file:
-            wire.write_message(file, values, self._crossing)
-
     def _crossing(self, value: Any) -> Any:
         if isinstance(value, np.ndarray | str | dict | Reference) or is_sparse(value):
             return value
-        if isinstance(value, int | float):
-            return np.array([[value]], bool if isinstance(value, bool) else float)
         if isinstance(value, list | tuple):
-            return wire.row_of(value)
+            return cell_of(value, (1, len(value)))
         if isinstance(value, OctaveFunction):
             return value.reference
         if served.is_object(value):
@@ -160,8 +148,7 @@ class Bridge:
     def _wait(self) -> list[Any]:
         """Serve Octave's calls until it has a result."""
         while True:
-            with self._channel.receiving() as file:
-                heading, values = wire.read_message(file, self._resolve)
+            heading, values = self._channel.receive(self._resolve)
             if heading == "result":
                 return values
             if heading == "error":
@@ -169,43 +156,41 @@ class Bridge:
                 raise OctaveError(message, identifier or None, self.place(stack))
             call, _, stack = heading.partition("\n")
             _, count, name = call.split()
-            self._send(*self._serve(name, int(count), stack, values))
+            self.request = (name, stack)
+            self._channel.send(*self._serve(name, int(count), values), self._crossing)
 
-    def _serve(self, name: str, count: int, stack: str, values: list[Any]) -> list[Any]:
+    def _serve(self, name: str, count: int, values: list[Any]) -> tuple[str, list[Any]]:
         """Return the reply: the outputs, after any text, warnings and error in their order."""
         events: list[tuple[str, str, str]] = []
         outputs: list[Any] = []
-        self.request = (name, stack)
 
-        def pass_on(warning: Warning | str, *_: Any) -> None:
-            events.append(("warning", _identifier(warning, "gmm_port:warning"), str(warning)))
+        def report(kind: str, problem: object, *_: Any) -> None:
+            identifier = getattr(problem, "identifier", None) or f"gmm_port:{kind}"
+            events.append((kind, identifier, str(problem)))
 
         try:
             if name in self.services:
-                outputs = self.services[name](*values) or []
-            elif name in RANDOM_NAMES and self._is_private_draw(name, stack):
+                result = self.services[name](*values)
+                outputs = result if count > 1 else [result][:count]
+            elif name in RANDOM_NAMES and self._is_private_draw():
                 events.append(("builtin", "", ""))
             else:
                 printed = _Printed(events, self.text_form)
                 with warnings.catch_warnings(action="always"), redirect_stdout(printed):
-                    warnings.showwarning = pass_on  # type: ignore[assignment]
+                    warnings.showwarning = partial(report, "warning")
                     outputs = served.serve(name, count, values)
         except (GMMError, MemoryError, OSError) as error:
-            default = UNSUPPORTED if isinstance(error, UnsupportedError) else "gmm_port:error"
-            events.append(("error", _identifier(error, default), str(error)))
+            report("error", error)
         except (TypeError, ValueError, AttributeError, IndexError) as error:
-            events.append(
-                ("error", UNSUPPORTED, f"The port cannot do this call of {name}: {error}.")
-            )
-        return ["events", events, *outputs] if events else ["result", *outputs]
+            report("error", UnsupportedError(f"The port cannot do this call of {name}: {error}."))
+        return ("events", [events, *outputs]) if events else ("result", outputs)
 
-    def _is_private_draw(self, name: str, stack: str) -> bool:
+    def _is_private_draw(self) -> bool:
         """Return whether Octave may draw by itself. Refuse what would not be MATLAB's numbers."""
-        callers = []
-        for _, file, kind in self._frames(stack):
-            if kind == "user":
-                break
-            callers.append(Path(file).stem)
+        name, stack = self.request
+        files = (file for _, file in _FRAME.findall(stack) if self._owner(file) != "own")
+        inner = itertools.takewhile(lambda file: self._owner(file) == "library", files)
+        callers = [Path(file).stem for file in inner]
         if callers and callers[0] in _PRIVATE_DRAWERS:
             return True
         if callers or name in OTHER_GENERATORS:
@@ -215,7 +200,3 @@ class Bridge:
                 OTHER_STREAM,
             )
         return False
-
-
-def _identifier(problem: object, default: str) -> str:
-    return getattr(problem, "identifier", None) or default

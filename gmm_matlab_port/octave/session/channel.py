@@ -9,14 +9,16 @@ import codecs
 import os
 import secrets
 import shutil
+import struct
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 from ...errors import GMMError
+from . import wire
 from .child import Child
 
 HARNESS = Path(__file__).resolve().with_name("harness")
@@ -51,20 +53,14 @@ def find_octave() -> str:
 
 
 class Channel:
-    """A running Octave. `folder` is private, and holds the stand-ins and the message.
-
-    Attributes
-    ----------
-    held : list of str or None
-        While this is a list, what Octave prints goes into it and is not shown.
-    """
+    """A running Octave. `folder` is private, and holds the stand-ins and the message."""
 
     def __init__(self, folder: Path) -> None:
         executable, bell = find_octave(), secrets.token_hex(8)
         self._bell, self._unread = f"\x01{bell}\x02", ""
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._in_warning = False
-        self.held: list[str] | None = []
+        self._held: list[str] | None = []  # What Octave prints as it starts is not shown.
         self._message = (folder / "message").open("w+b", buffering=0)
         settings = {"HARNESS": str(HARNESS), "FOLDER": str(folder), "BELL": self._bell}
         try:
@@ -84,18 +80,18 @@ class Channel:
         assert self.child.process.stdin and self.child.process.stdout
         self._input, self._output = self.child.process.stdin, self.child.process.stdout
 
-    @contextmanager
-    def sending(self, kind: str) -> Iterator[BinaryIO]:
-        """Yield the file to write a message to, and then tell Octave its kind."""
+    def send(self, kind: str, values: Sequence[Any], convert: Callable[[Any], Any]) -> None:
+        """Write how many values there are, and then each, and tell Octave the message's kind."""
         self._message.seek(0)
         with open(self._message.fileno(), "wb", closefd=False) as file:
-            yield file
+            file.write(struct.pack("d", len(values)))
+            for value in values:
+                wire.write(file, value, convert)
         with suppress(OSError):  # If Octave has gone, the next wait says so.
             self._input.write(kind[0].encode())
 
-    @contextmanager
-    def receiving(self) -> Iterator[BinaryIO]:
-        """Show what Octave prints until it has a message, and yield the file that holds it."""
+    def receive(self, resolve: Callable[[wire.Reference], Any]) -> tuple[str, list[Any]]:
+        """Show what Octave prints until it has a message, and return its heading and values."""
         while self._bell not in self._unread:
             # The end of what has come may be the beginning of the bell.
             cut = self._unread.find("\x01", max(0, len(self._unread) - len(self._bell)))
@@ -103,19 +99,22 @@ class Channel:
             self._show(self._unread[:cut])
             if not (chunk := self._output.read(1 << 16)):
                 status = self.child.process.wait()
-                last_words = " ".join("".join(self.held or ()).split())[-300:]
+                last_words = " ".join("".join(self._held or ()).split())[-300:]
                 raise OctaveEndedError(f"Octave ended with status {status}. {last_words}".strip())
             self._unread = self._unread[cut:] + self._decoder.decode(chunk)
         text, _, self._unread = self._unread.partition(self._bell)
         self._show(text)
+        self._held = None
         self._message.seek(0)
         with open(self._message.fileno(), "rb", closefd=False) as file:
-            yield file
+            count, length = map(int, file.readline().split())
+            heading = file.read(length).decode(errors="replace")
+            return heading, [wire.read(file, resolve) for _ in range(count)]
 
     def _show(self, text: str) -> None:
         """Pass text on. Both of Octave's streams share one pipe, to keep their order."""
-        if self.held is not None:
-            self.held.append(text)
+        if self._held is not None:
+            self._held.append(text)
             return
         for line in text.replace("\r\n", "\n").splitlines(keepends=True):
             self._in_warning |= line.startswith("warning: ")

@@ -2,8 +2,9 @@
 
 import re
 
+from ..adapt.served import OTHER_STREAM, UNSUPPORTED
 from ..adapt.sources import Sources
-from .bridge import OTHER_STREAM, UNSUPPORTED, OctaveError
+from .bridge import OctaveError
 
 _OTHER_ROUTE = (
     "If this works in MATLAB, run it there, end with save('workspace.mat'), and give that file to "

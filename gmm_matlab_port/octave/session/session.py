@@ -13,11 +13,11 @@ from ...errors import GMMError, warn
 from ...files.mat.values import plain
 from ...files.paths import PathLike
 from ...toolbox.random.rng import RandStream
-from ..adapt.served import UnsupportedError, as_argument
+from ..adapt.served import OTHER_STREAM, UNSUPPORTED, UnsupportedError
 from ..adapt.sources import Sources
 from ..adapt.stand_ins import unchecked_in, write_stand_ins
 from . import workspaces
-from .bridge import OTHER_STREAM, UNSUPPORTED, Bridge, OctaveError
+from .bridge import Bridge, OctaveError
 from .channel import Channel, OctaveEndedError, find_octave
 from .child import DEFAULT_SECONDS
 from .draws import Record
@@ -88,7 +88,6 @@ class Octave:
                     f"Octave could not start. {error} Check that '{executable}' runs, or set "
                     "OCTAVE_EXECUTABLE to one that does."
                 ) from None
-            self._channel.held = None
             self._sources.unchecked = unchecked_in(self.bridge.libraries)
             self.bridge.call("builtin", 0, "cd", str(home))
             self._path = SearchPath(self.bridge, self._sources)
@@ -191,19 +190,16 @@ class Octave:
             return [str(copy.path), str(self._sources.original(str(copy.path)).parent)]
 
         def leave(status: Any = None) -> None:
-            raise _Exit(as_argument(status) if isinstance(status, np.ndarray) else 0)
+            raise _Exit(status.item() if isinstance(status, np.ndarray) else 0)
 
-        def refuse(message: str) -> None:
-            raise UnsupportedError(message)
-
-        def load(file: str, *given: Any) -> list[Any]:
+        def load(file: str, *given: Any) -> dict[str, Any]:
             self.loaded.append(Path(file))
-            return [workspaces.for_script(self._notice, file, *given)]
+            return workspaces.for_script(self._notice, file, *given)
 
         return {
             "caught": self._caught,
             "changes": lambda *_: None,
-            "clock": lambda: [0.0],
+            "clock": lambda: 0.0,
             "copy_of": copy_of,
             "display": _display,
             "exit": leave,
@@ -211,17 +207,16 @@ class Octave:
             "input": self._input,
             "load": load,
             "notice": self._notice,
-            "original": lambda file: [file and str(self._sources.original(file))],
+            "original": lambda file: file and str(self._sources.original(file)),
             "path_changed": self._path.look_again,
-            "refuse": refuse,
             "save": lambda *given: workspaces.from_script(self._notice, *given),
             "unchecked": self.unchecked.append,
         }
 
-    def _input(self) -> list[str]:
+    def _input(self) -> str:
         with suppress(OSError):
             if self.reads_input and (line := sys.stdin.readline()):
-                return [line.rstrip("\r\n")]
+                return line.rstrip("\r\n")
         raise UnsupportedError("The script waits for input, and has none. Set the value in it.")
 
     def _notice(self, message: str) -> None:
@@ -254,15 +249,15 @@ class Octave:
         self.close()
 
 
-def _image_mode(file: str) -> list[str]:
+def _image_mode(file: str) -> str:
     from PIL import Image
 
     with Image.open(file) as image:
-        return [image.mode]
+        return image.mode
 
 
-def _display(value: Any, name: str, *_: str) -> list[str]:
+def _display(value: Any, name: str, *_: str) -> str:
     name = name if name.isidentifier() or not name else "ans"
     if isinstance(value, np.ndarray):
-        return [short_text(value, name)]
-    return [f"{name} = \n\n{value}\n" if name else f"{value}\n"]
+        return short_text(value, name)
+    return f"{name} = \n\n{value}\n" if name else f"{value}\n"

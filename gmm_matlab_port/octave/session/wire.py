@@ -6,7 +6,7 @@ MATLAB's order. In Python, values have the stored form of `files.mat.values`.
 
 import math
 import struct
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -28,61 +28,48 @@ class Reference(NamedTuple):
     number: int
 
 
-def row_of(items: Sequence[Any]) -> Any:
-    """Return a row of cells."""
-    return cell_of(items, (1, len(items)))
-
-
-def _write_header(file: BinaryIO, kind: int, shape: tuple[int, ...]) -> None:
-    file.write(struct.pack(f"{2 + len(shape)}d", kind, len(shape), *shape))
-
-
-def _write(file: BinaryIO, value: Any, convert: Callable[[Any], Any]) -> None:
-    """Write a value. `convert` first turns it, and all that it holds, into MATLAB's form."""
-    value = convert(value)
-    parts: Sequence[Any] = ()
+def _encoded(value: Any) -> tuple[int, tuple[int, ...], Any]:
+    """Return a value's kind and shape, and its bytes or else the values that it consists of."""
     if isinstance(value, FunctionText):
-        _write_header(file, _REFERENCE, (1, 1))
-        parts = "function_text", str(value)
-    elif is_sparse(value):
-        _write_header(file, _SPARSE, value.shape)
-        entries = value.tocoo()
-        parts = np.column_stack(entries.coords) + 1.0, entries.data[:, None]
-    elif isinstance(value, str):
+        return _REFERENCE, (1, 1), ("function_text", str(value))
+    if isinstance(value, Reference):
+        return _REFERENCE, (1, 1), value
+    if isinstance(value, str):
         text = value.encode(errors="replace")
-        _write_header(file, _CHAR, (1 if text else 0, len(text)))
-        file.write(text)
-    elif isinstance(value, Reference):
-        _write_header(file, _REFERENCE, (1, 1))
-        parts = value
-    elif isinstance(value, Mapping):
-        _write_header(file, _STRUCT, (1, 1))
-        parts = row_of(list(value)), row_of(list(value.values()))
-    elif names := value.dtype.names:
-        _write_header(file, _STRUCT, value.shape)
-        parts = row_of(names), row_of([row[n] for row in value.ravel("F") for n in names])
-    elif isinstance(value, CharRows):
+        return _CHAR, (1 if text else 0, len(text)), text
+    if isinstance(value, Mapping):
+        return _STRUCT, (1, 1), (list(value), list(value.values()))
+    if is_sparse(value):
+        entries = value.tocoo()
+        return _SPARSE, value.shape, (np.column_stack(entries.coords) + 1.0, entries.data[:, None])
+    if names := value.dtype.names:
+        return _STRUCT, value.shape, (names, [row[n] for row in value.ravel("F") for n in names])
+    if isinstance(value, CharRows):
         rows = [row.encode() for row in value.tolist()]
-        width = max(map(len, rows), default=0)
-        _write_header(file, _CHAR, (len(rows), width))
-        block = np.frombuffer(b"".join(row.ljust(width) for row in rows), np.uint8)
-        file.write(block.reshape(len(rows), width).tobytes("F"))
-    elif value.dtype.kind in "OU":
-        _write_header(file, _CELL, value.shape)
-        parts = value.ravel("F")
-    elif value.dtype.kind == "c":
-        _write_header(file, _COMPLEX, value.shape)
-        parts = value.real, value.imag
-    elif (dtype := value.dtype.newbyteorder("=")) in _NUMBERS:
-        _write_header(file, _NUMBERS.index(dtype) + 1, value.shape)
-        file.write(value.astype(dtype, copy=False).ravel("F").data)
-    else:
+        shape = len(rows), max(map(len, rows), default=0)
+        block = np.frombuffer(b"".join(row.ljust(shape[1]) for row in rows), np.uint8)
+        return _CHAR, shape, block.reshape(shape).tobytes("F")
+    if value.dtype.kind in "OU":
+        return _CELL, value.shape, value.ravel("F")
+    if value.dtype.kind == "c":
+        return _COMPLEX, value.shape, (value.real, value.imag)
+    if (dtype := value.dtype.newbyteorder("=")) not in _NUMBERS:
         raise GMMError(f"An array of {value.dtype} cannot go to Octave. Convert it to float.")
-    for part in parts:
-        _write(file, part, convert)
+    return _NUMBERS.index(dtype) + 1, value.shape, value.astype(dtype, copy=False).ravel("F").data
 
 
-def _read(file: BinaryIO, resolve: Callable[[Reference], Any]) -> Any:
+def write(file: BinaryIO, value: Any, convert: Callable[[Any], Any]) -> None:
+    """Write a value. `convert` first turns it, and all that it holds, into MATLAB's form."""
+    kind, shape, content = _encoded(convert(value))
+    file.write(struct.pack(f"{2 + len(shape)}d", kind, len(shape), *shape))
+    if kind <= _CHAR:
+        file.write(content)
+    else:
+        for part in content:
+            write(file, part, convert)
+
+
+def read(file: BinaryIO, resolve: Callable[[Reference], Any]) -> Any:
     """Read a value. `resolve` says what each reference stands for."""
     kind, axes = map(int, struct.unpack("2d", file.read(16)))
     shape = tuple(map(int, struct.unpack(f"{axes}d", file.read(8 * axes))))
@@ -93,16 +80,13 @@ def _read(file: BinaryIO, resolve: Callable[[Reference], Any]) -> Any:
         return values.reshape(shape, order="F")
     if kind == _CHAR:
         text, height = file.read(size), shape[0]
-        if height <= 1:
-            return text.decode(errors="replace")
-        return np.array([text[row::height].decode(errors="replace") for row in range(height)]).view(
-            CharRows
-        )
+        rows = [text[row::height].decode(errors="replace") for row in range(height)]
+        return np.array(rows).view(CharRows) if height > 1 else "".join(rows)
     if kind == _CELL:
-        return cell_of([_read(file, resolve) for _ in range(size)], shape)
-    first, second = _read(file, resolve), _read(file, resolve)
-    if kind == _COMPLEX:
-        return first + 1j * second
+        return cell_of([read(file, resolve) for _ in range(size)], shape)
+    first, second = read(file, resolve), read(file, resolve)
+    if kind == _COMPLEX:  # 1j * inf would make the real part NaN.
+        return np.stack((first, second), -1).copy().view(np.result_type(first, 1j))[..., 0]
     if kind == _SPARSE:
         return checked_sparse((second.ravel(), first.T.astype(np.int64) - 1), shape)
     if kind == _REFERENCE:
@@ -114,17 +98,3 @@ def _read(file: BinaryIO, resolve: Callable[[Reference], Any]) -> Any:
     for place, name in enumerate(names):
         records[name] = fields[place :: len(names)]
     return records.reshape(shape, order="F")
-
-
-def write_message(file: BinaryIO, values: Sequence[Any], convert: Callable[[Any], Any]) -> None:
-    """Write a message for Octave: how many values there are, and then each."""
-    file.write(struct.pack("d", len(values)))
-    for value in values:
-        _write(file, value, convert)
-
-
-def read_message(file: BinaryIO, resolve: Callable[[Reference], Any]) -> tuple[str, list[Any]]:
-    """Read one of Octave's messages, which also has a heading."""
-    count, length = map(int, file.readline().split())
-    heading = file.read(length).decode(errors="replace")
-    return heading, [_read(file, resolve) for _ in range(count)]

@@ -79,7 +79,7 @@ def test_an_error_has_its_place_and_identifier_and_the_session_goes_on(octave):
 
 def test_every_function_with_matlabs_name_is_served():
     toolbox = {name for name in gmm.__all__ if ".toolbox." in getattr(gmm, name).__module__}
-    assert toolbox - SERVED.keys() == {"gmm_gen", "icdf"}  # Of a mixture, MATLAB has neither.
+    assert {"gmm_gen", "icdf"} == toolbox - SERVED  # Of a mixture, MATLAB has neither.
 
 
 def test_models_that_a_script_drops_are_freed(run_m):

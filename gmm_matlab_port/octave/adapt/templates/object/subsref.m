@@ -15,7 +15,7 @@ elseif any(strcmp(steps(1).subs, {METHODS}))
     end
     varargout = {port_call(['CLASS.', steps(1).subs], inputs{:})};
 elseif port_number(object) == 0
-    port_call('refuse', ['The port has no CLASS.', steps(1).subs, '.']);
+    port_require(false, ['CLASS.', steps(1).subs]);
 else
     varargout = {port_call('get_property', object, steps(1).subs)};
 end

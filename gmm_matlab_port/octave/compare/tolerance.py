@@ -1,10 +1,8 @@
-"""When two arrays count as the same, and what is known of two that do not."""
+"""When two arrays count as the same."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
-
-from ...core.arrays import Floats
 
 
 class Tolerance(NamedTuple):
@@ -36,19 +34,3 @@ class Tolerance(NamedTuple):
 
 
 DOUBLE, SINGLE = Tolerance(1e-8), Tolerance(1e-4, rounding=1.2e-7, largest_whole=2.0**24)
-
-
-class Evidence(NamedTuple):
-    """Two arrays that differ, without axes of length 1, and the scripts' arrays that agree."""
-
-    reference: Floats
-    python: Floats
-    tolerance: Tolerance
-    agreeing: dict[str, Floats]
-
-
-class Cause(NamedTuple):
-    """A slip: its short name, and what to do about it."""
-
-    name: str
-    advice: str
