@@ -15,7 +15,7 @@ from ..errors import GMMError
 from ..files.paths import missing_package
 from . import commands
 from .console import note
-from .exits import BAD_INPUT, unwinding_on_sigterm, with_checked_output
+from .exits import BAD_INPUT, checked_output, unwinding_on_sigterm
 from .option_names import for_command_line
 
 _EXAMPLES = """\b
@@ -37,22 +37,17 @@ app = typer.Typer(
 )
 for _name in commands.NAMES:
     _command = getattr(import_module(f"{commands.__name__}.{_name}"), _name)
-    app.command()(with_checked_output(_command))
+    app.command()(checked_output()(_command))
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"gmm-port {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
+@app.callback(invoke_without_command=True)
 def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
     """Gaussian mixtures for people leaving MATLAB."""
+    if version:
+        print(f"gmm-port {__version__}")
+        raise typer.Exit
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -72,11 +67,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         with warnings.catch_warnings(), unwinding_on_sigterm():
             warnings.showwarning = lambda message, *_, **__: relay("Warning", message)
             app(arguments, prog_name="gmm-port")
-    except (GMMError, OSError, MemoryError) as error:
-        relay("Error", str(error) or "There is not enough memory for that.")
-        sys.exit(BAD_INPUT)
-    except ImportError as error:
-        note(f"Error: {missing_package(error)}")
+    except (GMMError, OSError, MemoryError, ImportError) as error:
+        message = missing_package(error) if isinstance(error, ImportError) else str(error)
+        relay("Error", message or "There is not enough memory for that.")
         sys.exit(BAD_INPUT)
     finally:
         log.removeHandler(announcer)

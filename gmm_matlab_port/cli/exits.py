@@ -1,13 +1,12 @@
 """How a command ends when its output fails, or when it is told to stop."""
 
-import functools
 import io
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import Any
 
 import typer
@@ -16,31 +15,19 @@ BAD_INPUT = 2
 _CLOSED_PIPE = 141  # As a shell reports the signal.
 
 
-def with_checked_output(command: Callable[..., None]) -> Callable[..., None]:
-    """Make a command fail if its output is not delivered, and never with 1, which is 'differs'."""
-
-    @functools.wraps(command)
-    def checked(**arguments: Any) -> None:
-        try:
-            with _whole_writes():
-                command(**arguments)
-        except BrokenPipeError:
-            raise typer.Exit(_CLOSED_PIPE) from None
-
-    return checked
-
-
 @contextmanager
-def _whole_writes() -> Iterator[None]:
-    """Flush at the end. Under python -u, add the buffer that notices a write which is cut short."""
+def checked_output() -> Iterator[None]:
+    """Make a command fail if its output is not delivered, and never with 1, which is 'differs'."""
     stream: Any = sys.stdout
+    # Under python -u, add the buffer that notices a write which is cut short.
     if sys.stdout is sys.__stdout__ and isinstance(getattr(stream, "buffer", None), io.RawIOBase):
         stream = os.fdopen(stream.fileno(), "w", 1, stream.encoding, stream.errors, closefd=False)
-    with redirect_stdout(stream):
-        try:
+    try:
+        with redirect_stdout(stream), ExitStack() as stack:
+            stack.callback(_flush)
             yield
-        finally:
-            _flush()
+    except BrokenPipeError:
+        raise typer.Exit(_CLOSED_PIPE) from None
 
 
 def _flush() -> None:
@@ -57,12 +44,9 @@ def unwinding_on_sigterm() -> Iterator[None]:
     """Turn SIGTERM and SIGHUP into an exit that removes drafts and ends children on its way."""
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     is_main = threading.current_thread() is threading.main_thread()
-    # Under nohup, SIGHUP is ignored and must stay so.
-    before = {n: old for n in numbers if is_main and (old := signal.getsignal(n)) != signal.SIG_IGN}
-    try:
-        for number in before:
-            signal.signal(number, lambda received, _: sys.exit(128 + received))
+    with ExitStack() as stack:
+        for number in numbers if is_main else ():
+            if signal.getsignal(number) != signal.SIG_IGN:  # Under nohup, SIGHUP must stay ignored.
+                before = signal.signal(number, lambda received, _: sys.exit(128 + received))
+                stack.callback(signal.signal, number, before)
         yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -4,8 +4,6 @@ import json
 import math
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 
@@ -17,17 +15,6 @@ _WIDTH, _NAME_WIDTH = 100, 32
 _MOST_COMPONENTS, _MOST_LINES = 16, 24
 _FLOOR = "(floor)"
 _TIE, _CLEAR = 2, 10  # Kass and Raftery's (1995) bounds for weak and for very strong evidence.
-_PROPERTIES = (
-    "NumComponents",
-    "NumVariables",
-    "VariableNames",
-    "DistributionName",
-    "CovarianceType",
-    "SharedCovariance",
-    "ComponentProportion",
-    "mu",
-    "Sigma",
-)
 
 
 def report(
@@ -43,22 +30,14 @@ def report(
     origin = "" if n is None else f", fitted to {counted(round(n), 'row')}"
     table, omissions = _table(gm, labels, whole)
     sentences = [omissions, *_choice(gm), *remarks]
-    return "\n".join(
-        [
-            f"Gaussian mixture with {counted(k, 'component')} in {counted(d, 'column')}{origin}",
-            f"Covariances: {_covariances(gm)}",
-            "",
-            "Mean (standard deviation) of each component:",
-            *table,
-            "",
-            *(textwrap.fill(sentence, _WIDTH) for sentence in sentences if sentence),
-        ]
-    ).rstrip()
-
-
-def _covariances(gm: gmdistribution) -> str:
-    words, code = str(gm.mixture.model), gm.CovarianceModel
-    return words if code in words else f"{words} ({code})"
+    model, code = str(gm.mixture.model), gm.CovarianceModel
+    heading = (
+        f"Gaussian mixture with {counted(k, 'component')} in {counted(d, 'column')}{origin}\n"
+        f"Covariances: {model if code in model else f'{model} ({code})'}\n\n"
+        "Mean (standard deviation) of each component:"
+    )
+    below = (textwrap.fill(sentence, _WIDTH) for sentence in sentences if sentence)
+    return "\n".join([heading, *table, "", *below]).rstrip()
 
 
 def _likelihood(gm: gmdistribution) -> list[str]:
@@ -127,17 +106,10 @@ def _table(gm: gmdistribution, labels: Sequence[str], whole: bool) -> tuple[list
     for count in range(k if whole else min(k, _MOST_COMPONENTS), 0, -1):
         shown = np.sort(largest[:count])
         means, deviations = mixture.means[shown], np.sqrt(mixture.variances[shown])
-        rows = [
-            ["Component", *(str(c + 1) for c in shown)],
-            [
-                "Share",
-                *(f"{w:.1%}" if w >= 0.001 else f"{100 * w:.1g}%" for w in mixture.weights[shown]),
-            ],
-            *(
-                [names[j], *_cells(means[:, j], deviations[:, j], is_floored[j, shown])]
-                for j in range(shown_columns)
-            ),
-        ]
+        shares = (f"{w:.1%}" if w >= 0.001 else f"{100 * w:.1g}%" for w in mixture.weights[shown])
+        rows = [["Component", *map(str, shown + 1)], ["Share", *shares]]
+        for j in range(shown_columns):
+            rows.append([names[j], *_cells(means[:, j], deviations[:, j], is_floored[j, shown])])
         lines = _aligned(list(zip(*rows, strict=True)))
         if len(lines[0]) > _WIDTH:
             lines = _in_blocks(rows)
@@ -160,15 +132,9 @@ def _in_blocks(rows: list[list[str]]) -> list[str]:
     return [line for block in blocks for line in ("", *block)][1:]
 
 
-def _numbers_text(values: Floats) -> str:
-    """Return numbers in columns, with five significant digits."""
-    return "".join(f"{value:12.5g}" for value in values)
-
-
 def model_json(gm: gmdistribution) -> str:
     """Return one JSON object whose keys are the model's property names."""
-    properties: dict[str, Any] = {name: getattr(gm, name) for name in _PROPERTIES}
-    properties |= {name: getattr(gm, name) for name in asdict(gm.statistics) if hasattr(gm, name)}
+    properties = {name: getattr(gm, name) for name in dir(gm) if name[0].isupper() or name == "mu"}
     del properties["LogLikelihoodTrace"]
     return json.dumps(properties, default=np.ndarray.tolist)
 
@@ -179,12 +145,10 @@ def matlab_text(gm: gmdistribution, *, covariances: bool = False) -> str:
     if gm.VariableNames:
         lines.append(f"Variables: {', '.join(gm.VariableNames)}")
     lines.append(f"Covariances: {mixture.model}")
+    title = "Sigma" if covariances else "Standard deviations"
     for c in range(1 if gm.SharedCovariance else gm.NumComponents):
         owner = "all components" if gm.SharedCovariance else f"component {c + 1}"
-        if covariances:
-            lines += [f"Sigma of {owner}:", *map(_numbers_text, mixture.covariances[c])]
-        else:
-            lines.append(
-                f"Standard deviations of {owner}:{_numbers_text(np.sqrt(mixture.variances[c]))}"
-            )
+        rows = mixture.covariances[c] if covariances else [np.sqrt(mixture.variances[c])]
+        numbers = ("".join(f"{value:12.5g}" for value in row) for row in rows)
+        lines.append(("\n" if covariances else "").join([f"{title} of {owner}:", *numbers]))
     return "\n".join([*lines, *_likelihood(gm)])

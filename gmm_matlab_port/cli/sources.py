@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -34,6 +34,8 @@ ModelFile = Annotated[
 ModelVariable = Annotated[str | None, typer.Option(help="Which model, if the file has several.")]
 
 _TRANSPOSE = "If each observation is a column of the file, add --transpose."
+WEIGHTS, LABELS = "the weights", "the classes"
+"""Why a column that an option names is left out. Not even --columns makes it a measurement."""
 _MOST_NAMED, _MOST_RANGES = 30, 15
 _READING_OPTIONS: dict[str, tuple[Any, str]] = {
     "columns": (str, "Names or numbers from 1, such as 'height,weight' or '2-5'."),
@@ -55,6 +57,7 @@ class Selection(NamedTuple):
     table: Table
     places: list[int]
     values: Numbers
+    weights: Numbers | None
 
     @property
     def named_values(self) -> Any:
@@ -92,38 +95,37 @@ class Reader(NamedTuple):
     exclude: str | None
     options: ReadOptions
 
-    def table(self, path: Path, *, glance: bool = False) -> Table:
-        """Read a file."""
-        return read_table(path, self.options, glance=glance)
+    def table(self, path: Path, weights: str | None = None, *, glance: bool = False) -> Table:
+        """Read a file, and set aside the column of weights, if one is named."""
+        table = read_table(path, self.options, glance=glance)
+        if weights:
+            table.columns[one_column(weights, table, "--weights")].left_out = WEIGHTS
+            if not _left_out_as(table, ""):  # A histogram's bins look like IDs.
+                for place in _left_out_as(table, ID, ROW_NUMBERS, CLASSES):
+                    table.columns[place].left_out = ""
+        return table
 
-    def places(self, table: Table, without: Sequence[int] = ()) -> list[int]:
-        """Return the chosen columns, or else the measurements, less those excluded."""
+    def places(self, table: Table, *, to_fit: bool = False) -> list[int]:
+        """Return the chosen columns, or else the measurements, less those excluded.
+
+        If they are `to_fit`, any that the others determine is left out, unless the user named it.
+        """
         chosen = table.choose(None if self.columns is None else parse_columns(self.columns, table))
+        without = _left_out_as(table, WEIGHTS, LABELS)
         if self.exclude is not None:
-            without = [*without, *table.choose(parse_columns(self.exclude, table))]
+            without += table.choose(parse_columns(self.exclude, table))
         if not (places := [place for place in chosen if place not in without]):
             raise GMMError(f"{table.source} has no column left to measure. Choose with --columns.")
-        return places
-
-    def places_to_fit(self, table: Table, without: Sequence[int] = ()) -> list[int]:
-        """Return the same, less any that the others determine, unless the user named them."""
-        places = self.places(table, without)
-        return without_redundant(table, places) if self.columns is None else places
+        return without_redundant(table, places) if to_fit and self.columns is None else places
 
     def read(self, path: Path) -> Selection:
         """Read a file's measurements, to fit them."""
         table = self.table(path)
-        return select(table, self.places_to_fit(table))
+        return select(table, self.places(table, to_fit=True))
 
-    def read_for(self, gm: gmdistribution, path: Path) -> Selection:
-        """Read the model's columns from a file."""
-        return self.select_for(gm, self.table(path))
-
-    def select_for(
-        self, gm: gmdistribution, table: Table, without: Sequence[int] = ()
-    ) -> Selection:
-        """Take the model's columns: by name where both sides have names, and else by position."""
-        names = gm.VariableNames
+    def read_for(self, gm: gmdistribution, path: Path, weights: str | None = None) -> Selection:
+        """Read the model's columns: by name where both sides have names, and else by position."""
+        table, names = self.table(path, weights), gm.VariableNames
         if names and table.has_names:
             excluded = parse_columns(self.exclude, table) if self.exclude else []
             if needed := [repr(name) for name in names if name in excluded]:
@@ -132,12 +134,10 @@ class Reader(NamedTuple):
                 remedy = "List those to use instead with --columns."
                 require_columns(names, table.names, table.source, remedy)
                 return select(table, table.choose(names))
-        places = self.places(table, without)
-        if len(places) > gm.NumVariables:
-            places = self.places_to_fit(table, without)
+        places = self.places(table, to_fit=len(self.places(table)) > gm.NumVariables)
         if len(places) != gm.NumVariables and self.columns is self.exclude is None:
             # The model may have been fitted to a column that looks like classes.
-            wider = [j for j, c in enumerate(table.columns) if c.left_out in ("", CLASSES)]
+            wider = _left_out_as(table, "", CLASSES)
             places = wider if len(wider) == gm.NumVariables else places
         if len(places) != gm.NumVariables:
             remedy = _TRANSPOSE if table.n_rows == gm.NumVariables else "Choose with --columns."
@@ -148,9 +148,15 @@ class Reader(NamedTuple):
         return select(table, places)
 
 
-def select(table: Table, places: list[int], values: Any = None) -> Selection:
-    """Take these columns, or `values` in their place, and say what was read."""
-    values = table.values(places) if values is None else values
+def _left_out_as(table: Table, *reasons: str) -> list[int]:
+    """Return the places of the columns that are left out for these reasons, or with '' in use."""
+    return [place for place, column in enumerate(table.columns) if column.left_out in reasons]
+
+
+def select(table: Table, places: list[int], fetch: Callable[..., Any] | None = None) -> Selection:
+    """Take these columns, and say what was read. `fetch` gives the values of a table's places."""
+    fetch, weight_places = fetch or table.values, _left_out_as(table, WEIGHTS)
+    values, weights = fetch(places), np.asarray(fetch(weight_places)) if weight_places else None
     if table.has_names:
         used = listed(map(table.label, places), most=_MOST_NAMED)
     else:  # Their ranges are all that the user can know them by.
@@ -167,7 +173,7 @@ def select(table: Table, places: list[int], values: Any = None) -> Selection:
         note(f"Skipped {table.layout.blank_lines}: blank, and left so in outputs.")
     if type(values) is np.ndarray and (incomplete := int(np.isnan(values).any(axis=1).sum())):
         note(f"Values are missing in {counted(incomplete, 'row')}.")
-    return Selection(table, places, values)
+    return Selection(table, places, values, weights)
 
 
 def _with_range(table: Table, place: int) -> str:
@@ -204,19 +210,6 @@ def one_column(text: str, table: Table, option: str) -> int:
     if len(places) != 1:
         raise GMMError(f"{option} takes one column, not {text!r}.")
     return places[0]
-
-
-def weights_column(text: str | None, table: Table) -> list[int]:
-    """Return the place of the column that --weights names, if any, and mark it as the weights."""
-    if not text:
-        return []
-    place = one_column(text, table, "--weights")
-    table.columns[place].left_out = "the weights"
-    if all(column.left_out for column in table.columns):  # A histogram's bins look like IDs.
-        for column in table.columns:
-            if column.left_out in (ID, ROW_NUMBERS, CLASSES):
-                column.left_out = ""
-    return [place]
 
 
 def reads_data(command: Callable[..., None]) -> Callable[..., None]:

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.octave.verify.program import reference_folder
+from gmm_matlab_port.octave.verify.program import REFERENCE
 
 
 def test_the_demo_gives_matlabs_count_and_its_workspace(needs_octave, run):
-    assert "count = 135" in run("run -o demo.mat", reference_folder() / "demo.m").out
+    assert "count = 135" in run("run -o demo.mat", REFERENCE / "demo.m").out
     assert gmm.load("demo.mat")["L"][-1] == pytest.approx(-5571.177229083078, abs=1e-8)
 
 

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from gmm_matlab_port.octave.session.channel import find_octave
-from gmm_matlab_port.octave.verify.program import reference_folder
+from gmm_matlab_port.octave.verify.program import REFERENCE
 
 pytestmark = pytest.mark.usefixtures("needs_octave")
 
@@ -41,7 +41,7 @@ def folder(**files):
 
 
 def reference(name):
-    return (reference_folder() / f"{name}.m").read_text()
+    return (REFERENCE / f"{name}.m").read_text()
 
 
 def octaves():

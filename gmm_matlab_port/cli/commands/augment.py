@@ -9,13 +9,7 @@ from ...errors import GMMError, counted, listed
 from ...files.table import CLASSES, EMPTY, LOGICAL, Column, Table
 from ...tasks.augment import augment as augment_classes
 from ..console import FreshSeed, Raw, announced_seed, note
-from ..sources import (
-    DataFile,
-    Reader,
-    one_column,
-    reads_data,
-    select,
-)
+from ..sources import LABELS, DataFile, Reader, one_column, reads_data, select
 from ..targets import Force, TableOutput, table_output
 
 
@@ -43,10 +37,10 @@ def augment(
     with table_output(output, [data], force) as write:
         table = reader.table(data)
         place = one_column(label, table, "--label") if label else _label_column(table)
-        table.columns[place].left_out = "the classes"
+        table.columns[place].left_out = LABELS
         for column in table.columns:  # A synthetic row needs its sex or its grade too.
             column.left_out = "" if _can_be_drawn(column) else column.left_out
-        chosen = select(table, reader.places(table, without=[place]))
+        chosen = select(table, reader.places(table))
         classes = _classes(table, place)
         rows, labels, synthetic = augment_classes(
             chosen.named_values, classes, MaxRatio=max_ratio, Raw=raw, Seed=announced_seed(seed)

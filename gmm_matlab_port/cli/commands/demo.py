@@ -102,7 +102,7 @@ def _sample() -> tuple[Numbers, Ints, Names]:
 
 
 def _own_data(reader: Reader, path: Path) -> tuple[Numbers, None, Names]:
-    table, places, values = reader.read(path)
+    table, places, values, _ = reader.read(path)
     incomplete = np.isnan(values).any(axis=1)
     if incomplete.any():
         note(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
@@ -27,16 +28,7 @@ from ...toolbox.random.rng import rng
 from ...toolbox.statset import statset
 from ..console import AsJson
 from ..report import matlab_text, model_json, report
-from ..sources import (
-    DataFile,
-    Reader,
-    Selection,
-    WeightsColumn,
-    parse_numbers,
-    reads_data,
-    select,
-    weights_column,
-)
+from ..sources import DataFile, Reader, Selection, WeightsColumn, parse_numbers, reads_data, select
 from ..targets import Force, PlotOutput, drafts, prepare_figure, save_figure
 
 _MOST_VALUES_READ_WHOLE = 1 << 25
@@ -120,13 +112,7 @@ def fit(
         drafts([output and mat_path(output), plot], [data], force) as (model_draft, plot_draft),
         _cluster(scheduler),
     ):
-        chosen, frequencies = _read(
-            reader,
-            data,
-            weights,
-            is_remote=scheduler is not None,
-            has_ridge=regularization_value > 0,
-        )
+        chosen = _read(reader, data, weights, scheduler, regularization_value)
         options: dict[str, Any] = {"RegularizationValue": regularization_value}
         with chosen.advising_transpose():
             if sizes and matlab:
@@ -140,7 +126,7 @@ def fit(
             else:
                 options |= {"CovarianceType": covariance_type, "Seed": seed}
                 options |= {"SharedCovariance": shared_covariance}
-                options |= {"Criterion": criterion or "BIC", "Weights": frequencies}
+                options |= {"Criterion": criterion or "BIC", "Weights": chosen.weights}
                 options |= {"NumFactors": num_factors, "NumObservations": num_observations}
                 codes = covariance_model.replace(",", " ").split() if covariance_model else None
                 options |= {"CovarianceModel": codes, "Outliers": outliers or "exclude"}
@@ -150,7 +136,7 @@ def fit(
         if model_draft:
             write_model(model_draft, gm)
         if plot_draft:
-            save_figure(_figure(gm, chosen.values, frequencies), plot_draft)
+            save_figure(_figure(gm, chosen.values, chosen.weights), plot_draft)
         if as_json or matlab:
             text = model_json(gm) if as_json else matlab_text(gm)
         else:
@@ -158,7 +144,7 @@ def fit(
             remarks = list(_remarks_on_clusters(gm, None if weights else chosen.values))
             text = report(gm, labels, remarks)
         if intervals:
-            table = paramci(gm, chosen.values, Weights=frequencies, Seed=seed)
+            table = paramci(gm, chosen.values, Weights=chosen.weights, Seed=seed)
             text += "\n\n" + table.to_string(index=False, float_format="{:.5g}".format)
     print(text)
 
@@ -194,28 +180,26 @@ def _cluster(address: str | None) -> AbstractContextManager[Any]:
 
 
 def _read(
-    reader: Reader, path: Path, weights: str | None, *, is_remote: bool, has_ridge: bool
-) -> tuple[Selection, Any]:
-    """Return the measurements, as a Dask array where they are remote or large, and the weights."""
+    reader: Reader, path: Path, weights: str | None, scheduler: str | None, ridge: float
+) -> Selection:
+    """Read the measurements, as a Dask array where they go to a scheduler or are large."""
     is_lazy = False
     if kind_of(path) == "parquet" and find_spec("dask"):
         from ...files.tables import parquet
 
         with decoding(path):
-            is_lazy = is_remote or math.prod(parquet.shape_of(path)) > _MOST_VALUES_READ_WHOLE
-    table = reader.table(path, glance=is_lazy)
-    weight_places = weights_column(weights, table)
+            is_lazy = bool(scheduler) or math.prod(parquet.shape_of(path)) > _MOST_VALUES_READ_WHOLE
+    table = reader.table(path, weights, glance=is_lazy)
     # A ridge gives any columns a density, and the first rows cannot show that one is constant.
-    places = (reader.places if has_ridge or is_lazy else reader.places_to_fit)(table, weight_places)
-    values, frequencies = table.values(places), table.values(weight_places) if weights else None
+    places = reader.places(table, to_fit=not (ridge > 0 or is_lazy))
     if is_lazy:
-        values = parquet.lazy_columns(path, places)
-        frequencies = parquet.lazy_columns(path, weight_places).compute() if weights else None
-    elif is_remote:
-        import dask.array
+        table.values(places)  # This refuses a column that does not hold numbers.
+        return select(table, places, partial(parquet.lazy_columns, path))
+    if scheduler:
+        from dask.array import from_array
 
-        values = dask.array.from_array(values, chunks=("auto", -1))
-    return select(table, places, values), frequencies
+        return select(table, places, lambda given: from_array(table.values(given), ("auto", -1)))
+    return select(table, places)
 
 
 def _figure(gm: gmdistribution, values: Any, weights: Any) -> Any:

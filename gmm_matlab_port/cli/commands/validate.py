@@ -6,15 +6,7 @@ import typer
 
 from ...files.mat.contents import read_model
 from ...tasks.validate.validate import validate as validate_model
-from ..sources import (
-    DataFile,
-    ModelFile,
-    ModelVariable,
-    Reader,
-    WeightsColumn,
-    reads_data,
-    weights_column,
-)
+from ..sources import DataFile, ModelFile, ModelVariable, Reader, WeightsColumn, reads_data
 from ..targets import PlotOutput, drafts, prepare_figure, save_figure
 
 
@@ -40,10 +32,7 @@ def validate(
     prepare_figure(plot)
     with drafts([plot], [model, data]) as [draft]:
         gm = read_model(model, model_variable)
-        table = reader.table(data)
-        weight_places = weights_column(weights, table)
-        rows = reader.select_for(gm, table, without=weight_places).values
-        counts = table.values(weight_places) if weight_places else None
+        _, _, rows, counts = reader.read_for(gm, data, weights)
         report = validate_model(gm, rows, Weights=counts, HeldOut=held_out, Seed=seed)
         if draft:
             save_figure(report.plot(), draft)

@@ -1,7 +1,8 @@
 """The usual slips of a translation, each recognised by what it does to the values."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from itertools import permutations, product
 from typing import Any, NamedTuple
 
@@ -12,16 +13,7 @@ from .tolerance import Tolerance
 
 _MOST_PARTS = 200
 """Rows or columns beyond this many are not tried in every order."""
-_REDUCTIONS: dict[str, Callable[..., Any]] = {
-    "sum": np.sum,
-    "mean": np.mean,
-    "max": np.max,
-    "min": np.min,
-    "prod": np.prod,
-    "median": np.median,
-    "std": lambda x, axis=None: np.std(x, axis, ddof=1),
-    "var": lambda x, axis=None: np.var(x, axis, ddof=1),
-}
+_REDUCTIONS = ("sum", "mean", "max", "min", "prod", "median", "std", "var")
 
 
 class Evidence(NamedTuple):
@@ -148,17 +140,14 @@ def _divisor(e: Evidence) -> Iterator[Cause]:
 
 def _reduced_over_everything(e: Evidence) -> Iterator[Cause]:
     advice = "MATLAB's {0} works on each column, and NumPy's on all entries. Give {0} an axis."
-    for name, reduce in _REDUCTIONS.items():
+    matrices, same = [array for array in e.agreeing.values() if array.ndim == 2], e.tolerance.same
+    for name in _REDUCTIONS:
+        numpys = getattr(np, name)
+        matlabs = partial(numpys, ddof=1) if name in ("std", "var") else numpys
+        sources = [m for m in matrices for axis in (0, 1) if same(e.reference, matlabs(m, axis))]
         # Of a sum, a mean, a product or an extreme, the columns' results give that of everything.
-        found = name not in ("median", "std", "var") and e.tolerance.same(
-            reduce(e.reference), e.python
-        )
-        for source in (array for array in e.agreeing.values() if array.ndim == 2):
-            if any(e.tolerance.same(e.reference, reduce(source, axis)) for axis in (0, 1)):
-                share, whole = 1 - 1 / source.size, reduce(source)
-                factors = {"std": (1, math.sqrt(share)), "var": (1, share)}.get(name, (1,))
-                found |= any(e.tolerance.same(whole * factor, e.python) for factor in factors)
-        if found:
+        sources += [] if name in ("median", "std", "var") else [e.reference]
+        if any(same(reduce(array), e.python) for array in sources for reduce in (numpys, matlabs)):
             yield Cause("reduced over everything and not by column", advice.format(name))
 
 
@@ -214,9 +203,10 @@ def _reordered(e: Evidence) -> Iterator[Cause]:
 
 
 def _signs(e: Evidence) -> Iterator[Cause]:
-    signs = np.where((e.reference * e.python).sum(axis=0).real < 0, -1, 1)
-    if e.python.ndim == 2 and e.tolerance.same(e.reference, e.python * signs):
-        yield Cause("columns of another sign", "eig and svd may give each vector either sign.")
+    if e.python.ndim == 2:
+        signs = np.where((e.reference * e.python).sum(axis=0).real < 0, -1, 1)
+        if e.tolerance.same(e.reference, e.python * signs):
+            yield Cause("columns of another sign", "eig and svd may give each vector either sign.")
 
 
 def _rounding(e: Evidence) -> Iterator[Cause]:
@@ -237,8 +227,8 @@ def cause_of(e: Evidence) -> Cause | None:
         if _is_whole(e.reference, e.python):
             slips += [_off_by_one, _relabelled, _ties]
         are_shuffled = e.tolerance.same(np.sort(e.reference, None), np.sort(e.python, None))
-        slips += [_reshaped, _neighbouring_rows, _reordered] if are_shuffled else []
-        slips += [_divisor, _neighbouring_rows, _signs, _rounding]
+        slips += [_reshaped if are_shuffled else _divisor, _neighbouring_rows]
+        slips += [_reordered] if are_shuffled else [_signs, _rounding]
     with np.errstate(all="ignore"):
         causes = (cause for slip in slips for cause in slip(e))
         return next(causes, None) if e.reference.size and e.python.size else None

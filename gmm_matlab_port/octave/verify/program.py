@@ -19,16 +19,10 @@ from ..session.session import Octave
 
 RULES = Path(__file__).with_name("gmm_port_rules.m")
 """The script that checks the inferred rules, for whoever has MATLAB."""
-FUNCTIONS = (
-    "Generate_Sample",
-    "Init_Kmeans",
-    "Init_Random",
-    "Init_Random2",
-    "Exception",
-    "Maximization",
-    "draw",
-    "demo",
-)
+_PACKAGE = Path(__file__).parents[2]
+REFERENCE = next(filter(Path.is_dir, (f / "matlab_reference" for f in (_PACKAGE, _PACKAGE.parent))))
+"""The folder of this project's .m files: inside an installed package, or beside it."""
+FUNCTIONS = sorted(path.stem for path in REFERENCE.glob("*.m"))
 # These take the place of the program's own files while its demo runs.
 _CHOSEN_START = """function [W, M, V] = {name}(varargin)
 switch port_store('start')
@@ -51,17 +45,9 @@ _RECORDERS = {
 }
 
 
-def reference_folder() -> Path:
-    """Return the folder of this project's .m files: inside an installed package, or beside it."""
-    package = Path(__file__).parents[2]
-    return next(
-        p for p in (package / "matlab_reference", package.parent / "matlab_reference") if p.is_dir()
-    )
-
-
 def functions_in(source: Path | None) -> tuple[str, ...]:
     """Return the functions that a folder has, in any letter case, and so can be compared."""
-    own = {path.stem.lower() for path in (source or reference_folder()).glob("*.m")}
+    own = {path.stem.lower() for path in (source or REFERENCE).glob("*.m")}
     present = tuple(name for name in FUNCTIONS if name.lower() in own)
     if not present:
         files = listed((f"{name}.m" for name in FUNCTIONS), "or")
@@ -84,7 +70,7 @@ def _copy_program(source: Path, home: Path) -> None:
     """Fill home/plain with the files of `source` over this project's, and home/demo to match."""
     plain, for_demo = home / "plain", home / "demo"
     (plain / "private").mkdir(parents=True)
-    for folder in (reference_folder(), source):
+    for folder in (REFERENCE, source):
         for path in (*folder.glob("*.m"), *folder.glob("private/*.m")):
             name = next((f"{f}.m" for f in FUNCTIONS if f.lower() == path.stem.lower()), path.name)
             shutil.copyfile(path, plain / path.parent.relative_to(folder) / name)
@@ -131,7 +117,7 @@ class Program:
 def opened(source: Path | None = None, seconds: float = DEFAULT_SECONDS) -> Iterator[Program]:
     """Yield the program in a folder. The files that it lacks are taken from this project."""
     with Scratch() as scratch:
-        _copy_program(source or reference_folder(), scratch.folder)
+        _copy_program(source or REFERENCE, scratch.folder)
         with Octave(scratch.folder, seconds) as octave:
             octave.watch(scratch.keep)
             yield Program(octave, scratch.folder, source is None)

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 import gmm_matlab_port as gmm
 from gmm_matlab_port.octave.session.channel import find_octave
 from gmm_matlab_port.octave.verify.comparison import compare
-from gmm_matlab_port.octave.verify.program import FUNCTIONS, functions_in, opened, reference_folder
+from gmm_matlab_port.octave.verify.program import FUNCTIONS, REFERENCE, functions_in, opened
 from tests.helpers import MODELS, random_model
 
 
@@ -44,7 +44,7 @@ def test_both_languages_agree(program, source, function):
     ],
 )
 def test_an_altered_file_is_caught(needs_octave, function, old, new, caught):
-    text = (reference_folder() / f"{function}.m").read_text()
+    text = (REFERENCE / f"{function}.m").read_text()
     assert old in text
     Path(f"{function}.m").write_text(text.replace(old, new))
     with opened(Path.cwd()) as copy:
@@ -55,7 +55,7 @@ def test_an_altered_file_is_caught(needs_octave, function, old, new, caught):
 
 def test_the_files_run_on_octaves_own_draws_and_graphics(needs_statistics):
     script = f"""
-        warning('off', 'all'); addpath('{reference_folder().as_posix()}');
+        warning('off', 'all'); addpath('{REFERENCE.as_posix()}');
         X = Generate_Sample([0 0 0; 9 9 9], cat(3, eye(3), eye(3)), 101, [0.5 0.5]);
         [W, M, V] = Init_Kmeans(X, 2);
         [L, count] = demo(); draw(L, L, L, count, count, count);
