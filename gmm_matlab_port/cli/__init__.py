@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Annotated, Any
 
 import typer
@@ -35,19 +36,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _name in commands.NAMES:
+for _name in (module.name for module in iter_modules(commands.__path__)):
     _command = getattr(import_module(f"{commands.__name__}.{_name}"), _name)
     app.command()(checked_output()(_command))
 
 
-@app.callback(invoke_without_command=True)
-def _root(
-    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
-) -> None:
-    """Gaussian mixtures for people leaving MATLAB."""
-    if version:
+def _print_version(wanted: bool) -> None:
+    if wanted:
         print(f"gmm-port {__version__}")
         raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Gaussian mixtures for people leaving MATLAB."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

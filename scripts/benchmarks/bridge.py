@@ -84,10 +84,11 @@ def _loops() -> None:
         require_agreement("The density", densities[1]["p"], peer.pull("p"), 1e-15)
     require_agreement("A draw", draws[1]["x"], slow[1]["x"], 0)
     print()
-    header("For each point", "Ours (ms)", "Peer", "Peer / ours")
-    for what, ours, peer_name, theirs in (
-        ("`mvnpdf`", densities, "plain Octave", plain),
-        ("`rand` and `randn`, under `run`", draws, "an exchange for each call", slow),
-        ("the same, with the record of `compare`", recorded, "the same", slow_recorded),
+    header("For each point", "Ours (ms a call)", "Peer", "Peer / ours")
+    for what, calls, ours, peer_name, theirs in (
+        ("`mvnpdf`", 1, densities, "plain Octave", plain),
+        ("`rand` and `randn`, under `run`", 2, draws, "an exchange for each call", slow),
+        ("the same, with the record of `compare`", 2, recorded, "the same", slow_recorded),
     ):
-        row(what, f"{1e3 * ours[0] / _POINTS:.3g}", peer_name, f"{theirs[0] / ours[0]:.1f}")
+        milliseconds = 1e3 * ours[0] / (calls * _POINTS)
+        row(what, f"{milliseconds:.3g}", peer_name, f"{theirs[0] / ours[0]:.1f}")

@@ -12,7 +12,8 @@ from distributed import LocalCluster
 from numpy.testing import assert_allclose, assert_array_equal
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.cli.commands import NAMES, fit
+from gmm_matlab_port.cli import app
+from gmm_matlab_port.cli.commands import fit
 from tests.helpers import MATLAB_SAVED, birds, control, faithful, needs_shared
 
 X, LABELS = control()
@@ -270,7 +271,7 @@ def test_bad_input_gives_a_message_and_changes_no_file(run, command, cause):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-@pytest.mark.parametrize("command", ["", *NAMES])
+@pytest.mark.parametrize("command", ["", *(c.callback.__name__ for c in app.registered_commands)])
 def test_help_has_examples(run, command):
     assert f"  gmm-port {command}" in run(f"{command} --help").out
 

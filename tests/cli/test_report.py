@@ -1,10 +1,11 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.cli.report import report
+from gmm_matlab_port.cli.report import model_json, report
 from tests.helpers import random_model
 
 
@@ -16,6 +17,11 @@ def test_the_table_has_names_shares_and_readable_digits():
         "1           25.0%   0.512 (0.020)    1,610  (1,000)",
         "2           75.0%   0.700 (0.030)   45,673 (20,000)",
     ]
+
+
+def test_json_names_the_covariance_model():
+    found = json.loads(model_json(gmm.gmdistribution([[0, 1], [2, 3]], [[2, 1], [1, 2]])))
+    assert (found["CovarianceModel"], found["mu"]) == ("EEE", [[0, 1], [2, 3]])
 
 
 def test_it_says_how_the_model_was_chosen():

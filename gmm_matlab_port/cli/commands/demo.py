@@ -1,6 +1,5 @@
 """The command `demo`."""
 
-import contextlib
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +11,6 @@ from ...arguments.options import choice, whole
 from ...core.arrays import Ints, Numbers
 from ...errors import GMMError, counted
 from ...mirror import demo as reference
-from ...mirror.draw import draw
 from ...mirror.generate_sample import Generate_Sample, block_sizes
 from ...plots import reference as figures
 from ...plots.canvas import has_screen
@@ -60,24 +58,23 @@ def demo(
     rng(seed)
     X, truth, names = _own_data(reader, data) if data else _sample()
 
-    runs = {}
-    for name in reference.STARTS if start == "all" else (start,):
-        runs[name] = reference.iterate(X, k, reference.initialise(name, X, k))
-    best = _best_likelihood(X, k)
+    starts = reference.STARTS if start == "all" else (start,)
+    runs = {name: reference.iterate(X, k, reference.initialise(name, X, k)) for name in starts}
+    try:
+        best = -fitgmauto(X, k, CovarianceType="full", SharedCovariance=False).NegativeLogLikelihood
+    except GMMError:
+        best = -np.inf
     for name, run in runs.items():
         _report(f"Start: {name}, seed {seed}", run, truth, best)
 
+    blocks = np.zeros(len(X), int) if truth is None else truth
     axes: dict[str, Any] = {
-        "figure1_sample.png": figures.show_sample(
-            X, np.zeros(len(X), int) if truth is None else truth, names
-        ),
+        "figure1_sample.png": figures.show_sample(X, blocks, names),
         "figure2_clusters.png": figures.show_clusters(X, run.labels, run.mixture(), names),
         "figure3_convergence.png": figures.show_convergence(run.L),
     }
     if start == "all":
-        curves: list[Any] = [each.L for each in runs.values()]
-        counts: list[Any] = [each.passes_plus_one for each in runs.values()]
-        axes["figure4_starts.png"] = draw(*curves, *counts)
+        axes["figure4_starts.png"] = figures.show_three_starts(*(each.L for each in runs.values()))
     out.mkdir(parents=True, exist_ok=True)
     targets = [*(out / name for name in axes), out / "em.gif" if animate else None]
     with drafts(targets, [data]) as (*images, film):
@@ -105,17 +102,9 @@ def _own_data(reader: Reader, path: Path) -> tuple[Numbers, None, Names]:
     table, places, values, _ = reader.read(path)
     incomplete = np.isnan(values).any(axis=1)
     if incomplete.any():
-        note(
-            f"The demo leaves out {counted(int(incomplete.sum()), 'row')} with missing values. "
-            "gmm-port fit uses them."
-        )
+        rows = counted(incomplete.sum(), "row")
+        note(f"The demo leaves out {rows} with missing values. gmm-port fit uses them.")
     return values[~incomplete], None, table.names_at(places)
-
-
-def _best_likelihood(X: Numbers, k: int) -> float:
-    with contextlib.suppress(GMMError):
-        return -fitgmauto(X, k, CovarianceType="full", SharedCovariance=False).NegativeLogLikelihood
-    return -np.inf
 
 
 def _brief(values: Any) -> str:

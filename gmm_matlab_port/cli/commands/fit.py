@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -90,10 +90,10 @@ def fit(
       gmm-port fit data.mat -k 2 --matlab --seed 1 --json
     """
     sizes = None if k is None else parse_numbers(k, "-k")
-    has_search_options = any(
-        (criterion, weights, outliers, covariance_model, num_factors, num_observations)
-    )
-    if matlab and (sizes is None or len(sizes) > 1 or has_search_options):
+    codes = covariance_model.replace(",", " ").split() if covariance_model else None
+    for_search = _given(Criterion=criterion, Outliers=outliers, CovarianceModel=codes)
+    for_search |= _given(NumFactors=num_factors, NumObservations=num_observations)
+    if matlab and (sizes is None or len(sizes) > 1 or for_search or weights):
         raise GMMError(
             "--matlab needs one -k, and has no --criterion, --factors, --model, --observations, "
             "--outliers or --weights."
@@ -110,26 +110,19 @@ def fit(
     prepare_figure(plot)
     with (
         drafts([output and mat_path(output), plot], [data], force) as (model_draft, plot_draft),
-        _cluster(scheduler),
+        _cluster(scheduler) if scheduler else nullcontext(),
     ):
         chosen = _read(reader, data, weights, scheduler, regularization_value)
-        options: dict[str, Any] = {"RegularizationValue": regularization_value}
+        options = _given(CovarianceType=covariance_type, SharedCovariance=shared_covariance)
+        options["RegularizationValue"] = regularization_value
         with chosen.advising_transpose():
             if sizes and matlab:
                 rng(seed)
-                options["CovarianceType"] = covariance_type or "full"
-                options["SharedCovariance"] = bool(shared_covariance)
-                options |= {"Replicates": 1 if replicates is None else replicates}
-                options |= {"Options": statset(MaxIter=max_iter)}
+                options |= _given(Replicates=replicates, Options=statset(MaxIter=max_iter))
                 gm = fitgmdist(chosen.named_values, sizes[0], **options)
                 facts = gm.statistics.with_columns(column_ranges(as_rows(chosen.values)))
             else:
-                options |= {"CovarianceType": covariance_type, "Seed": seed}
-                options |= {"SharedCovariance": shared_covariance}
-                options |= {"Criterion": criterion or "BIC", "Weights": chosen.weights}
-                options |= {"NumFactors": num_factors, "NumObservations": num_observations}
-                codes = covariance_model.replace(",", " ").split() if covariance_model else None
-                options |= {"CovarianceModel": codes, "Outliers": outliers or "exclude"}
+                options |= _given(Weights=chosen.weights, Seed=seed, **for_search)
                 gm = fitgmauto(chosen.named_values, sizes, **options)
                 facts = gm.statistics
         gm = gmdistribution.wrap(gm.mixture, chosen.table.names_at(chosen.places), facts)
@@ -149,6 +142,11 @@ def fit(
     print(text)
 
 
+def _given(**options: Any) -> dict[str, Any]:
+    """Return the options that were set, so that the others keep the library's defaults."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
 def _remarks_on_clusters(gm: gmdistribution, values: Any) -> Iterator[str]:
     """Say what k means, where a reader might take it for the number of groups."""
     is_at_hand = type(values) is np.ndarray and len(values) <= _MOST_ROWS_MERGED
@@ -166,9 +164,7 @@ def _remarks_on_clusters(gm: gmdistribution, values: Any) -> Iterator[str]:
         )
 
 
-def _cluster(address: str | None) -> AbstractContextManager[Any]:
-    if address is None:
-        return nullcontext()
+def _cluster(address: str) -> Any:
     if find_spec("distributed") is None:
         raise GMMError("--scheduler needs Dask. Install it: pip install 'dask[array,distributed]'")
     from distributed import Client

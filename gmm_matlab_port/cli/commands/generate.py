@@ -37,11 +37,9 @@ def generate(
         gm = read_model(model, model_variable)
         rows, components = generate_rows(gm, n, Raw=raw, Seed=announced_seed(seed), nargout=2)
         columns = {column_name(gm.VariableNames, j): values for j, values in enumerate(rows.T)}
-        for name, kind in zip(columns, gm.statistics.ColumnKinds or (), strict=False):
-            if (
-                kind != "real"
-                and (np.rint(columns[name]).clip(-_EXACT, _EXACT) == columns[name]).all()
-            ):
-                columns[name] = columns[name].astype(np.int64)
+        kinds = gm.statistics.ColumnKinds or ()
+        for (name, values), kind in zip(columns.items(), kinds, strict=False):
+            if kind != "real" and (np.rint(values).clip(-_EXACT, _EXACT) == values).all():
+                columns[name] = values.astype(np.int64)
         drawn = Output([]).with_columns(columns)
         write(drawn.with_columns({"Cluster": components}) if labels else drawn)

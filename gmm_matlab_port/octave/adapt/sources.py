@@ -1,4 +1,4 @@
-"""The user's .m files: which of them a run can reach, and where their adapted copies are."""
+"""The user's .m files, and where their adapted copies are."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -85,13 +85,3 @@ class Sources:
                 self._originals[copy] = file
         self._copies[key] = Copy(home, target, main.is_function, words)
         return self._copies[key]
-
-    def reachable(self, words: Iterable[str], functions: dict[str, Path]) -> dict[str, Copy]:
-        """Return the copy for each function that these words lead to, directly or not."""
-        found: dict[str, Copy] = {}
-        waiting = functions.keys() & words
-        while waiting:
-            name = waiting.pop()
-            found[name] = self.copy_of(functions[name], functions)
-            waiting |= (functions.keys() & found[name].words) - found.keys()
-        return found

@@ -17,7 +17,7 @@ KEYWORDS = OPENERS | CLOSERS | _ALONE | {"elseif", "case", "catch", "global", "p
 
 _CHAR, _STRING = r"'(?:[^'\n]|'')*'", r'"(?:[^"\n]|"")*"'
 _TOKEN = re.compile(
-    rf"""(?P<space>[ \t]+|\.\.\..*\n?) | (?P<comment>[%\#].*) | (?P<word>[A-Za-z_]\w*)
+    rf"""(?P<space>[ \t\xa0]+|\.\.\..*\n?) | (?P<comment>[%\#].*) | (?P<word>[A-Za-z_]\w*)
     | (?P<number>(?:\d+(?:\.(?![*/\\^']|\.\.)\d*)?|\.\d+)(?:[eEdD][+-]?\d+)?\w*)
     | (?P<char>{_CHAR}) | (?P<string>{_STRING}) | (?P<operator>[=~!<>]=|\.'|.|\n)""",
     re.VERBOSE | re.ASCII,
@@ -102,8 +102,8 @@ def statements_of(source: str) -> list[Statement]:
         if kind == "comment":  # In brackets, Octave and MATLAB pass over a line of comment.
             space += "%" if brackets[-1] else ""
             continue
-        if kind == "space":
-            space += "...\n" if piece.startswith(".") else piece
+        if kind == "space":  # Code that was copied from a web page has no-break spaces.
+            space += "...\n" if piece.startswith(".") else piece.replace("\xa0", " ")
             continue
         if not brackets[-1] and piece in ",;\n":
             finish(space + piece)

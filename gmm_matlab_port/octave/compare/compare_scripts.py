@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import GMMError, listed
+from ...files.mat.variables import read_variables
 from ...files.paths import PathLike
 from ..session.child import DEFAULT_SECONDS
 from ..session.run_script import existing
@@ -18,8 +19,8 @@ from .judgement import judged
 from .python_script import Wanted, run_python, size_of
 from .reference_script import run_reference
 from .report import Report
-from .run import Run, content_of, workspace_in
-from .values import plain_name
+from .run import Run
+from .values import comparable, plain_name
 
 
 class NothingComparedError(GMMError):
@@ -93,7 +94,7 @@ def compare_scripts(
     def run_m(**options: Any) -> Run:
         return _isolated(source, partial(run_reference, seconds=timeout, **options), homes)
 
-    theirs = run_m() if is_script else Run(workspace_in(source))
+    theirs = run_m() if is_script else Run(_workspace_in(source))
     names = {plain_name(name) for name in (*theirs.variables, *pair.values())}
     wanted = Wanted(names, set(map(size_of, theirs.variables.values())) - {None}, source.stem)
     ours = _isolated(path, partial(run_python, wanted=wanted, seconds=timeout), homes, theirs)
@@ -112,6 +113,17 @@ def compare_scripts(
     return report
 
 
+def _workspace_in(path: Path) -> dict[str, Any]:
+    return {name: comparable(v) for name, v in read_variables(path).items() if name != "ans"}
+
+
+def _content_of(path: Path) -> dict[str, Any] | bytes:
+    with suppress(GMMError):
+        if path.suffix.lower() == ".mat":
+            return _workspace_in(path)
+    return path.read_bytes()
+
+
 def _isolated(
     script: Path,
     runner: Callable[[Path, Scratch], Run],
@@ -128,7 +140,7 @@ def _isolated(
         run.printed = without_mirror(run.printed)
         for name, file in scratch.written(scratch.mirrored(script.parent)).items():
             if beside is None or name in beside.files:
-                run.files[name] = content_of(file)
+                run.files[name] = _content_of(file)
     return run
 
 

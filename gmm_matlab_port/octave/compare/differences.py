@@ -56,7 +56,7 @@ class Gap(NamedTuple):
     equal: str = ""
 
     def __str__(self) -> str:
-        return f"{self.where}: {self.why}"
+        return f"{self.where}: {self.why}" + (self.equal and f" Its {self.equal} is equal.")
 
 
 def _nonzeros(value: Any) -> Any:

@@ -170,10 +170,8 @@ def main(script: str, folder: str) -> None:
     try:
         outcome = traced(Path(script), wanted)
     except (Exception, SystemExit) as error:
-        lines = [
-            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == script
-        ]
-        line = f", line {lines[-1]}" if lines else ""
+        frames = reversed(traceback.extract_tb(error.__traceback__))
+        line = next((f", line {frame.lineno}" for frame in frames if frame.filename == script), "")
         outcome = f"{Path(script).name}{line}: {type(error).__name__}: {error}"
     message.write_bytes(pickle.dumps(outcome))
 

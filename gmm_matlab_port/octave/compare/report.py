@@ -100,19 +100,14 @@ class Report:
                 f"The random streams part here:\n  reference: {theirs}\n  Python:    {ours}\n"
                 + self.parting.advice
             )
-        later = [
-            f"  {line}, {where}: {cause.name if cause else what}"
-            for line, (where, what, cause) in found[1:]
-        ]
-        if later:
-            parts.append(
-                _wrapped("\n".join(["Later differences, which may follow from it:", *later]))
-            )
-        gaps = [
-            f"  {gap}" + f" Its {gap.equal} is equal." * bool(gap.equal) for gap in self.not_proved
-        ]
-        if gaps:
-            parts.append(_wrapped("\n".join(["Not proved:", *gaps])))
+        sections = {
+            "Later differences, which may follow from it:": [
+                f"{line}, {where}: {cause.name if cause else what}"
+                for line, (where, what, cause) in found[1:]
+            ],
+            "Not proved:": list(map(str, self.not_proved)),
+        }
+        parts += [_wrapped("\n  ".join([title, *rows])) for title, rows in sections.items() if rows]
         if self.options and self.verdict != "differ":
             parts.append(
                 "Pair each result that was renamed (--pair a=b), and ignore only what does not "
@@ -127,11 +122,10 @@ class Report:
         rows = [_wrapped(f"{title}: {', '.join(names)}") for title, names in lists.items() if names]
         count = len(self.agree) + len(self.differ)
         compared = counted(count, "result" if PRINTED in self.agree else "variable")
+        how = f"{len(self.differ)} of the {compared} compared" if found else "their random numbers"
         verdict = {
             "agree": f"The two agree in the {compared} compared.",
-            "differ": f"The two differ in {len(self.differ)} of the {compared} compared."
-            if self.differ
-            else "The two differ in their random numbers.",
+            "differ": f"The two differ in {how}.",
             "not proved": "It is not proved that the two agree.",
         }[self.verdict]
         return "\n\n".join([*parts, "\n".join([*rows, verdict])])

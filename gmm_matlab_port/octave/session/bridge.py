@@ -62,26 +62,23 @@ class _Printed(io.TextIOBase):
 
 
 class Bridge:
-    """Calls Octave's functions, and serves the port's to it.
+    """Calls Octave's functions, and serves the port's. `original` gives a copy's own file.
 
     Attributes
     ----------
     services : dict
         What the harness may ask for besides the table in `served`. Several outputs are a list.
-    original : callable
-        Returns the user's file for one that Octave names.
-    request : tuple
-        The name and the call stack of the call that is being served.
     text_form : str
         What a served function prints goes into the {} of this text.
     """
 
     def __init__(self, channel: Channel, folder: Path, original: Callable[[str], Path]) -> None:
-        self._channel, self.original = channel, original
+        self._channel, self._original = channel, original
         self._objects: dict[int, Any] = {}
         self._numbers, self._folder = itertools.count(1), folder
         self._owner = cache(self._owner_of)
-        self.request, self.text_form = ("", ""), "{}"
+        self._request = ("", "")  # The name and the call stack of the call that is being served.
+        self.text_form = "{}"
         self.services: dict[str, Callable[..., Any]] = {
             "get_property": served.get_property,
             "properties": served.properties,
@@ -101,19 +98,19 @@ class Bridge:
 
     def place(self, stack: str | None = None) -> str:
         """Return the innermost file and line of the user's, by default of the present request."""
-        for line, file in _FRAME.findall(self.request[1] if stack is None else stack):
+        for line, file in _FRAME.findall(self._request[1] if stack is None else stack):
             if self._owner(file) == "user":
-                return f"{self.original(file).name}, line {line}"
+                return f"{self._original(file).name}, line {line}"
         return ""
 
     def current_call(self) -> tuple[object, str, str]:
         """Return the identity, the function and the place of the present request."""
-        return self.request, self.request[0].rpartition(".")[2], self.place()
+        return self._request, self._request[0].rpartition(".")[2], self.place()
 
     def _owner_of(self, file: str) -> str:
         """Return 'user', 'library' for one of Octave's files, or 'own' for the harness's."""
         folders = Path(file).parents
-        if HARNESS in folders or (self._folder in folders and self.original(file) == Path(file)):
+        if HARNESS in folders or (self._folder in folders and self._original(file) == Path(file)):
             return "own"
         return "user" if self.libraries.isdisjoint(folders[:2]) else "library"
 
@@ -121,7 +118,7 @@ class Bridge:
         """Repeat the draws that Octave took from a preview, and free what it no longer holds."""
         stream = global_stream()
         for name, count, stack in re.findall(r"\f(\w+) (\d+)\n([^\f]*)", calls):
-            self.request = (name, stack)
+            self._request = (name, stack)
             (stream.uniforms if name == "rand" else stream.normals)(int(count))
         for number in dropped.flat:
             del self._objects[int(number)]
@@ -156,7 +153,7 @@ class Bridge:
                 raise OctaveError(message, identifier or None, self.place(stack))
             call, _, stack = heading.partition("\n")
             _, count, name = call.split()
-            self.request = (name, stack)
+            self._request = (name, stack)
             self._channel.send(*self._serve(name, int(count), values), self._crossing)
 
     def _serve(self, name: str, count: int, values: list[Any]) -> tuple[str, list[Any]]:
@@ -187,7 +184,7 @@ class Bridge:
 
     def _is_private_draw(self) -> bool:
         """Return whether Octave may draw by itself. Refuse what would not be MATLAB's numbers."""
-        name, stack = self.request
+        name, stack = self._request
         files = (file for _, file in _FRAME.findall(stack) if self._owner(file) != "own")
         inner = itertools.takewhile(lambda file: self._owner(file) == "library", files)
         callers = [Path(file).stem for file in inner]

@@ -1,7 +1,8 @@
 """A record of the random numbers that a script draws, and where two such records part."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partialmethod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,32 +46,26 @@ class Record:
     @contextmanager
     def recording(self, current_call: Callable[[], tuple[object, str, str]]) -> Iterator[None]:
         """Record all streams. `current_call` gives a call's identity, function and place."""
-        originals = {name: getattr(RandStream, name) for name in ("uniforms", "normals")}
         total, last = 0, None
 
-        def watched(draw: Callable[..., Floats]) -> Callable[..., Floats]:
-            def draw_and_record(*arguments: Any) -> Floats:
-                nonlocal total, last
-                numbers = draw(*arguments)
-                total += len(numbers)
-                self.is_complete = total <= _MOST_NUMBERS and len(self.calls) < _MOST_CALLS
-                if self.is_complete and len(numbers):
-                    identity, function, place = current_call()
-                    if identity is not last:
-                        self.calls.append(Call(function, place, []))
-                    self.calls[-1].numbers.append(numbers.copy())
-                    last = identity
-                return numbers
+        def draw_and_record(stream: RandStream, draw: Callable[..., Floats], *given: Any) -> Floats:
+            nonlocal total, last
+            numbers = draw(stream, *given)
+            total += len(numbers)
+            self.is_complete = total <= _MOST_NUMBERS and len(self.calls) < _MOST_CALLS
+            if self.is_complete and len(numbers):
+                identity, function, place = current_call()
+                if identity is not last:
+                    self.calls.append(Call(function, place, []))
+                self.calls[-1].numbers.append(numbers.copy())
+                last = identity
+            return numbers
 
-            return draw_and_record
-
-        for name, draw in originals.items():
-            setattr(RandStream, name, watched(draw))
-        try:
+        with ExitStack() as stack:
+            for name in ("uniforms", "normals"):
+                stack.callback(setattr, RandStream, name, draw := getattr(RandStream, name))
+                setattr(RandStream, name, partialmethod(draw_and_record, draw))
             yield
-        finally:
-            for name, draw in originals.items():
-                setattr(RandStream, name, draw)
 
 
 class Parting(NamedTuple):

@@ -41,7 +41,12 @@ class SearchPath:
 
     def _update(self) -> None:
         functions = self._sources.functions_in(self._folders)
-        found = self._sources.reachable(self._words, functions)
+        found: dict[str, Copy] = {}
+        words = set(self._words)
+        while waiting := (functions.keys() & words) - found.keys():
+            for name in waiting:
+                found[name] = self._sources.copy_of(functions[name], functions)
+                words |= found[name].words
         for name in found.keys() | (self._homes.keys() & self._words):
             self._use(name, found.get(name))
         watched = (*self._folders, *(functions[name] for name in found))

@@ -3,7 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -72,7 +72,7 @@ class Octave:
         self._refusal = ""
         self.loaded: list[Path] = []
         self.unchecked: list[str] = []
-        self._is_open, self.reads_input = False, True
+        self.reads_input = True
         with ExitStack() as stack:
             name = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
             private = Path(name).resolve()
@@ -92,7 +92,7 @@ class Octave:
             self.bridge.call("builtin", 0, "cd", str(home))
             self._path = SearchPath(self.bridge, self._sources)
             self.bridge.services |= self._services()
-            self._cleanup, self._is_open = stack.pop_all(), True
+            self._cleanup = stack.pop_all()
 
     def call(self, function: str, *args: Any, nargout: int = 1, seed: int | None = None) -> Any:
         """Call a function, of your own or of MATLAB's.
@@ -142,17 +142,14 @@ class Octave:
             Its variables at the end, in MATLAB's shapes.
         """
         bridge = self.bridge
-        with self._running(seed), ExitStack() as stack:
-            if draws is not None:
-                stack.enter_context(draws.recording(bridge.current_call))
+        with self._running(seed), draws.recording(bridge.current_call) if draws else nullcontext():
             copy = self._path.prepare(Path(script).resolve(), as_main=True)
             try:
                 bridge.call("port_run", 0, copy.is_function)
             except _Exit as end:
                 if status := end.args[0]:
-                    raise OctaveError(
-                        f"It exits with status {status:g}.", None, bridge.place()
-                    ) from None
+                    message = f"It exits with status {status:g}."
+                    raise OctaveError(message, None, bridge.place()) from None
                 bridge.call("port_keep", 0, "base")
             return bridge.call("port_store", 1, "variables")[0]
 
@@ -165,7 +162,7 @@ class Octave:
     @contextmanager
     def _running(self, seed: int | None) -> Iterator[None]:
         """Give Octave the global stream and its time, and say where an error came from."""
-        if not self._is_open:
+        if self._channel.child.process.poll() is not None:
             raise OctaveEndedError("This session has ended. Start another one with Octave().")
         if seed is not None:
             self._stream = RandStream(Seed=seed)
@@ -239,7 +236,6 @@ class Octave:
 
     def close(self) -> None:
         """End Octave."""
-        self._is_open = False
         self._cleanup.close()
 
     def __enter__(self) -> Self:

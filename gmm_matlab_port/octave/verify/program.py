@@ -24,16 +24,10 @@ REFERENCE = next(filter(Path.is_dir, (f / "matlab_reference" for f in (_PACKAGE,
 """The folder of this project's .m files: inside an installed package, or beside it."""
 FUNCTIONS = sorted(path.stem for path in REFERENCE.glob("*.m"))
 # These take the place of the program's own files while its demo runs.
-_CHOSEN_START = """function [W, M, V] = {name}(varargin)
-switch port_store('start')
-    case 'Init_Kmeans'
-        [W, M, V] = own_Init_Kmeans(port_store('X'), 3);
-        W = W(1:3);
-    case 'Init_Random'
-        [W, M, V] = own_Init_Random();
-    otherwise
-        [W, M, V] = own_Init_Random2();
-end
+_CHOSEN_START = """function [W, M, V] = NAME(varargin)
+inputs = merge(strcmp(port_store('start'), 'own_Init_Kmeans'), {port_store('X'), 3}, {});
+[W, M, V] = feval(port_store('start'), inputs{:});
+W = W(1:3);
 end
 """
 _RECORDERS = {
@@ -41,7 +35,7 @@ _RECORDERS = {
     "X = own_Generate_Sample(varargin{:});\nport_store('X', X);\nend\n",
     "Maximization": "function [W, M, V] = Maximization(varargin)\n"
     "[W, M, V] = own_Maximization(varargin{:});\nport_store('parameters', {W, M, V});\nend\n",
-    **{name: _CHOSEN_START.format(name=name) for name in FUNCTIONS if name.startswith("Init_")},
+    **{name: _CHOSEN_START.replace("NAME", name) for name in FUNCTIONS if name.startswith("Init_")},
 }
 
 
@@ -99,7 +93,7 @@ class Program:
 
     def demo(self, start: str, seed: int) -> list[Floats]:
         """Return the demo's L and count from the start of this name, and its last W, M and V."""
-        self._octave.call("port_store", "start", start)
+        self._octave.call("port_store", "start", f"own_{start}")
         self._octave.call("port_store", "parameters", [None] * 3)
         outputs = self.call("demo", 2, seed=seed)
         return [*outputs, *self._octave.call_stored("port_store", 1, ["parameters"])[0].flat]

@@ -47,6 +47,7 @@ def test_statements_keep_every_line_and_all_code(path):
         ("v = [max([1 5; 3 2], [], 'all'), sum([1 NaN], 'omitnan'), round(pi, 2)];", [5, 1, 3.14]),
         ("v = sum(ones(2, 3, 2), [1 2]); v = v(:);", [6, 6]),
         ("cov = [1 2; 3 4]; v = cov(2, 1);", 3),
+        ("hold\xa0on\n\xa0v\xa0= [1\xa0-2, strcmp('\xa0', ' ')];", [1, -2, 0]),
         ("v = mfilename;", "script"),
         ("v = 1; return; v = 2;", 1),
         (

@@ -43,6 +43,19 @@ def test_a_map_is_compared_with_a_dict(value, verdict):
     assert report.verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("m", "py"),
+    [
+        ("out.score = 1.5; out.fid = fopen('a.m');", "out = {'score': 2.5}"),
+        ("out = fopen('a.m') > 0;", "out = False"),
+        ("out = 1.5; try, x = 1; catch out, end", "out = 2.5"),
+    ],
+)
+def test_a_result_is_not_taken_for_a_file_identifier_or_an_error(m, py):
+    report = compare(f"x = 1; try, error('a:b', 'c'); catch e, end\n{m}", f"x = 1; {py}")
+    assert list(report.differ) == ["out"] and "e" not in gaps(report)
+
+
 def test_only_the_entries_that_change_are_left_out():
     report = compare(
         "tic; r.s = 1.5; r.secs = toc; row = [3, toc]; rows = {4, toc}; t = toc; start = tic;",
@@ -93,6 +106,7 @@ def test_values_of_a_figure_that_was_not_drawn_are_not_compared():
             "x = 1; print(5)",
             "not proved",
         ),
+        ("tic; row = [3, toc]\nfprintf('%d', 42);", "row = [3, 9]", "not proved"),
         ("for x = 1:2, y = x / 4, end", "y = 0.5", "not proved"),
         ("disp('Nothing')", "", "not proved"),
     ],
@@ -111,6 +125,11 @@ def test_files_that_are_written_are_results():
     )
     assert "same.csv" in report.agree and list(report.differ) == ["z.mat"]
     assert sorted(gaps(report)) == ["no.csv", "old.mat", "other.csv"]
+
+
+def test_a_short_number_in_a_file_does_not_stand_for_its_neighbours():
+    report = compare("csvwrite('a.csv', [1.5; 2.5]);", "np.savetxt('a.csv', [1.54, 2.46])")
+    assert gaps(report) == ["a.csv"]
 
 
 def test_the_first_call_that_differs_is_named_though_its_numbers_are_the_same():

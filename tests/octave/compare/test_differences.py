@@ -30,6 +30,7 @@ GM = gmm.gmdistribution([[0, 1], [5, 2]], [1, 2], [0.3, 0.7])
         (pd.Series(["a", "b"]), np.array([["a"], ["b"]], object)),
         (pd.DataFrame(A), A),
         (gmm.gmdistribution(1e-17, 1), gmm.gmdistribution(-3e-17, 1)),
+        (gmm.gmdistribution([[0], [1], [0]], 1),) * 2,
         ([[1, 2], [3, 4]], np.array([[1, 2], [3, 4]])),
     ],
 )

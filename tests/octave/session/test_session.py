@@ -47,6 +47,10 @@ def test_nested_values_cross_both_ways(octave):
     assert octave.call("size", np.ones(3)).tolist() == [3, 1]
 
 
+def test_an_infinite_imaginary_part_leaves_the_real_one(octave):
+    assert octave.call("complex", [1, 2], [np.inf, 3]).tolist() == [complex(1, np.inf), 2 + 3j]
+
+
 def test_a_million_rows_cross_to_the_last_bit(octave):
     X = np.random.default_rng(0).standard_normal((1_000_000, 2))
     assert np.array_equal(octave.call("uminus", X), -X)
