@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Annotated, Any
 
 import typer
@@ -15,7 +16,7 @@ from ..errors import GMMError
 from ..files.paths import missing_package
 from . import commands
 from .console import note
-from .exits import BAD_INPUT, unwinding_on_sigterm, with_checked_output
+from .exits import BAD_INPUT, checked_output, unwinding_on_sigterm
 from .option_names import for_command_line
 
 _EXAMPLES = """\b
@@ -35,9 +36,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _name in commands.NAMES:
+for _name in (module.name for module in iter_modules(commands.__path__)):
     _command = getattr(import_module(f"{commands.__name__}.{_name}"), _name)
-    app.command()(with_checked_output(_command))
+    app.command()(checked_output()(_command))
 
 
 def _print_version(wanted: bool) -> None:
@@ -72,11 +73,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         with warnings.catch_warnings(), unwinding_on_sigterm():
             warnings.showwarning = lambda message, *_, **__: relay("Warning", message)
             app(arguments, prog_name="gmm-port")
-    except (GMMError, OSError, MemoryError) as error:
-        relay("Error", str(error) or "There is not enough memory for that.")
-        sys.exit(BAD_INPUT)
-    except ImportError as error:
-        note(f"Error: {missing_package(error)}")
+    except (GMMError, OSError, MemoryError, ImportError) as error:
+        message = missing_package(error) if isinstance(error, ImportError) else str(error)
+        relay("Error", message or "There is not enough memory for that.")
         sys.exit(BAD_INPUT)
     finally:
         log.removeHandler(announcer)

@@ -1,30 +1,34 @@
 """Numbers as people and spreadsheets write them. A cell is a number only if all of it is one."""
 
 import contextlib
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.arrays import Floats, Numbers
+from ...core.arrays import Flags, Floats, Numbers
 from ...core.data.threads import for_each
 from ...errors import GMMError
 from .grid import Grid, flags, matches
 
-BLANK, MISSING, NUMBER, TEXT = range(4)
-MISSING_WORD = r"(?i:nan?|n/a|n\.a\.|#n/a|<na>|null|none|missing|[?.\x{2013}\x{2014}]|--?)"
+BLANK, MISSING, NUMBER, TEXT, _DRESSED = range(5)
+CURRENCIES = "$€£¥₹"
 
+_MISSING = ("na", "nan", "n/a", "n.a.", "#n/a", "<na>", "null", "none", "missing", "--", "")
+_MISSING_WORDS = pa.array([*_MISSING, *"?.-\u2013\u2014"])
+_INFINITIES = pa.array(["inf", "infinity"])
 _OTHER_MARK, _MINUS = {".": ",", ",": "."}, "\u2212"
 _PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf(inity)?))$"
 # The whole expression of a number is slow to compile, and most files need only these.
 _MAY_BE_NUMBER, _FRACTION = r"^[^a-zA-Z]*\d", r"^-?\d*\.(\d\d?|\d{4,})$"
-_BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 14, 5_000, 16
+_BLOCK_CELLS, _SAMPLE_CELLS, _GLANCE_CELLS, _FIRST_CELLS = 1 << 15, 5_000, 100, 16
 
 
 def number_pattern(mark: str) -> str:
     """Return the expression of a number with its thousands, currency, percent sign and quotes."""
-    other, currency = _OTHER_MARK[mark], "[$€£¥₹]"
+    other, currency = _OTHER_MARK[mark], f"[{CURRENCIES}]"
     separators = (f"[{other}]", "[ \xa0\u202f]", "['\u2019]")
     grouped = "|".join(rf"[1-9]\d{{0,2}}({each}\d{{3}})+" for each in separators)
     size = rf"(({grouped}|[1-9]\d?([{other}]\d\d)+[{other}]\d{{3}}|\d+)([{mark}]\d*)?|[{mark}]\d+)"
@@ -33,32 +37,43 @@ def number_pattern(mark: str) -> str:
     return rf"""^\s*(="|["'])?({signed})["']?\s*$"""
 
 
-def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[str]]:
+def is_missing(texts: Any) -> Any:
+    """Return which cells are empty or hold a word for a missing value."""
+    return pc.is_in(pc.utf8_lower(texts), _MISSING_WORDS)
+
+
+def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[str], Flags]:
     """Parse every cell, with the file's decimal mark unless a column clearly has the other.
 
-    Return each cell's value, NaN where it has no number, and its kind; each column's decimal mark.
+    Return each cell's value, NaN where it has no number, and its kind; each column's decimal mark,
+    and whether it has numbers with more than digits, such as a percent sign.
     """
     if grid.stored is not None:
         is_stored = ~np.isnan(grid.stored)
         grid = grid._replace(cells=pc.if_else(is_stored.ravel(), None, grid.cells))
-    mark = decimal or _decimal_mark(grid)
-    values, kinds = (array.reshape(grid.shape) for array in _parse(grid.cells, mark))
+    n, mark = grid.shape[1], decimal or _decimal_mark(grid)
+    values, kinds = (array.reshape(grid.shape) for array in _parse(grid.cells, n, mark))
     marks = [mark] * len(values)
     if decimal is None:
         telling = grid.matching(_MAY_BE_NUMBER, kinds == TEXT)
         telling = grid.matching(number_pattern(_OTHER_MARK[mark]), telling)
         for j in np.flatnonzero(telling.any(axis=1)).tolist():
-            other, other_kinds = _parse(grid.column(j), _OTHER_MARK[mark])
-            if telling[j].sum() > (other != values[j])[kinds[j] == NUMBER].sum():
+            other, other_kinds = _parse(grid.column(j), n, _OTHER_MARK[mark])
+            if telling[j].sum() > (other != values[j])[~np.isnan(values[j])].sum():
                 values[j], kinds[j], marks[j] = other, other_kinds, _OTHER_MARK[mark]
+    is_dressed = kinds == _DRESSED
+    kinds[is_dressed] = NUMBER
     if grid.stored is not None:
         values[is_stored], kinds[is_stored] = grid.stored[is_stored], NUMBER
-    return values, kinds, marks
+    return values, kinds, marks, is_dressed.any(axis=1)
 
 
 def _decimal_mark(grid: Grid) -> str:
     """Return the mark that explains more cells, and ask if both explain them all."""
     cells, is_continental = grid.cells, grid.delimiter == ";"
+    glance = cells.take(np.arange(0, len(cells), 1 + len(cells) // _GLANCE_CELLS))
+    if len(glance) < 2 * matches(glance, _FRACTION).sum():
+        return "."
     samples = [cells]
     if len(cells) > _SAMPLE_CELLS:
         samples[:0] = [cells.take(np.random.default_rng(0).choice(len(cells), _SAMPLE_CELLS))]
@@ -87,22 +102,25 @@ def _decimal_mark(grid: Grid) -> str:
     return usual
 
 
-def _parse(cells: Any, mark: str) -> tuple[Floats, Numbers]:
+def _parse(cells: Any, n: int, mark: str) -> tuple[Floats, Numbers]:
     values, kinds = np.empty(len(cells)), np.full(len(cells), NUMBER, np.int8)
 
-    def parse_block(start: int) -> None:
-        block = slice(start, start + _BLOCK_CELLS)
+    def parse_block(block: slice) -> None:
         values[block] = _plain_values(cells[block], mark)
-        if len(rest := start + np.flatnonzero(np.isnan(values[block]))):
-            coded = cells[block].take(rest - start).fill_null("").dictionary_encode()
+        if len(rest := block.start + np.flatnonzero(np.isnan(values[block]))):
+            coded = cells.take(rest).fill_null("").dictionary_encode()
             found, found_kinds = _dressed_values(coded.dictionary, mark)
             values[rest], kinds[rest] = found[coded.indices], found_kinds[coded.indices]
 
-    for_each(parse_block, range(0, len(cells), _BLOCK_CELLS))
+    # A column's name begins a block, where it is seen before a cast is spent on the rest.
+    starts = {i if i % n >= _BLOCK_CELLS else i - i % n for i in range(0, len(cells), _BLOCK_CELLS)}
+    for_each(parse_block, [slice(*ends) for ends in pairwise([*sorted(starts), len(cells)])])
     return values, kinds
 
 
 def _cast(cells: Any) -> Floats:
+    if len(cells) > _FIRST_CELLS:
+        _cast(cells[:_FIRST_CELLS])  # A cast is slow to fail on a block full of text.
     return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
@@ -111,7 +129,10 @@ def _plain_values(cells: Any, mark: str) -> Floats:
     if mark == ",":
         cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
     with contextlib.suppress(pa.ArrowInvalid):
-        _cast(cells[:_FIRST_CELLS])  # A cast is slow to fail on a block full of text.
+        return _cast(cells)
+    # Signs and digits sort before the colon, and names and words such as NA after it.
+    cells = pc.if_else(pc.less(cells, ":"), cells, None)
+    with contextlib.suppress(pa.ArrowInvalid):
         return _cast(cells)
     cells = pc.ascii_trim_whitespace(cells)
     return _cast(pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None))
@@ -120,8 +141,10 @@ def _plain_values(cells: Any, mark: str) -> Floats:
 def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
     values, kinds = np.full(len(texts), np.nan), np.full(len(texts), TEXT, np.int8)
     texts = pc.utf8_trim_whitespace(texts)
-    kinds[matches(texts, f"^{MISSING_WORD}$")] = MISSING
+    kinds[flags(is_missing(texts))] = MISSING
     kinds[flags(pc.equal(texts, ""))] = BLANK
+    is_infinite = flags(pc.is_in(pc.utf8_lower(texts), _INFINITIES))
+    values[is_infinite], kinds[is_infinite] = np.inf, NUMBER
     if not pc.all(pc.string_is_ascii(texts)).as_py():
         # This turns full-width digits into plain ones. It would do the same to a footnote's ¹.
         is_wide = pc.match_substring_regex(texts, r"^[\x{ff01}-\x{ff5e} -~]+$")
@@ -133,7 +156,7 @@ def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
         steps = {rf"[^\d{mark}eEdD%+-]": "", "^[+-]|-$": "", "[dD]": "e", "%": "e-2", ",": "."}
         for pattern, replacement in steps.items():
             bare = pc.replace_substring_regex(bare, pattern, replacement)
-        values[is_number], kinds[is_number] = np.where(is_negative, -1, 1) * _cast(bare), NUMBER
+        values[is_number], kinds[is_number] = np.where(is_negative, -1, 1) * _cast(bare), _DRESSED
     return values, kinds
 
 

@@ -3,7 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,11 +13,11 @@ from ...errors import GMMError, warn
 from ...files.mat.values import plain
 from ...files.paths import PathLike
 from ...toolbox.random.rng import RandStream
-from ..adapt.served import UnsupportedError, as_argument
+from ..adapt.served import OTHER_STREAM, UNSUPPORTED, UnsupportedError
 from ..adapt.sources import Sources
 from ..adapt.stand_ins import unchecked_in, write_stand_ins
 from . import workspaces
-from .bridge import OTHER_STREAM, UNSUPPORTED, Bridge, OctaveError
+from .bridge import Bridge, OctaveError
 from .channel import Channel, OctaveEndedError, find_octave
 from .child import DEFAULT_SECONDS
 from .draws import Record
@@ -72,7 +72,7 @@ class Octave:
         self._refusal = ""
         self.loaded: list[Path] = []
         self.unchecked: list[str] = []
-        self._is_open, self.reads_input = False, True
+        self.reads_input = True
         with ExitStack() as stack:
             name = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
             private = Path(name).resolve()
@@ -88,12 +88,11 @@ class Octave:
                     f"Octave could not start. {error} Check that '{executable}' runs, or set "
                     "OCTAVE_EXECUTABLE to one that does."
                 ) from None
-            self._channel.held = None
             self._sources.unchecked = unchecked_in(self.bridge.libraries)
             self.bridge.call("builtin", 0, "cd", str(home))
             self._path = SearchPath(self.bridge, self._sources)
             self.bridge.services |= self._services()
-            self._cleanup, self._is_open = stack.pop_all(), True
+            self._cleanup = stack.pop_all()
 
     def call(self, function: str, *args: Any, nargout: int = 1, seed: int | None = None) -> Any:
         """Call a function, of your own or of MATLAB's.
@@ -143,17 +142,14 @@ class Octave:
             Its variables at the end, in MATLAB's shapes.
         """
         bridge = self.bridge
-        with self._running(seed), ExitStack() as stack:
-            if draws is not None:
-                stack.enter_context(draws.recording(bridge.current_call))
+        with self._running(seed), draws.recording(bridge.current_call) if draws else nullcontext():
             copy = self._path.prepare(Path(script).resolve(), as_main=True)
             try:
                 bridge.call("port_run", 0, copy.is_function)
             except _Exit as end:
                 if status := end.args[0]:
-                    raise OctaveError(
-                        f"It exits with status {status:g}.", None, bridge.place()
-                    ) from None
+                    message = f"It exits with status {status:g}."
+                    raise OctaveError(message, None, bridge.place()) from None
                 bridge.call("port_keep", 0, "base")
             return bridge.call("port_store", 1, "variables")[0]
 
@@ -166,7 +162,7 @@ class Octave:
     @contextmanager
     def _running(self, seed: int | None) -> Iterator[None]:
         """Give Octave the global stream and its time, and say where an error came from."""
-        if not self._is_open:
+        if self._channel.child.process.poll() is not None:
             raise OctaveEndedError("This session has ended. Start another one with Octave().")
         if seed is not None:
             self._stream = RandStream(Seed=seed)
@@ -191,19 +187,16 @@ class Octave:
             return [str(copy.path), str(self._sources.original(str(copy.path)).parent)]
 
         def leave(status: Any = None) -> None:
-            raise _Exit(as_argument(status) if isinstance(status, np.ndarray) else 0)
+            raise _Exit(status.item() if isinstance(status, np.ndarray) else 0)
 
-        def refuse(message: str) -> None:
-            raise UnsupportedError(message)
-
-        def load(file: str, *given: Any) -> list[Any]:
+        def load(file: str, *given: Any) -> dict[str, Any]:
             self.loaded.append(Path(file))
-            return [workspaces.for_script(self._notice, file, *given)]
+            return workspaces.for_script(self._notice, file, *given)
 
         return {
             "caught": self._caught,
             "changes": lambda *_: None,
-            "clock": lambda: [0.0],
+            "clock": lambda: 0.0,
             "copy_of": copy_of,
             "display": _display,
             "exit": leave,
@@ -211,17 +204,16 @@ class Octave:
             "input": self._input,
             "load": load,
             "notice": self._notice,
-            "original": lambda file: [file and str(self._sources.original(file))],
+            "original": lambda file: file and str(self._sources.original(file)),
             "path_changed": self._path.look_again,
-            "refuse": refuse,
             "save": lambda *given: workspaces.from_script(self._notice, *given),
             "unchecked": self.unchecked.append,
         }
 
-    def _input(self) -> list[str]:
+    def _input(self) -> str:
         with suppress(OSError):
             if self.reads_input and (line := sys.stdin.readline()):
-                return [line.rstrip("\r\n")]
+                return line.rstrip("\r\n")
         raise UnsupportedError("The script waits for input, and has none. Set the value in it.")
 
     def _notice(self, message: str) -> None:
@@ -244,7 +236,6 @@ class Octave:
 
     def close(self) -> None:
         """End Octave."""
-        self._is_open = False
         self._cleanup.close()
 
     def __enter__(self) -> Self:
@@ -254,15 +245,15 @@ class Octave:
         self.close()
 
 
-def _image_mode(file: str) -> list[str]:
+def _image_mode(file: str) -> str:
     from PIL import Image
 
     with Image.open(file) as image:
-        return [image.mode]
+        return image.mode
 
 
-def _display(value: Any, name: str, *_: str) -> list[str]:
+def _display(value: Any, name: str, *_: str) -> str:
     name = name if name.isidentifier() or not name else "ans"
     if isinstance(value, np.ndarray):
-        return [short_text(value, name)]
-    return [f"{name} = \n\n{value}\n" if name else f"{value}\n"]
+        return short_text(value, name)
+    return f"{name} = \n\n{value}\n" if name else f"{value}\n"

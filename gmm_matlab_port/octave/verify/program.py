@@ -3,10 +3,11 @@
 import io
 import shutil
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -18,27 +19,15 @@ from ..session.session import Octave
 
 RULES = Path(__file__).with_name("gmm_port_rules.m")
 """The script that checks the inferred rules, for whoever has MATLAB."""
-FUNCTIONS = (
-    "Generate_Sample",
-    "Init_Kmeans",
-    "Init_Random",
-    "Init_Random2",
-    "Exception",
-    "Maximization",
-    "draw",
-    "demo",
-)
+_PACKAGE = Path(__file__).parents[2]
+REFERENCE = next(filter(Path.is_dir, (f / "matlab_reference" for f in (_PACKAGE, _PACKAGE.parent))))
+"""The folder of this project's .m files: inside an installed package, or beside it."""
+FUNCTIONS = sorted(path.stem for path in REFERENCE.glob("*.m"))
 # These take the place of the program's own files while its demo runs.
-_CHOSEN_START = """function [W, M, V] = {name}(varargin)
-switch port_store('start')
-    case 'Init_Kmeans'
-        [W, M, V] = own_Init_Kmeans(port_store('X'), 3);
-        W = W(1:3);
-    case 'Init_Random'
-        [W, M, V] = own_Init_Random();
-    otherwise
-        [W, M, V] = own_Init_Random2();
-end
+_CHOSEN_START = """function [W, M, V] = NAME(varargin)
+inputs = merge(strcmp(port_store('start'), 'own_Init_Kmeans'), {port_store('X'), 3}, {});
+[W, M, V] = feval(port_store('start'), inputs{:});
+W = W(1:3);
 end
 """
 _RECORDERS = {
@@ -46,21 +35,13 @@ _RECORDERS = {
     "X = own_Generate_Sample(varargin{:});\nport_store('X', X);\nend\n",
     "Maximization": "function [W, M, V] = Maximization(varargin)\n"
     "[W, M, V] = own_Maximization(varargin{:});\nport_store('parameters', {W, M, V});\nend\n",
-    **{name: _CHOSEN_START.format(name=name) for name in FUNCTIONS if name.startswith("Init_")},
+    **{name: _CHOSEN_START.replace("NAME", name) for name in FUNCTIONS if name.startswith("Init_")},
 }
-
-
-def reference_folder() -> Path:
-    """Return the folder of this project's .m files: inside an installed package, or beside it."""
-    package = Path(__file__).parents[2]
-    return next(
-        p for p in (package / "matlab_reference", package.parent / "matlab_reference") if p.is_dir()
-    )
 
 
 def functions_in(source: Path | None) -> tuple[str, ...]:
     """Return the functions that a folder has, in any letter case, and so can be compared."""
-    own = {path.stem.lower() for path in (source or reference_folder()).glob("*.m")}
+    own = {path.stem.lower() for path in (source or REFERENCE).glob("*.m")}
     present = tuple(name for name in FUNCTIONS if name.lower() in own)
     if not present:
         files = listed((f"{name}.m" for name in FUNCTIONS), "or")
@@ -68,20 +49,7 @@ def functions_in(source: Path | None) -> tuple[str, ...]:
     return present
 
 
-Line = tuple[Floats, Floats, str]
-"""The x, the y and the style of one plotted line."""
-
-
-class Result(NamedTuple):
-    """A call's outputs, and what it drew or last estimated on the way."""
-
-    outputs: list[Floats]
-    lines: list[Line]
-    legend: list[str]
-    parameters: list[Floats]
-
-
-def _lines_of(arguments: list[Any]) -> Iterator[Line]:
+def _lines_of(arguments: list[Any]) -> Iterator[tuple[Floats, Floats, str]]:
     """Yield the lines of ``plot(x, y, style, x, y, style, ..., 'Name', value)``."""
     while arguments and isinstance(arguments[0], np.ndarray):
         y = arguments.pop(0).ravel()
@@ -96,7 +64,7 @@ def _copy_program(source: Path, home: Path) -> None:
     """Fill home/plain with the files of `source` over this project's, and home/demo to match."""
     plain, for_demo = home / "plain", home / "demo"
     (plain / "private").mkdir(parents=True)
-    for folder in (reference_folder(), source):
+    for folder in (REFERENCE, source):
         for path in (*folder.glob("*.m"), *folder.glob("private/*.m")):
             name = next((f"{f}.m" for f in FUNCTIONS if f.lower() == path.stem.lower()), path.name)
             shutil.copyfile(path, plain / path.parent.relative_to(folder) / name)
@@ -107,46 +75,43 @@ def _copy_program(source: Path, home: Path) -> None:
 
 
 class Program:
-    """The .m files of a folder, ready to call. `opened` makes one.
-
-    Attributes
-    ----------
-    is_reference : bool
-        Whether these are this project's own files.
-    """
+    """The .m files of a folder, ready to call. With `is_reference`, they are this project's own."""
 
     def __init__(self, octave: Octave, home: Path, is_reference: bool) -> None:
         self._octave, self._home, self.is_reference = octave, home, is_reference
-        self._drawn: list[tuple[Any, ...]] = []
-        octave.bridge.services["drawn"] = lambda *call: self._drawn.append(call)
+        self._drawn: dict[str, list[list[Any]]] = defaultdict(list)
+        octave.bridge.services["drawn"] = lambda name, *given: self._drawn[name].append([*given])
         octave.bridge.call("port_store", 0, "figures", "record")
 
-    def call(self, name: str, count: int, *args: Any, seed: int = 0, start: str = "") -> Result:
-        """Call a function for `count` outputs. `start` names the one that `demo` is to use."""
+    def call(self, name: str, count: int, *args: Any, seed: int = 0) -> list[Floats]:
+        """Call a function for `count` outputs."""
         octave, arguments = self._octave, [np.array(arg, np.float64, ndmin=2) for arg in args]
+        octave.call("cd", str(self._home / ("demo" if name == "demo" else "plain")), nargout=0)
+        quiet = warnings.catch_warnings(action="ignore", category=GMMWarning)
+        with redirect_stdout(io.StringIO()), quiet:
+            return octave.call_stored(name, count, arguments, seed)
+
+    def demo(self, start: str, seed: int) -> list[Floats]:
+        """Return the demo's L and count from the start of this name, and its last W, M and V."""
+        self._octave.call("port_store", "start", f"own_{start}")
+        self._octave.call("port_store", "parameters", [None] * 3)
+        outputs = self.call("demo", 2, seed=seed)
+        return [*outputs, *self._octave.call_stored("port_store", 1, ["parameters"])[0].flat]
+
+    def draw(self, *args: Any) -> tuple[list[tuple[Floats, Floats, str]], list[str]]:
+        """Return the x, the y and the style of each line that `draw` plots, and its legend."""
         self._drawn.clear()
-        with (
-            redirect_stdout(io.StringIO()),
-            warnings.catch_warnings(action="ignore", category=GMMWarning),
-        ):
-            octave.call("cd", str(self._home / ("demo" if name == "demo" else "plain")), nargout=0)
-            octave.call("port_store", "start", start)
-            octave.call("port_store", "parameters", [])
-            outputs = octave.call_stored(name, count, arguments, seed)
-            [parameters] = octave.call_stored("port_store", 1, ["parameters"])
-        calls = [(function, list(rest)) for function, *rest in self._drawn]
-        lines = [line for function, rest in calls if function == "plot" for line in _lines_of(rest)]
-        legend = [w for f, rest in calls if f == "legend" for item in rest for w in np.ravel(item)]
-        return Result(
-            outputs, lines, [w for w in legend if isinstance(w, str)], list(parameters.flat)
-        )
+        self.call("draw", 0, *args)
+        lines = [line for given in self._drawn["plot"] for line in _lines_of(given)]
+        words = (w for given in self._drawn["legend"] for item in given for w in np.ravel(item))
+        return lines, [word for word in words if isinstance(word, str)]
 
 
 @contextmanager
 def opened(source: Path | None = None, seconds: float = DEFAULT_SECONDS) -> Iterator[Program]:
     """Yield the program in a folder. The files that it lacks are taken from this project."""
     with Scratch() as scratch:
-        _copy_program(source or reference_folder(), scratch.folder)
+        _copy_program(source or REFERENCE, scratch.folder)
         with Octave(scratch.folder, seconds) as octave:
             octave.watch(scratch.keep)
             yield Program(octave, scratch.folder, source is None)

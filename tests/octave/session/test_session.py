@@ -47,6 +47,10 @@ def test_nested_values_cross_both_ways(octave):
     assert octave.call("size", np.ones(3)).tolist() == [3, 1]
 
 
+def test_an_infinite_imaginary_part_leaves_the_real_one(octave):
+    assert octave.call("complex", [1, 2], [np.inf, 3]).tolist() == [complex(1, np.inf), 2 + 3j]
+
+
 def test_a_million_rows_cross_to_the_last_bit(octave):
     X = np.random.default_rng(0).standard_normal((1_000_000, 2))
     assert np.array_equal(octave.call("uminus", X), -X)
@@ -79,7 +83,7 @@ def test_an_error_has_its_place_and_identifier_and_the_session_goes_on(octave):
 
 def test_every_function_with_matlabs_name_is_served():
     toolbox = {name for name in gmm.__all__ if ".toolbox." in getattr(gmm, name).__module__}
-    assert toolbox - SERVED.keys() == {"gmm_gen", "icdf"}  # Of a mixture, MATLAB has neither.
+    assert {"gmm_gen", "icdf"} == toolbox - SERVED  # Of a mixture, MATLAB has neither.
 
 
 def test_models_that_a_script_drops_are_freed(run_m):
