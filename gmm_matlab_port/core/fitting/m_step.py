@@ -11,7 +11,7 @@ from ..data.sums import Sums
 from ..kernels.records import Rules, Workspace
 from ..model.covariance_models import FULL, CovarianceModel
 from ..model.mixture import Mixture, in_form
-from .collapse import collapse_error, margins
+from .collapse import collapse_error, first_below, margins
 from .fixed import Fixed
 from .workspace import as_mixture, workspace
 
@@ -54,6 +54,10 @@ class MStep(NamedTuple):
     def on_grid(cls, model: CovarianceModel, ridge: float, steps: Floats, epsilon: float) -> Self:
         """Return the step with the ridge, or else with the variance of rounding as its floor."""
         return cls(model, ridge, steps**2 / 12 if steps.any() and not ridge else None, epsilon)
+
+    def is_at_floor(self, mixture: Mixture) -> bool:
+        """Return whether the floor holds up some covariance of a fit."""
+        return self.floor is not None and first_below(*mixture[1:3], 0.0, 0.0, 1.01 * self.floor) >= 0
 
     def lowered_for(self, mixture: Mixture) -> Self:
         """Return the step whose floor is lowered wherever this fit lies below it."""

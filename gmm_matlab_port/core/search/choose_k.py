@@ -196,7 +196,10 @@ class KSearch:
 
     def _has_work_left(self) -> bool:
         if self._main.work > WALKING_WORK and self._scores.has_clusters_left(self._reached):
-            self._walking_work = STEADY_FACTOR * WALKING_WORK
+            leader = self._main.fits.get(self._scores.best())
+            # Piles of equal values never run out, so they are no sign of more clusters.
+            if leader and not self._problem.step.is_at_floor(leader.mixture):
+                self._walking_work = STEADY_FACTOR * WALKING_WORK
         return self._main.work <= self._walking_work
 
     def _promising_at_larger_k(self) -> list[CovarianceModel]:

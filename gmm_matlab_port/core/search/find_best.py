@@ -92,9 +92,9 @@ def _with_outlier_components(values: Any, weights: Floats | None, request: Reque
     plain = search(values, weights, request)
     mixture, n = plain.fit.mixture, plain.evidence
     price = mixture.model.own_parameters(mixture.n_columns) + mixture.n_columns + 1
-    rows = _outliers_of(plain, values, weights, penalty(request.criterion, price, n))
-    if not len(rows) and plain.was_cut_short:
-        rows = _few(outliers.suspects(values), weights, len(values))
+    # A fit that extreme values have steered cannot tell which rows are unusual.
+    if not len(rows := _few(outliers.suspects(values), weights, len(values))):
+        rows = _outliers_of(plain, values, weights, penalty(request.criterion, price, n))
     if not len(rows) or request.criterion == "CV":
         return plain
     far = np.asarray(values[rows], np.float64)

@@ -5,7 +5,6 @@ import contextlib
 import numpy as np
 
 from ...errors import CollapseError
-from ..fitting.collapse import first_below
 from ..fitting.em import Fit
 from ..fitting.m_step import LOWERED_FLOOR
 from ..fitting.squarem import run_squarem
@@ -21,7 +20,7 @@ def released(problem: Problem, fit: Fit, limit: int) -> Fit:
     """
     mixture, data = fit.mixture, problem.data
     step, (k, d) = problem.full_step_for(mixture), mixture.means.shape
-    if step.floor is None or first_below(*mixture[1:3], 0.0, 0.0, 1.01 * step.floor) < 0:
+    if step.floor is None or not step.is_at_floor(mixture):
         return fit
     tolerance = (FINAL if data.n_rows <= SAMPLE_ROWS else FINAL_ON_MANY_ROWS) * data.total_weight
     is_held = np.zeros((k, d), bool)

@@ -51,7 +51,8 @@ def test_correlated_columns_and_few_rows_are_no_clusters(n, d, factors, gap, k):
 
 
 def test_a_factor_model_is_an_ordinary_gmdistribution():
-    gm = gmm.fitgmauto(WINE, 3, CovarianceModel="factors", SharedCovariance=False, Outliers="keep")
+    options = {"NumFactors": 2, "SharedCovariance": False, "Outliers": "keep"}
+    gm = gmm.fitgmauto(WINE, 3, CovarianceModel="factors", **options)
     assert adjusted_rand_score(GROWERS, gm.cluster(WINE)) > 0.9
     gmm.save("model.mat", gm)
     for copy in (gmm.load("model.mat")["gm"], pickle.loads(pickle.dumps(gm))):
