@@ -12,8 +12,26 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numpy as np
 
 from ..errors import GMMError, listed
-from .older_names import OLDER_NAMES
 from .unpacking import unpacked_count
+
+OLDER_NAMES = {
+    "CovType": "CovarianceType",
+    "DistName": "DistributionName",
+    "HeaderLines": "NumHeaderLines",
+    "Iters": "NumIterations",
+    "NComponents": "NumComponents",
+    "NDimensions": "NumVariables",
+    "NlogL": "NegativeLogLikelihood",
+    "NPoints": "NumPoints",
+    "PComponents": "ComponentProportion",
+    "RandnAlg": "NormalTransform",
+    "Regularize": "RegularizationValue",
+    "RegV": "RegularizationValue",
+    "SharedCov": "SharedCovariance",
+    "Width": "Bandwidth",
+}
+"""The names that earlier releases of MATLAB used, and their present ones."""
+
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")

@@ -26,10 +26,9 @@ from ..core.inference.scores import Scores, score
 from ..core.model.covariance_models import model_named
 from ..core.model.criteria import Criterion, penalized
 from ..core.model.mixture import Mixture
-from ..core.search.degeneracy import Degeneracy
 from ..core.search.find_best import find_best
 from ..core.search.outcome import Outcome
-from ..core.search.request import Request
+from ..core.search.request import Degeneracy, Request
 from ..core.search.tuning import USUAL_STARTS
 from ..errors import GMMError
 from ..toolbox.fit_statistics import FitStatistics

@@ -38,8 +38,7 @@ def readmatrix(
     Parameters
     ----------
     path : str or path
-    *pairs
-        Any of the options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Columns : 'auto', or names or numbers from 1, optional
         By default all. 'auto' gives the measurements alone, as the commands choose them: it
         leaves out IDs, classes and totals, and refuses a stray word.

@@ -32,8 +32,7 @@ def readtable(
     Parameters
     ----------
     path : str or path
-    *pairs
-        Any of the options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Columns, Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable : optional
         As for `readmatrix`.
     ReadVariableNames, Summaries, Transpose : optional

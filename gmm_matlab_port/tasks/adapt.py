@@ -32,8 +32,7 @@ def adapt(
     ----------
     gm : gmdistribution
     X : (n, d) array_like, DataFrame, memmap or Dask array
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     RelevanceFactor : float, default 16
         The rows that each component of `gm` is worth.
     Parameters : {'mu', 'Sigma', 'ComponentProportion'}, or several of them, default 'mu'

@@ -40,8 +40,7 @@ def augment(
         May have missing values; synthetic rows have none.
     y : (n,) array_like or Series
         The class of each row.
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     MaxRatio : float, default 3
         Add at most so many times a class's own rows. A warning says if that stops short.
     Raw : bool, default False

@@ -10,7 +10,7 @@ from ..arguments.arrays import as_pandas, matrix_from
 from ..arguments.columns import names_of
 from ..arguments.options import accepts_pairs
 from ..core.arrays import Floats, Ints
-from ..core.fitting.classes import ClassRows
+from ..core.data.labelled import ClassRows
 from ..core.fitting.m_step import MStep
 from ..core.fitting.squarem import run_squarem
 from ..core.inference.scores import score
@@ -54,8 +54,7 @@ def fitcgmm(X: Any, y: Any, *pairs: Any, Seed: int | None = None) -> Classificat
         May have missing values, and columns that are constant in a class.
     y : (n,) array_like or Series
         The class of each row.
-    *pairs
-        The option below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Seed : int, optional
         For the folds. By default a fixed private one.
 

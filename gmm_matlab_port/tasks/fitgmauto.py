@@ -68,8 +68,7 @@ def fitgmauto(
         NaN marks a missing entry. A row is used if it has any value.
     k : int or sequence of int, optional
         By default k rises until the criterion has clearly turned.
-    *pairs
-        Any of the options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     CovarianceType : {'full', 'diagonal', 'spherical'}, or several of them, optional
     SharedCovariance : bool, optional
     CovarianceModel : code or several codes, optional

@@ -27,8 +27,7 @@ def generate(
     gm : gmdistribution
         `fitgmauto` records what the columns can hold. Any other model gives the raw draws.
     n : int, default 1
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Raw : bool, default False
         Return the draws as they are, as `random` does.
     Seed : int, optional

@@ -49,8 +49,7 @@ def gmlrtest(
     X : (n, d) array_like or DataFrame
     k : int, or a gmdistribution that was fitted to X
         A model gives both k and the covariance model.
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     CovarianceModel : code, default 'VVV'
         As in `fitgmauto`. The default is full, unshared covariances.
     NumReplicates : int, default 199

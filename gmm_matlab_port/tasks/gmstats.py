@@ -24,8 +24,7 @@ def gmstats(gm: gmdistribution, X: Any, *pairs: Any, Weights: Any = None) -> Com
     gm : gmdistribution
     X : (n, d) array_like, DataFrame, memmap or Dask array
         NaN marks a missing entry.
-    *pairs
-        The option below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Weights : (n,) array_like, optional
         How many times each row counts. They are never rescaled.
 

@@ -38,8 +38,7 @@ def impute(
     gm : gmdistribution
     X : (n, d) array_like or DataFrame
         NaN marks a missing value. The model's columns that a DataFrame lacks are added, and filled.
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Method : {'mean', 'sample'}
         The conditional mean has the least error. Draws keep the spread of the data.
     Raw : bool, default False

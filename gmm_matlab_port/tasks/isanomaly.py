@@ -51,8 +51,7 @@ def isanomaly(
     ----------
     gm : gmdistribution, optional
     X : (n, d) array_like or DataFrame
-    *pairs
-        Any of the options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     ContaminationFraction : float from 1e-4 to below 1, default 0.05
         The share of normal rows that are flagged.
     Reference : (m, d) array_like or DataFrame, optional

@@ -39,8 +39,7 @@ def kldiv(
     ----------
     gm1, gm2 : gmdistribution
         Over the same variables, which are matched by name if both have names.
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     NumSamples : int, default 100000
     Seed : int, optional
         By default a fixed private one.

@@ -10,11 +10,10 @@ from ..arguments.axis_order import covariance_stack
 from ..arguments.columns import names_of, require_same_columns
 from ..arguments.labels import groups_from
 from ..core.arrays import Ints
-from ..core.fitting.fixed import Fixed
+from ..core.fitting.m_step import Fixed
 from ..core.model.covariance_models import DIAGONAL, FULL
 from ..core.model.mixture import as_matrices
-from ..core.search.known import Known
-from ..core.search.request import Request
+from ..core.search.request import Known, Request
 from ..errors import GMMError, listed
 from ..toolbox.start_option import PARAMETERS, parameter_start
 from .class_model import require_values

@@ -27,8 +27,7 @@ def mergecomponents(
     gm : gmdistribution
     X : (n, d) array_like or DataFrame
         A row with missing values is judged on its known values.
-    *pairs
-        The option below, as 'Name', value.
+    *pairs : 'Name', value, ...
     NumClusters : int, optional
         By default two groups are joined while at least 5% of the rows of one are assigned to
         the other. Given a number, a group of under 20 rows and a tenth of an equal share is

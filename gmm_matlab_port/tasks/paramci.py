@@ -39,8 +39,7 @@ def paramci(
     gm : gmdistribution
     X : (n, d) array_like or DataFrame
         The rows that `gm` was fitted to.
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Alpha : float, default 0.05
         The intervals have the confidence 1 - Alpha.
     NumReplicates : int, default 999

@@ -6,8 +6,7 @@ import numpy as np
 
 from ..core.arrays import EPSILON, Flags, Floats, Numbers
 from ..core.data.rows import Rows, has_missing
-from ..core.fitting.fixed import Fixed
-from ..core.fitting.m_step import MStep
+from ..core.fitting.m_step import Fixed, MStep
 from ..core.fitting.squarem import run_squarem
 from ..core.inference.scores import score
 from ..core.model.mixture import Mixture

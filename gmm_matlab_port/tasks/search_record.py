@@ -12,9 +12,8 @@ from ..core.fitting.em import Fit
 from ..core.fitting.squarem import CUTOFF
 from ..core.model.criteria import Criterion, penalized
 from ..core.search.candidates import Candidate, tying_score
-from ..core.search.known import Known
 from ..core.search.outcome import Outcome
-from ..core.search.request import Request
+from ..core.search.request import Known, Request
 from ..toolbox.fit_statistics import FitStatistics
 from .held_out import tail_of
 

@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 from ..arguments.arrays import array_from
 from ..arguments.axis_order import mixture_from, sigma_of
 from ..arguments.columns import Names, points_from
-from ..arguments.older_names import OLDER_NAMES
-from ..arguments.options import accepts_pairs, choice, flag, whole
+from ..arguments.options import OLDER_NAMES, accepts_pairs, choice, flag, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats, Ints, frozen_copy
 from ..core.data.rows import MissingPolicy

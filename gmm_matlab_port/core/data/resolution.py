@@ -54,14 +54,8 @@ class Resolution(NamedTuple):
             steps.append(grid_steps[-1] or off_grid)
             values.append(levels.values[is_new])
             widths.append(nearest)
-        bounds = np.cumsum([0, *map(len, values)])
-        return cls(
-            np.array(steps),
-            np.array(grid_steps),
-            np.concatenate(values),
-            np.concatenate(widths),
-            bounds,
-        )
+        by_level = np.concatenate(values), np.concatenate(widths), np.cumsum([0, *map(len, values)])
+        return cls(np.array(steps), np.array(grid_steps), *by_level)
 
     def excess(self, mixture: Mixture) -> float:
         """Return, per row, how much of the log density is owed to components that are too narrow.

@@ -93,19 +93,12 @@ class Rows(Data):
         return frozen_copy(self.values), frozen_copy(self.weights)
 
     def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
-        sums = Sums.zero(centres, mixture)
-        sums.log_likelihood = getattr(kernels, self._kernel)(
-            as_doubles(self.values[part]),
-            self.weights[part],
-            mixture.means,
-            mixture.whiteners,
-            mixture.log_peaks,
-            centres,
-            cutoff,
-            sums.counts,
-            sums.first,
-            sums.second,
+        sums, rows = (
+            Sums.zero(centres, mixture),
+            (as_doubles(self.values[part]), self.weights[part]),
         )
+        kernel = getattr(kernels, self._kernel)
+        sums.log_likelihood = kernel(*rows, *mixture.density, cutoff, *sums.arrays)
         return sums
 
     def take(self, indices: Ints) -> tuple[Floats, Floats]:

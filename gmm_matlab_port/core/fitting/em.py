@@ -12,8 +12,7 @@ from ..data.sums import Sums
 from ..data.threads import thread_count
 from ..model.covariance_models import CovarianceModel
 from ..model.mixture import Mixture
-from .m_step import MStep, maximize
-from .workspace import as_mixture, workspace
+from .m_step import MStep, as_mixture, maximize, workspace
 
 # With centred sums, the likelihood can fall by rounding at a fixed point.
 _ROUNDING = 1e-13
@@ -73,13 +72,13 @@ class Run:
 
     def sweep(self) -> float:
         """Fill the sums about their present centres, and return the log-likelihood."""
-        work, (*moments, centres) = self.work, self.sums.arrays
+        work, own = self.work, self.sums
         if self.piece:
-            parameters = work.means, work.whiteners, work.log_peaks, centres, self._cutoff
-            return getattr(kernels, self.piece[0])(*self.piece[1:], *parameters, *moments)
+            given = *self.piece[1:], work.means, work.whiteners, work.log_peaks, self._cutoff
+            return getattr(kernels, self.piece[0])(*given, *own.arrays)
         mixture = Mixture(*work[:3], self.step.model, *work[3:5])
-        sums = self.data.sweep(mixture, centres, self._cutoff)
-        moments[0][:], moments[1][:], moments[2][:], _ = sums.arrays
+        sums = self.data.sweep(mixture, own.centres, self._cutoff)
+        own.counts[:], own.first[:], own.second[:], _ = sums.arrays
         return float(sums.log_likelihood)
 
     def e_step(self) -> float:

@@ -6,17 +6,65 @@ import numpy as np
 
 from ...errors import CollapseError
 from .. import kernels
-from ..arrays import EPSILON, NOTHING, Floats, Ints, frozen_copy
+from ..arrays import EPSILON, NOTHING, Flags, Floats, Ints, frozen_copy, read_only
 from ..data.sums import Sums
 from ..kernels.records import Rules, Workspace
 from ..model.covariance_models import FULL, CovarianceModel
 from ..model.mixture import Mixture, in_form
 from .collapse import collapse_error, first_below, margins
-from .fixed import Fixed
-from .workspace import as_mixture, workspace
 
 LOWERED_FLOOR = 1e-6
 """The part of the floor that is left to a variance which has a maximum without it."""
+
+
+class Fixed(NamedTuple):
+    """Arrays in the shapes of a mixture's, with NaN throughout for a component's free part.
+
+    If no covariance is held, their shape is (k, 1, 1), which suits every model.
+    """
+
+    weights: Floats
+    means: Floats
+    covariances: Floats
+
+    @property
+    def is_held(self) -> Flags:
+        """Whether each component's weight, mean and covariance are held, (3, k)."""
+        return ~np.isnan([part.reshape(len(part), -1)[:, 0] for part in self])
+
+    def parameter_count(self, model: CovarianceModel) -> int:
+        """Return how many of a mixture's parameters are not estimated."""
+        (k, d), (weights, means, covariances) = self.means.shape, self.is_held.sum(axis=1).tolist()
+        return min(weights, k - 1) + means * d + covariances * model.own_parameters(d)
+
+    def packed(self, model: CovarianceModel) -> Floats:
+        """Return the three end to end, with the covariances in the model's shape."""
+        k, d = self.means.shape
+        covariances = np.broadcast_to(self.covariances, (k, model.depth(d), d))
+        return read_only(np.concatenate((self.weights, self.means, covariances), axis=None))
+
+
+def workspace(model: CovarianceModel, k: int, d: int, start: Mixture | None = None) -> Workspace:
+    """Return the arrays for k components in d dimensions, with the values of a start or zeros."""
+    shape, ends = (k, model.depth(d), d), k + k * d
+    size = k * shape[1] * d
+    packed = np.zeros(ends + 3 * size + k)
+    matrices = packed[ends:-k].reshape(3, *shape)
+    weights, means, log_peaks = packed[:k], packed[k:ends].reshape(k, d), packed[-k:]
+    covariances, whiteners, axes = matrices[0], matrices[1], matrices[2]
+    if start is not None:
+        weights[:], means[:], covariances[:], _, whiteners[:], log_peaks[:], own_axes = start
+        if start.model is model and own_axes.size:
+            axes[:] = own_axes
+    scatter = np.empty(shape)
+    return Workspace(weights, means, covariances, whiteners, log_peaks, axes, scatter, packed)
+
+
+def as_mixture(work: Workspace, model: CovarianceModel) -> Mixture:
+    """Lock the arrays, which ends their use as a workspace, and return them as a mixture."""
+    for array in work[:6]:
+        array.setflags(write=False)
+    return Mixture(*work[:3], model, *work[3:6])
 
 
 def maximize(sums: Sums, work: Workspace, rules: Rules, has_previous: bool) -> bool:
@@ -57,7 +105,8 @@ class MStep(NamedTuple):
 
     def is_at_floor(self, mixture: Mixture) -> bool:
         """Return whether the floor holds up some covariance of a fit."""
-        return self.floor is not None and first_below(*mixture[1:3], 0.0, 0.0, 1.01 * self.floor) >= 0
+        floor = self.floor
+        return floor is not None and first_below(*mixture[1:3], 0.0, 0.0, 1.01 * floor) >= 0
 
     def lowered_for(self, mixture: Mixture) -> Self:
         """Return the step whose floor is lowered wherever this fit lies below it."""

@@ -36,9 +36,9 @@ def run_squarem(
     `limit` counts iterations, of which a cycle has up to three.
     """
     run = Run(data, mixture, step, CUTOFF)
-    sweep, (name, *rows) = run.sweep, run.piece or ("", *_NO_ROWS)
+    sweep, (name, rows, weights) = run.sweep, run.piece or ("", *_NO_ROWS)
     address = kernels.address(name) if name else 0
-    source = Source(address, id(sweep), *rows, data.total_weight, CUTOFF, *run.sums.arrays)
+    source = Source(address, id(sweep), rows, weights, data.total_weight, CUTOFF, *run.sums.arrays)
     trace = np.empty(min(max(limit, 1), _MOST_ITERATIONS))
     count, converged = kernels.accelerate(
         source, run.work, run.rules, tolerance, window, target, trace

@@ -61,8 +61,7 @@ def _regress(
         r, columns = len(rows), (np.flatnonzero(missing[rows]) % d).reshape(len(rows), -1)
         m, found = columns.shape[1], Scores.allocate(r, k, True, False)
         means, roots = np.empty((r, k, m)), np.zeros((r * with_roots, k, m, m))
-        parameters = mixture.means, mixture.whiteners, mixture.log_peaks
-        kernels.score_patterns(values.take(rows, axis=0), *parameters, *found, means, roots)
+        kernels.score_patterns(values.take(rows, axis=0), *mixture.density, *found, means, roots)
         scores.log_densities[rows] = found.log_densities
         if found.log_densities.min() > -np.inf:
             use(_Regression(rows[:, None], columns, found.posteriors, means, roots))

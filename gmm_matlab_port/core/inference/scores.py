@@ -76,7 +76,7 @@ def score(
         if has_missing(rows):
             _score_incomplete(mixture, rows, missing, out)
         else:
-            kernels.score_rows(rows, mixture.means, mixture.whiteners, mixture.log_peaks, *out)
+            kernels.score_rows(rows, *mixture.density, *out)
 
     for_each(score_chunk, chunks(len(values), mixture.n_columns, work_per_row(mixture)))
     return scores
@@ -93,13 +93,14 @@ def _score_incomplete(mixture: Mixture, rows: Floats, missing: MissingPolicy, ou
         out.distances[:] = 0.0
     wanted = len(out.posteriors) > 0, len(out.distances) > 0
     found = Scores.allocate(len(usable), mixture.n_components, *wanted)
-    parameters = mixture.means, mixture.whiteners, mixture.log_peaks
     if missing == "drop":
-        kernels.score_rows(rows[usable], *parameters, *found)
+        kernels.score_rows(rows[usable], *mixture.density, *found)
     else:
         usable = usable[order_by_pattern(unknown[usable])]
         nothing = np.empty((0, 0, 0)), np.empty((0, 0, 0, 0))
-        kernels.score_patterns(np.ascontiguousarray(rows[usable]), *parameters, *found, *nothing)
+        kernels.score_patterns(
+            np.ascontiguousarray(rows[usable]), *mixture.density, *found, *nothing
+        )
     for target, values in zip(out, found, strict=True):
         if len(target):
             target[usable] = values

@@ -31,13 +31,13 @@ def _optional(action: str) -> Iterator[None]:
 
 
 class _CheckedFiles:
-    """A file for each processor. Damaged machine code may still run, so each has a checksum."""
+    """A file for each signature and processor. Damaged code may still run, hence a checksum."""
 
     def __init__(self, stem: Path) -> None:
         self._stem = stem
 
     def _path(self, key: Any) -> Path:
-        return Path(f"{self._stem}.{hashlib.sha256(repr(key[1]).encode()).hexdigest()[:8]}.nbc")
+        return Path(f"{self._stem}.{hashlib.sha256(repr(key[:2]).encode()).hexdigest()[:8]}.nbc")
 
     def read(self, key: Any) -> bytes | None:
         content = self._path(key).read_bytes() if self._path(key).exists() else b""

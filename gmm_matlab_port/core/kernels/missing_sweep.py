@@ -11,10 +11,8 @@ from .calls import SWEEP
 from .e_step import scratch, strips_for, to_posteriors
 from .jit import helper, kernel
 from .missing import Block, block_for, invert_factors, read_block, regress
-from .moments import BATCH_ROWS, add_by_rows, add_by_strips
+from .moments import BATCH_ROWS, FEW_COLUMNS, add_by_rows, add_by_strips, padded_sums, write_sums
 from .simd import LANES, at, broadcast, load, store, sum_lanes
-
-_FEW_COLUMNS = 6
 
 
 @helper
@@ -78,28 +76,22 @@ def sweep_patterns(
     means: Floats,
     whiteners: Floats,
     log_peaks: Floats,
-    centres: Floats,
     cutoff: float,
     counts: Floats,
     first_out: Floats,
     second_out: Floats,
+    centres: Floats,
 ) -> float:
     """Do as `sweep_rows` does, for rows in which NaN marks a missing value."""
     n, d = rows.shape
     k, depth, _ = whiteners.shape
     block = block_for(rows, whiteners)
-    posteriors, wide = block.energies, d > _FEW_COLUMNS
-    size, width = posteriors.shape[1], strips_for(d) * LANES if wide else d
+    padded_centres, first, second = padded_sums(centres, depth, counts)
+    posteriors, wide = block.energies, d > FEW_COLUMNS
+    size, width = posteriors.shape[1], first.shape[1]
     row_weights, log_densities = scratch(1, size)[0], scratch(1, size)[0]
     padded_rows, members = scratch(size if wide else 0, width), np.empty(size, np.int64)
     buffers = members, scratch(BATCH_ROWS, width + LANES), scratch(BATCH_ROWS, width + LANES)
-    padded_centres, first = scratch(k, width), scratch(k, width)
-    height = 1 if depth == 1 else width
-    second = scratch(k * height, width).reshape((k, height, width))
-    for c in range(k):
-        counts[c] = 0.0
-        for j in range(d):
-            padded_centres[c, j] = centres[c, j]
 
     log_likelihood = broadcast(0.0)
     for start in range(0, n, size):
@@ -130,9 +122,5 @@ def sweep_patterns(
                 add_by_strips(block.values, strips, shares, centre, *sums)
             _add_covariances(block, strips, whiteners, c, second)
 
-    for c in range(k):
-        for j in range(d):
-            first_out[c, j] = first[c, j]
-            for i in range(depth):
-                second_out[c, i, j] = second[c, i, j] if j <= i or depth == 1 else second[c, j, i]
+    write_sums(first, second, first_out, second_out)
     return sum_lanes(log_likelihood)

@@ -6,10 +6,11 @@ in high dimensions that is most of them.
 """
 
 from ..arrays import Floats, Ints
-from .jit import helper, inlined
-from .simd import LANES, at, broadcast, load, store, sum_lanes
+from .e_step import scratch, strips_for
+from .jit import allocator, helper, inlined
+from .simd import LANES, at, broadcast, copy, load, store, sum_lanes
 
-BATCH_ROWS = 32
+BATCH_ROWS, FEW_COLUMNS = 32, 6
 
 
 @inlined
@@ -137,3 +138,26 @@ def add_by_rows(
                     store(second, (c, 0, j), load(second, (c, 0, j)) + sum_jj)
             if not diagonal:
                 _add_products(weighted, centred, batch, d, second, c)
+
+
+@allocator
+def padded_sums(centres: Floats, depth: int, counts: Floats) -> tuple[Floats, Floats, Floats]:
+    """Zero the counts. Return the centres and zeroed moments, padded if the lanes are columns."""
+    k, d = centres.shape
+    width = strips_for(d) * LANES if d > FEW_COLUMNS else d
+    padded, height = scratch(k, width), 1 if depth == 1 else width
+    for c in range(k):
+        counts[c] = 0.0
+        copy(centres[c], padded[c])
+    return padded, scratch(k, width), scratch(k * height, width).reshape((k, height, width))
+
+
+@helper
+def write_sums(first: Floats, second: Floats, first_out: Floats, second_out: Floats) -> None:
+    """Copy the moments without their padding, and with both triangles."""
+    k, depth, d = second_out.shape
+    for c in range(k):
+        for j in range(d):
+            first_out[c, j] = first[c, j]
+            for i in range(depth):
+                second_out[c, i, j] = second[c, i, j] if j <= i or depth == 1 else second[c, j, i]

@@ -25,9 +25,9 @@ _LOOKAHEAD_CYCLES = 8
 def _sweep(source: Source, work: Workspace) -> float:
     if not source.sweep:
         return call_python(source.callback)
-    given = source.rows, source.weights, work.means, work.whiteners, work.log_peaks, source.centres
-    others = source.cutoff, source.counts, source.first, source.second
-    return call_sweep(source.sweep, given + others)
+    given = source.rows, source.weights, work.means, work.whiteners, work.log_peaks, source.cutoff
+    sums = source.counts, source.first, source.second, source.centres
+    return call_sweep(source.sweep, given + sums)
 
 
 @helper

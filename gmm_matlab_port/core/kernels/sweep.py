@@ -14,10 +14,8 @@ from .e_step import (
     to_posteriors,
 )
 from .jit import kernel
-from .moments import BATCH_ROWS, add_by_rows, add_by_strips
+from .moments import BATCH_ROWS, FEW_COLUMNS, add_by_rows, add_by_strips, padded_sums, write_sums
 from .simd import LANES, at, broadcast, load, sum_lanes
-
-_FEW_COLUMNS = 6
 
 
 @kernel(SWEEP)
@@ -27,11 +25,11 @@ def sweep_rows(
     means: Floats,
     whiteners: Floats,
     log_peaks: Floats,
-    centres: Floats,
     cutoff: float,
     counts: Floats,
     first_out: Floats,
     second_out: Floats,
+    centres: Floats,
 ) -> float:
     """Fill the arrays of `Sums`, and return the log-likelihood.
 
@@ -40,8 +38,8 @@ def sweep_rows(
     n, d = rows.shape
     k, depth, _ = whiteners.shape
     size = block_rows(n, k)
-    wide = d > _FEW_COLUMNS
-    width = strips_for(d) * LANES if wide else d
+    padded_centres, first, second = padded_sums(centres, depth, counts)
+    wide, width = d > FEW_COLUMNS, first.shape[1]
 
     block = new_block(size, d)
     posteriors = scratch(k, size)
@@ -49,19 +47,11 @@ def sweep_rows(
     block_weights, log_densities = per_row[0], per_row[1]
     centred = scratch(d, LANES)
     padded_rows = scratch(size if wide else 0, width)
-    padded_centres = scratch(k, width)
     members = np.empty(size, np.int64)
     batch_weighted = scratch(BATCH_ROWS if wide else 0, width + LANES)
     batch_centred = scratch(BATCH_ROWS if wide else 0, width + LANES)
-    for c in range(k):
-        counts[c] = 0.0
-        for j in range(d):
-            padded_centres[c, j] = centres[c, j]
 
     log_likelihood = broadcast(0.0)
-    first = scratch(k, width)
-    padded_depth = 1 if depth == 1 else width
-    second = scratch(k * padded_depth, width).reshape((k, padded_depth, width))
     for start in range(0, n, size):
         count = min(size, n - start)
         strips = strips_for(count)
@@ -89,10 +79,5 @@ def sweep_rows(
         else:
             add_by_strips(block, strips, posteriors, padded_centres, counts, first, second)
 
-    for c in range(k):
-        for j in range(d):
-            first_out[c, j] = first[c, j]
-        for i in range(depth):
-            for j in range(d):
-                second_out[c, i, j] = second[c, i, j] if j <= i or depth == 1 else second[c, j, i]
+    write_sums(first, second, first_out, second_out)
     return sum_lanes(log_likelihood)

@@ -78,6 +78,11 @@ class Mixture(NamedTuple):
         return self.model.parameter_count(*self.means.shape)
 
     @property
+    def density(self) -> tuple[Floats, Floats, Floats]:
+        """The means, whiteners and log peaks: all that a kernel needs to evaluate the mixture."""
+        return self.means, self.whiteners, self.log_peaks
+
+    @property
     def matrices(self) -> Floats:
         """The covariances as (k, d, d), whatever their form."""
         return as_matrices(self.covariances)
@@ -102,12 +107,8 @@ class Mixture(NamedTuple):
     def select(self, components: Ints) -> Self:
         """Return the mixture of these components, in this order."""
         weights = self.weights[components]
-        return self.of(
-            weights / weights.sum(),
-            self.means[components],
-            self.covariances[components],
-            self.model,
-        )
+        means, covariances = self.means[components], self.covariances[components]
+        return self.of(weights / weights.sum(), means, covariances, self.model)
 
     def terms(self, components: slice | Flags) -> "Mixture":
         """Return some components at their present weights, which do not sum to 1."""

@@ -9,9 +9,8 @@ from ..fitting.squarem import run_squarem
 from ..model.covariance_models import CovarianceModel
 from ..model.mixture import Mixture
 from .candidates import ModelSpec
-from .degeneracy import Degeneracy
 from .problem import Problem
-from .request import Request
+from .request import Degeneracy, Request
 from .spurious import screen
 from .tuning import FINAL_WINDOW, FINE, LEAST_PROGRESS, ROUGH
 
@@ -85,10 +84,10 @@ class BestFits:
         best = self.merit(spec)
         try:
             fit = self.run(self.problem.prepared(start()), ROUGH, bar := max(best, target))
-            merit, reached = self.problem.merit(*fit[:2]), ROUGH
+            merit, reached = self.problem.merit(fit), ROUGH
             if self._allowed(tolerance) < self._allowed(ROUGH) and merit > bar - 1:
                 fit = self._run_on(fit, tolerance, bar)
-                merit, reached = self.problem.merit(*fit[:2]), tolerance
+                merit, reached = self.problem.merit(fit), tolerance
             if merit > best + LEAST_PROGRESS:
                 self._keep(spec, fit, reached if fit.converged else math.inf)
         except GMMError as error:
@@ -138,7 +137,7 @@ class BestFits:
     def adopt(self, spec: ModelSpec, fit: Fit, tolerance: float = math.inf) -> None:
         """Make a fit the best of its candidate."""
         self.fits[spec], self._tolerances[spec] = fit, tolerance
-        self._merits[spec] = self.problem.merit(*fit[:2])
+        self._merits[spec] = self.problem.merit(fit)
         self.changed.add(spec)
         self._kept.setdefault(spec, []).append(fit)
 

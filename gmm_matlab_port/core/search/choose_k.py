@@ -10,7 +10,6 @@ from ..fitting.em import evaluated
 from ..model.covariance_models import CovarianceModel
 from ..model.criteria import penalty
 from .candidates import Candidate, ModelSpec, ranked
-from .criteria import information
 from .cross_validation import CrossValidation
 from .local_search import LocalSearch
 from .problem import Problem
@@ -124,7 +123,7 @@ class KSearch:
             elif self._folds:
                 self._scores[each] = self._folds.loss(each)
             else:
-                self._scores[each] = information(self._criterion, self._main.problem, fit)
+                self._scores[each] = self._main.problem.score(self._criterion, fit)
 
     def _announce(self, action: str, spec: ModelSpec) -> None:
         standing = f"; best so far: {self._scores.best()}" if self._scores else ""

@@ -10,8 +10,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.sums import Sums
-from ..fitting.m_step import MStep, maximize
-from ..fitting.workspace import workspace
+from ..fitting.m_step import MStep, maximize, workspace
 from ..model.mixture import Mixture, as_matrices, diagonals, in_form
 from .problem import Problem
 

@@ -12,7 +12,6 @@ from ..fitting.em import evaluated
 from ..model.criteria import penalty
 from . import outliers
 from .candidates import Candidate, ModelSpec, ranked
-from .criteria import information
 from .evidence import as_frequencies
 from .floor_release import released
 from .outcome import Outcome, search
@@ -115,7 +114,7 @@ def _with_outlier_components(values: Any, weights: Floats | None, request: Reque
         return plain
     fit = evaluated(plain.problem.data, mixture)._replace(converged=rest.fit.converged)
     spec = ModelSpec(mixture.n_components, mixture.model)
-    score = information(request.criterion, plain.problem, fit)
+    score = plain.problem.score(request.criterion, fit)
     is_allowed = request.sizes is None or spec.k in request.sizes
     if not is_allowed or (score >= plain.candidates[0].score and plain.is_supported):
         return plain

@@ -60,10 +60,8 @@ class LocalSearch(BestFits):
         """Go on until a candidate has had so many k-means starts. All models share the same."""
         if not self.is_possible(spec):
             return
-        known, ends = (
-            self._centres.setdefault(spec.k, []),
-            self._ends_of_starts.setdefault(spec, []),
-        )
+        known = self._centres.setdefault(spec.k, [])
+        ends = self._ends_of_starts.setdefault(spec, [])
         with contextlib.suppress(GMMError):  # Missing values can leave too few rows that differ.
             while len(ends) < (count if spec.k > 1 else 1):
                 if len(known) == len(ends):

@@ -14,11 +14,9 @@ from ..model.covariance_models import DIAGONAL
 from .best_fits import BestFits
 from .candidates import Candidate, ModelSpec
 from .choose_k import KSearch
-from .criteria import information
-from .degeneracy import Degeneracy
 from .prepare import prepare
 from .problem import Problem
-from .request import Request
+from .request import Degeneracy, Request
 from .tuning import FINAL, THIN
 from .variational import variational_candidates
 
@@ -125,7 +123,7 @@ def _rank(problem: Problem, data: Data, request: Request, generator: Any) -> Out
                 "move its mean, widen its Sigma, or leave out Start."
             ) from None
         spec = ModelSpec(start.n_components, start.model)
-        return Outcome([Candidate(spec, fit, information(request.criterion, whole, fit))], whole)
+        return Outcome([Candidate(spec, fit, whole.score(request.criterion, fit))], whole)
     if request.is_variational:
         return Outcome(variational_candidates(problem, whole, request, generator), whole)
     selection = KSearch(problem, request, generator)

@@ -15,10 +15,9 @@ from ..fitting.em import expect_kernels
 from ..fitting.m_step import MStep
 from ..model.covariance_models import FULL
 from ..starts.seeding import weighted_draw
-from .degeneracy import Degeneracy
 from .evidence import copies_per_row
 from .problem import Problem
-from .request import Request
+from .request import Degeneracy, Request
 from .tuning import SAMPLE_ROWS
 
 _KERNELS = (
@@ -56,20 +55,13 @@ def prepare(
         step = step._replace(floor=np.maximum(least, resolution.steps**2 / 12))
 
     copies = 1.0
-    has_copies = isinstance(data, Rows) and len(data.weights) and data.n_rows < data.total_weight
-    if (
-        isinstance(data, Rows)
-        and has_copies
-        and not (request.weights_are_final or request.known.size)
-    ):
+    may_be_copies = data.n_rows < data.total_weight and not request.weights_are_final
+    if isinstance(data, Rows) and may_be_copies and not request.known.size:
         copies = copies_per_row(data, resolution.steps)
-        if copies > 1:
-            is_whole, data = sample is data, _divided(data, copies)
-            sample = (
-                data
-                if is_whole
-                else _divided(sample, max(1.0, sample.total_weight / data.total_weight))
-            )
+    if isinstance(data, Rows) and copies > 1:
+        is_whole, data = sample is data, _divided(data, copies)
+        excess = max(1.0, sample.total_weight / data.total_weight)
+        sample = data if is_whole else _divided(sample, excess)
     scales = centre, np.sqrt(variances + request.ridge)
     policies = request.degeneracy, request.known
     problem = Problem(sample, sample, step, resolution, *scales, copies, *policies)

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..data.resolution import Resolution
 from ..data.rows import Data, Rows, as_rows
+from ..fitting.em import Fit
 from ..fitting.m_step import MStep
 from ..inference.scores import score
 from ..model.covariance_models import CovarianceModel
@@ -16,8 +17,7 @@ from ..model.criteria import Criterion, penalty
 from ..model.mixture import Mixture
 from ..starts.starts import Starts
 from .candidates import ModelSpec
-from .degeneracy import Degeneracy
-from .known import Known
+from .request import Degeneracy, Known
 from .tuning import MANY_ROWS, ROWS_PER_COLUMN, WORST_ROWS
 
 
@@ -119,9 +119,25 @@ class Problem:
         correction = 1 + (parameters + 1) / max(self.spare_values(spec), 1)
         return penalty(criterion, parameters, self.data.total_weight) * correction
 
-    def merit(self, mixture: Mixture, log_likelihood: float) -> float:
+    def merit(self, fit: Fit) -> float:
         """Return the log-likelihood, less what narrow components gain from equal values."""
-        return log_likelihood - self.data.total_weight * self.resolution.excess(mixture)
+        return fit.log_likelihood - self.data.total_weight * self.resolution.excess(fit.mixture)
+
+    def score(self, criterion: Criterion, fit: Fit) -> float:
+        """Return BIC, AIC or ICL. ICL adds to BIC twice the entropy of the posteriors."""
+        mixture, loss = fit.mixture, -self.merit(fit)
+        if criterion == "ICL":
+            loss += sum(self.data.map(_entropy, mixture))
+        return 2 * loss + self.penalty(criterion, ModelSpec(mixture.n_components, mixture.model))
+
+
+def _entropy(rows: Rows, mixture: Mixture) -> float:
+    total, step = 0.0, 1 << 15
+    for start in range(0, rows.n_rows, step):
+        values, weights = rows.take(np.arange(start, min(start + step, rows.n_rows)))
+        posteriors = score(mixture, values, posteriors=True).posteriors
+        total -= np.einsum("n,nk,nk", weights, posteriors, np.log(np.maximum(posteriors, 1e-300)))
+    return total
 
 
 def _worst_rows(rows: Rows, mixture: Mixture) -> tuple[Floats, Floats, Floats]:

@@ -1,13 +1,71 @@
 """What the caller asks of a search."""
 
 from collections.abc import Callable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
+from ..arrays import Ints
+from ..data.labelled import LabelledRows
+from ..data.rows import Data
+from ..fitting.m_step import Fixed
+from ..inference.scores import score
 from ..model.covariance_models import CovarianceModel
 from ..model.criteria import Criterion
-from .degeneracy import Degeneracy
-from .known import Known
+from ..model.mixture import Mixture, diagonals
 from .tuning import USUAL_STARTS
+
+
+class Degeneracy(IntEnum):
+    """How much a floor may hold up. Each level allows what those before it do.
+
+    The caller hands one in. Where a fit is owed and every run collapses, the search goes on to the
+    last level, and the outcome shows that.
+    """
+
+    REFUSE = 0
+    """Constant or dependent columns are an error, and every component needs enough rows."""
+    FLOOR_COLUMNS = 1
+    """Such columns get a floor, and a fit is owed on any data."""
+    FLOOR_COMPONENTS = 2
+    """A component may have any number of rows."""
+
+
+class Known(NamedTuple):
+    """A start in place of the search, parameters to hold, and each row's component or -1."""
+
+    start: Mixture | None = None
+    fixed: Fixed | None = None
+    labels: Ints | None = None
+
+    @property
+    def size(self) -> int:
+        """The number of components that have their places. They come first."""
+        if given := self.start or self.fixed:
+            return len(given.weights)
+        return 0 if self.labels is None else int(self.labels.max()) + 1
+
+    def aligned(self, mixture: Mixture, data: Data) -> Mixture:
+        """Return a mixture in the order that best matches what is known."""
+        from scipy.optimize import linear_sum_assignment
+
+        costs = np.zeros((self.size, mixture.n_components))
+        if self.fixed:
+            weights, means, covariances = self.fixed
+            variances = diagonals(covariances)[:, None] / mixture.variances
+            parts = (
+                (means[:, None] - mixture.means) ** 2 / mixture.variances,
+                np.log(variances) ** 2,
+                np.log(weights[:, None] / mixture.weights)[..., None] ** 2,
+            )
+            costs += sum(np.nansum(part, axis=2) for part in parts)
+        for c, rows in enumerate(data.classes if isinstance(data, LabelledRows) else ()):
+            if rows.n_rows:
+                posteriors = score(mixture, rows.values, posteriors=True).posteriors
+                costs[c] -= rows.weights @ np.log(np.nan_to_num(posteriors) + 1e-9)
+        first = linear_sum_assignment(costs)[1]
+        return mixture.select(np.append(first, np.setdiff1d(range(mixture.n_components), first)))
 
 
 class Request(NamedTuple):

@@ -92,11 +92,8 @@ class Scoreboard(dict[ModelSpec, float]):
 
     def cheap_leaders(self, leader: CovarianceModel) -> list[CovarianceModel]:
         """Return the leader's model, and the best one in which a component costs only its mean."""
-        return list(
-            dict.fromkeys(
-                [leader.family, *sorted(self._shared, key=lambda m: self[self.best(m)])[:1]]
-            )
-        )
+        shared = sorted(self._shared, key=lambda model: self[self.best(model)])
+        return list(dict.fromkeys([leader.family, *shared[:1]]))
 
     def _has_prospects(self, model: CovarianceModel, reached: int, leader: ModelSpec) -> bool:
         patience = PATIENCE * stride(reached)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +44,8 @@ def apply(problem: Problem, mixture: Mixture, moves: Sequence[Move]) -> Mixture:
     parts = zip((part.take(kept, 0) for part in mixture[:3]), *(m[2:] for m in moves), strict=True)
     parents = kept + [move.old[0] for move in moves for _ in move.weights]
     axes = mixture.axes.take(parents, 0) if mixture.axes.size else NOTHING
-    return problem.step_for(mixture.model).nearest(*map(np.concatenate, parts), axes)
+    weights, means, covariances = map(np.concatenate, parts)
+    return problem.step_for(mixture.model).nearest(weights, means, covariances, axes)
 
 
 def splits(problem: Problem, mixture: Mixture) -> list[Move]:
@@ -90,12 +92,8 @@ def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]
     offsets = rows.values - mean
     z = offsets * whitener if is_diagonal else offsets @ whitener.T
     radii = np.einsum("ij,ij->i", z, z)
-
-    def pair(
-        weights: Sequence[float], means: Sequence[Floats], matrices: Sequence[Floats]
-    ) -> Mixture:
-        # The first M step restores what the model asks beyond the stored shape.
-        return Mixture.of(weights, means, matrices, model)
+    # The first M step restores what the model asks beyond the stored shape.
+    pair = partial(Mixture.of, model=model)
 
     # Side by side: along the longest axis, and along that of least kurtosis, which is where two
     # equal groups show even if the component is narrow there.
@@ -124,14 +122,10 @@ def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]
     # A clump so tight that its rows are neighbours when sorted along an axis.
     order, span = np.argsort(z[:, 0]), model.least_rows(len(mean)) + 2
     if len(order) > 4 * span:
-        paths = np.convolve(
-            np.linalg.norm(np.diff(z[order], axis=0), axis=1), np.ones(span), "valid"
-        )
-        if (
-            0
-            < (shortest := paths.min())
-            < _CLUMP * np.partition(paths, len(paths) // 2)[len(paths) // 2]
-        ):
+        distances = np.linalg.norm(np.diff(z[order], axis=0), axis=1)
+        paths = np.convolve(distances, np.ones(span), "valid")
+        shortest, usual = np.sort(paths)[[0, len(paths) // 2]]
+        if 0 < shortest < _CLUMP * usual:
             centre = rows.values[order[paths.argmin()]]
             yield pair([1 - share, share], [mean, centre], [matrix, shortest**2 * matrix])
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...errors import CollapseError
 from ..arrays import Ints
-from ..fitting.em import Fit, log_likelihood_of
+from ..fitting.em import Fit, evaluated
 from ..model.criteria import penalty
 from ..model.mixture import Mixture
 from .problem import Problem
@@ -17,10 +17,8 @@ def _thin(mixture: Mixture, components: Ints) -> Ints:
     """Return those that are far narrower, in some direction, than the other components."""
     weighted = mixture.weights[:, None, None] * mixture.covariances
     others = weighted.sum(axis=0) - weighted[components]
-    typical, whiteners = (
-        others / (1 - mixture.weights[components, None, None]),
-        mixture.whiteners[components],
-    )
+    typical = others / (1 - mixture.weights[components, None, None])
+    whiteners = mixture.whiteners[components]
     if typical.shape[1] == 1:
         ratios = typical[:, 0] * whiteners[:, 0] ** 2
     else:
@@ -45,14 +43,12 @@ def screen(problem: Problem, fit: Fit) -> None:
             f"Component {counts.argmin() + 1} is estimated from {counts.min():.3g} row(s), "
             f"and needs {least}."
         )
-    small = np.flatnonzero(counts < FEW * least)
-    small = small[small >= problem.known.size]
-    if least == 1 or mixture.n_components == 1 or not len(small):
+    if least == 1 or mixture.n_components == 1:
         return
-    for c in _thin(mixture, small).tolist():
+    small = problem.known.size + np.flatnonzero(counts[problem.known.size :] < FEW * least)
+    for c in _thin(mixture, small).tolist() if len(small) else ():
         others = mixture.select(np.delete(np.arange(mixture.n_components), c))
-        without = problem.merit(others, log_likelihood_of(problem.data, others))
-        gain = problem.merit(mixture, fit.log_likelihood) - without
+        gain = problem.merit(fit) - problem.merit(evaluated(problem.data, others))
         price = penalty("BIC", mixture.parameter_count - others.parameter_count, n) / 2
         if gain * (1 - least / counts[c]) < price:
             raise CollapseError(f"Component {c + 1} is spurious, with {counts[c]:.3g} row(s).")

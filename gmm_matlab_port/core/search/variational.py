@@ -13,7 +13,6 @@ from ..model.mixture import Mixture, diagonals
 from . import split_merge
 from .candidates import Candidate, ModelSpec, ranked
 from .conjugate import Posterior, Prior
-from .criteria import information
 from .problem import Problem
 from .request import Request
 
@@ -44,9 +43,8 @@ def _thin_out(problem: Problem, prior: Prior, start: Mixture) -> Fit:
         improved = False
         for merge in split_merge.merges(problem, best.mixture)[:_TRIED_MERGES]:
             with contextlib.suppress(CollapseError):
-                fit = ascend(
-                    problem, prior, split_merge.apply(problem, best.mixture, [merge]), _ROUGH
-                )
+                merged = split_merge.apply(problem, best.mixture, [merge])
+                fit = ascend(problem, prior, merged, _ROUGH)
                 if fit.log_likelihood > best.log_likelihood:
                     best, improved = fit, True
                     break
@@ -56,9 +54,8 @@ def _thin_out(problem: Problem, prior: Prior, start: Mixture) -> Fit:
 def _least_variances(problem: Problem, mixture: Mixture) -> Floats:
     """Return, for each column, the variance of the rows in the tightest component."""
     sums = centred_sweep(problem.data, mixture, CUTOFF)
-    variances = (diagonals(sums.second) - sums.first**2 / sums.counts[:, None]) / sums.counts[
-        :, None
-    ]
+    counts = sums.counts[:, None]
+    variances = (diagonals(sums.second) - sums.first**2 / counts) / counts
     # Copies of one value have no spread to learn from, and still need the prior.
     is_spread = variances > _LEAST_SHARE * mixture.variances
     return np.where(is_spread, variances, mixture.variances).min(axis=0)
@@ -85,7 +82,7 @@ def variational_candidates(
                 found.append(Candidate(spec, None, math.inf, str(error)))
             else:
                 spec = spec._replace(k=fit.mixture.n_components)
-                found.append(Candidate(spec, fit, information(request.criterion, whole, fit)))
+                found.append(Candidate(spec, fit, whole.score(request.criterion, fit)))
         if best and ranked(found)[0].score >= best[0].score:
             return best
         best = ranked(found)

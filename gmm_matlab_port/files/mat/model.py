@@ -7,8 +7,7 @@ from typing import Any, get_args
 import numpy as np
 
 from ...arguments.labels import groups_from
-from ...arguments.older_names import OLDER_NAMES
-from ...arguments.options import choice, whole
+from ...arguments.options import OLDER_NAMES, choice, whole
 from ...core.data.sums import Sums
 from ...core.model.covariance_models import FACTORS, MODELS, factor_model
 from ...core.model.criteria import rows_implied_by

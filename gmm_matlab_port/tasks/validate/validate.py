@@ -46,8 +46,7 @@ def validate(
     X : (n, d) array_like or DataFrame
         At most 5,000 rows are judged. Missing values are filled with draws from the model. If
         these are the fitted rows, the outliers that the fit set aside are not judged.
-    *pairs
-        The options below, as 'Name', value.
+    *pairs : 'Name', value, ...
     Weights : (n,) whole numbers, optional
         How many times each row occurs, as in a histogram of counts.
     HeldOut : bool, optional
