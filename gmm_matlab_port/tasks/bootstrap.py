@@ -24,8 +24,6 @@ _Result = TypeVar("_Result")
 TOLERANCE = 1e-3
 """In log-likelihood, of which a move by one standard error costs `_ONE_ERROR`."""
 _ONE_ERROR = 0.5
-# In multiply-adds. In a smaller sweep Python's share is large, and threads only wait for it.
-_LEAST_WORK = 500_000
 
 
 def rows_behind(gm: gmdistribution, X: Any, Weights: Any, task: str) -> Rows:
@@ -87,10 +85,9 @@ def replicates(
             return run(generator)
         return None
 
-    results, count = [], len(generators)
-    apply = map_in_order if n * work_per_row(mixture) > _LEAST_WORK else map
+    results, count, sweep = [], len(generators), n * work_per_row(mixture)
     with progress_line() as report:
-        for done, result in enumerate(apply(attempt, generators), 1):
+        for done, result in enumerate(map_in_order(attempt, generators, sweep), 1):
             report(f"Replicate {done:,} of {count:,}")
             if result is not None:
                 results.append(result)

@@ -20,7 +20,7 @@ from .timing import header, race, require_agreement, row, timed
 
 # n, d, k, form, and the required ratio to scikit-learn.
 _SHAPES = (
-    (1_000, 2, 3, "full", 40),
+    (1_000, 2, 3, "full", 50),
     (1_000_000, 2, 3, "full", 45),
     (200_000, 8, 8, "full", 25),
     (100_000, 20, 10, "full", 14),

@@ -56,6 +56,10 @@ def _r(script: str, table: Floats) -> str:
         return subprocess.check_output(["Rscript", _SCRIPTS / script, path], text=True)
 
 
+def _complete(X: Floats) -> Floats:
+    return X[~np.isnan(X).any(axis=1)]
+
+
 def _sets(files: Sequence[Path] = ()) -> Iterator[_Set]:
     for name, load in (("iris", load_iris), ("wine", load_wine)):
         yield name, load().data, load().target
@@ -73,7 +77,7 @@ def _sets(files: Sequence[Path] = ()) -> Iterator[_Set]:
             yield path.stem, table.to_numpy(float), None if classes.isna().all() else classes
     for path in files:
         X = timed(partial(gmm.readmatrix, path, Columns="auto"))[1]
-        yield path.stem, X[~np.isnan(X).any(axis=1)], None
+        yield path.stem, _complete(X), None
 
 
 def beside_mclust(files: Sequence[Path]) -> None:
@@ -106,6 +110,10 @@ def beside_mclust(files: Sequence[Path]) -> None:
     print(f"\nOur BIC less mclust's is at most {worst:.2f}.")
     print("The mean ARI is {:.3f} for mclust and {:.3f} for us.".format(*np.nanmean(indices, 0)))
     print(f"The geometric mean of the speeds is {np.exp(np.mean(np.log(ratios))):.1f}.")
+    for path in files:
+        X = timed(partial(gmm.readmatrix, path, Columns="auto"))[1]
+        complete, whole = (timed(partial(gmm.fitgmauto, rows))[0] for rows in (_complete(X), X))
+        print(f"{path.name} takes {complete:.1f} s, and {whole:.1f} s with its incomplete rows.")
 
 
 def beside_own_options() -> None:

@@ -139,3 +139,9 @@ def test_the_remedies_for_labels_that_skip_a_number():
     assert_allclose(gm.mu[:, 0], [60, 30, 0], atol=0.3)
     gm = gmm.fitgmauto(APART, Labels=pd.Series(10 * labels).rank(method="dense"))
     assert_allclose(gm.mu[:, 0], [60, 0, 30], atol=0.3)
+
+
+def test_a_start_far_from_the_rows_gets_its_remedy():
+    start = {"mu": [[3, 70], [3000, 70000]], "Sigma": np.eye(2)}
+    with pytest.raises(gmm.GMMError, match=r"Component 2 is empty.*move its mean"):
+        gmm.fitgmauto(faithful(), Start=start)

@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port.core.data import threads
 from gmm_matlab_port.core.model.covariance_models import MODELS
-from gmm_matlab_port.tasks import bootstrap
 from gmm_matlab_port.tasks.paramci import _matching
 from tests.helpers import control, faithful, random_mixture, with_missing
 
@@ -78,9 +78,9 @@ def test_a_floor_gets_no_interval():
 
 def test_threads_change_nothing(monkeypatch):
     gm = gmm.fitgmdist(X, 2, Start=TRUTH)
-    monkeypatch.setattr(bootstrap, "_LEAST_WORK", np.inf)
+    monkeypatch.setattr(threads, "_LEAST_SWEEP", np.inf)
     serial = gmm.paramci(gm, X, NumReplicates=39, Seed=1)
-    monkeypatch.setattr(bootstrap, "_LEAST_WORK", 0)
+    monkeypatch.setattr(threads, "_LEAST_SWEEP", 0)
     assert gmm.paramci(gm, X, NumReplicates=39, Seed=1).equals(serial)
     assert not gmm.paramci(gm, X, NumReplicates=39, Seed=2).equals(serial)
 

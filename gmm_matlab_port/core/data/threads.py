@@ -4,6 +4,7 @@ Rows are cut into chunks by the size of the problem alone, and results come back
 every sum is the same to the last bit on any number of threads.
 """
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +20,8 @@ _Result = TypeVar("_Result")
 # Python's share of a long sweep small.
 _LEAST_WORK, _USUAL_WORK = 3_000_000, 24_000_000
 ONE_CHUNK = 2 * _LEAST_WORK
+# In a run of smaller sweeps Python has the larger share, and threads only wait for it.
+_LEAST_SWEEP = 150_000
 _FEW_CHUNKS = 16
 _WAVE_PER_THREAD = 16
 _LEAST_ROWS = 512
@@ -38,9 +41,14 @@ def chunks(n: int, d: int, work_per_row: float) -> list[slice]:
     return [slice(*ends) for ends in pairwise(n * i // count for i in range(count + 1))]
 
 
-def map_in_order(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
-    """Map on as many threads as are allowed, in waves, so that few results wait at a time."""
-    count = thread_count() if len(items) > 1 else 1
+def map_in_order(
+    function: Callable[[_Item], _Result], items: Sequence[_Item], sweep: float = math.inf
+) -> Iterator[_Result]:
+    """Map on as many threads as are allowed, in waves, so that few results wait at a time.
+
+    If the function runs EM, `sweep` is the work of one iteration.
+    """
+    count = thread_count() if len(items) > 1 and sweep > _LEAST_SWEEP else 1
     wave = _WAVE_PER_THREAD * count
     for start in range(0, len(items), wave):
         part = items[start : start + wave]

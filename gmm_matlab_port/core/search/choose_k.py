@@ -138,7 +138,7 @@ class KSearch:
     def _try_size(self, k: int, models: Sequence[CovarianceModel], starts: int = 2) -> None:
         """Fit these models roughly.
 
-        The leading ones grow from the last size, and all start from the best so far. The leading
+        The first grows from the last size, and the others start from the best so far. The leading
         and the shared models get k-means starts as well.
         """
         best, score = None, math.inf

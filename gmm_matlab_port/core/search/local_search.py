@@ -24,7 +24,6 @@ from .tuning import (
     EXCHANGES,
     FINE,
     GROWING_DETOURS,
-    MARGIN,
     OPTIMISM,
     ROUGH,
     SAME_OPTIMUM,
@@ -90,12 +89,11 @@ class LocalSearch(BestFits):
             return
         if source.k != spec.k:
             self._resize(spec, source, ROUGH)
-        if source.k != spec.k or not self._is_new(spec, source):
-            return
-        mixture = self.fits[source].mixture
-        self.offer(spec, self._from_clusters(mixture, spec), ROUGH, target)
-        if spec not in self.fits:
-            self._replace_smallest(spec, mixture, ROUGH, target)
+        elif self._is_new(spec, source):
+            mixture = self.fits[source].mixture
+            self.offer(spec, self._from_clusters(mixture, spec), ROUGH, target)
+            if spec not in self.fits:
+                self._replace_smallest(spec, mixture, ROUGH)
 
     def refine(self, spec: ModelSpec, tolerance: float) -> None:
         """Take the best fit further. A component that collapses on the way gets a new place."""
@@ -118,20 +116,13 @@ class LocalSearch(BestFits):
             if first < (2 if count == 1 else 1) or spec not in self.fits:
                 self.offer(spec, self._after(mixture, moves[first : first + count]), tolerance)
 
-    def _replace_smallest(
-        self, spec: ModelSpec, mixture: Mixture, tolerance: float, target: float = -math.inf
-    ) -> None:
-        """After a collapse, fit the larger components alone, and split some to regain the size.
-
-        That is worth the work only if the smaller fit scores as well as the target would.
-        """
-        by_size, price = np.argsort(-mixture.weights), partial(self.problem.penalty, "BIC")
+    def _replace_smallest(self, spec: ModelSpec, mixture: Mixture, tolerance: float) -> None:
+        """After a collapse, fit the larger components alone, and split some to regain the size."""
+        by_size = np.argsort(-mixture.weights)
         for smaller in (ModelSpec(k, spec.model) for k in range(spec.k - 1, 0, -1)):
             start = self._from_clusters(mixture.select(by_size[: smaller.k]), smaller)
-            bar = target - (price(spec) - price(smaller)) / 2 - MARGIN * (spec.k - smaller.k)
-            if self.offer(smaller, start, ROUGH, bar) > -math.inf:
-                if self.merit(smaller) > bar:
-                    self._grow(smaller, spec.k, tolerance)
+            if self.offer(smaller, start) > -math.inf:
+                self._grow(smaller, spec.k, tolerance)
                 return
 
     def _grow(self, source: ModelSpec, k: int, tolerance: float = ROUGH) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 
 from ...errors import CollapseError
 from ..arrays import NOTHING, Floats, Ints
-from ..data.rows import IncompleteRows, Rows
+from ..data.rows import IncompleteRows, Rows, work_per_row
+from ..data.threads import map_in_order
 from ..fitting.em import log_likelihood_of
 from ..fitting.squarem import run_squarem
 from ..inference.conditioning import fill_with_means
@@ -53,17 +54,25 @@ def splits(problem: Problem, mixture: Mixture) -> list[Move]:
 
     Most moves leave most components alone, so one with the same rows as before splits as before.
     """
-    values, weights, found = problem.sample.values, problem.sample.weights, []
+    values, weights, k = problem.sample.values, problem.sample.weights, mixture.n_components
     posteriors = score(mixture, values, posteriors=True).posteriors.T
     if isinstance(problem.sample, IncompleteRows):
         values = fill_with_means(mixture, values)
-    for c, is_own in enumerate(np.packbits(posteriors > 0.5, axis=1)):
-        if (key := (mixture.model, is_own.tobytes())) not in problem.splits or not is_own.any():
-            members = np.flatnonzero(posteriors[c] > _LEAST_POSTERIOR)
-            rows = Rows(values[members], weights[members] * posteriors[c, members])
-            problem.splits[key] = _best_split(problem, rows, mixture.select(np.array([c])))
-        if split := problem.splits[key]:
-            gain, (shares, means, covariances, *_) = split
+    owned = zip(np.packbits(posteriors > 0.5, axis=1), mixture.means, strict=True)
+    # A component that is the most probable for no row is known by its mean.
+    keys = [(mixture.model, (rows if rows.any() else mean).tobytes()) for rows, mean in owned]
+
+    def split(c: int) -> tuple[float, Mixture] | None:
+        members = np.flatnonzero(posteriors[c] > _LEAST_POSTERIOR)
+        rows = Rows(values[members], weights[members] * posteriors[c, members])
+        return _best_split(problem, rows, mixture.select(np.array([c])))
+
+    new, found = [c for c in range(k) if keys[c] not in problem.splits], []
+    results = map_in_order(split, new, len(values) * work_per_row(mixture) / k)
+    problem.splits.update(zip((keys[c] for c in new), results, strict=True))
+    for c, key in enumerate(keys):
+        if known := problem.splits[key]:
+            gain, (shares, means, covariances, *_) = known
             found.append(Move(gain, (c,), shares * mixture.weights[c], means, covariances))
     return sorted(found, key=lambda move: -move.gain)
 
@@ -90,7 +99,8 @@ def _pairs(parent: Mixture, rows: Rows, deviations: Floats) -> Iterator[Mixture]
     mean, matrix, model = parent.means[0], parent.covariances[0], parent.model
     whitener, is_diagonal = parent.whiteners[0], len(matrix) == 1
     offsets = rows.values - mean
-    z = offsets * whitener if is_diagonal else offsets @ whitener.T
+    # Not a matrix product, after which the threads of BLAS would spin and slow our own.
+    z = offsets * whitener if is_diagonal else np.einsum("nj,ij->ni", offsets, whitener)
     radii = np.einsum("ij,ij->i", z, z)
     # The first M step restores what the model asks beyond the stored shape.
     pair = partial(Mixture.of, model=model)

@@ -37,7 +37,7 @@ MANY_ROWS, ROWS_PER_COLUMN = 30, 5
 
 # Limits of work, in iterations times components. They make the search end, whatever the clock says.
 WALKING_WORK = 40_000
-"""For raising k. It reaches about 35 components."""
+"""For raising k. It reaches 20 to 35 components."""
 STEADY_FACTOR = 5
 """Times as much is allowed while there are signs of more clusters. That reaches over 100."""
 SETTLING_WORK = 6_000

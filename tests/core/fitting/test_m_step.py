@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import minimize
 
-from gmm_matlab_port.core.data.rows import Rows, as_rows
+from gmm_matlab_port.core.data.rows import Data, Rows, as_rows
 from gmm_matlab_port.core.fitting.em import StoppingRule, run_em
 from gmm_matlab_port.core.fitting.m_step import MStep
 from gmm_matlab_port.core.fitting.squarem import run_squarem
@@ -63,3 +63,36 @@ def test_the_floor_gives_the_constrained_maximum(floor):
         best,
         atol=1e-5,
     )
+
+
+class SweptByPython(Rows):
+    """Rows as large data has them: each sweep is a call from the compiled loop back to Python."""
+
+    as_one_piece, sweeps_left = Data.as_one_piece, np.inf
+
+    def sweep(self, *arguments):
+        self.sweeps_left -= 1
+        if self.sweeps_left < 0:
+            raise KeyboardInterrupt
+        return super().sweep(*arguments)
+
+
+@quick
+@given(st.integers(0, 999), st.sampled_from(MODELS), st.sampled_from([0.0, 1e4]))
+def test_sweeps_by_python_give_the_bits_of_the_compiled_loop(seed, model, offset):
+    X = random_mixture(3, 3, seed=seed).sample(200, np.random.default_rng(seed))[0]
+    start = random_mixture(1, 3, model, seed)  # With the offset, its first sweep is made twice.
+    own, called = (
+        run_squarem(kind(X + offset), start, MStep(model), 1e-9) for kind in (Rows, SweptByPython)
+    )
+    assert own.trace == called.trace
+    assert_array_equal(own.mixture.covariances, called.mixture.covariances)
+    assert_allclose(own.mixture.means[0], X.mean(axis=0) + offset, rtol=1e-12)
+
+
+@pytest.mark.parametrize("sweeps", [0, 1, 2, 3])
+def test_ctrl_c_in_a_sweep_ends_the_compiled_loop(sweeps):
+    rows = SweptByPython(np.random.default_rng(0).standard_normal((200, 2)))
+    rows.sweeps_left = sweeps
+    with pytest.raises(KeyboardInterrupt):
+        run_squarem(rows, random_mixture(2, 2, spread=0.3), MStep(), 1e-9)

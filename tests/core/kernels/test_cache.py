@@ -40,6 +40,18 @@ def test_damaged_files_are_compiled_again_and_replaced():
     assert not compiles()
 
 
+def test_a_kernel_that_another_has_called_is_not_mistaken_in_the_cache():
+    call_it_from_a_kernel = """
+import numba
+from gmm_matlab_port.core.kernels import jit, kmeans
+jit.is_cached(kmeans.own_distances)
+given = np.ones((1, 1), np.float32), np.ones((1, 1)), np.zeros(1, int), False, np.empty(1)
+numba.njit(lambda *given: kmeans.own_distances(*given))(*given)
+"""
+    compiles(call_it_from_a_kernel)
+    assert not compiles()
+
+
 SIDE_BY_SIDE = """
 import subprocess, sys
 from gmm_matlab_port.core import kernels

@@ -5,7 +5,8 @@ import pytest
 from sklearn.datasets import load_wine
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.core.search import best_fits, choose_k
+from gmm_matlab_port.core.fitting.m_step import MStep
+from gmm_matlab_port.core.search import best_fits, choose_k, split_merge
 from gmm_matlab_port.core.search.local_search import LocalSearch
 from gmm_matlab_port.core.starts.starts import Starts
 from scripts.benchmarks.problems import crowded_problem, touching_clusters
@@ -95,3 +96,24 @@ def test_an_easy_problem_takes_few_runs(monkeypatch):
     monkeypatch.setattr(best_fits, "run_squarem", lambda *a, **k: runs.append(a) or run(*a, **k))
     gmm.fitgmauto(touching_clusters(2, 3, 0).random(1000, Seed=0), 3, CovarianceModel="VVV")
     assert len(runs) <= 5
+
+
+def test_piles_of_equal_values_earn_no_more_work(monkeypatch):
+    monkeypatch.setattr(choose_k, "WALKING_WORK", 3000)
+    generator = np.random.default_rng(2)
+    X = generator.lognormal(size=(1000, 10)).round(3) * generator.integers(2, size=(1000, 10))
+    with pytest.warns(gmm.GMMWarning, match="not a small Gaussian mixture.*Many values are 0"):
+        found = gmm.fitgmauto(X, CovarianceModel="VVI", Outliers="keep")
+    monkeypatch.setattr(MStep, "is_at_floor", lambda *_: False)
+    with pytest.warns(gmm.GMMWarning):
+        longer = gmm.fitgmauto(X, CovarianceModel="VVI", Outliers="keep")
+    assert found.NumComponents < longer.NumComponents
+
+
+def test_a_component_with_the_same_rows_is_split_only_once(monkeypatch):
+    parents, split = [], split_merge._best_split
+    monkeypatch.setattr(split_merge, "_best_split", lambda *a: parents.append(a[1]) or split(*a))
+    X = np.random.default_rng(0).standard_normal((240, 2)) + 50 * np.arange(6).repeat(40)[:, None]
+    assert gmm.fitgmauto(X, CovarianceModel="VVV").NumComponents == 6
+    whole_clusters = [rows for rows in parents if abs(rows.total_weight - 40) < 0.5]
+    assert len(whole_clusters) == 6
