@@ -1,8 +1,10 @@
 """How kernels are compiled."""
 
+import gc
 import logging
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 import numba
@@ -61,7 +63,11 @@ def compile_kernel(dispatcher: Any) -> Any:
     if not is_cached(dispatcher):
         announce("It takes a few seconds for each new kind of call")
     if dispatcher in _SIGNATURES:
-        dispatcher.compile(_SIGNATURES[dispatcher])
+        with ExitStack() as stack:
+            if gc.isenabled():  # Collecting the compiler's many objects takes a tenth of its time.
+                stack.callback(gc.enable)
+                gc.disable()
+            dispatcher.compile(_SIGNATURES[dispatcher])
         dispatcher.disable_compile()
         del _SIGNATURES[dispatcher]
     return dispatcher

@@ -11,10 +11,15 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-_WORKER = (
-    "import sys; folder, groups, *sys.path[:] = sys.argv[1:]; "
-    f"import {__name__} as w, {__package__} as k; w.work(k.__getattr__, folder, groups.split(','))"
-)
+# A worker's life is short, so it neither collects garbage nor tidies up at its end.
+_WORKER = f"""
+import gc, os, sys
+gc.disable()
+folder, groups, *sys.path[:] = sys.argv[1:]
+import {__name__} as workers, {__package__} as kernels
+workers.work(kernels.__getattr__, folder, groups.split(","))
+os._exit(0)
+"""
 
 
 def work(load: Callable[[str], object], folder: str, groups: Sequence[str]) -> None:
