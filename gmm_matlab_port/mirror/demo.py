@@ -148,15 +148,15 @@ def iterate(X: Numbers, k: int, start: Parameters, threshold: float = THRESHOLD)
     These are the steps of `Expectation` and `Maximization`, but the matrix E is never stored.
     """
     first, step = to_mixture(*start, k, X.shape[1]), MStep(epsilon=epsilon_of(X.dtype))
+    one_pass = em.StoppingRule(1)
     with contextlib.suppress(CollapseError):  # One pass keeps compilation out of the timing.
-        em.run_em(Rows(X[:N]), first, step, em.StoppingRule(1))
+        em.run_em(Rows(X[:N]), first, step, one_pass)
     steps = em.Run(Rows(X), first, step, cutoff=0.0)
-    history, L, work = [start], list[float](), steps.work
+    history, L, work = [start], steps.trace, steps.work
     converged, started = False, time.perf_counter()
     try:
         while not converged and len(L) < _MOST_PASSES:
-            L.append(steps.e_step())
-            steps.m_step()
+            steps.advance(one_pass, 1)
             history.append(to_parameters(work.weights, work.means, work.covariances))
             converged = len(L) > 1 and abs(L[-1] - L[-2]) < threshold
         seconds = time.perf_counter() - started

@@ -117,7 +117,7 @@ def fitgmdist(
             "fitgmauto would use what is known of them.",
             ID_PREFIX + "MissingData",
         )
-    expect_kernels(data, [model], "nearest find_bins fill_uniforms")
+    expect_kernels(data, [model], "iterate nearest find_bins fill_uniforms")
     variances = checked_variances(data, k, ridge, names)
 
     # MATLAB stops when the gain is less than TolFun times the size of the log-likelihood.
@@ -140,8 +140,6 @@ def fitgmdist(
             message = f"Replicate {replicate} is dropped: ill-conditioned covariance. {cause}"
             warn(message, ID_PREFIX + "IllCondCov")
         else:
-            # At MaxIter, MATLAB keeps the last M step, but reports the likelihood before it.
-            fit = fit._replace(log_likelihood=fit.trace[-1])
             _report_end(fit, replicate, replicates, display)
             fits.append(fit)
     if not fits:

@@ -49,6 +49,7 @@ def search(problems: int) -> None:
             GaussianMixture(k, n_init=10, random_state=0).fit(X).score(X) * len(X)
         ),
     }
+    gmm.rng(0)
     gmm.fitgmauto(gmm.randn(100, 2), 2)
     cells = defaultdict[str, list[str]](list)
     for family in (hard_problem, crowded_problem):

@@ -1,4 +1,4 @@
-"""The driver: sweep and M step in turn, under a stopping rule that it is handed."""
+"""The driver of EM, under a stopping rule that it is handed. `kernels/em.py` has the loop."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -7,15 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import kernels
+from ..arrays import NOTHING, read_only
 from ..data.rows import Data, IncompleteRows
 from ..data.sums import Sums
 from ..data.threads import thread_count
+from ..kernels.records import Source
 from ..model.covariance_models import CovarianceModel
 from ..model.mixture import Mixture
-from .m_step import MStep, as_mixture, maximize, workspace
+from .m_step import MStep, as_mixture, workspace
 
-# With centred sums, the likelihood can fall by rounding at a fixed point.
-_ROUNDING = 1e-13
+Observer = Callable[[int, float], None]
+
+_NO_PIECE = "", read_only(np.empty((0, 0))), NOTHING
+_ITERATIONS_PER_CALL = 100  # Ctrl-C has to wait for a call of the kernel.
 
 
 def expect_kernels(data: Data, models: Iterable[CovarianceModel], others: str) -> None:
@@ -31,12 +35,6 @@ class StoppingRule(NamedTuple):
     limit: int
     absolute: float = 0.0
     relative: float = 0.0
-
-    def is_met(self, previous: float, latest: float) -> bool:
-        """Return whether a run has converged. A real fall is never within a relative tolerance."""
-        gain, size = latest - previous, abs(latest)
-        is_small = max(gain, 0.0) < self.absolute + self.relative * size
-        return is_small and -gain <= self.absolute + _ROUNDING * size
 
 
 class Fit(NamedTuple):
@@ -61,44 +59,41 @@ def centred_sweep(data: Data, mixture: Mixture, cutoff: float = 0.0) -> Sums:
 
 
 class Run:
-    """The state of a run of EM, and the two steps that advance it in place."""
+    """The state of a run of EM, as the kernels take it. They advance it in place."""
 
     def __init__(self, data: Data, start: Mixture, step: MStep, cutoff: float) -> None:
         k, d = start.means.shape
-        self.data, self.step, self._cutoff = data, step, cutoff
-        self.work, self.rules = workspace(step.model, k, d, start), step.rules(d)
-        self.sums = Sums.zero(np.empty((k, d)), start)
-        self.piece = data.as_one_piece(start)
+        work, own = workspace(step.model, k, d, start), Sums.zero(np.empty((k, d)), start)
 
-    def sweep(self) -> float:
-        """Fill the sums about their present centres, and return the log-likelihood."""
-        work, own = self.work, self.sums
-        if self.piece:
-            given = *self.piece[1:], work.means, work.whiteners, work.log_peaks, self._cutoff
-            return getattr(kernels, self.piece[0])(*given, *own.arrays)
-        mixture = Mixture(*work[:3], self.step.model, *work[3:5])
-        sums = self.data.sweep(mixture, own.centres, self._cutoff)
-        own.counts[:], own.first[:], own.second[:], _ = sums.arrays
-        return float(sums.log_likelihood)
+        def sweep() -> float:
+            sums = data.sweep(Mixture(*work[:3], step.model, *work[3:5]), own.centres, cutoff)
+            own.counts[:], own.first[:], own.second[:], _ = sums.arrays
+            return float(sums.log_likelihood)
 
-    def e_step(self) -> float:
-        """Sweep the data about the means, and return the log-likelihood."""
-        self.sums.centres[:] = self.work.means
-        return self.sweep()
+        name, rows, weights = data.as_one_piece(start) or _NO_PIECE
+        address, self._sweep = kernels.address(name) if name else 0, sweep  # Its id must live on.
+        self.source = Source(
+            address, id(sweep), rows, weights, data.total_weight, cutoff, *own.arrays
+        )
+        self.work, self.step, self.rules, self.trace = work, step, step.rules(d), list[float]()
 
-    def m_step(self) -> None:
-        """Update the parameters from the last sweep, or raise `CollapseError`."""
-        sums = self.sums
-        if kernels.is_off_centre(sums.counts, sums.first, sums.second):
-            sums.centres[:] = sums.means
-            self.sweep()
-        if not maximize(sums, self.work, self.rules, True):
-            raise self.step.explain(self.work, sums.counts)
+    def advance(self, rule: StoppingRule, most: int, observe: Observer | None = None) -> bool:
+        """Iterate at most so often, or raise `CollapseError`. Return whether the run converged."""
+        trace, previous = np.empty(most), self.trace[-1] if self.trace else math.nan
+        count, converged, collapsed = kernels.iterate(
+            self.source, self.work, self.rules, rule.absolute, rule.relative, previous, trace
+        )
+        self.trace += trace[:count].tolist()
+        if observe:
+            observe(len(self.trace), self.trace[-1])
+        if collapsed:
+            raise self.step.explain(self.work, self.source.counts)
+        return bool(converged)
 
     def result(self) -> Mixture:
         """End the run, and return its mixture if that passes the final test for collapse."""
         mixture = as_mixture(self.work, self.step.model)
-        self.step.check_final(mixture, self.data.total_weight)
+        self.step.check_final(mixture, self.source.total_weight)
         return mixture
 
 
@@ -108,18 +103,13 @@ def run_em(
     step: MStep,
     rule: StoppingRule,
     cutoff: float = 0.0,
-    observe: Callable[[int, float], None] | None = None,
+    observe: Observer | None = None,
 ) -> Fit:
     """Run plain EM, or raise `CollapseError`. `observe` gets each iteration and its likelihood."""
-    run, trace, converged = Run(data, mixture, step, cutoff), list[float](), False
-    for iteration in range(1, rule.limit + 1):
-        trace.append(run.e_step())
-        if observe:
-            observe(iteration, trace[-1])
-        if converged := iteration > 1 and rule.is_met(*trace[-2:]):
-            break
-        run.m_step()
-    return Fit(run.result(), trace[-1] if trace else math.nan, trace, converged)
+    run, converged = Run(data, mixture, step, cutoff), False
+    while not converged and (left := rule.limit - len(run.trace)):
+        converged = run.advance(rule, 1 if observe else min(left, _ITERATIONS_PER_CALL), observe)
+    return Fit(run.result(), run.trace[-1] if run.trace else math.nan, run.trace, converged)
 
 
 def log_likelihood_of(data: Data, mixture: Mixture) -> float:

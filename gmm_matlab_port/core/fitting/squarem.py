@@ -5,9 +5,7 @@ import math
 import numpy as np
 
 from .. import kernels
-from ..arrays import NOTHING, read_only
 from ..data.rows import Data
-from ..kernels.records import Source
 from ..model.mixture import Mixture
 from .em import Fit, Run
 from .m_step import MStep
@@ -15,7 +13,6 @@ from .m_step import MStep
 CUTOFF = 1e-12
 """Posteriors this small move no parameter that matters, and skipping them saves time."""
 
-_NO_ROWS = read_only(np.empty((0, 0))), NOTHING
 _MOST_ITERATIONS = 1_000_000
 
 
@@ -36,13 +33,10 @@ def run_squarem(
     `limit` counts iterations, of which a cycle has up to three.
     """
     run = Run(data, mixture, step, CUTOFF)
-    sweep, (name, rows, weights) = run.sweep, run.piece or ("", *_NO_ROWS)
-    address = kernels.address(name) if name else 0
-    source = Source(address, id(sweep), rows, weights, data.total_weight, CUTOFF, *run.sums.arrays)
     trace = np.empty(min(max(limit, 1), _MOST_ITERATIONS))
     count, converged = kernels.accelerate(
-        source, run.work, run.rules, tolerance, window, target, trace
+        run.source, run.work, run.rules, tolerance, window, target, trace
     )
     if not count:
-        raise step.explain(run.work, source.counts)
+        raise step.explain(run.work, run.source.counts)
     return Fit(run.result(), float(trace[count - 1]), trace[:count].tolist(), converged)

@@ -10,42 +10,15 @@ import numpy as np
 from numba import types
 
 from ..arrays import Floats
-from .calls import RULES, SOURCE, WORKSPACE, call_constrain, call_python, call_sweep
+from .calls import RULES, SOURCE, WORKSPACE, call_constrain
+from .em import e_step, m_step
 from .jit import OUTPUTS, allocator, helper, kernel
-from .m_step import estimate, is_off_centre
 from .records import Rules, Source, Workspace
 from .simd import copy
 
 _STRIDE_GROWTH = 4.0
 # A run is given up when so many more cycles at its present pace would not reach its target.
 _LOOKAHEAD_CYCLES = 8
-
-
-@helper
-def _sweep(source: Source, work: Workspace) -> float:
-    if not source.sweep:
-        return call_python(source.callback)
-    given = source.rows, source.weights, work.means, work.whiteners, work.log_peaks, source.cutoff
-    sums = source.counts, source.first, source.second, source.centres
-    return call_sweep(source.sweep, given + sums)
-
-
-@helper
-def _e_step(source: Source, work: Workspace) -> float:
-    copy(work.means, source.centres)
-    return _sweep(source, work)
-
-
-@helper
-def _m_step(source: Source, work: Workspace, rules: Rules) -> bool:
-    counts, first, second, centres = source.counts, source.first, source.second, source.centres
-    if is_off_centre(counts, first, second):
-        for c in range(len(counts)):
-            for j in range(first.shape[1] if counts[c] > 0 else 0):
-                centres[c, j] += first[c, j] / counts[c]
-        _sweep(source, work)
-    estimate(counts, first, second, centres, rules.ridge, work.weights, work.means, work.scatter)
-    return call_constrain(rules.constrain, (counts, work, rules, True))
 
 
 @allocator
@@ -96,8 +69,8 @@ def _land(source: Source, work: Workspace, rules: Rules, least: float) -> float:
     copy(work.covariances, work.scatter)
     if not call_constrain(rules.constrain, (source.counts, work, rules, False)):
         return math.nan
-    log_likelihood = _e_step(source, work)
-    return log_likelihood if log_likelihood >= least and _m_step(source, work, rules) else math.nan
+    log_likelihood = e_step(source, work)
+    return log_likelihood if log_likelihood >= least and m_step(source, work, rules) else math.nan
 
 
 _FLOAT, _INT = types.float64, types.int64
@@ -122,18 +95,18 @@ def accelerate(
     size, metric, marks = len(work.packed), _information_metric(work), np.empty(len(trace))
     first, second, third = np.empty(size), np.empty(size), np.empty(size)
     longest = _STRIDE_GROWTH
-    marks[0] = trace[0] = _e_step(source, work)
+    marks[0] = trace[0] = e_step(source, work)
     count, cycle, converged = 1, 0, False
     while not converged and count < len(trace):
         copy(work.packed, first)
-        if not _m_step(source, work, rules):
+        if not m_step(source, work, rules):
             return 0, False
-        trace[count] = _e_step(source, work)
+        trace[count] = e_step(source, work)
         count += 1
         marks[0] = min(marks[0], trace[1])  # A start that is outside the model may be too likely.
         if count + 2 <= len(trace):
             copy(work.packed, second)
-            if not _m_step(source, work, rules):
+            if not m_step(source, work, rules):
                 return 0, False
             copy(work.packed, third)
             stride = _extrapolate(first, second, work.packed, metric, longest)
@@ -145,7 +118,7 @@ def accelerate(
                 else:
                     count += 1
                     longest *= _STRIDE_GROWTH if stride == longest else 1.0
-            trace[count] = _e_step(source, work)
+            trace[count] = e_step(source, work)
             count += 1
         cycle += 1
         marks[cycle] = latest = trace[count - 1]

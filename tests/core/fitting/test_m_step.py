@@ -96,3 +96,15 @@ def test_ctrl_c_in_a_sweep_ends_the_compiled_loop(sweeps):
     rows.sweeps_left = sweeps
     with pytest.raises(KeyboardInterrupt):
         run_squarem(rows, random_mixture(2, 2, spread=0.3), MStep(), 1e-9)
+
+
+@pytest.mark.parametrize("limit", [1, 100, 101, 5000])
+def test_a_run_is_the_same_in_calls_of_any_length(limit):
+    generator = np.random.default_rng(0)
+    data = Rows(np.r_[generator.normal(0, 1, 320), generator.normal(1.5, 0.5, 80)][:, None])
+    start, seen = random_mixture(2, 1).of([0.5, 0.5], [[-0.5], [0.9]], [[1]]), []
+    arguments = data, start, MStep(), StoppingRule(limit, 1e-9)
+    whole, watched = run_em(*arguments), run_em(*arguments, observe=lambda *a: seen.append(a))
+    assert seen == list(enumerate(whole.trace, 1))
+    assert_array_equal(whole.mixture.means, watched.mixture.means)
+    assert whole.converged == (limit == 5000) == (len(seen) < limit)
