@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from ..core.arrays import Ints
 from .table import Column
 from .tables.formulas import defused, restored
+from .tables.grid import blanked
 from .tables.numbers import is_missing
 
 TEXT = pa.large_string()
@@ -72,7 +73,7 @@ def typed(column: Column, is_measured: bool) -> Any:
         return restored(cells) if column.mark else cells
     if not (is_measured and (numbers > np.floor(numbers)).any()):
         texts = pc.ascii_trim_whitespace(cells)
-        texts = pc.if_else(np.isnan(numbers) if is_measured else is_missing(texts), None, texts)
+        texts = blanked(texts, np.isnan(numbers) if is_measured else is_missing(texts))
         for kind in (pa.int64(), pa.uint64()) if _all_match(texts, _WHOLE) else ():
             with contextlib.suppress(pa.ArrowInvalid):
                 return texts.cast(kind)
@@ -130,7 +131,7 @@ def frame_of(columns: Sequence[Column], rows: Ints | slice) -> Any:
 def _recognized(texts: Any) -> Any:
     """Return text as dates or as logicals, if that is all it holds."""
     forms = {r"\d{4}-\d\d-\d\d([ T][\d:.]+)?": pa.timestamp("us"), "(?i:true|false)": pa.bool_()}
-    known = pc.if_else(is_missing(texts), None, texts)
+    known = blanked(texts, is_missing(texts))
     for pattern, kind in forms.items():
         if _all_match(known.drop_null()[:10], pattern) and _all_match(known, pattern):
             with contextlib.suppress(pa.ArrowInvalid):

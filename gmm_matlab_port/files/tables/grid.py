@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.arrays import Flags, Floats, Ints
@@ -96,3 +97,9 @@ def flags(condition: Any) -> Flags:
 def matches(cells: Any, pattern: str) -> Flags:
     """Return which cells hold a regular expression."""
     return flags(pc.match_substring_regex(cells, pattern))
+
+
+def blanked(cells: Any, where: Any) -> Any:
+    """Return the cells with a null wherever a condition holds."""
+    # Older versions of Arrow take the wrong characters from a slice, so that is copied first.
+    return pc.if_else(where, None, pa.concat_arrays([cells]) if cells.offset else cells)

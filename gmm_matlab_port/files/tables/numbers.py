@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ...core.arrays import Flags, Floats, Numbers
 from ...core.data.threads import for_each
 from ...errors import GMMError
-from .grid import Grid, flags, matches
+from .grid import Grid, blanked, flags, matches
 
 BLANK, MISSING, NUMBER, TEXT, _DRESSED = range(5)
 CURRENCIES = "$€£¥₹"
@@ -50,7 +50,7 @@ def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[s
     """
     if grid.stored is not None:
         is_stored = ~np.isnan(grid.stored)
-        grid = grid._replace(cells=pc.if_else(is_stored.ravel(), None, grid.cells))
+        grid = grid._replace(cells=blanked(grid.cells, is_stored.ravel()))
     n, mark = grid.shape[1], decimal or _decimal_mark(grid)
     values, kinds = (array.reshape(grid.shape) for array in _parse(grid.cells, n, mark))
     marks = [mark] * len(values)
@@ -131,11 +131,11 @@ def _plain_values(cells: Any, mark: str) -> Floats:
     with contextlib.suppress(pa.ArrowInvalid):
         return _cast(cells)
     # Signs and digits sort before the colon, and names and words such as NA after it.
-    cells = pc.if_else(pc.less(cells, ":"), cells, None)
+    cells = blanked(cells, pc.greater_equal(cells, ":"))
     with contextlib.suppress(pa.ArrowInvalid):
         return _cast(cells)
     cells = pc.ascii_trim_whitespace(cells)
-    return _cast(pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None))
+    return _cast(blanked(cells, ~matches(cells, _PLAIN)))
 
 
 def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
