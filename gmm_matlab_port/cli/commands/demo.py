@@ -102,7 +102,7 @@ def _own_data(reader: Reader, path: Path) -> tuple[Numbers, None, Names]:
     table, places, values, _ = reader.read(path)
     incomplete = np.isnan(values).any(axis=1)
     if incomplete.any():
-        rows = counted(incomplete.sum(), "row")
+        rows = counted(int(incomplete.sum()), "row")
         note(f"The demo leaves out {rows} with missing values. gmm-port fit uses them.")
     return values[~incomplete], None, table.names_at(places)
 

@@ -84,7 +84,7 @@ def validate(
     judged = are_filled if own is None else own
     aside = (are_filled & ~judged).sum() if len(gm.OutlierRows) else 0
     reasons = {"with missing values": (~judged).sum() - aside, "that the fit set aside": aside}
-    notes = [f"Not judged: {counted(n, 'row')} {why}." for why, n in reasons.items() if n]
+    notes = [f"Not judged: {counted(int(n), 'row')} {why}." for why, n in reasons.items() if n]
     if own is not None and Weights is not None:
         counts = counts * gm.NumObservations / counts[own].sum()
     picks = repeated(np.flatnonzero(judged), counts[judged], "validate")

@@ -318,8 +318,8 @@ def test_save_and_load(run_m):
 
 
 @needs_shared
+@pytest.mark.needs_matio
 def test_a_script_refits_a_model_that_matlab_saved(run_m):
-    pytest.importorskip("matio")
     found = run_m(f"""
         addpath('{MATLAB_SAVED}');
         load birds_GMModel; load birds_duck; load birds_bluejay; load birds_dove
