@@ -157,8 +157,10 @@ def constrain(counts: Floats, work: Workspace, rules: Rules, has_previous: bool)
     parameters = work.weights, work.means, work.covariances, work.whiteners, work.log_peaks
     share = LEAST_SHARE if len(rules.floor) else rules.of_variance
     if factorize(share, rules.of_mean, rules.floor, *parameters) >= 0:
+        if not len(rules.floor):
+            return False
         for c in range(len(counts)):
-            if not (len(rules.floor) and counts[c] > rules.least_count):
+            if not counts[c] > rules.least_count:
                 return False
         call_above_floor(rules.projection_above_floor, (work, rules, previous, axes, has_previous))
     elif not len(rules.held):

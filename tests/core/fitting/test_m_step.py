@@ -10,6 +10,7 @@ from gmm_matlab_port.core.fitting.em import StoppingRule, run_em
 from gmm_matlab_port.core.fitting.m_step import MStep
 from gmm_matlab_port.core.fitting.squarem import run_squarem
 from gmm_matlab_port.core.model.covariance_models import CovarianceModel
+from gmm_matlab_port.errors import CollapseError
 from tests.helpers import MODELS, quick, random_mixture, with_missing
 
 
@@ -108,3 +109,9 @@ def test_a_run_is_the_same_in_calls_of_any_length(limit):
     assert seen == list(enumerate(whole.trace, 1))
     assert_array_equal(whole.mixture.means, watched.mixture.means)
     assert whole.converged == (limit == 5000) == (len(seen) < limit)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_without_a_floor_the_nearest_mixture_to_no_spread_is_a_collapse(model):
+    with pytest.raises(CollapseError):
+        MStep(model).nearest(np.ones(2), np.eye(2), np.zeros((2, model.depth(2), 2)))
