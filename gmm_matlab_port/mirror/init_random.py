@@ -6,9 +6,15 @@ from .arguments import Parameters
 
 
 def Init_Random() -> Parameters:
-    """Return a poor fixed start for the demo's data. Shapes are as for `Init_Random2`.
+    """Return a poor fixed start for the demo's data.
 
     The constants are this project's own: the original's are not known.
+
+    Returns
+    -------
+    W : (3,) ndarray
+    M : (2, 3) ndarray
+    V : (2, 2, 3) ndarray
 
     See Also
     --------

@@ -127,11 +127,16 @@ def ezcontour(f: Surface, *domain: Any, ax: "Axes | None" = None) -> "Axes":
 
     Parameters
     ----------
-    f, ax
-        As for `fcontour`, whose axes are returned.
+    f : gmdistribution with d = 2, or a function of (x, y)
     *domain
         [min, max], [xmin, xmax, ymin, ymax], or [xmin, xmax] and [ymin, ymax]; then the number
         of points along each axis. By default -2 pi to 2 pi, and 60.
+    ax : Axes, optional
+        May also be the first argument.
+
+    Returns
+    -------
+    Axes
 
     See Also
     --------
@@ -148,7 +153,20 @@ def ezcontour(f: Surface, *domain: Any, ax: "Axes | None" = None) -> "Axes":
 
 @accepts_leading_axes
 def ezsurf(f: Surface, *domain: Any, ax: "Axes | None" = None) -> "Axes":
-    """Draw a surface, as older scripts do. It is called as `ezcontour`, and returns 3-D axes.
+    """Draw a function or a density as a surface, as older scripts do.
+
+    Parameters
+    ----------
+    f : gmdistribution with d = 2, or a function of (x, y)
+    *domain
+        [min, max], [xmin, xmax, ymin, ymax], or [xmin, xmax] and [ymin, ymax]; then the number
+        of points along each axis. By default -2 pi to 2 pi, and 60.
+    ax : Axes3D, optional
+        May also be the first argument.
+
+    Returns
+    -------
+    Axes3D
 
     See Also
     --------

@@ -12,7 +12,16 @@ def cdf(gm: gmdistribution, X: Any) -> Floats:
     """Return the probability that every variable is at most the row's value.
 
     The absolute error is below 1e-10 for d <= 3 or diagonal covariances, and about 1e-5 otherwise.
-    The result repeats, and the random stream is left alone. Shapes are as for `pdf`.
+    The result repeats, and the random stream is left alone.
+
+    Parameters
+    ----------
+    gm : gmdistribution
+    X : (n, d) array_like or DataFrame
+
+    Returns
+    -------
+    (n,) ndarray
 
     See Also
     --------

@@ -10,6 +10,7 @@ from ..arguments.options import accepts_pairs, choice, flag, real, whole
 from ..core.arrays import Floats
 from ..core.data.out_of_core import open_data
 from ..core.data.rows import Data
+from ..core.fitting.collapse import START_REMEDY
 from ..core.fitting.em import Fit, StoppingRule, expect_kernels, run_em
 from ..core.fitting.groups import column_moments
 from ..core.fitting.m_step import MStep
@@ -32,10 +33,7 @@ _REMEDY = (
     "Remove columns that depend on others, use fewer components or SharedCovariance, set "
     "RegularizationValue, or let fitgmauto choose."
 )
-_NEW_START = (
-    "Each component of Start must begin among many rows, in the units of X: move its mean, widen "
-    f"its Sigma, or leave out Start. If that fails too: {_REMEDY}"
-)
+_NEW_START = f"{START_REMEDY} If that fails too: {_REMEDY}"
 
 
 @accepts_pairs(refused=_REFUSED)

@@ -93,10 +93,8 @@ class Rows(Data):
         return frozen_copy(self.values), frozen_copy(self.weights)
 
     def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
-        sums, rows = (
-            Sums.zero(centres, mixture),
-            (as_doubles(self.values[part]), self.weights[part]),
-        )
+        sums = Sums.zero(centres, mixture)
+        rows = as_doubles(self.values[part]), self.weights[part]
         kernel = getattr(kernels, self._kernel)
         sums.log_likelihood = kernel(*rows, *mixture.density, cutoff, *sums.arrays)
         return sums

@@ -19,6 +19,10 @@ from .. import kernels
 from ..arrays import EPSILON, NOTHING, Floats
 from ..model.mixture import as_matrices
 
+START_REMEDY = (
+    "Each component of Start must begin among many rows, in the units of X: move its mean, widen "
+    "its Sigma, or leave out Start."
+)
 _DEPENDENCE = 1e-12
 # Columns whose loading on the flat direction is smaller than this take no part in it.
 _LEAST_LOADING = 1e-3

@@ -161,11 +161,8 @@ class MStep(NamedTuple):
     ) -> Mixture:
         """Return the model's nearest mixture to parameters that hold the ridge already."""
         work, rules = workspace(self.model, *means.shape), self.rules(means.shape[1])
-        work.weights[:], work.means[:], work.scatter[:] = (
-            weights / weights.sum(),
-            means,
-            covariances,
-        )
+        work.weights[:] = weights / weights.sum()
+        work.means[:], work.scatter[:] = means, covariances
         if axes.size:
             work.axes[:] = axes
         # With no counts, every component may be raised to the floor.

@@ -155,12 +155,8 @@ def _start(scatter: Floats, state: Floats, count: int, result: Floats) -> None:
 @projection
 def few_factors(work: Workspace, rules: Rules) -> None:
     """Project on some factors, which the components share or each has for itself."""
-    scatter, covariances, axes, shared = (
-        work.scatter,
-        work.covariances,
-        work.axes,
-        rules.equal_volumes,
-    )
+    scatter, covariances, axes = work.scatter, work.covariances, work.axes
+    shared = rules.equal_volumes
     k, d, _ = scatter.shape
     own = np.empty((d, d))
     for c in range(k):

@@ -133,9 +133,10 @@ def _hold(work: Workspace, held: Floats) -> None:
     """Set all that is given. The free weights share what is left, by size."""
     left, free, k = 1.0, 0.0, len(work.weights)
     for c in range(k):
-        left, free = (
-            (left, free + work.weights[c]) if math.isnan(held[c]) else (left - held[c], free)
-        )
+        if math.isnan(held[c]):
+            free += work.weights[c]
+        else:
+            left -= held[c]
     for i in range(len(held)):
         if not math.isnan(held[i]):
             work.packed[i] = held[i]

@@ -9,6 +9,7 @@ import numpy as np
 from ...errors import CollapseError
 from ..arrays import Floats, Ints
 from ..data.rows import Data
+from ..fitting.collapse import START_REMEDY
 from ..fitting.em import Fit
 from ..model.covariance_models import DIAGONAL
 from .best_fits import BestFits
@@ -118,10 +119,7 @@ def _rank(problem: Problem, data: Data, request: Request, generator: Any) -> Out
         try:
             fit = BestFits(whole, request).run(whole.prepared(start), FINAL)
         except CollapseError as error:
-            raise CollapseError(
-                f"{error} Each component of Start must begin among many rows, in the units of X: "
-                "move its mean, widen its Sigma, or leave out Start."
-            ) from None
+            raise CollapseError(f"{error} {START_REMEDY}") from None
         spec = ModelSpec(start.n_components, start.model)
         return Outcome([Candidate(spec, fit, whole.score(request.criterion, fit))], whole)
     if request.is_variational:

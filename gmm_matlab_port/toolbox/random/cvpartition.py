@@ -208,10 +208,7 @@ def _hold_out_by_class(stream: RandStream, classes: Ints, share: float, held: in
         if (shortfall := held - counts.sum()) > 0:
             has_room = np.flatnonzero(counts < sizes)
             counts[has_room] += permutation(stream, len(has_room)) < shortfall
-        is_held[np.argsort(classes, kind="stable")] = np.concatenate(
-            [
-                permutation(stream, int(n)) >= n - count
-                for n, count in zip(sizes, counts, strict=True)
-            ]
-        )
+        pairs = zip(sizes.tolist(), counts, strict=True)
+        by_class = [permutation(stream, n) >= n - count for n, count in pairs]
+    is_held[np.argsort(classes, kind="stable")] = np.concatenate(by_class)
     return is_held
