@@ -65,8 +65,8 @@ def collapse_error(
     message = (
         f"Component {c + 1} has collapsed: it is estimated from {counts[c]:.4g} row(s), {cause}."
     )
-    if ridge > 0:
-        enough = 10.0 ** math.ceil(math.log10(4 * of_variance * matrix.diagonal().max()))
+    if ridge > 0 and (largest := matrix.diagonal().max()) > 0:
+        enough = 10.0 ** math.ceil(math.log10(4 * of_variance * largest))
         message += f" A ridge of {ridge:g} is lost in rounding here; {enough:g} would suffice."
     return CollapseError(message)
 

@@ -111,7 +111,8 @@ def test_a_run_is_the_same_in_calls_of_any_length(limit):
     assert whole.converged == (limit == 5000) == (len(seen) < limit)
 
 
+@pytest.mark.parametrize("ridge", [0.0, 1e-6])
 @pytest.mark.parametrize("model", MODELS)
-def test_without_a_floor_the_nearest_mixture_to_no_spread_is_a_collapse(model):
+def test_without_a_floor_the_nearest_mixture_to_no_spread_is_a_collapse(model, ridge):
     with pytest.raises(CollapseError):
-        MStep(model).nearest(np.ones(2), np.eye(2), np.zeros((2, model.depth(2), 2)))
+        MStep(model, ridge).nearest(np.ones(2), np.eye(2), np.zeros((2, model.depth(2), 2)))
