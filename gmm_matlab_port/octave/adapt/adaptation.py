@@ -114,7 +114,7 @@ def _function_name(header: Statement) -> str:
 
 
 def _adapt_arguments(block: list[Statement]) -> None:
-    """Give the lines of an `arguments` block to `harness/port_arguments.m`."""
+    """Give the lines of an `arguments` block to `port_arguments.m`."""
     lines = [str(Statement(s.tokens)).replace("...\n", " ") for s in block if s.tokens]
     structs = {line.partition(".")[0].strip() for line in lines if "." in line}
     for token in block[0].blocks[-2].tokens:  # Name-value options arrive as varargin.

@@ -1,6 +1,6 @@
 """The .m files that take the place of Octave's own functions, and only pass calls on.
 
-Those that do more are in `harness/stand_ins`, `harness/corrected` and `harness/lacking`.
+Those that do more are in `harness/stand_ins` and `harness/matlab`.
 """
 
 import re
@@ -10,7 +10,10 @@ from pathlib import Path
 from .served import DRAWING, METHODS, SERVED
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_CORRECTED = Path(__file__).parents[1] / "session" / "harness" / "corrected"
+_MATLAB = Path(__file__).parents[1] / "session" / "harness" / "matlab"
+SUPPLIED = {file.stem.removeprefix("port_") for file in _MATLAB.glob("*.m")}
+"""MATLAB's functions that Octave lacks or answers otherwise. Each is there as port_NAME."""
+_BUILT_IN = {"fprintf", "round", "sprintf", "warning"}  # Any file on the path would hide these.
 REDUCTIONS = {"sum": 2, "prod": 2, "any": 2, "all": 2, "cumsum": 2, "max": 3, "min": 3}
 """The place of each one's dimension. Up to there, and with one dimension, Octave's own will do."""
 CHECKED = """
@@ -54,7 +57,7 @@ GRAPHICS = {
     **dict.fromkeys(("contour", "contour3", "contourf"), "nh"),
     "get": "p",
 }
-"""What each plotting function returns, in the letters of `harness/port_draw.m`."""
+"""What each plotting function returns, in the letters of `port_draw.m`."""
 
 _OUTPUTS = "[varargout{1:nargout}] = "
 _PASS_ON = _OUTPUTS + "port_call('NAME', varargin{:});"
@@ -89,7 +92,7 @@ _BODIES = {
     **dict.fromkeys(("parula", "sky"), "varargout = {viridis([varargin, {256}]{1})};"),
     **dict.fromkeys(("mfilename", "which"), _OUTPUTS + "port_own_file('NAME', varargin{:});"),
 }
-# What `harness/port_watched.m` reports on, in a session that is watched.
+# What `port_watched.m` reports on, in a session that is watched.
 _WATCHED = """
     __mkdir__ audiowrite copyfile diary fopen imwrite movefile rename rmdir unlink
     cputime gettimeofday time toc
@@ -119,10 +122,13 @@ def _write(folder: Path, bodies: dict[str, str]) -> None:
 
 
 def write_stand_ins(folder: Path) -> None:
-    """Fill the folders that `harness/port_start.m` puts first on Octave's path."""
+    """Fill the folders that `port_start.m` puts on Octave's path."""
     draw = _OUTPUTS + "port_draw('NAME', 'GIVES', varargin{:});"
     _write(folder / "graphics", {n: draw.replace("GIVES", gives) for n, gives in GRAPHICS.items()})
     _write(folder / "stand_ins", _BODIES)
+    # Code that is not adapted, as in a +package, finds these last on the path.
+    on_path = SUPPLIED - _BUILT_IN
+    _write(folder / "supplied", dict.fromkeys(on_path, _OUTPUTS + "port_NAME(varargin{:});"))
     for name in ("rand", "randn"):
         fill("draw", folder / "stand_ins" / f"{name}.m", NAME=name)
     watched = _OUTPUTS + "port_watched('NAME', varargin{:});"
@@ -148,17 +154,17 @@ def fill(template: str, target: Path, **words: object) -> None:
     target.write_text(text)
 
 
-def unchecked_in(libraries: Iterable[Path]) -> set[str]:
-    """Return the functions of Octave's statistics package that may not answer as MATLAB's do."""
-    folders = [folder for folder in libraries if "statistics-" in str(folder)]
-    names = {file.stem for folder in folders for file in folder.glob("*.m")}
-    return names - {*CHECKED.split(), *GRAPHICS, *_BODIES, *METHODS, "crossval"}
+def unchecked_among(package_files: Iterable[str]) -> set[str]:
+    """Return the functions and classes of Octave's packages that may not answer as MATLAB's do."""
+    names = {file.lstrip("@").partition(".")[0] for file in package_files}
+    own = {file.stem for file in _MATLAB.with_name("stand_ins").glob("*.m")}
+    return names - {*CHECKED.split(), *GRAPHICS, *_BODIES, *METHODS, *own}
 
 
 def write_private_stand_ins(folder: Path, names: set[str], unchecked: Collection[str]) -> None:
-    """Write the corrections for these names. In private/, only the adapted file sees them."""
-    corrected = {file.stem.removeprefix("port_"): file.stem for file in _CORRECTED.glob("*.m")}
-    for name in names & {*corrected, *unchecked}:
-        fill("private", folder / f"{name}.m", CORRECTED=corrected.get(name, ""), NAME=name)
+    """Put our functions first for these names. In private/, only the adapted file sees them."""
+    for name in names & {*SUPPLIED, *unchecked}:
+        supplied = f"port_{name}" if name in SUPPLIED else ""
+        fill("private", folder / f"{name}.m", SUPPLIED=supplied, NAME=name)
     for name in names & REDUCTIONS.keys():
         fill("reduction", folder / f"{name}.m", PLACE=REDUCTIONS[name], NAME=name)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import counted, listed
-from ..session.draws import parting_of
+from ..session.draws import first_divergence
 from .differences import CHANGES, IGNORED, Comparer, Gap
 from .printed import changed, missing, numbers_in, words_in
 from .report import EVERYTHING, PRINTED, Report
@@ -22,9 +22,9 @@ def judged(theirs: Run, ours: Run, comparer: Comparer, again: Run | None = None)
     """Compare two runs. What differs in `again`, a second run of the reference, is left out."""
     report, again = Report(unchecked=theirs.unchecked), again or theirs
     if theirs.draws and again.draws and ours.draws:
-        if again is not theirs and parting_of(theirs.draws, again.draws):
+        if again is not theirs and first_divergence(theirs.draws, again.draws):
             return Report(not_proved=[Gap(EVERYTHING, _SHUFFLED)])
-        report.parting = parting_of(theirs.draws, ours.draws)
+        report.parting = first_divergence(theirs.draws, ours.draws)
     loops = theirs.loops if theirs.draws else _loops_of_workspace(theirs, ours, comparer)
     left_out, others = report.not_compared, again.variables | again.files
     results = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...errors import counted
-from ..session.draws import Parting
+from ..session.draws import Divergence
 from .differences import Difference, Gap
 
 PRINTED, EVERYTHING = "printed numbers", "everything"
@@ -32,7 +32,7 @@ class Report:
     only_in_reference, only_in_python : list of str
     not_compared : dict
         The reason for each variable or part that was left out.
-    parting : Parting or None
+    parting : Divergence or None
         The first calls at which the random streams part.
     unchecked : list of str
         The functions of Octave's statistics package that ran, and may not answer as MATLAB's do.
@@ -45,7 +45,7 @@ class Report:
     only_in_reference: list[str] = field(default_factory=list)
     only_in_python: list[str] = field(default_factory=list)
     not_compared: dict[str, str] = field(default_factory=dict)
-    parting: Parting | None = None
+    parting: Divergence | None = None
     unchecked: list[str] = field(default_factory=list)
 
     @property

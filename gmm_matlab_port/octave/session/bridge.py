@@ -19,12 +19,12 @@ from ...toolbox.random.rng import global_stream
 from ..adapt import served
 from ..adapt.served import OTHER_STREAM, UnsupportedError
 from ..adapt.stand_ins import OTHER_GENERATORS, RANDOM_NAMES
-from .channel import HARNESS, Channel
+from .channel import HARNESS, OUTPUT_LOCK, Channel
 from .wire import Reference
 
 # These draw only to start an iteration, and MATLAB's own leave the global stream alone.
 _PRIVATE_DRAWERS = ("eigs", "svds", "normest", "normest1", "condest")
-_FRAME = re.compile(r"^(\d+) (.+)", re.MULTILINE)  # A line of `harness/port_stack.m`.
+_FRAME = re.compile(r"^(\d+) (.+)", re.MULTILINE)  # A line of `port_stack.m`.
 
 
 class OctaveError(GMMError):
@@ -87,8 +87,9 @@ class Bridge:
             "preview": lambda count: global_stream().preview(int(count.item())),
             "catch_up": self._catch_up,
         }
-        libraries, everything = self._wait()
+        libraries, everything, package_files = self._wait()
         self.libraries = {Path(entry) for entry in libraries.split(os.pathsep)} - {Path()}
+        self.package_files = package_files.split("/")
         self.first_path = set(everything.split(os.pathsep))
 
     def call(self, name: str, count: int, *arguments: Any) -> list[Any]:
@@ -173,7 +174,11 @@ class Bridge:
                 events.append(("builtin", "", ""))
             else:
                 printed = _Printed(events, self.text_form)
-                with warnings.catch_warnings(action="always"), redirect_stdout(printed):
+                with (
+                    OUTPUT_LOCK,
+                    warnings.catch_warnings(action="always"),
+                    redirect_stdout(printed),
+                ):
                     warnings.showwarning = partial(report, "warning")
                     outputs = served.serve(name, count, values)
         except (GMMError, MemoryError, OSError) as error:

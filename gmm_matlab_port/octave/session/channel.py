@@ -12,10 +12,11 @@ import shutil
 import struct
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from ...errors import GMMError
 from . import wire
@@ -29,6 +30,8 @@ _INSTALL = {
 }
 _OPTIONS = ("--quiet", "--norc", "--no-history", "--no-line-editing")
 _START = "addpath(getenv('GMM_PORT_HARNESS')); port_start();"
+OUTPUT_LOCK = threading.RLock()
+"""Held while standard output and warnings, which all threads share, are used or redirected."""
 
 
 class OctaveEndedError(GMMError):
@@ -53,13 +56,20 @@ def find_octave() -> str:
 
 
 class Channel:
-    """A running Octave. `folder` is private, and holds the stand-ins and the message."""
+    """A running Octave. `folder` is private, and holds the stand-ins and the message.
+
+    Attributes
+    ----------
+    printed : file or None
+        Where Octave's text goes, if not to standard output.
+    """
 
     def __init__(self, folder: Path) -> None:
         executable, bell = find_octave(), secrets.token_hex(8)
         self._bell, self._unread = f"\x01{bell}\x02", ""
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._in_warning = False
+        self.printed: TextIO | None = None
         self._held: list[str] | None = []  # What Octave prints as it starts is not shown.
         self._message = (folder / "message").open("w+b", buffering=0)
         settings = {"HARNESS": str(HARNESS), "FOLDER": str(folder), "BELL": self._bell}
@@ -118,8 +128,9 @@ class Channel:
             return
         for line in text.replace("\r\n", "\n").splitlines(keepends=True):
             self._in_warning |= line.startswith("warning: ")
-            stream = sys.stderr if self._in_warning else sys.stdout
-            print(line, end="", file=stream, flush=True)
+            with OUTPUT_LOCK:
+                stream = sys.stderr if self._in_warning else self.printed
+                print(line, end="", file=stream, flush=True)
             self._in_warning &= not line.endswith("\n")
 
     def close(self) -> None:

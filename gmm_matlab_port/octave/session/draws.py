@@ -1,15 +1,14 @@
 """A record of the random numbers that a script draws, and where two such records part."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import partialmethod
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core.arrays import Floats
 from ...errors import counted
-from ...toolbox.random.rng import RandStream
+from ...toolbox.random.rng import draw_recorder
 
 _MOST_NUMBERS, _MOST_CALLS = 20_000_000, 500_000
 _FITS = ("kmeans", "fit", "evalclusters")
@@ -45,12 +44,12 @@ class Record:
 
     @contextmanager
     def recording(self, current_call: Callable[[], tuple[object, str, str]]) -> Iterator[None]:
-        """Record all streams. `current_call` gives a call's identity, function and place."""
-        total, last = 0, None
+        """Record this thread's draws. `current_call` gives a call's identity, function and place."""
+        total = 0
+        last = None
 
-        def draw_and_record(stream: RandStream, draw: Callable[..., Floats], *given: Any) -> Floats:
+        def record(numbers: Floats) -> None:
             nonlocal total, last
-            numbers = draw(stream, *given)
             total += len(numbers)
             self.is_complete = total <= _MOST_NUMBERS and len(self.calls) < _MOST_CALLS
             if self.is_complete and len(numbers):
@@ -59,16 +58,15 @@ class Record:
                     self.calls.append(Call(function, place, []))
                 self.calls[-1].numbers.append(numbers.copy())
                 last = identity
-            return numbers
 
-        with ExitStack() as stack:
-            for name in ("uniforms", "normals"):
-                stack.callback(setattr, RandStream, name, draw := getattr(RandStream, name))
-                setattr(RandStream, name, partialmethod(draw_and_record, draw))
+        token = draw_recorder.set(record)
+        try:
             yield
+        finally:
+            draw_recorder.reset(token)
 
 
-class Parting(NamedTuple):
+class Divergence(NamedTuple):
     """The first calls that drew differently. None is a script that draws no more."""
 
     reference: Call | None
@@ -86,7 +84,7 @@ class Parting(NamedTuple):
         return "Both scripts must make the same draws in the same order."
 
 
-def parting_of(reference: Record, python: Record) -> Parting | None:
+def first_divergence(reference: Record, python: Record) -> Divergence | None:
     """Return where the streams part. One call for many numbers equals many calls for one each."""
     records = (reference, python)
     first, second = (
@@ -108,8 +106,8 @@ def parting_of(reference: Record, python: Record) -> Parting | None:
     for i, j, overlap in zip(places[0], places[1], overlaps, strict=True):
         theirs, ours = calls[0][i], calls[1][j]
         if theirs and ours and (overlap or _are_other_fits(theirs, ours)):
-            return Parting(theirs, ours, False)
-    return Parting(theirs, ours, not unequal.size)
+            return Divergence(theirs, ours, False)
+    return Divergence(theirs, ours, not unequal.size)
 
 
 def _are_other_fits(theirs: Call, ours: Call) -> bool:

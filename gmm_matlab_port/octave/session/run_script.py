@@ -84,7 +84,7 @@ def run_script(
             variables = octave.run(path)
         finally:
             if names := listed(octave.unchecked, most=100):
-                warn(f"From Octave's statistics package, and not checked against MATLAB: {names}.")
+                warn(f"From Octave's packages, and not checked against MATLAB: {names}.")
         if target and (left_out := write_workspace(draft, variables, by_command=True)):
             warn(f"{target.name} lacks {listed(left_out)}: only data and models are saved.")
         if folder:

@@ -12,10 +12,10 @@ import numpy as np
 from ...errors import GMMError, warn
 from ...files.mat.values import plain
 from ...files.paths import PathLike
-from ...toolbox.random.rng import RandStream
+from ...toolbox.random.rng import RandStream, global_stream, session_stream
 from ..adapt.served import OTHER_STREAM, UNSUPPORTED, UnsupportedError
 from ..adapt.sources import Sources
-from ..adapt.stand_ins import unchecked_in, write_stand_ins
+from ..adapt.stand_ins import SUPPLIED, unchecked_among, write_stand_ins
 from . import workspaces
 from .bridge import Bridge, OctaveError
 from .channel import Channel, OctaveEndedError, find_octave
@@ -51,7 +51,7 @@ class Octave:
     loaded : list of Path
         The .mat files that `load` has read.
     unchecked : list of str
-        The functions of Octave's statistics package that ran, and may not answer as MATLAB's do.
+        The functions of Octave's packages that ran, and may not answer as MATLAB's do.
 
     See Also
     --------
@@ -88,7 +88,7 @@ class Octave:
                     f"Octave could not start. {error} Check that '{executable}' runs, or set "
                     "OCTAVE_EXECUTABLE to one that does."
                 ) from None
-            self._sources.unchecked = unchecked_in(self.bridge.libraries)
+            self._sources.unchecked = unchecked_among(self.bridge.package_files)
             self.bridge.call("builtin", 0, "cd", str(home))
             self._path = SearchPath(self.bridge, self._sources)
             self.bridge.services |= self._services()
@@ -122,6 +122,10 @@ class Octave:
         """Do as `call` does, with values that have MATLAB's shapes both ways."""
         with self._running(seed):
             self._path.reach(function, *(value for value in arguments if isinstance(value, str)))
+            if function in SUPPLIED:
+                return self.bridge.call(
+                    "port_instead", count, function, f"port_{function}", *arguments
+                )
             return self.bridge.call(function, count, *arguments)
 
     def run(
@@ -161,12 +165,13 @@ class Octave:
 
     @contextmanager
     def _running(self, seed: int | None) -> Iterator[None]:
-        """Give Octave the global stream and its time, and say where an error came from."""
+        """Give Octave its stream and its time, and say where an error came from."""
         if self._channel.child.process.poll() is not None:
             raise OctaveEndedError("This session has ended. Start another one with Octave().")
         if seed is not None:
             self._stream = RandStream(Seed=seed)
-        theirs, self._refusal = RandStream.setGlobalStream(self._stream), ""
+        self._refusal = ""
+        token = session_stream.set(self._stream)
         try:
             with self._channel.child.time_limit(self.timeout):
                 yield
@@ -179,7 +184,8 @@ class Octave:
             self.close()
             raise
         finally:
-            self._stream = RandStream.setGlobalStream(theirs)
+            self._stream = global_stream()
+            session_stream.reset(token)
 
     def _services(self) -> dict[str, Callable[..., Any]]:
         def copy_of(name: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""MATLAB's values as bytes. `harness/port_exchange.m` is the other end.
+"""MATLAB's values as bytes. `port_exchange.m` is the other end.
 
 A value is its kind, its number of axes and its shape, as doubles, and then its elements in
 MATLAB's order. In Python, values have the stored form of `files.mat.values`.

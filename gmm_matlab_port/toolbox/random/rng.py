@@ -5,6 +5,8 @@ import secrets
 import sys
 import threading
 import weakref
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -25,6 +27,14 @@ LEGACY_SHAPE = (2, 36)
 """For `rand` and for `randn`, a count of words and those words. 0 is the twister, -1 unknown."""
 _NO_LEGACY = np.zeros(LEGACY_SHAPE, np.int64)
 _streams: "weakref.WeakSet[RandStream]" = weakref.WeakSet()
+draw_recorder: ContextVar[Callable[[Floats], None] | None] = ContextVar("recorder", default=None)
+"""Receives every number that this thread draws, so that two scripts can be compared."""
+
+
+def _recorded(numbers: Floats) -> Floats:
+    if record := draw_recorder.get():
+        record(numbers)
+    return numbers
 
 
 def seed_from(seed: object) -> int:
@@ -87,7 +97,11 @@ class RandStream:
         """Make `stream` the default, and return the one that was."""
         if not isinstance(stream, RandStream):
             raise GMMError(f"Expected a RandStream, not {stream!r}. To seed, call rng(seed).")
-        previous, _global[_parent_process()] = global_stream(), stream
+        previous = global_stream()
+        if session_stream.get():
+            session_stream.set(stream)
+        else:
+            _global[_parent_process()] = stream
         return previous
 
     def reset(self, seed: int | str | None = None) -> None:
@@ -119,22 +133,20 @@ class RandStream:
             self._state = words
             self.legacy = legacy.copy().view(np.int64).reshape(2, -1) if len(legacy) else None
 
-    # Every draw passes through one of the next two methods, so that a comparison can record it.
     def uniforms(self, count: int, room: Floats | None = None) -> Floats:
         """Return the next uniforms on (0, 1), as a 1-D array: the start of `room`, if given."""
         return self._drawn(kernels.fill_uniforms, 0, count, room)
 
-    def normals(self, count: int, room: Floats | None = None, as_gammas: bool = False) -> Floats:
-        """Return the next standard normals, or gammas made from them, of the shapes in `room`."""
-        if not as_gammas or room is None:
-            return self._drawn(kernels.fill_normals, 1, count, room)
-        with self.lock:
-            kernels.fill_gammas(self._state, self._generators(0, 1), room)
-        return room
+    def normals(self, count: int, room: Floats | None = None) -> Floats:
+        """Return the next standard normals, in the same way."""
+        return self._drawn(kernels.fill_normals, 1, count, room)
 
     def gammas(self, shapes: Floats) -> Floats:
         """Return a standard gamma for each of a vector of shapes."""
-        return self.normals(len(shapes), shapes.copy(), True)
+        values = shapes.copy()
+        with self.lock:
+            kernels.fill_gammas(self._state, self._generators(0, 1), values)
+        return _recorded(values)
 
     def preview(self, count: int) -> Floats:
         """Look at the next places of the stream, without drawing. A uniform takes one place.
@@ -158,7 +170,7 @@ class RandStream:
                 kernels.fill_legacy(words, row == 1, values)
             else:
                 fill(self._state, values)
-        return values
+        return _recorded(values)
 
     def _generators(self, *needed: int) -> Ints:
         """Return the legacy generators. The rows `needed` must have been seeded."""
@@ -249,6 +261,8 @@ def rng(
 # It must draw the same data there as the program did, but must not go on with that stream.
 _global: dict[object, RandStream] = {}
 _is_forked = False
+session_stream: ContextVar[RandStream | None] = ContextVar("session_stream", default=None)
+"""Takes the place of the global stream, in one thread alone, while that serves a script."""
 
 
 def _parent_process() -> object:
@@ -268,6 +282,8 @@ def _is_dask_worker() -> bool:
 
 def global_stream() -> RandStream:
     """Return the default stream: from seed 0 in a program, and from a new seed in a worker."""
+    if stream := session_stream.get():
+        return stream
     parent = _parent_process()
     if parent in _global:
         return _global[parent]

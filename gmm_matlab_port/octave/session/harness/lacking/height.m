@@ -1,5 +1,0 @@
-function count = height(X)
-%HEIGHT The number of rows.
-
-count = rows(X);
-end

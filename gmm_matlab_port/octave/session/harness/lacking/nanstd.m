@@ -1,5 +1,0 @@
-function deviation = nanstd(varargin)
-%NANSTD The standard deviation without NaN.
-
-deviation = sqrt(nanvar(varargin{:}));
-end

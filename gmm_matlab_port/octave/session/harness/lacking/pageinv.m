@@ -1,7 +1,0 @@
-function X = pageinv(X)
-%PAGEINV The inverse of each page.
-
-for page = 1:prod(size(X)(3:end))
-    X(:, :, page) = inv(X(:, :, page));
-end
-end

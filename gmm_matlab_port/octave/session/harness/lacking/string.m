@@ -1,5 +1,0 @@
-function text = string(value)
-%STRING A single text, as characters.
-
-text = port_string(value);
-end

@@ -1,5 +1,0 @@
-function count = width(X)
-%WIDTH The number of columns.
-
-count = columns(X);
-end
