@@ -1,8 +1,9 @@
 """EM written by hand, on a sample that is drawn row by row, from a start by k-means."""
 
+import matplotlib.pyplot as plt
 import numpy as np
 
-from gmm_matlab_port import kmeans, mvnpdf, mvnrnd, randsample, rng
+from gmm_matlab_port import gscatter, kmeans, mvnpdf, mvnrnd, randsample, rng
 
 
 def e_step(X: np.ndarray, mu: np.ndarray, Sigma: np.ndarray, p: np.ndarray) -> tuple:
@@ -41,3 +42,8 @@ for step in range(200):
         Sigma[:, :, c] = (Y * R[:, [c]]).T @ Y / N[c]
 labels = R.argmax(axis=1) + 1
 print(f"{len(history)} steps, log-likelihood {history[-1]:.4f}")
+
+gscatter(X[:, 0], X[:, 1], labels)
+plt.plot(mu[:, 0], mu[:, 1], "kx", linewidth=2)
+plt.title("EM by hand")
+plt.show()

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 
 from gmm_matlab_port import cluster, load, mahal, random, rng
@@ -18,3 +19,7 @@ ranking = np.argsort(-grade, kind="stable") + 1
 unusual = np.flatnonzero(nearest > 13.8) + 1
 for row in unusual:
     print(f"Row {row} is unusual.")
+
+plt.hist(logpdf, 20)
+plt.axvline(-10, linestyle="--", linewidth=2)
+plt.show()

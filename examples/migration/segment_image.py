@@ -1,5 +1,6 @@
 """Segment a noisy picture of a disc and a bar by the colours of its pixels."""
 
+import matplotlib.pyplot as plt
 import numpy as np
 
 from gmm_matlab_port import cluster, fitgmdist, randn, rng
@@ -27,3 +28,10 @@ segments = labels.reshape(height, width, order="F")
 areas = np.bincount(labels)[1:]
 painted = uint8(gm.mu[labels - 1].reshape(height, width, 3, order="F"))
 print(areas)
+
+_, (left, right) = plt.subplots(1, 2)
+left.imshow(picture)
+left.set_title("The picture")
+right.imshow(painted)
+right.set_title("The segments")
+plt.show()

@@ -96,7 +96,7 @@ def workspace(monkeypatch):
 def test_a_workspace_with_a_tolerance_and_names_to_ignore(workspace, run):
     Path("a.py").write_text("x = [1, 2.001]; tmp1 = 6; extra = 1")
     out = run("compare a.mat a.py --rtol 1e-2 --ignore q,tmp*").out
-    assert "Only in Python: extra" in out and out.endswith("agree in the 1 variable compared.\n")
+    assert "Only in Python: extra" in out and out.endswith("agree in the 1 item compared.\n")
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_trouble_is_never_a_pass(workspace, run, code, message):
 def test_the_report_gives_the_options_that_complete_the_proof(workspace, run):
     gmm.save("a.mat", x=[1, 2], idx=[2, 1, 1], tmp=5, i=3)
     Path("a.py").write_text("x = [1, 2]; labels = [2, 1, 1]\nfor i in range(3): pass")
-    options = "--pair idx=labels --ignore tmp"
+    options = "--pair idx=labels --ignore tmp,i"
     assert options in run("compare a.mat a.py", status=2).out
     run(f"compare a.mat a.py {options}")
     assert "pairs nothing" in run("compare a.mat a.py --pair labels=idx", status=2).err

@@ -8,15 +8,18 @@ from pathlib import Path
 
 import pytest
 
+from gmm_matlab_port.octave import compare_scripts
 from gmm_matlab_port.octave.compare.differences import Comparer
 from gmm_matlab_port.octave.compare.judgement import judged
+from gmm_matlab_port.octave.compare.printed import lines_in
 from gmm_matlab_port.octave.compare.python_script import Wanted, traced
-from gmm_matlab_port.octave.compare.reference_script import run_reference
+from gmm_matlab_port.octave.compare.reference_script import Setup, run_reference
 from gmm_matlab_port.octave.compare.values import plain_name
 from gmm_matlab_port.octave.session.scratch import Scratch
 from tests.helpers import ROOT
 
 EXAMPLES = ROOT / "examples" / "migration"
+pytestmark = pytest.mark.filterwarnings("ignore:.*non-interactive")
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +27,7 @@ def compare(needs_octave):
     @cache
     def reference(name):
         with Scratch() as scratch:
-            return run_reference(EXAMPLES / f"{name}.m", scratch, 60)
+            return run_reference(EXAMPLES / f"{name}.m", scratch, Setup(60, ignore_figures=True))
 
     def compare_with(name, old="", new=""):
         """Return the report, and the line that was changed."""
@@ -34,7 +37,7 @@ def compare(needs_octave):
         theirs = reference(name)
         with redirect_stdout(io.StringIO()) as printed:
             ours = traced(script, Wanted(set(map(plain_name, theirs.variables)), ()))
-        ours.printed = printed.getvalue()
+        ours.printed = lines_in(printed.getvalue())
         report = judged(theirs, ours, Comparer(None, 0))
         return report, text[: text.index(old)].count("\n") + 1
 
@@ -42,21 +45,36 @@ def compare(needs_octave):
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.m")))
-def test_a_pair_agrees(compare, name):
-    report, _ = compare(name)
+def test_a_pair_agrees(needs_octave, name):
+    report = compare_scripts(EXAMPLES / f"{name}.m", EXAMPLES / f"{name}.py")
     assert report.verdict == "agree" and not report.parting, report
     assert len(report.agree) >= 10
+    assert ("axes 1 of figure 1" in report.agree) == (
+        "plt" in (EXAMPLES / f"{name}.py").read_text()
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "step", "convention"),
+    [
+        ("segment_image", '-1, 3, order="F"', "-1, 3", "pixels", "the order of axes or entries"),
+        ("score_new_rows", "13.8) + 1", "13.8)", "unusual", "indices from 0"),
+    ],
+)
+def test_an_error_that_looks_like_a_convention_shows_in_a_result(
+    compare, name, old, new, step, convention
+):
+    report, _ = compare(name, old, new)
+    assert report.verdict == "differ" and report.steps[step] == convention
 
 
 @pytest.mark.parametrize(
     ("name", "old", "new", "variable", "cause"),
     [
         ("model_per_class", "(ytest, predicted)", "(predicted, ytest)", "confusion", "transposed"),
-        ("segment_image", '-1, 3, order="F"', "-1, 3", "pixels", "reshaped by rows"),
         ("segment_image", 'width, order="F"', "width", "segments", "reshaped by rows"),
         ("segment_image", 'width, 3, order="F"', "width, 3", "painted", "reshaped by rows"),
         ("handwritten_em", "argmax(axis=1) + 1", "argmax(axis=1)", "labels", "indices off by one"),
-        ("score_new_rows", "13.8) + 1", "13.8)", "unusual", "indices off by one"),
         ("model_per_class", "X[order[180:] - 1]", "X[order[180:] % 250]", "Xtest", "indices off"),
         ("choose_k", "axis=0, ddof=1", "axis=0", "scale", "the divisor n for n - 1"),
         ("choose_k", "raw.mean(axis=0)", "raw.mean()", "centre", "reduced over everything"),

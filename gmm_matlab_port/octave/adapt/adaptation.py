@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ...files.encoding import decode
 from .served import METHODS
-from .stand_ins import GRAPHICS, RANDOM_NAMES, REDUCTIONS
+from .stand_ins import GRAPHICS, PLOT_WITHOUT_OUTPUTS, RANDOM_NAMES, REDUCTIONS
 from .strings import adapt_strings
 from .tokens import (
     CLOSERS,
@@ -27,7 +27,6 @@ from .tokens import (
     wrap,
 )
 
-_PLOT_WITHOUT_OUTPUTS = ("hist", "hist3", "dendrogram", "ecdf", "rose", "voronoi")
 _MODEL_METHODS = METHODS["gmdistribution"]
 _KEEP = " port_keep('caller'); "
 _PARFOR = (
@@ -47,7 +46,7 @@ class Adapted(NamedTuple):
     """The words that may need a stand-in."""
 
 
-def adapted(path: Path, private: Collection[str], is_entry: bool) -> Adapted:
+def adapted(path: Path, private: Collection[str], is_entry: bool, is_traced: bool) -> Adapted:
     """Adapt a file, which has these `private` functions. An entry keeps its variables."""
     statements = statements_of(decode(path).text)
     tokens = [token for statement in statements for token in statement.tokens]
@@ -67,8 +66,11 @@ def adapted(path: Path, private: Collection[str], is_entry: bool) -> Adapted:
         adapt_strings(statement, strings)
         _adapt_method_call(statement)
     _watch_blocks(statements)
+    functions = [statement for statement in statements if statement.first == "function"]
     if is_entry and first == "function":
-        _keep_variables(statements)
+        _at_exits(statements, functions.pop(0), _KEEP)
+    for header in functions if is_traced else ():
+        _trace(statements, header)
     # Octave knows a script's functions only below their definition, and "clear all" removes them.
     text, local_functions = "", {}
     for outermost, group in groupby(statements, lambda statement: statement.blocks[:1]):
@@ -90,22 +92,6 @@ def _with_options(tokens: list[Token]) -> Iterator[str]:
             rest = arguments_at(tokens, place)[REDUCTIONS[token.text] - 1 :]
             if [t.kind for argument in rest for t in argument] not in ([], ["number"]):
                 yield token.text
-
-
-def last_assignments(source: str) -> dict[str, str]:
-    """Return the word, such as 'for' or a function's name, that last sets each variable."""
-    statements, words = statements_of(source), {}
-    first = next((s for s in statements if s.tokens), None)
-    for statement in statements:
-        if statement.first == "function" and statement is not first:
-            break
-        left, right = split_assignment(statement)
-        if statement.first in ("for", "parfor"):
-            names = (token.text for token in statement.tokens[1:] if token.kind == "word")
-            words[next(names, "")] = "for"
-        elif right:
-            words |= {token.text: right[0].text for token in left if token.bracket in ("", "[")}
-    return words
 
 
 def _function_name(header: Statement) -> str:
@@ -138,22 +124,32 @@ def _watch_blocks(statements: list[Statement]) -> None:
             statement.tokens[0].before += ", catch, port_caught('catch'); "
 
 
-def _keep_variables(statements: list[Statement]) -> None:
-    """Have a file's first function store its variables wherever it ends."""
-    main, *others = (statement for statement in statements if statement.first == "function")
-    own = [s for s in statements if main in s.blocks and set(s.blocks).isdisjoint(others)]
-    for statement in own:
-        if statement.first == "return" or (statement.first in CLOSERS and not statement.blocks[1:]):
-            statement.tokens[0].before += _KEEP
-    if main in statements[-1].blocks:  # It has no "end", and stops where the next one begins.
-        own[-1].ending += _KEEP
+def _at_exits(statements: list[Statement], header: Statement, code: str) -> None:
+    """Have a function run this code wherever it ends."""
+    own = [s for s in statements if [b for b in s.blocks if b.first == "function"][-1:] == [header]]
+    ends = [s for s in own if s.first in CLOSERS and s.blocks[-1] is header]
+    for statement in ends + [s for s in own if s.first == "return"]:
+        statement.tokens[0].before += code
+    if not ends:  # It has no "end", and stops where the next one begins.
+        own[-1].ending += code
+
+
+def _trace(statements: list[Statement], header: Statement) -> None:
+    """Have a function report its inputs and its outputs."""
+    left, right = ([t.text for t in side if t.kind == "word"] for side in split_assignment(header))
+    if left:
+        name, *inputs = map(quoted, right)
+        outputs = ", ".join(map(quoted, left[1:]))
+        begin = f"port_traced({name}, {{{', '.join(inputs)}}})"
+        header.ending = f"; port_call_number = {begin};{header.ending.lstrip(' ,;')}"
+        _at_exits(statements, header, f" port_traced({name}, {{{outputs}}}, port_call_number); ")
 
 
 def _guard_plot(statement: Statement, defined: Collection[str]) -> None:
     """Have a statement that only plots left out when it fails."""
     left, right = split_assignment(statement)
     name = right[0].text if right and statement.first not in OPENERS else ""
-    is_plot = name in GRAPHICS or (not left and name in _PLOT_WITHOUT_OUTPUTS)
+    is_plot = name in GRAPHICS or (not left and name in PLOT_WITHOUT_OUTPUTS)
     if not is_plot or name in defined or any(token.text in RANDOM_NAMES for token in right):
         return
     plots, start = f"port_plots('{name}', exist('{name}', 'var'))", "try, "
@@ -164,7 +160,9 @@ def _guard_plot(statement: Statement, defined: Collection[str]) -> None:
         start += f"{handles} = port_handle({handles}); end, "
     statement.tokens[0].before += start
     mark = ";" if ";" in statement.ending else ","
-    statement.ending = f"{mark} catch, port_caught('plot', {plots}); end;{statement.ending}"
+    statement.ending = (
+        f"{mark} catch, port_caught('plot', {plots}, '{name}'); end;{statement.ending}"
+    )
 
 
 def _adapt_expressions(statement: Statement, defined: Collection[str]) -> None:

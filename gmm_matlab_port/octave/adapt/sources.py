@@ -39,13 +39,27 @@ def _placed(name: str, home: Path, file: Adapted, has_private: bool) -> Path:
 
 
 class Sources:
-    """Adapted copies of the user's files, under `folder`."""
+    """Adapted copies of the user's files, under `folder`.
+
+    Attributes
+    ----------
+    unchecked : collection of str
+        The names whose calls are reported.
+    is_traced : bool
+        Whether the user's functions report their inputs and outputs.
+    scripts : set of Path
+        The adapted files that are no functions.
+    has_functions : bool
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._copies: dict[tuple[Path, int, bool], Copy] = {}
         self._originals: dict[Path, Path] = {}
         self.unchecked: Collection[str] = ()
+        self.is_traced = False
+        self.scripts: set[Path] = set()
+        self.has_functions = False
 
     def original(self, file: str) -> Path:
         """Return the user's file for one that Octave names."""
@@ -63,12 +77,15 @@ class Sources:
         if key in self._copies:
             return self._copies[key]
         private = {file.stem: file for file in path.parent.glob("private/*.m")}
-        main = adapted(path, private, is_entry)
+        main = adapted(path, private, is_entry, self.is_traced)
+        if not main.is_function:
+            self.scripts.add(path)
+        self.has_functions |= "function" in main.words
         helpers: dict[Path, Adapted] = {}
         words = set(main.words)
         while wanted := words & private.keys() - {file.stem for file in helpers}:
             file = private[wanted.pop()]
-            helpers[file] = adapted(file, private, False)
+            helpers[file] = adapted(file, private, False, self.is_traced)
             words |= helpers[file].words
         home = self._folder / f"file{len(self._copies)}"
         # Nothing calls the first file by its name, which may be one such as 'my script'.

@@ -26,35 +26,40 @@ CHECKED = """
 OTHER_GENERATORS = ("rande", "randp")
 RANDOM_NAMES = {*OTHER_GENERATORS, *DRAWING}
 
+_DRAW_DATA = """
+    addpoints area bar bar3 bar3h barh binscatter biplot boxchart boxplot bubblechart cdfplot comet
+    comet3 compass confusionchart copyobj errorbar ezcontour ezcontourf ezmesh ezmeshc ezplot
+    ezplot3 ezpolar ezsurf ezsurfc fcontour fill fill3 fimplicit fimplicit3 fmesh fplot fplot3 fsurf
+    geoplot gplotmatrix gscatter heatmap histfit histogram histogram2 image imagesc imshow
+    imshowpair line loglog lsline mesh meshc meshz montage normplot parallelcoords pareto patch
+    pcolor pie pie3 plot plot3 plotmatrix plotyy polar polarhistogram polarplot polarscatter
+    probplot qqplot quiver quiver3 rectangle refline ribbon scatter scatter3 scatterhist
+    scatterhistogram semilogx semilogy slice spy stackedplot stairs stem stem3 surf surface surfc
+    swarmchart trimesh triplot trisurf viscircles waterfall xline yline
+"""
 _GIVE_HANDLES = """
-    addpoints alpha animatedline annotation area axes axtoolbar bar bar3 barh biplot box boxchart
-    boxplot brighten bubblechart camlight cdfplot cla clabel clf close colorbar confusionchart
-    copyobj datacursormode datetick drawnow errorbar exportgraphics ezcontour ezcontourf ezmesh
-    ezmeshc ezplot ezplot3 ezsurf ezsurfc fcontour figure fill fill3 fimplicit findall findobj
-    fmesh fontname fontsize fplot fplot3 fsurf gca gcf gco gplotmatrix grid groot gscatter heatmap
-    hidden histfit histogram histogram2 hold image imagesc imshow imshowpair legend light lighting
-    line linkaxes loglog lsline material mesh meshc montage movegui newplot nexttile normplot
-    parallelcoords patch pcolor pie plot plot3 plotmatrix plotyy polar polarplot print qqplot quiver
-    quiver3 rectangle refline rotate3d saveas savefig scatter scatter3 scatterhist semilogx semilogy
-    set sgtitle shading shg slice stairs stem stem3 subplot subtitle suptitle surf surface surfc
-    swarmchart text tiledlayout title trimesh trisurf uicontrol uistack waitbar waterfall
-    xlabel xline xtickangle xtickformat xticklabels ylabel yline ytickangle ytickformat yticklabels
-    yyaxis zlabel zoom gobjects graphics_toolkit frame2im getframe movie VideoWriter writeVideo
-    bar3h binscatter camorbit camproj camzoom comet comet3 compass datatip ezpolar fimplicit3 gtext
-    geoplot helpdlg meshz msgbox orient pan pareto pie3 polarhistogram polarscatter probplot refresh
-    ribbon rotate scatterhistogram spy stackedplot triplot uiwait viscircles warndlg whitebg
-    zticklabels
+    VideoWriter alpha animatedline annotation axes axtoolbar box brighten camlight camorbit camproj
+    camzoom cla clabel clf close colorbar datacursormode datatip datetick drawnow exportgraphics
+    figure findall findobj fontname fontsize frame2im gca gcf gco getframe gobjects graphics_toolkit
+    grid groot gtext helpdlg hidden hold legend light lighting linkaxes material movegui movie
+    msgbox newplot nexttile orient pan print refresh rotate rotate3d saveas savefig set sgtitle
+    shading shg subplot subtitle suptitle text tiledlayout title uicontrol uistack uiwait waitbar
+    warndlg whitebg writeVideo xlabel xtickangle xtickformat xticklabels ylabel ytickangle
+    ytickformat yticklabels yyaxis zlabel zoom zticklabels
 """
 _GIVE_NUMBERS = """
     axis caxis clim colormap colororder daspect pbaspect view xlim xticks ylim yticks zlim
     zticks
 """
 _GIVE_TESTS = "have_window_system isgraphics ishandle ishghandle ishold"
+_CONTOURS = ("contour", "contour3", "contourf")
+PLOT_WITHOUT_OUTPUTS = ("hist", "hist3", "dendrogram", "ecdf", "rose", "silhouette", "voronoi")
+DATA_PLOTS = {*_DRAW_DATA.split(), *_CONTOURS, *PLOT_WITHOUT_OUTPUTS}
 GRAPHICS = {
-    **dict.fromkeys(_GIVE_HANDLES.split(), "h"),
+    **dict.fromkeys((_DRAW_DATA + _GIVE_HANDLES).split(), "h"),
     **dict.fromkeys(_GIVE_NUMBERS.split(), "n"),
     **dict.fromkeys(_GIVE_TESTS.split(), "t"),
-    **dict.fromkeys(("contour", "contour3", "contourf"), "nh"),
+    **dict.fromkeys(_CONTOURS, "nh"),
     "get": "p",
 }
 """What each plotting function returns, in the letters of `port_draw.m`."""
@@ -100,7 +105,8 @@ _WATCHED = """
 _DISPLAYED = "cell struct logical single int8 uint8 int16 uint16 int32 uint32 int64 uint64"
 _HANDLE_METHODS = {
     **dict.fromkeys(("eq", "ne"), "varargout = {NAME(double(varargin{1}), double(varargin{2}))};"),
-    **dict.fromkeys(("delete", "disp", "open", "reset"), ""),
+    **dict.fromkeys(("disp", "open", "reset"), ""),
+    "delete": "port_draw('delete', 'h', varargin{:});",
     **dict.fromkeys(("isvalid", "isprop"), "varargout = {true};"),
     **dict.fromkeys(
         ("horzcat", "vertcat", "flip", "fliplr", "flipud", "transpose", "ctranspose"),

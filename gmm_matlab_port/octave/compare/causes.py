@@ -1,4 +1,4 @@
-"""The usual slips of a translation, each recognised by what it does to the values."""
+"""The usual errors of a translation, each recognised by what it does to the values."""
 
 import math
 from collections.abc import Iterator
@@ -23,10 +23,12 @@ class Evidence(NamedTuple):
     python: Floats
     tolerance: Tolerance
     agreeing: dict[str, Floats]
+    sizes: set[int]
+    """The lengths of the axes of the script's arrays. Without a script there are none."""
 
 
 class Cause(NamedTuple):
-    """A slip: its short name, and what to do about it."""
+    """An error of translation: its short name, and what to do about it."""
 
     name: str
     advice: str
@@ -129,7 +131,9 @@ def _divisor(e: Evidence) -> Iterator[Cause]:
         shares = np.minimum(ratios, 1 / ratios) ** power
         n = np.round(1 / (1 - shares))
         is_exact = np.abs(shares - (n - 1) / n) <= np.minimum(1e-9, 1e-3 / n**2)
-        if np.mean(is_exact) > 0.99 and n.min() >= 3:
+        # Any two small fractions are in such a ratio.
+        is_size = e.sizes.issuperset(n[is_exact]) if e.sizes else len(n) > 1
+        if np.mean(is_exact) > 0.99 and n.min() >= 3 and is_size:
             count = f", with n = {n[0]:.0f}" if np.ptp(n[is_exact]) == 0 else ""
             yield Cause(
                 "the divisor n for n - 1",
@@ -202,11 +206,13 @@ def _reordered(e: Evidence) -> Iterator[Cause]:
     yield Cause("the same values in another order", "Look at any sort, reshape or permutation.")
 
 
+def _with_signs_of(reference: Floats, python: Floats) -> Floats:
+    return python * np.where((reference * python).sum(axis=0).real < 0, -1, 1)
+
+
 def _signs(e: Evidence) -> Iterator[Cause]:
-    if e.python.ndim == 2:
-        signs = np.where((e.reference * e.python).sum(axis=0).real < 0, -1, 1)
-        if e.tolerance.same(e.reference, e.python * signs):
-            yield Cause("columns of another sign", "eig and svd may give each vector either sign.")
+    if e.python.ndim == 2 and e.tolerance.same(e.reference, _with_signs_of(e.reference, e.python)):
+        yield Cause("columns of another sign", "eig and svd may give each vector either sign.")
 
 
 def _rounding(e: Evidence) -> Iterator[Cause]:
@@ -219,16 +225,39 @@ def _rounding(e: Evidence) -> Iterator[Cause]:
 
 
 def cause_of(e: Evidence) -> Cause | None:
-    """Return the slip that turns one array into the other. Of two, the earlier one says more."""
-    slips = [_transposed]
+    """Return the error that turns one array into the other. Of two, the earlier one says more."""
+    checks = [_transposed]
     if e.reference.shape != e.python.shape:
-        slips += [_broadcast] if e.python.ndim else [_reduced_over_everything]
+        checks += [_broadcast] if e.python.ndim else [_reduced_over_everything]
     else:
         if _is_whole(e.reference, e.python):
-            slips += [_off_by_one, _relabelled, _ties]
+            checks += [_off_by_one, _relabelled, _ties]
         are_shuffled = e.tolerance.same(np.sort(e.reference, None), np.sort(e.python, None))
-        slips += [_reshaped if are_shuffled else _divisor, _neighbouring_rows]
-        slips += [_reordered] if are_shuffled else [_signs, _rounding]
+        checks += [_reshaped if are_shuffled else _divisor, _neighbouring_rows]
+        checks += [_reordered] if are_shuffled else [_signs, _rounding]
     with np.errstate(all="ignore"):
-        causes = (cause for slip in slips for cause in slip(e))
+        causes = (cause for check in checks for cause in check(e))
         return next(causes, None) if e.reference.size and e.python.size else None
+
+
+def convention_of(e: Evidence) -> str:
+    """Return the convention by which two arrays differ, if that is all."""
+    is_mask = np.isin(e.python, (0, 1)).all()
+    if is_mask and np.array_equal(np.flatnonzero(e.python) + 1, e.reference.ravel()):
+        return "a mask for indices"
+    if not e.reference.size or e.reference.size != e.python.size:
+        return ""
+    theirs = np.sort(e.reference, None)
+    ours = np.sort(e.python, None)
+    if e.tolerance.same(theirs, ours):
+        return "the order of axes or entries"
+    if _is_whole(theirs) and e.tolerance.same(theirs - 1, ours):
+        return "indices from 0"
+    if e.reference.shape != e.python.shape:
+        return ""
+    if any(_rounding(e)):
+        return "zero but for rounding"
+    has_signs = e.python.ndim and e.tolerance.same(
+        e.reference, _with_signs_of(e.reference, e.python)
+    )
+    return "the sign of columns" if has_signs else ""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import partial
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,9 @@ from ...arguments.arrays import shape_text
 from ...arguments.options import real
 from ...core.arrays import Floats
 from ...errors import counted, listed
-from ...files.mat.values import is_sparse
+from ...files.mat.values import is_sparse, leaves
 from ...toolbox.gmdistribution import gmdistribution
-from .causes import Cause, Evidence, cause_of, in_another_order
+from .causes import Cause, Evidence, cause_of, convention_of, in_another_order
 from .tolerance import DOUBLE, SINGLE, Tolerance
 from .values import NotData, comparable, has_data, plain_name
 
@@ -28,7 +29,6 @@ _MODEL_PROPERTIES = (
     "Sigma",
     "ComponentProportion",
     "RegularizationValue",
-    "NumIterations",
     "Converged",
     "NegativeLogLikelihood",
     "AIC",
@@ -42,6 +42,8 @@ class Difference(NamedTuple):
     where: str
     what: str
     cause: Cause | None = None
+    convention: str = ""
+    """Why this would not count in a step."""
 
     def __str__(self) -> str:
         cause = f"\nLikely cause: {self.cause.name}. {self.cause.advice}" if self.cause else ""
@@ -78,6 +80,13 @@ def _as_numbers(value: Any) -> Any:
     return np.squeeze(np.array(items)) if len(shapes) <= 1 and None not in shapes else value
 
 
+def _by_field(value: Any) -> Any:
+    """Return a vector of structs as a table: a struct with a list in each field."""
+    if not (isinstance(value, list) and value and all(isinstance(item, dict) for item in value)):
+        return value
+    return {name: [item.get(name) for item in value] for name in value[0]}
+
+
 def _described(value: Any) -> str:
     if isinstance(value, np.ndarray):
         if value.ndim == 1:
@@ -107,6 +116,15 @@ class Comparer:
         self._atol, self._is_strict = real("atol", atol), is_strict
         self._ignore, self._pair = ignore, pair or {}
         self._agreeing: dict[str, Floats] = {}
+        self._sizes: set[int] = set()
+        self.tolerance = self._tolerance(np.empty(0))
+
+    def remember_sizes(self, values: Any) -> None:
+        """Keep the lengths of a script's arrays. A divisor must be one of those to be a cause."""
+        self._sizes |= {
+            0,
+            *(size for leaf in leaves(values) for size in getattr(leaf, "shape", ())),
+        }
 
     def remember(self, name: str, value: Any) -> None:
         """Keep a value on which both sides agree, as it may explain where they do not."""
@@ -186,6 +204,8 @@ class Comparer:
         """Yield the findings. Looking for a cause is slow, and so waits until it is called for."""
         if not has_data(theirs):
             return
+        if {type(theirs), type(ours)} == {list, dict}:
+            theirs, ours = _by_field(theirs), _by_field(ours)
         if isinstance(theirs, list) != isinstance(ours, list):  # A 1-by-1 cell is its content.
             theirs, ours = (
                 v[0] if isinstance(v, list) and len(v) == 1 else v for v in (theirs, ours)
@@ -202,8 +222,11 @@ class Comparer:
         both = f"{_described(theirs)} in the reference, and {_described(ours)} in Python."
         if isinstance(theirs, NotData) or isinstance(ours, NotData):
             yield Gap(where, f"cannot be compared: {both}")
-        elif type(theirs) is not type(ours) or (isinstance(theirs, str) and theirs != ours):
-            yield Difference(where, both)
+        elif type(theirs) is not type(ours):
+            yield Difference(where, both, convention="cannot be compared")
+        elif isinstance(theirs, str) and theirs != ours:
+            is_same_file = theirs.strip("./") and PurePath(ours).match(theirs)
+            yield Difference(where, both, convention="the form of a path" if is_same_file else "")
         elif isinstance(theirs, np.ndarray):
             tolerance = self._tolerance(theirs)._replace(scale=scale)
             # Doubles cannot tell the largest integers apart.
@@ -212,7 +235,10 @@ class Comparer:
             theirs, ours = (np.asarray(a, np.result_type(a, np.float64)) for a in (theirs, ours))
             if not tolerance.same(theirs, ours):
                 yield partial(
-                    _explained, where, both, Evidence(theirs, ours, tolerance, self._agreeing)
+                    _explained,
+                    where,
+                    both,
+                    Evidence(theirs, ours, tolerance, self._agreeing, self._sizes),
                 )
             elif are_unequal:
                 yield Difference(where, "integers beyond 2^53 differ in their last digits.")
@@ -233,13 +259,20 @@ class Comparer:
             rows = _components(theirs), _components(ours)
             if rows[0].shape == rows[1].shape:
                 for cause in in_another_order("components", *rows, self._tolerance(rows[0])):
-                    yield Difference(where, "the components differ.", cause)
+                    yield Difference(where, "the components differ.", cause, cause.name)
+                    return
             # Of centred data a mean is zero but for rounding, on the scale of the spread.
             spread = float(np.sqrt(theirs.mixture.variances.min()))
             for name in _MODEL_PROPERTIES:
                 first, second = (comparable(getattr(gm, name)) for gm in (theirs, ours))
                 scale = spread if name == "mu" else 0
                 yield from self._mismatches(f"{where}.{name}", first, second, scale)
+            if theirs.NumIterations != ours.NumIterations:
+                # Rounding decides between replicates that reach the same fit.
+                both = (
+                    f"{theirs.NumIterations} in the reference, and {ours.NumIterations} in Python."
+                )
+                yield Difference(f"{where}.NumIterations", both, convention="another replicate")
 
 
 def _components(gm: gmdistribution) -> Floats:
@@ -262,4 +295,4 @@ def _explained(where: str, what: str, evidence: Evidence) -> Difference:
             f"{_places(differs)[0]}: {theirs.T[differs.T][0]:.12g} in the reference, and "
             f"{ours.T[differs.T][0]:.12g} in Python."
         )
-    return Difference(where, what, cause_of(evidence))
+    return Difference(where, what, cause_of(evidence), convention_of(evidence))

@@ -1,16 +1,18 @@
-"""From the runs of two scripts to a report: variables, files, printed numbers and streams."""
+"""From the runs of two scripts to a report: variables, printed text, files, figures and streams."""
 
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ...errors import counted, listed
 from ..session.draws import first_divergence
-from .differences import CHANGES, IGNORED, Comparer, Gap
-from .printed import changed, missing, numbers_in, words_in
-from .report import EVERYTHING, PRINTED, Report
+from .differences import CHANGES, IGNORED, Comparer, Difference, Gap
+from .figures.agreement import paired_findings, plot_finding
+from .printed import PRINTED, printed_findings, steady_lines
+from .report import EVERYTHING, Report
 from .run import Run
-from .values import NotData, has_data
+from .values import NotData
+from .written_files import Cells, cell_findings
 
 _SHUFFLED = (
     "the reference draws other random numbers in each run. Give it a seed, such as rng(1) for "
@@ -20,116 +22,154 @@ _SHUFFLED = (
 
 def judged(theirs: Run, ours: Run, comparer: Comparer, again: Run | None = None) -> Report:
     """Compare two runs. What differs in `again`, a second run of the reference, is left out."""
-    report, again = Report(unchecked=theirs.unchecked), again or theirs
+    again = again or theirs
+    report = Report(unchecked=theirs.unchecked)
+    report.damaged = sorted({*theirs.damaged_files, *ours.damaged_files, *again.damaged_files})
     if theirs.draws and again.draws and ours.draws:
         if again is not theirs and first_divergence(theirs.draws, again.draws):
-            return Report(not_proved=[Gap(EVERYTHING, _SHUFFLED)])
+            return Report(not_proved=[Gap(EVERYTHING, _SHUFFLED)], damaged=report.damaged)
         report.parting = first_divergence(theirs.draws, ours.draws)
-    loops = theirs.loops if theirs.draws else _loops_of_workspace(theirs, ours, comparer)
-    left_out, others = report.not_compared, again.variables | again.files
-    results = {
-        name: comparer.pruned(name, value, others.get(name), left_out)
-        for name, value in _results(theirs, ours, loops, comparer).items()
-    }
-    _compare_values(report, results, ours, comparer)
-    for name, content in theirs.files.items():
-        if comparer.ignores(name):
-            left_out[name] = IGNORED
-        elif isinstance(content, bytes):
-            _compare_file(report, name, content, ours.files.get(name), again.files.get(name))
-    _compare_printed(report, theirs, ours, again)
-    if theirs.reads_figures:  # What changed may then be a true result, and not only a time.
-        for where in [where for where, why in left_out.items() if why != IGNORED]:
-            del left_out[where]
-            report.not_proved.append(Gap(where, "it may come from a figure that was not drawn."))
+    comparer.remember_sizes(theirs.variables)
+    for compare in (_compare_variables, _compare_printed, _compare_files, _compare_figures):
+        compare(report, theirs, ours, again, comparer)
+    _excuse_steps(report, theirs.steps)
     if not (report.agree or report.differ or report.not_proved):
         report.not_proved.append(Gap(EVERYTHING, "the reference has no result to compare."))
-    left_out |= {name: "a loop's variable" for name in theirs.variables if name in loops}
-    report.only_in_python = [name for name in report.only_in_python if name not in left_out]
     return report
 
 
-def _loops_of_workspace(theirs: Run, ours: Run, comparer: Comparer) -> set[str]:
-    """Return Python's loop variables that the workspace has, counted from 1."""
-    counters = {n: v for n in ours.loops if isinstance(v := ours.variables.get(n), np.ndarray)}
-    return {
-        n
-        for n, v in counters.items()
-        if not v.ndim and comparer.agree(np.asarray(v + 1), theirs.variables.get(n))
-    }
+def _add(report: Report, name: str, findings: Iterable[Difference | Gap]) -> None:
+    """Enter a result, by its first difference, or else by its gaps, or else as agreeing."""
+    gaps = []
+    for finding in findings:
+        if isinstance(finding, Difference):
+            report.differ[name] = finding
+            return
+        gaps.append(finding)
+    report.not_proved += gaps[:5]
+    if not gaps:
+        report.agree.append(name)
 
 
-def _results(theirs: Run, ours: Run, loops: set[str], comparer: Comparer) -> dict[str, Any]:
-    """Return the variables, and the .mat files, but for mere copies that Python does not save."""
-    results = {name: value for name, value in theirs.variables.items() if name not in loops}
-    for file, saved in theirs.files.items():
-        for name, value in saved.items() if isinstance(saved, dict) else ():
-            final = theirs.variables.get(name)
-            is_no_result = name in loops or not has_data(final)
-            if not is_no_result and (file in ours.files or not comparer.agree(value, final)):
-                results.setdefault(file, {})[name] = value
-    return results
-
-
-def _compare_values(report: Report, results: dict[str, Any], ours: Run, comparer: Comparer) -> None:
-    values = ours.variables | {n: v for n, v in ours.files.items() if isinstance(v, dict)}
-    partners, gaps = comparer.partners("", results, values)
-    report.not_proved, report.only_in_reference = gaps, [gap.where for gap in gaps]
+def _compare_variables(
+    report: Report, theirs: Run, ours: Run, again: Run, comparer: Comparer
+) -> None:
+    values = {}
+    for name, value in theirs.variables.items():
+        if name in theirs.loops:
+            report.not_compared[name] = "a loop's variable"
+        else:
+            left_out = report.steps if name in theirs.steps else report.not_compared
+            values[name] = comparer.pruned(name, value, again.variables.get(name), left_out)
+    partners, gaps = comparer.partners("", values, ours.variables)
+    report.only_in_reference = [gap.where for gap in gaps]
+    report.not_proved += [gap for gap in gaps if gap.where not in theirs.steps]
+    taken = {*partners.values(), *report.not_compared, *report.steps}
     report.only_in_python = [
         name
         for name, value in ours.variables.items()
-        if name not in partners.values() and not isinstance(value, NotData)
+        if name not in taken and not isinstance(value, NotData)
     ]
-    order = {name: place for place, name in enumerate(values)}
-    names = sorted(partners, key=lambda name: order[partners[name]])
-    report.agree = [name for name in names if comparer.agree(results[name], values[partners[name]])]
-    for name in report.agree:
-        comparer.remember(name, results[name])
-    for name in (name for name in names if name not in report.agree):
-        other = partners[name]
+    order = list(ours.variables)
+    pairs = sorted(partners.items(), key=lambda pair: order.index(pair[1]))
+    for name, other in pairs:
+        if comparer.agree(values[name], ours.variables[other]):
+            comparer.remember(name, values[name])
+            report.agree.append(name)
+    for name, other in (pair for pair in pairs if pair[0] not in report.agree):
+        findings = comparer.findings(name, values[name], ours.variables[other])
         if other in ours.loops:
-            report.not_proved.append(Gap(name, f"Python's {other} is a loop's variable."))
-            continue
-        for finding in comparer.findings(name, results[name], values[other]):
-            if not isinstance(finding, Gap):
-                report.differ[name], report.lines[name] = finding, ours.lines.get(other, 0)
-                break
-            report.not_proved.append(finding)
+            findings = iter([Gap(name, f"Python's {other} is a loop's variable.")])
+        if name in theirs.steps:
+            _add_step(report, name, findings)
+        else:
+            _add(report, name, findings)
+        if name in report.differ:
+            report.lines[name] = ours.lines.get(other, 0)
 
 
-def _compare_file(report: Report, name: str, content: bytes, ours: Any, again: Any) -> None:
-    """Compare a file by its bytes or, if it is text, by its words and its numbers in order."""
-    is_same = ours == content
-    if not is_same and isinstance(ours, bytes) and b"\0" not in content:
-        texts = [(data or b"").decode("latin-1") for data in (content, ours, again)]
-        first, second, repeated = map(numbers_in, texts)
-        if left_out := changed(first, repeated):
-            report.not_compared[name] = f"{CHANGES} in {counted(len(left_out), 'number')}"
-        # Both ways, since csvwrite's 1.5 is not short for 1.54.
-        unequal = changed(first, second) | changed(second, first)
-        is_alike = len(first) == len(second) and words_in(texts[0]) == words_in(texts[1])
-        is_same = is_alike and len(left_out) < len(first) and unequal <= left_out
-    if is_same:
-        report.agree.append(name)
-    elif ours is None:
-        report.not_proved.append(Gap(name, "Python does not write this file."))
-    else:
-        report.not_proved.append(Gap(name, "the two files have other contents."))
+def _add_step(report: Report, name: str, findings: Iterable[Difference | Gap]) -> None:
+    """List a step that differs only by conventions, or cannot be compared. Enter any other."""
+    for finding in findings:
+        if isinstance(finding, Difference) and not finding.convention:
+            report.steps.pop(name, None)
+            report.differ[name] = finding
+            return
+        report.steps.setdefault(name, getattr(finding, "convention", "cannot be compared"))
 
 
-def _compare_printed(report: Report, theirs: Run, ours: Run, again: Run) -> None:
-    first, second = numbers_in(theirs.printed), numbers_in(ours.printed)
-    left_out = set() if again is theirs else changed(first, numbers_in(again.printed))
-    if left_out:
-        report.not_compared[PRINTED] = f"{len(left_out)} of them: {CHANGES}"
-    checked = {*report.agree, *report.differ}
-    steady = {(name, text) for name, text in again.displayed if name in checked}
-    displayed = sum(len(numbers_in(shown[1])) for shown in theirs.displayed if shown in steady)
-    if len(first) - len(left_out) <= (0 if second else displayed):
-        return
-    if absent := missing(first, second, left_out):
-        numbers, line = listed((number.text for number in absent), "or", 5), absent[0].line
-        why = f"Python does not print {numbers} like the reference: {line.strip()[:80]!r}."
-        report.not_proved.append(Gap(PRINTED, why))
-    else:
-        report.agree.append(PRINTED)
+def _excuse_steps(report: Report, steps: set[str]) -> None:
+    """Where nothing but steps differs, the scripts are not proved to differ."""
+    has_diverged = report.parting and not report.parting.only_stops
+    if report.differ.keys() <= steps and not has_diverged:
+        for name, difference in report.differ.items():
+            what = str(difference).removeprefix(f"{name}: ")
+            report.not_proved.append(Gap(name, f"this step differs, and no result does: {what}"))
+        report.differing_steps = list(report.differ)
+        report.differ = {}
+
+
+def _compare_printed(
+    report: Report, theirs: Run, ours: Run, again: Run, comparer: Comparer
+) -> None:
+    lines = steady_lines(theirs.printed, again.printed)
+    if lines != theirs.printed:
+        report.not_compared[f"some of the {PRINTED}"] = CHANGES
+    if lines:
+        compared = {*report.agree, *report.differ}
+        _add(report, PRINTED, printed_findings(lines, ours.printed, compared, comparer.tolerance))
+
+
+def _compare_files(report: Report, theirs: Run, ours: Run, again: Run, comparer: Comparer) -> None:
+    figure_files = set()
+    for name in theirs.saved_figures:
+        # Python cannot write MATLAB's own format, which is also the default.
+        pattern = f"{name.removesuffix('.fig')}.*" if Path(name).suffix in ("", ".fig") else ""
+        found = {file for file in ours.files if file == name or fnmatchcase(file, pattern)}
+        figure_files |= found
+        if not (found or comparer.ignores(name)) and theirs.plots:
+            report.not_proved.append(Gap(name, "Python does not save this figure."))
+    for name, content in theirs.files.items():
+        if comparer.ignores(name):
+            report.not_compared[name] = IGNORED
+        elif name not in ours.files:
+            report.not_proved.append(Gap(name, "Python does not write this file."))
+        else:
+            repeated = again.files.get(name, content)
+            findings = _file_findings(report, name, content, ours.files[name], repeated, comparer)
+            _add(report, name, findings)
+    expected = {*theirs.files, *theirs.changed_files, *figure_files}
+    for name in ours.changed_files:
+        if name not in expected and not comparer.ignores(name):
+            report.not_proved.append(Gap(name, "Python alone changes or removes this file."))
+
+
+def _file_findings(
+    report: Report, name: str, theirs: Any, ours: Any, again: Any, comparer: Comparer
+) -> Iterable[Difference | Gap]:
+    if type(theirs) is not type(ours) or isinstance(theirs, bytes):
+        is_same = isinstance(ours, bytes) and isinstance(theirs, bytes) and ours == theirs
+        return [] if is_same else [Gap(name, "the files have other bytes, and cannot be read.")]
+    if isinstance(theirs, Cells):
+        if again != theirs:
+            report.not_compared[f"some of {name}"] = CHANGES
+        return cell_findings(name, theirs, ours, again, comparer.tolerance)
+    return comparer.findings(name, comparer.pruned(name, theirs, again, report.not_compared), ours)
+
+
+def _compare_figures(
+    report: Report, theirs: Run, ours: Run, again: Run, comparer: Comparer
+) -> None:
+    repeated = again.plots if len(again.plots) == len(theirs.plots) else theirs.plots
+    findings = paired_findings(theirs.plots, ours.plots, comparer)
+    for plot, other, finding in zip(theirs.plots, repeated, findings, strict=True):
+        if (
+            finding
+            and other is not plot
+            and isinstance(plot_finding(plot, other, comparer), Difference)
+        ):
+            report.not_compared[plot.place] = CHANGES
+        else:
+            _add(report, plot.place, filter(None, [finding]))
+    if theirs.plots:
+        report.not_compared["the colours and labels of figures"] = "only data are compared"

@@ -1,97 +1,193 @@
-"""The numbers in what a script prints or writes as text, each to the digits that it shows."""
+"""What two scripts print, line by line: the words, and the numbers to the digits that are shown."""
 
-import bisect
+import math
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator
 from decimal import Decimal
+from itertools import zip_longest
 from typing import NamedTuple
 
-_NUMBER = re.compile(
-    r"(?:-|(?<![\w.]))(?:(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,3})?|(?:nan|inf|true|false)\b)", re.I
+from .differences import Difference, Gap
+from .tolerance import Tolerance
+
+PRINTED = "printed text"
+NUMBER = re.compile(
+    r"-?(?:(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)(?:e[-+]?\d{1,3})?|\b(?:nan|inf|true|false)\b)", re.I
 )
-_LABEL = re.compile(r"\b(\w+) *[=:][\s\[(]*$")
-_WORDS = {"true": 1.0, "false": 0.0, "nan": 1.7e308, "-nan": 1.7e308}  # So that NaN equals NaN.
-_ROUNDING = 1e-8
+_NUMPY_WORDS = re.compile(r"\bnp\.\w+(?=\()|\barray(?=\()|\bdtype=\w+")
+# 'p < 0.05' is not 'p > 0.05', but an arrow is only an ornament.
+_LETTER = re.compile(r"[^\W\d_]|(?<![-=<>])[<>](?![-<>])")
+_LOGICALS = {"true": "1", "false": "0"}
 
 
 class Number(NamedTuple):
-    """A number, how far another may be from it, its text, its line, and the words of that line."""
+    """A number in a text, and half a unit of its last decimal. A whole one stands for itself."""
 
     value: float
     slack: float
     text: str
-    line: str
-    words: str
-    label: str
-    """The name that stands right before it, as in ``n = 3``, also on an earlier line."""
 
-    def stands_for(self, other: "Number") -> bool:
+    def stands_for(self, other: "Number", tolerance: Tolerance) -> bool:
         """Return whether the other number is this one, to the digits that this one shows."""
-        return self.value - self.slack <= other.value <= self.value + self.slack
+        if self.slack == math.inf or str(self.value) == str(other.value):
+            return True
+        are_whole = self.value.is_integer() and other.value.is_integer()
+        rounding = (
+            0 if are_whole or math.isinf(self.value) else tolerance.relative * abs(self.value)
+        )
+        return abs(self.value - other.value) <= max(self.slack, rounding) + tolerance.absolute
 
 
-def words_in(text: str) -> str:
-    """Return the words of a text, without its numbers and its punctuation."""
-    return " ".join(re.findall(r"[^\W\d_]+\d*", _NUMBER.sub(" ", text).lower()))
+class Line(NamedTuple):
+    """A printed line. `words` has its letters alone, in lower case."""
+
+    words: str
+    numbers: list[Number]
+    text: str
+    variable: str = ""
+    """The variable whose final value MATLAB displays here."""
+    is_name: bool = False
+    """Whether this is the ``x =`` above a display."""
+    is_optional: bool = False
+    in_numpys_order: list[Number] | None = None
+    """The same numbers as NumPy prints them, if they have more than two axes."""
 
 
 def numbers_in(text: str) -> list[Number]:
-    """Return the numbers of a text. One that shows no decimals stands for itself alone."""
-    numbers, lead = [], ""
-    for line in text.splitlines():
-        words, (*leads, rest) = words_in(line), _NUMBER.split(line.lower())
-        for piece, before in zip(_NUMBER.findall(line.lower()), leads, strict=True):
-            name = piece.replace("-t", "t").replace("-f", "f")
-            value, slack = _WORDS[name] if name in _WORDS else float(piece), 0.0
-            if piece[-1].isdigit() and not piece.lstrip("-").isdigit():
-                unit = float(f"1e{Decimal(piece).as_tuple().exponent}")
-                slack = max(unit / 2 * (1 + 1e-6), _ROUNDING * abs(value))
-            numbers.append(
-                Number(value, slack, piece, line, words, "".join(_LABEL.findall(lead + before)))
-            )
-            lead = ""
-        lead = f"{lead}{rest}\n"[-80:]
+    """Return the numbers of a text."""
+    numbers = []
+    for piece in NUMBER.findall(text):
+        exact = Decimal(_LOGICALS.get(piece.lower().lstrip("-"), piece))
+        has_decimals = exact.is_finite() and not piece.lstrip("-").isalnum()
+        is_short = has_decimals or "e" in piece.lower()[:-1]
+        unit = float(f"1e{exact.as_tuple().exponent}") if is_short else 0
+        numbers.append(Number(float(exact), unit / 2 * (1 + 1e-6), piece))
     return numbers
 
 
-def changed(first: Sequence[Number], again: Sequence[Number]) -> set[int]:
-    """Return the places of the numbers that a second run gave otherwise, if it gave as many."""
-    pairs = zip(first, again, strict=True) if len(first) == len(again) else ()
-    return {place for place, (one, other) in enumerate(pairs) if not one.stands_for(other)}
+def lines_in(text: str) -> list[Line]:
+    """Return the lines that have words or numbers."""
+    lines = []
+    for line in text.splitlines():
+        plain = _NUMPY_WORDS.sub("", line)
+        words = "".join(_LETTER.findall(NUMBER.sub(" ", plain).lower()))
+        lines.append(Line(words, numbers_in(plain), line.strip()))
+    return [line for line in lines if line.words or line.numbers]
 
 
-def missing(theirs: Sequence[Number], ours: Sequence[Number], left_out: set[int]) -> list[Number]:
-    """Return those of the reference's numbers that are not among Python's, each as often.
+def without_changes(first: list[Number], again: list[Number]) -> list[Number]:
+    """Let each number that a second run gave otherwise stand for any."""
+    if len(first) != len(again):
+        return first
+    pairs = zip(first, again, strict=True)
+    return [one if one.text == other.text else one._replace(slack=math.inf) for one, other in pairs]
 
-    Where both sides have the same words around equally many numbers, the order counts too. So it
-    does among equally many numbers with the same label.
-    """
-    groups: dict[str, tuple[list[int], list[Number]]] = defaultdict(lambda: ([], []))
-    for place, number in enumerate(theirs):
-        groups[number.words][0].append(place)
-    for number in ours:
-        groups[number.words][1].append(number)
-    absent, wanted, values = [], [], []
-    for places, numbers in groups.values():
-        if len(places) == len(numbers):
-            absent += [
-                p for p, n in zip(places, numbers, strict=True) if not theirs[p].stands_for(n)
-            ]
+
+def steady_lines(first: list[Line], again: list[Line]) -> list[Line]:
+    """Leave out what a second run printed otherwise. A line with no other number may be omitted."""
+    if len(first) != len(again):
+        return first
+    lines = []
+    for line, other in zip(first, again, strict=True):
+        numbers = without_changes(line.numbers, other.numbers)
+        has_changed = {number.slack for number in numbers} == {math.inf}
+        is_optional = has_changed or line.words != other.words
+        lines.append(line._replace(numbers=numbers, is_optional=is_optional))
+    return lines
+
+
+def printed_findings(
+    theirs: list[Line], ours: list[Line], compared: Collection[str], tolerance: Tolerance
+) -> Iterator[Difference | Gap]:
+    """Yield what Python prints otherwise. It may omit the display of a `compared` variable."""
+    theirs = [
+        line._replace(is_optional=line.is_optional or line.variable in compared) for line in theirs
+    ]
+    their_counts = Counter(line.words for line in theirs)
+    our_counts = Counter(line.words for line in ours)
+    required = [line for line in theirs if line.words and not (line.is_optional or line.is_name)]
+    shared = {line.words for line in required if our_counts[line.words]}
+    shared |= {words for words, count in their_counts.items() if our_counts[words] == count}
+    shared.discard("")
+    lacking = [line for line in required if line.words not in shared]
+    if lacking:
+        more = f", nor {len(lacking) - 1} more" if lacking[1:] else ""
+        yield Gap(PRINTED, f"Python prints no line with the words of {_quoted(lacking)}{more}.")
+    kept = [line for line in theirs if line.words in shared or not line.is_name]
+    passages = (_passages(kept, shared, bool(lacking)), _passages(ours, shared, True))
+    pairs: list[tuple[list[Line], list[Line]]] = list(zip_longest(*passages, fillvalue=[]))
+    for first, second in pairs:
+        both = f"the reference prints {_quoted(first)}, and Python {_quoted(second)}."
+        if not (first and second and first[0].words == second[0].words):
+            yield Difference(PRINTED, both)
+        elif not _are_aligned(first, second, tolerance):
+            wanted = _numbers(first)
+            found = _numbers([line for line in second if not line.is_optional])
+            if len(wanted) == len(found):
+                both += first_unequal(wanted, found, tolerance)
+            is_certain = len(wanted) == len(found) or len(first) == len(second) == 1
+            yield (Difference if is_certain else Gap)(PRINTED, both)
+
+
+def first_unequal(theirs: list[Number], ours: list[Number], tolerance: Tolerance) -> str:
+    """Return a sentence on the first pair of numbers that differ."""
+    pairs = zip(theirs, ours, strict=True)
+    unequal = (f" {a.text} is not {b.text}." for a, b in pairs if not a.stands_for(b, tolerance))
+    return next(unequal, "")
+
+
+def _passages(lines: list[Line], shared: set[str], may_add: bool) -> list[list[Line]]:
+    """Cut the lines before each that both sides print. What a side adds is optional."""
+    passages = [[Line("", [], "")]]
+    is_added = False
+    for line in lines:
+        if line.words:
+            is_added = may_add and line.words not in shared
+        if line.words in shared:
+            passages.append([line._replace(is_optional=False)])
         else:
-            wanted += places
-            values += [number.value for number in numbers]
-    for label in {number.label for number in theirs} & {number.label for number in ours} - {""}:
-        places = [place for place, number in enumerate(theirs) if number.label == label]
-        numbers = [number for number in ours if number.label == label]
-        absent += [places[p] for p in changed([theirs[p] for p in places], numbers)]
-    values.sort()
-    # The range that ends first takes the least value in it, which pairs as many as can be paired.
-    for place in sorted(set(wanted) - left_out, key=lambda p: theirs[p].value + theirs[p].slack):
-        value, slack, *_ = theirs[place]
-        found = bisect.bisect_left(values, value - slack)
-        if found < len(values) and values[found] <= value + slack:
-            del values[found]
-        else:
-            absent.append(place)
-    return [theirs[place] for place in sorted(set(absent) - left_out)]
+            passages[-1].append(line._replace(is_optional=line.is_optional or is_added))
+    return passages
+
+
+def _numbers(lines: list[Line]) -> list[Number]:
+    return [number for line in lines for number in line.numbers]
+
+
+def _quoted(lines: list[Line]) -> str:
+    text = " ".join(" ".join(line.text for line in lines[:9]).split())
+    return repr(text[:80]) if text else "nothing there"
+
+
+def _skips(lines: list[Line]) -> dict[int, int]:
+    """Return the place among the numbers after each optional line, by the place of its first."""
+    skips = {}
+    start = 0
+    for line in lines:
+        if line.is_optional and line.numbers:
+            skips[start] = start + len(line.numbers)
+        start += len(line.numbers)
+    return skips
+
+
+def _are_aligned(theirs: list[Line], ours: list[Line], tolerance: Tolerance) -> bool:
+    """Return whether the numbers are the same, with any choice among the optional lines."""
+    as_numpy = [number for line in theirs for number in line.in_numpys_order or line.numbers]
+    their_skips = _skips(theirs)
+    our_skips = _skips(ours)
+    found = _numbers(ours)
+    for wanted in (_numbers(theirs), as_numpy):
+        waiting = [(0, 0)]
+        seen = set()
+        while waiting:
+            i, j = waiting.pop()
+            if (i, j) in seen:
+                continue
+            if (i, j) == (len(wanted), len(found)):
+                return True
+            seen.add((i, j))
+            waiting += (their_skips.get(i, i), j), (i, our_skips.get(j, j))
+            if i < len(wanted) and j < len(found) and wanted[i].stands_for(found[j], tolerance):
+                waiting.append((i + 1, j + 1))
+    return False

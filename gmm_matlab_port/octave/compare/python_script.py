@@ -1,14 +1,11 @@
 """Running a user's Python script, to learn its variables and the order that they came in."""
 
 import ast
-import io
+import inspect
 import os
-import pickle
 import runpy
-import subprocess
 import sys
-import traceback
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -17,32 +14,30 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...errors import GMMError
 from ...toolbox.gmdistribution import gmdistribution
-from ..session.child import Child
 from ..session.draws import Record
-from ..session.scratch import Scratch
+from ..session.scratch import without_mirror
+from .calls import CallLog
+from .notebook import NOTEBOOK_GLOBALS, line_name
 from .run import Run
 from .values import NotData, comparable, plain_name
 
-_PACKAGE = str(Path(__file__).parents[2]) + os.sep
+PACKAGE = str(Path(__file__).parents[2]) + os.sep
 _CHANGES_IN_PLACE = ("append", "extend", "insert", "update", "sort", "reverse", "fill")
-_START = f"import sys; sys.path[:] = sys.argv[3:]; import {__name__} as m; m.main(*sys.argv[1:3])"
-# For each of Python's audit events, the arguments that are paths, and whether they are removed.
-_FILE_EVENTS = {
-    **dict.fromkeys(("open", "os.mkdir", "os.truncate", "sqlite3.connect"), (slice(1), False)),
-    **dict.fromkeys(("os.remove", "os.rmdir", "shutil.rmtree"), (slice(1), True)),
-    **dict.fromkeys(("os.link", "os.symlink"), (slice(1, 2), False)),
-    "os.rename": (slice(2), True),
-}
+_COMPILED_WRITERS = {"ParquetWriter.__init__": "where", "write_feather": "dest", "make_fid": "name"}
+"""The functions of pyarrow and h5py that open a file unknown to Python, and its argument."""
 
 
 class Wanted(NamedTuple):
-    """The plain names and the sizes of the reference's variables, and the name of its script."""
+    """The plain names and the sizes of the reference's variables, and what else it has."""
 
     names: Collection[str]
     sizes: Collection[int | None]
     main: str = "main"
+    has_figures: bool = False
+    functions: Collection[str] = ()
+    """The plain names of the functions whose calls are kept."""
+    arguments: Sequence[str] = ()
 
 
 def size_of(value: Any) -> int | None:
@@ -87,11 +82,31 @@ def _changes(tree: ast.AST) -> Iterator[tuple[str, int, bool]]:
 def _current_call() -> tuple[object, str, str]:
     """Return the frame and the name of the port's function that the user called, and where."""
     frame: Any = sys._getframe()
-    while frame.f_back.f_code.co_filename.startswith(_PACKAGE):
+    while frame.f_back.f_code.co_filename.startswith(PACKAGE):
         frame = frame.f_back
     name = getattr(frame.f_locals.get("function"), "__name__", frame.f_code.co_name)  # A decorator.
     caller = frame.f_back
-    return frame, name, f"{Path(caller.f_code.co_filename).name}, line {caller.f_lineno}"
+    return frame, name, _place(caller.f_code.co_filename, caller.f_lineno)
+
+
+def _place(file: str, line: int) -> str:
+    return f"{Path(file).name}, {line_name(file, line)}"
+
+
+def _call_tracer(frame: FrameType, log: CallLog) -> Any:
+    """Note the inputs of a call, and return the trace function that notes what it returns."""
+    code = frame.f_code
+    given = inspect.getargvalues(frame)
+    inputs = {name: given.locals[name] for name in given.args if name != "self"}
+    call = log.begin(code.co_name, _place(code.co_filename, code.co_firstlineno), inputs)
+    frame.f_trace_lines = False
+
+    def trace_return(_: FrameType, event: str, value: Any) -> Any:
+        if call and event == "return" and value is not None:
+            log.end(call, value)
+        return trace_return
+
+    return trace_return
 
 
 def traced(script: Path, wanted: Wanted) -> Run:
@@ -103,8 +118,14 @@ def traced(script: Path, wanted: Wanted) -> Run:
 
     def trace_calls(frame: FrameType, *_: Any) -> Any:
         code = frame.f_code
-        is_watched = code.co_filename == file and (code.co_name in mains or code.co_name in scopes)
-        return trace_lines if is_watched else None
+        if code.co_filename == file and (code.co_name in mains or code.co_name in scopes):
+            return trace_lines
+        if code.co_qualname in _COMPILED_WRITERS and frame.f_locals.get("mode") != "r":
+            path = frame.f_locals.get(_COMPILED_WRITERS[code.co_qualname])
+            sys.audit("open", path, "w", os.O_WRONLY)
+        is_wanted = wanted.functions and plain_name(code.co_name) in wanted.functions
+        is_users = is_wanted and without_mirror(code.co_filename) != code.co_filename
+        return _call_tracer(frame, log) if is_users else None
 
     def trace_lines(frame: FrameType, event: str, _: Any) -> Any:
         if event == "line":
@@ -116,11 +137,17 @@ def traced(script: Path, wanted: Wanted) -> Run:
             scopes[frame.f_code.co_name] = dict(frame.f_locals)
         return trace_lines
 
-    draws, tracer = Record(), sys.gettrace()
+    draws = Record()
+    log = CallLog()
+    tracer = sys.gettrace()
+    if wanted.has_figures:
+        from .figures.artists import Figures
+
+        figures = Figures()
     with draws.recording(_current_call):
         sys.settrace(trace_calls)
         try:
-            runpy.run_path(file, run_name="__main__")
+            runpy.run_path(file, NOTEBOOK_GLOBALS, "__main__")
         except SystemExit as end:
             if end.code:
                 raise
@@ -139,67 +166,5 @@ def traced(script: Path, wanted: Wanted) -> Run:
     }
     in_order = sorted(found.items(), key=lambda item: last_run.get(lines.get(item[0], 0), 0))
     loops = {name for name, (_, is_loop) in last_change.items() if is_loop}
-    return Run(dict(in_order), draws, loops, lines)
-
-
-class _OwnText(io.TextIOWrapper):
-    """Standard output, without what the port's functions display."""
-
-    def write(self, text: str) -> int:
-        is_served = sys._getframe(1).f_code.co_filename.startswith(_PACKAGE)
-        return len(text) if is_served else super().write(text)
-
-
-def _watch_files(keep: Callable[[str, bool], None]) -> None:
-    def before(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in _FILE_EVENTS and (event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR)):
-            places, removes = _FILE_EVENTS[event]
-            for path in (path for path in arguments[places] if not isinstance(path, int)):
-                keep(os.fsdecode(path), removes)
-
-    sys.addaudithook(before)
-
-
-def main(script: str, folder: str) -> None:
-    """Be the child process: run the script as Python would, and write down what came of it."""
-    sys.argv[:], sys.path[:0] = [script], [str(Path(script).parent)]
-    sys.stdout, message = _OwnText(sys.stdout.buffer, "utf-8"), Path(folder, "message")
-    wanted = pickle.loads(message.read_bytes())
-    _watch_files(Scratch(Path(folder)).keep)
-    outcome: Run | str
-    try:
-        outcome = traced(Path(script), wanted)
-    except (Exception, SystemExit) as error:
-        frames = reversed(traceback.extract_tb(error.__traceback__))
-        line = next((f", line {frame.lineno}" for frame in frames if frame.filename == script), "")
-        outcome = f"{Path(script).name}{line}: {type(error).__name__}: {error}"
-    message.write_bytes(pickle.dumps(outcome))
-
-
-def run_python(script: Path, scratch: Scratch, wanted: Wanted, seconds: float | None) -> Run:
-    """Run a script in its own folder and in a fresh Python, which starts from seed 0."""
-    message, printed = scratch.folder / "message", scratch.folder / "printed"
-    message.write_bytes(pickle.dumps(wanted))
-    paths = (str(Path(entry).resolve()) for entry in sys.path)
-    with printed.open("wb") as output:
-        child = Child(
-            script.name,
-            [sys.executable, "-B", "-c", _START, str(script), str(scratch.folder), *paths],
-            cwd=script.parent,
-            env=os.environ | {"MPLBACKEND": "Agg", "PYTHONUTF8": "1"},
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.DEVNULL,
-        )
-    try:
-        with child.time_limit(seconds):
-            status = child.process.wait()
-    finally:
-        child.end()
-    outcome = pickle.loads(message.read_bytes())
-    if isinstance(outcome, Wanted):
-        raise GMMError(f"{script.name} ended Python with status {status}. Run it by itself.")
-    if isinstance(outcome, str):
-        raise GMMError(outcome)
-    outcome.printed = printed.read_text("utf-8", "replace")
-    return outcome
+    plots = figures.plots() if wanted.has_figures else []
+    return Run(dict(in_order), draws, loops=loops, lines=lines, plots=plots, calls=log.calls)

@@ -36,7 +36,9 @@ def comparable(value: Any, depth: int = 0) -> Any:
 
     if isinstance(value, Reference):
         return NotData(value.class_name, value.class_name not in _NO_RESULTS)
-    if depth > _DEEPEST or callable(value) or isinstance(value, FunctionText):
+    if isinstance(value, FunctionText):  # It was saved.
+        return NotData("function handle")
+    if depth > _DEEPEST or callable(value):
         return NotData(type(value).__name__, depth > _DEEPEST)
     is_large_sparse = is_sparse(value) and np.prod(value.shape, dtype=float) > _LARGEST_DENSE
     if is_large_sparse or isinstance(value, gmdistribution | NotData):

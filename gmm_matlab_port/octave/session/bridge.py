@@ -73,7 +73,7 @@ class Bridge:
     """
 
     def __init__(self, channel: Channel, folder: Path, original: Callable[[str], Path]) -> None:
-        self._channel, self._original = channel, original
+        self.channel, self._original = channel, original
         self._objects: dict[int, Any] = {}
         self._numbers, self._folder = itertools.count(1), folder
         self._owner = cache(self._owner_of)
@@ -94,7 +94,7 @@ class Bridge:
 
     def call(self, name: str, count: int, *arguments: Any) -> list[Any]:
         """Call a function for `count` outputs. Values have MATLAB's shapes both ways."""
-        self._channel.send("call", (name, count, *arguments), self._crossing)
+        self.channel.send("call", (name, count, *arguments), self._crossing)
         return self._wait()
 
     def place(self, stack: str | None = None) -> str:
@@ -146,7 +146,7 @@ class Bridge:
     def _wait(self) -> list[Any]:
         """Serve Octave's calls until it has a result."""
         while True:
-            heading, values = self._channel.receive(self._resolve)
+            heading, values = self.channel.receive(self._resolve)
             if heading == "result":
                 return values
             if heading == "error":
@@ -155,7 +155,7 @@ class Bridge:
             call, _, stack = heading.partition("\n")
             _, count, name = call.split()
             self._request = (name, stack)
-            self._channel.send(*self._serve(name, int(count), values), self._crossing)
+            self.channel.send(*self._serve(name, int(count), values), self._crossing)
 
     def _serve(self, name: str, count: int, values: list[Any]) -> tuple[str, list[Any]]:
         """Return the reply: the outputs, after any text, warnings and error in their order."""

@@ -44,7 +44,7 @@ class Record:
 
     @contextmanager
     def recording(self, current_call: Callable[[], tuple[object, str, str]]) -> Iterator[None]:
-        """Record this thread's draws. `current_call` gives a call's identity, function and place."""
+        """Record this thread's draws. `current_call` gives a call's identity, name and place."""
         total = 0
         last = None
 

@@ -1,25 +1,31 @@
-"""A place for a script to run, after which the user's files are as they were.
+"""A place for a script to run, so that it never writes to the user's files.
 
-The script runs in a mirror of the folders: small files are copied, and all else is linked. What it
-writes outside the mirror, through a link or by an absolute path, is kept first and put back later.
+The script runs in a mirror of the folders: small files are copied, and all else is linked. Before
+a write through a link, a copy takes the link's place. Any other write outside is refused.
 """
 
 import filecmp
-import json
 import os
 import re
-import secrets
 import shutil
-import stat
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from ...errors import GMMError
+from ...errors import listed, warn
 
-_MOST_ENTRIES, _MOST_BYTES = 2_000, 50_000_000
+_MOST_ENTRIES = 2_000
+_MOST_BYTES = 50_000_000
+_MOST_WATCHED = 20_000
+_CODE = (".m", ".py", ".ipynb")
+
+
+class RefusedWrite(BaseException):
+    """A script was about to change one of the user's files. No `try` in it may hide that."""
 
 
 def without_mirror(text: str) -> str:
@@ -29,12 +35,8 @@ def without_mirror(text: str) -> str:
 
 @cache
 def _prefix() -> str:
-    return os.fspath(Path(tempfile.gettempdir()).resolve() / "gmm-port-")
-
-
-def _kind(path: Path) -> int:
-    """Return the type of a file, or of a link itself, and 0 if there is none."""
-    return stat.S_IFMT(path.lstat().st_mode) if os.path.lexists(path) else 0
+    own = Path(tempfile.gettempdir()).resolve() / "gmm-port-"
+    return os.environ.get("GMM_PORT_SCRATCH", str(own))
 
 
 def mtime(path: Path) -> int:
@@ -45,109 +47,166 @@ def mtime(path: Path) -> int:
         return 0
 
 
+def _entries(folder: Path) -> list[Path]:
+    """Return what a folder holds, without the folders of other runs."""
+    entries = folder.iterdir() if os.access(folder, os.R_OK | os.X_OK) else ()
+    return sorted(path for path in entries if not str(path).startswith(_prefix()))
+
+
+def _files_under(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
+        yield path
+        for top, _, names in os.walk(path):
+            yield from (Path(top, name) for name in names)
+
+
 class Scratch:
-    """The mirror and the backups, under `folder`. A script's own process may share the folder."""
+    """The mirror, under `folder`. A script may write to the paths that are `allowed` too."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or Path(tempfile.mkdtemp(prefix=_prefix()))
-        self._log, self._root = self.folder / "backups", self.folder / "mirror"
-        self._kept: set[Path] = set()
+    def __init__(self, allowed: Sequence[Path] = ()) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix=_prefix()))
+        self._allowed = allowed
+        self._root = self._home = self.folder / "mirror"
+        self._log = self.folder / "written outside"  # A file, since Python's side is a process.
+        self._log.touch()
+        self._originals: dict[Path, Path] = {}
         self._times: dict[Path, int] = {}
+        self._linked: dict[Path, int] = {}
+        self._entries_left = _MOST_ENTRIES
+        self._bytes_left = _MOST_BYTES
 
-    def mirrored(self, path: Path) -> Path:
-        """Return the place in the mirror of an absolute path."""
+    @property
+    def environment(self) -> dict[str, str]:
+        """The variables that keep a script's temporary files in here."""
+        (self.folder / "temporary").mkdir(exist_ok=True)
+        temporary = dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(self.folder / "temporary"))
+        return temporary | {"GMM_PORT_SCRATCH": _prefix()}
+
+    def _mirrored(self, path: Path) -> Path:
         return self._root.joinpath(path.drive.strip("\\:"), *path.parts[1:])
+
+    def name_of(self, path: Path) -> str:
+        """Return the way from the script's folder to a file, in the mirror or outside."""
+        twin = path if self._root in path.parents else self._mirrored(path)
+        return os.path.relpath(twin, self._home)
 
     def start(self, script: Path, homes: Sequence[Path]) -> Path:
         """Mirror the scripts' folders and those around them, and return the script to run."""
-        try:
-            self._mirror(script, homes)
-        except OSError:  # Windows lets few users make links. There the backups must be enough.
-            return script
-        return self.mirrored(script)
-
-    def _mirror(self, script: Path, homes: Sequence[Path]) -> None:
         own = list(dict.fromkeys(homes))
-        around = list(dict.fromkeys(up for home in own for up in home.parents if up not in own))
-        near, entries, size = [home.parent for home in own], 0, 0
         for home in own:
-            self.mirrored(home).mkdir(parents=True, exist_ok=True)
-        for folder, waiting in ((folder, group) for group in (own, around) for folder in group):
-            is_near = any(map(folder.is_relative_to, near))
-            for path in sorted(folder.iterdir()) if os.access(folder, os.R_OK | os.X_OK) else ():
-                twin, kind, entries = self.mirrored(path), _kind(path), entries + is_near
-                if path == self.folder or twin.exists():
-                    continue
-                has_room = is_near and entries < _MOST_ENTRIES and os.access(path, os.R_OK)
-                may_copy = has_room and waiting is own and kind in (stat.S_IFREG, stat.S_IFLNK)
-                if path == script or (may_copy and size + path.lstat().st_size < _MOST_BYTES):
-                    shutil.copy2(path, twin, follow_symlinks=False)
-                    self._times[twin], size = mtime(twin), size + twin.lstat().st_size
-                elif has_room and kind == stat.S_IFDIR:
+            self._mirrored(home).mkdir(parents=True, exist_ok=True)
+        self._home = self._mirrored(script.parent)
+        self._copy(script)
+        inside = [path for home in own for path in _entries(home)]
+        beside = [path for home in own for path in _entries(home.parent)]
+        far = [path for home in own for up in home.parents[1:] for path in _entries(up)]
+        # Of the siblings, those that the code names are the ones that a script is likely to use.
+        sources = [path for path in inside if path.suffix in _CODE and path.is_file()]
+        code = b"".join(path.read_bytes() for path in sources if os.access(path, os.R_OK))
+        named = [path for path in beside if os.fsencode(path.name) in code]
+        left_over = self._copy_small(inside) + self._copy_small(named)
+        watched = islice(_files_under(left_over), _MOST_WATCHED)
+        self._linked = {path: mtime(path) for path in watched if path.is_file()}
+        for path in (*left_over, *self._copy_small(beside), *far):
+            # Windows lets few users make links.
+            with suppress(OSError):
+                self._mirrored(path).symlink_to(path, path.is_dir())
+                self._note(path)
+        if lacking := [path for path in left_over if not os.path.lexists(self._mirrored(path))]:
+            warn(f"The scripts do not see {listed(lacking)}: too much to copy, and not linkable.")
+        return self._mirrored(script)
+
+    def _copy_small(self, paths: list[Path]) -> list[Path]:
+        """Copy files and folders, the nearest first, while there is room. Return the others."""
+        waiting = list(paths)
+        left_over = []
+        for path in waiting:
+            twin = self._mirrored(path)
+            if twin.exists():
+                continue
+            self._entries_left -= 1
+            may_copy = self._entries_left >= 0 and os.access(path, os.R_OK)
+            with suppress(OSError):  # Another program may remove it meanwhile.
+                if may_copy and path.is_dir() and not path.is_symlink():
                     twin.mkdir()
-                    waiting.append(path)
+                    waiting += _entries(path)
+                elif may_copy and path.is_file() and path.stat().st_size < self._bytes_left:
+                    self._bytes_left -= self._copy(path).stat().st_size
                 else:
-                    twin.symlink_to(path, kind == stat.S_IFDIR)
+                    left_over.append(path)
+        return left_over
 
-    def keep(self, name: str, removes: bool = False) -> None:
-        """Call this before a path is written to, or before it is removed with all that is in it."""
-        given = Path(name).absolute()
-        path = given.parent.resolve() / given.name if removes else given.resolve()
-        is_stream = name.startswith(("/dev/std", "/dev/fd/"))
-        if is_stream or self.folder in path.parents or "__pycache__" in path.parts:
+    def _copy(self, path: Path) -> Path:
+        twin = shutil.copy2(path, self._mirrored(path))
+        self._note(path)
+        return Path(twin)
+
+    def _note(self, path: Path) -> None:
+        self._originals[self._mirrored(path)] = path
+        self._times[self._mirrored(path)] = mtime(self._mirrored(path))
+
+    def before_change(self, name: str, removes: bool = False) -> None:
+        """Make it safe to write to a path, or to remove it, or else raise `RefusedWrite`."""
+        path = Path(name).absolute()
+        if name.startswith(("/dev/std", "/dev/fd/", os.devnull)):
             return
-        if path not in self._kept:
-            copy, kind = self.folder / secrets.token_hex(8), _kind(path)
-            if kind == stat.S_IFDIR:
-                copy.mkdir()
-            elif kind in (stat.S_IFREG, stat.S_IFLNK):
-                shutil.copy2(path, copy, follow_symlinks=False)
-            elif kind:  # A device or a pipe.
-                return
-            with self._log.open("a") as log:
-                log.write(json.dumps([str(path), str(copy)]) + "\n")
-            self._kept.add(path)
-        for child in path.iterdir() if removes and _kind(path) == stat.S_IFDIR else ():
-            self.keep(str(child), removes)
+        for part in (*reversed(path.parents), path):
+            is_ours = part.is_symlink() and self._holds(part.parent)
+            if is_ours and not self._holds(part) and (part.is_dir() or not removes):
+                self._replace_link(part)
+        real = path.parent.resolve() / path.name if removes else path.resolve()
+        if self.folder in real.parents:
+            return
+        if not any(map(real.is_relative_to, self._allowed)):
+            raise RefusedWrite(
+                f"The script is stopped before it changes {real}, which is outside the copy that "
+                "it runs in. Give it a relative path, or let both scripts write there with "
+                f"--allow-write {real.parent}"
+            )
+        with self._log.open("a", encoding="utf-8") as log:
+            print(real, file=log)
 
-    def _backups(self) -> list[tuple[Path, Path]]:
-        """Return each path and its copy, the latest first. A new path's copy does not exist."""
-        lines = self._log.read_text().splitlines() if self._log.exists() else []
-        return [(Path(path), Path(copy)) for path, copy in map(json.loads, reversed(lines))]
+    def _holds(self, path: Path) -> bool:
+        return path.resolve().is_relative_to(self.folder)
 
-    def written(self, home: Path) -> dict[str, Path]:
-        """Return the files that the script wrote, by their paths from its own folder, `home`."""
-        inside = (Path(top, name) for top, _, names in os.walk(self._root) for name in names)
-        before = {path: self._times.get(path) for path in inside if not path.is_symlink()}
-        before |= {path: mtime(copy) for path, copy in self._backups()}
-        return {
-            os.path.relpath(path if self._root in path.parents else self.mirrored(path), home): path
-            for path, time in sorted(before.items())
-            if path.is_file() and mtime(path) != time
-        }
+    def _replace_link(self, link: Path) -> None:
+        """Put a copy in the place of a link to a file, or a folder of links for a folder."""
+        target = link.resolve()
+        link.unlink()
+        if target.is_dir():
+            link.mkdir()
+            for entry in _entries(target):
+                (link / entry.name).symlink_to(entry, entry.is_dir())
+        elif target.is_file():
+            shutil.copy2(target, link)
 
-    def _undo(self) -> None:
-        for path, copy in self._backups():
-            now, before = _kind(path), _kind(copy)
-            if now == stat.S_IFDIR != before:
-                shutil.rmtree(path)
-            elif now and (now != before or now == stat.S_IFLNK):
-                path.unlink()
-            if before == stat.S_IFDIR:
-                path.mkdir(parents=True, exist_ok=True)
-            elif before and not (mtime(path) == mtime(copy) > 0 and filecmp.cmp(path, copy, False)):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(copy, path, follow_symlinks=False)
+    def written(self) -> dict[str, Path]:
+        """Return the files that the script wrote, by their names."""
+        inside = [path for path in _files_under([self._root]) if not path.is_symlink()]
+        changed = [path for path in inside if mtime(path) != self._times.get(path)]
+        outside = map(Path, self._log.read_text("utf-8").splitlines())
+        return {self.name_of(path): path for path in (*changed, *outside) if path.is_file()}
+
+    def changed(self) -> list[str]:
+        """Return the user's files that the script removed, or to which it gave other contents."""
+        removed = [twin for twin in self._originals if not os.path.lexists(twin)]
+        names = list(map(self.name_of, removed))
+        for name, twin in self.written().items():
+            original = self._originals.get(twin, Path(without_mirror(str(twin))))
+            if original.is_file() and not filecmp.cmp(original, twin, shallow=False):
+                names.append(name)
+        return names
+
+    def damaged(self) -> list[str]:
+        """Return the linked files that changed all the same, as through a compiled library."""
+        return [
+            str(path)
+            for path, time in self._linked.items()
+            if mtime(path) != time and not any(map(path.is_relative_to, self._allowed))
+        ]
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        try:
-            self._undo()
-        except (OSError, KeyboardInterrupt) as error:
-            raise GMMError(
-                f"Not all files that the script changed were put back ({error!r}). {self._log} "
-                "names a copy of each."
-            ) from error
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -22,6 +22,7 @@ from .channel import Channel, OctaveEndedError, find_octave
 from .child import DEFAULT_SECONDS
 from .draws import Record
 from .explanations import explained, is_octaves_own, shortened
+from .scratch import RefusedWrite, Scratch
 from .search_path import SearchPath
 from .short_format import short_text
 
@@ -77,20 +78,20 @@ class Octave:
             name = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
             private = Path(name).resolve()
             write_stand_ins(private)
-            self._sources = Sources(private / "sources")
+            self.sources = Sources(private / "sources")
             try:
                 self._channel = Channel(private)
                 stack.callback(self._channel.close)
                 with self._channel.child.time_limit(timeout and max(timeout, 30)):
-                    self.bridge = Bridge(self._channel, private, self._sources.original)
+                    self.bridge = Bridge(self._channel, private, self.sources.original)
             except OctaveEndedError as error:
                 raise OctaveEndedError(
                     f"Octave could not start. {error} Check that '{executable}' runs, or set "
                     "OCTAVE_EXECUTABLE to one that does."
                 ) from None
-            self._sources.unchecked = unchecked_among(self.bridge.package_files)
+            self.sources.unchecked = unchecked_among(self.bridge.package_files)
             self.bridge.call("builtin", 0, "cd", str(home))
-            self._path = SearchPath(self.bridge, self._sources)
+            self._path = SearchPath(self.bridge, self.sources)
             self.bridge.services |= self._services()
             self._cleanup = stack.pop_all()
 
@@ -120,7 +121,7 @@ class Octave:
         self, function: str, count: int, arguments: list[Any], seed: int | None = None
     ) -> list[Any]:
         """Do as `call` does, with values that have MATLAB's shapes both ways."""
-        with self._running(seed):
+        with self.running(seed):
             self._path.reach(function, *(value for value in arguments if isinstance(value, str)))
             if function in SUPPLIED:
                 return self.bridge.call(
@@ -146,7 +147,7 @@ class Octave:
             Its variables at the end, in MATLAB's shapes.
         """
         bridge = self.bridge
-        with self._running(seed), draws.recording(bridge.current_call) if draws else nullcontext():
+        with self.running(seed), draws.recording(bridge.current_call) if draws else nullcontext():
             copy = self._path.prepare(Path(script).resolve(), as_main=True)
             try:
                 bridge.call("port_run", 0, copy.is_function)
@@ -157,14 +158,16 @@ class Octave:
                 bridge.call("port_keep", 0, "base")
             return bridge.call("port_store", 1, "variables")[0]
 
-    def watch(self, keep: Callable[[str, bool], None], *stand_ins: str) -> None:
-        """Have `keep` told of each path before it is changed, and use more folders of stand-ins."""
-        self.bridge.services["changes"] = lambda path, removes: keep(path, removes.item())
+    def watch(self, scratch: Scratch, *stand_ins: str) -> None:
+        """Keep what the code writes in a scratch folder, and use more folders of stand-ins."""
+        self.bridge.services["changes"] = scratch.before_change
+        for name, value in scratch.environment.items():
+            self.bridge.call("setenv", 0, name, value)
         for name in ("watched", *stand_ins):
             self.bridge.first_path.add(self.bridge.call("port_use", 1, name)[0])
 
     @contextmanager
-    def _running(self, seed: int | None) -> Iterator[None]:
+    def running(self, seed: int | None = None) -> Iterator[None]:
         """Give Octave its stream and its time, and say where an error came from."""
         if self._channel.child.process.poll() is not None:
             raise OctaveEndedError("This session has ended. Start another one with Octave().")
@@ -176,10 +179,13 @@ class Octave:
             with self._channel.child.time_limit(self.timeout):
                 yield
         except OctaveError as error:
-            raise explained(error, self._sources, self._refusal) from None
+            raise explained(error, self.sources, self._refusal) from None
         except _Exit:
             self.close()
             raise OctaveEndedError(f"{self.bridge.place()}: exit has ended the session.") from None
+        except RefusedWrite as refusal:
+            self.close()
+            raise OctaveError(str(refusal), None, self.bridge.place()) from None
         except BaseException:  # Octave may be anywhere in a call.
             self.close()
             raise
@@ -190,7 +196,7 @@ class Octave:
     def _services(self) -> dict[str, Callable[..., Any]]:
         def copy_of(name: str) -> list[str]:
             copy = self._path.prepare(Path(name).with_suffix(".m"))
-            return [str(copy.path), str(self._sources.original(str(copy.path)).parent)]
+            return [str(copy.path), str(self.sources.original(str(copy.path)).parent)]
 
         def leave(status: Any = None) -> None:
             raise _Exit(status.item() if isinstance(status, np.ndarray) else 0)
@@ -210,7 +216,7 @@ class Octave:
             "input": self._input,
             "load": load,
             "notice": self._notice,
-            "original": lambda file: file and str(self._sources.original(file)),
+            "original": lambda file: file and str(self.sources.original(file)),
             "path_changed": self._path.look_again,
             "save": lambda *given: workspaces.from_script(self._notice, *given),
             "unchecked": self.unchecked.append,

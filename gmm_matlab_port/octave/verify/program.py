@@ -79,8 +79,6 @@ class Program:
 
     def __init__(self, octave: Octave, home: Path, is_reference: bool) -> None:
         self._octave, self._home, self.is_reference = octave, home, is_reference
-        self._drawn: dict[str, list[list[Any]]] = defaultdict(list)
-        octave.bridge.services["drawn"] = lambda name, *given: self._drawn[name].append([*given])
         octave.bridge.call("port_store", 0, "figures", "record")
 
     def call(self, name: str, count: int, *args: Any, seed: int = 0) -> list[Floats]:
@@ -100,10 +98,14 @@ class Program:
 
     def draw(self, *args: Any) -> tuple[list[tuple[Floats, Floats, str]], list[str]]:
         """Return the x, the y and the style of each line that `draw` plots, and its legend."""
-        self._drawn.clear()
+        self._octave.call_stored("port_plotted", 0, [])
         self.call("draw", 0, *args)
-        lines = [line for given in self._drawn["plot"] for line in _lines_of(given)]
-        words = (w for given in self._drawn["legend"] for item in given for w in np.ravel(item))
+        drawn = defaultdict(list)
+        for call in self._octave.call_stored("port_plotted", 1, [])[0].flat:
+            name, _, *given = call.flat
+            drawn[name].append(given)
+        lines = [line for given in drawn["plot"] for line in _lines_of(given)]
+        words = (w for given in drawn["legend"] for item in given for w in np.ravel(item))
         return lines, [word for word in words if isinstance(word, str)]
 
 
@@ -113,5 +115,5 @@ def opened(source: Path | None = None, seconds: float = DEFAULT_SECONDS) -> Iter
     with Scratch() as scratch:
         _copy_program(source or REFERENCE, scratch.folder)
         with Octave(scratch.folder, seconds) as octave:
-            octave.watch(scratch.keep)
+            octave.watch(scratch)
             yield Program(octave, scratch.folder, source is None)

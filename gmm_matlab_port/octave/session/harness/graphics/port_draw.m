@@ -4,6 +4,7 @@ function varargout = port_draw(name, gives, varargin)
 
 mode = port_store('figures');
 outputs = {};
+number = NaN;
 if strcmp(name, 'set')
     port_rebinned(varargin);
 end
@@ -11,11 +12,13 @@ if strcmp(name, 'get') && isnumeric(varargin{1}) && isequal(varargin{1}, 0)
     % The root needs no graphics, and Octave's own jet, lines and others ask it for defaults.
     varargout = {builtin('get', varargin{:})};
     return
-elseif strcmp(name, 'get') && strcmp(mode, 'none') && strcmpi(varargin{end}, 'ColorOrder')
+elseif strcmp(name, 'get') && ~strcmp(mode, 'draw') && strcmpi(varargin{end}, 'ColorOrder')
     varargout = {builtin('get', 0, 'DefaultAxesColorOrder')};
     return
 elseif strcmp(mode, 'record')
-    port_call('drawn', name, varargin{:});
+    if ~any(gives == 'pt')
+        number = port_plotted(name, varargin);
+    end
 elseif strcmp(mode, 'draw')
     outputs = really_draw(name, nargout, cellfun(@unwrapped, varargin, 'UniformOutput', false));
 elseif any(strcmp(name, {'saveas', 'savefig', 'print', 'exportgraphics', 'VideoWriter'}))
@@ -29,7 +32,7 @@ for place = 1:nargout
         varargout{place} = property(varargin{end}, outputs);
     elseif kind == 'h'
         histogram = merge(strcmp(name, 'histogram'), [{port_store('binning')}, varargin], {});
-        varargout{place} = port_handle([outputs(place:min(place, end)), {NaN}]{1}, histogram);
+        varargout{place} = port_handle([outputs(place:min(place, end)), {number}]{1}, histogram);
     elseif place <= numel(outputs)
         varargout{place} = outputs{place};
     elseif kind == 't'
@@ -82,6 +85,7 @@ if ~ischar(name)
     name = 'get';
 end
 port_call('notice', sprintf('%s comes from a figure that was not drawn, so it is NaN here.', name));
+port_store('has_made_up', true);
 if ~isempty(regexpi(name, 'color', 'once'))
     value = NaN(1 + 255 * ~isempty(regexpi(name, 'map', 'once')), 3);
     if port_store('is_varied')
@@ -93,7 +97,6 @@ value = NaN(1, 2 + 2 * ~isempty(regexpi(name, '^axis$|position|size$', 'once')))
 if isempty(regexpi(name, 'lim|^.?axis$|position|screensize', 'once'))
     value = NaN;
 end
-port_store('has_made_up', true);
 if port_store('is_varied')
     value(:) = 1000 * (1:numel(value));
 end

@@ -5,6 +5,8 @@ last = find(strcmp({steps.type}, '.'), 1, 'last');
 port_rebinned({steps(last).subs});
 if isempty(last)
     handle = port_handle(subsasgn(double(handle), steps, double(value)));
+elseif strcmp(port_store('figures'), 'record') && any(regexp(steps(last).subs, '^(.Data|NextPlot)$'))
+    port_plotted('set', {subsref(handle, steps(1:last - 1)), steps(last).subs, merge(last == numel(steps), value, NaN)});
 elseif strcmp(port_store('figures'), 'draw')
     try
         owner = subsref(handle, steps(1:last - 1));

@@ -5,9 +5,9 @@ for step = steps
     if isa(value, 'port_handle') && strcmp(step.type, '.')
         value = property(value, step.subs);
     elseif isa(value, 'port_handle')
-        value = port_handle(indexed(value.numbers, step));
+        value = port_handle(indexed(value.numbers, step, ~all(value.numbers(:) >= 0)));
     else
-        value = indexed(value, step);
+        value = indexed(value, step, isnumeric(value) && all(isnan(value(:))));
     end
 end
 varargout = {value};
@@ -23,8 +23,7 @@ end
 value = port_draw('get', 'p', handle, name);
 end
 
-function value = indexed(value, step)
-is_unknown = isnumeric(value) && all(isnan(value(:)));
+function value = indexed(value, step, is_unknown)
 try
     value = subsref(value, step);
     if is_unknown && isempty(value)  % Else a sum over (1:end - 1) would be 0.

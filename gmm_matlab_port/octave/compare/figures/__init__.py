@@ -1,0 +1,1 @@
+"""Figures by their data: what Octave is told to plot, and what Matplotlib holds."""

@@ -1,0 +1,103 @@
+"""What one pair of axes shows, in a form that both languages have."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ....core.arrays import Floats
+
+
+class Shape(NamedTuple):
+    """Points, or a curve through them. An infinite coordinate is the edge of the axes."""
+
+    points: Floats
+    """(n, 4): x, y, z and a continuous colour. A row with NaN breaks a curve."""
+    groups: Floats | None = None
+    """For separate points, a number that is the same for those that look the same."""
+
+
+class Grid(NamedTuple):
+    """An image, a surface, or the heights behind contours."""
+
+    values: Floats
+    x: Floats | None = None
+    y: Floats | None = None
+    levels: Floats | None = None
+    is_function: bool = False
+    """Whether the script gave a function, and so left the grid open."""
+
+
+class Histogram(NamedTuple):
+    """The bars of a histogram. The reference's has the data, and what the script chose."""
+
+    edges: Floats
+    heights: Floats
+    data: Floats | None = None
+    options: dict[str, Any] | None = None
+
+
+Mark = Shape | Grid | Histogram | str
+"""A text names a kind that cannot be read."""
+
+
+@dataclass
+class Plot:
+    """The marks of one pair of axes. The scale of x or y may be 'log', or 'order' for names."""
+
+    marks: list[Mark]
+    scales: dict[int, str] = field(default_factory=dict)
+    place: str = ""
+
+    def all_of(self, kind: type) -> list[Any]:
+        """Return the marks of one kind."""
+        return [mark for mark in self.marks if isinstance(mark, kind)]
+
+
+def curve(*coordinates: Any) -> Shape:
+    """Return the curve through some x and y, or x, y and z."""
+    columns = np.broadcast_arrays(*map(np.ravel, coordinates), *[0.0] * (4 - len(coordinates)))
+    return Shape(np.column_stack(columns).astype(float, casting="same_kind"))
+
+
+def dots(coordinates: Any, style: Hashable, colours: Any = 0) -> Shape:
+    """Return points of one style. `colours` is a number, or a row of RGB, for each or for all."""
+    points = curve(*coordinates).points
+    colours = np.asarray(colours, float)
+    if colours.ndim == 2:
+        colours = np.round(255 * colours[:, :3]) @ [1, 256, 256**2]
+    elif np.any(colours % 1 > 0):
+        points[:, 3] = colours
+        colours = 0
+    return Shape(points, np.broadcast_to(hash(style) % 2**50 + colours, len(points)))
+
+
+def segments(x: Any, low: Any, high: Any, is_horizontal: bool = False) -> Shape:
+    """Return an upright line at each x, as for a bar or a stem."""
+    x, low, high = np.broadcast_arrays(*map(np.ravel, (x, low, high)))
+    ends = np.column_stack((low, high, np.full(len(x), np.nan)))
+    ends[np.isfinite(low) != np.isfinite(high)] = np.nan  # A bar of no known height is not drawn.
+    coordinates = (np.repeat(x, 3), ends)
+    return curve(*coordinates[:: -1 if is_horizontal else 1])
+
+
+def grid(*arrays: Any, levels: Any = None) -> Grid:
+    """Return the grid of z, or of x, y and z, with x along its rows."""
+    filled: list[Any] = [np.ma.asarray(array, float).filled(np.nan) for array in arrays]
+    *axes, values = filled
+    if not axes:
+        return Grid(values, levels=levels)
+    x, y = map(np.squeeze, axes)
+    if x.ndim == 2 and not np.ptp(x[0]):  # As ndgrid gives it.
+        x, y, values = x.T, y.T, values.T
+    if x.ndim == 1:
+        x, y = np.meshgrid(x, y)
+    return Grid(values, x, y, levels)
+
+
+def image(pixels: Any) -> Grid:
+    """Return an image, with any colours from 0 to 1."""
+    if np.ndim(pixels) == 3:
+        pixels = pixels[..., :3] / (255 if pixels.dtype.kind in "iu" else 1)
+    return grid(pixels)
