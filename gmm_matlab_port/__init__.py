@@ -10,6 +10,8 @@ from .files.load import load as load
 from .files.readmatrix import readmatrix as readmatrix
 from .files.readtable import readtable as readtable
 from .files.save import save as save
+from .files.writematrix import writematrix as writematrix
+from .files.writetable import writetable as writetable
 from .mirror.demo import demo as demo
 from .mirror.draw import draw as draw
 from .mirror.exception import Expectation as Expectation

@@ -1,13 +1,30 @@
 """What the user says about how a file is to be read."""
 
 import re
-from typing import NamedTuple, Self
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 from ..arguments.options import choice, flag, whole
-from ..errors import GMMError
+from ..errors import GMMError, listed
 
 _DELIMITER_NAMES = {"comma": ",", "semicolon": ";", "semi": ";", "space": " ", "bar": "|"}
 _DELIMITER_NAMES |= {"tab": "\t", "\\t": "\t"}
+
+
+def delimiter_of(given: str) -> str:
+    """Return the character that a Delimiter stands for."""
+    delimiter = _DELIMITER_NAMES.get(given, given)
+    if not re.fullmatch(r"[\t !#-~]", delimiter):
+        raise GMMError(f"Delimiter must be one ASCII character, 'tab' or 'space', not {given!r}.")
+    return delimiter
+
+
+def refuse_idle(path: Path, kind: str, **options: Any) -> None:
+    """Refuse any of these options that is set, since a file of this kind has no use for it."""
+    if idle := sorted(name for name, value in options.items() if value is not None):
+        raise GMMError(
+            f"{listed(idle)} has no meaning for the {kind} file {path.name}. Leave it out."
+        )
 
 
 class ReadOptions(NamedTuple):
@@ -22,19 +39,15 @@ class ReadOptions(NamedTuple):
     Summaries: str | None = None
     Transpose: bool = False
     ReadVariableNames: bool | None = None
+    Range: Any = None
     keeps_numbers: bool = False
     """Whether every row of numbers is data, as in MATLAB, even if it looks like a total."""
 
     def checked(self) -> Self:
         """Return the options in their plain forms, or raise an error that names a wrong one."""
-        delimiter = _DELIMITER_NAMES.get(self.Delimiter or "", self.Delimiter)
-        if delimiter is not None and not re.fullmatch(r"[\t !#-~]", delimiter):
-            raise GMMError(
-                f"Delimiter must be one ASCII character, 'tab' or 'space', not {delimiter!r}."
-            )
         decimal, lines, names = self.DecimalSeparator, self.NumHeaderLines, self.ReadVariableNames
         return self._replace(
-            Delimiter=delimiter,
+            Delimiter=None if self.Delimiter is None else delimiter_of(self.Delimiter),
             DecimalSeparator=None if decimal is None else choice("DecimalSeparator", decimal, ".,"),
             NumHeaderLines=None if lines is None else whole("NumHeaderLines", lines, least=0),
             Summaries=self.Summaries and choice("Summaries", self.Summaries, ("skip", "keep")),

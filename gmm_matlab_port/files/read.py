@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import GMMError, listed, warn
+from ..errors import warn
 from .detect.columns import mark_unmeasured, without_redundant
 from .mat.contents import read_mat_table
-from .options import ReadOptions
+from .options import ReadOptions, refuse_idle
 from .paths import Kind, PathLike, decoding, kind_of
 from .table import Table, table_of_matrix
+from .tables.cell_range import cell_range
 
-_OF_CELLS = ("DecimalSeparator", "NumHeaderLines", "ReadVariableNames")
+_OF_CELLS = ("DecimalSeparator", "NumHeaderLines", "ReadVariableNames", "Range")
 _OPTIONS_OF: dict[Kind, tuple[str, ...]] = {
     "text": (*_OF_CELLS, "Delimiter", "Encoding"),
     "Excel": (*_OF_CELLS, "Sheet"),
@@ -26,10 +27,7 @@ def read_table(path: Path, options: ReadOptions, *, glance: bool = False) -> Tab
     """Read a file of any supported kind. With `glance`, Parquet yields its first rows only."""
     kind = kind_of(path)
     given = {name for names in _OPTIONS_OF.values() for name in names} - set(_OPTIONS_OF[kind])
-    if idle := sorted(name for name in given if getattr(options, name) is not None):
-        raise GMMError(
-            f"{listed(idle)} has no meaning for the {kind} file {path.name}. Leave it out."
-        )
+    refuse_idle(path, kind, **{name: getattr(options, name) for name in given})
     with decoding(path):
         if kind in ("text", "Excel"):
             table = _read_cells(path, kind, options.checked())
@@ -87,11 +85,16 @@ def _read_cells(path: Path, kind: Kind, options: ReadOptions) -> Table:
     if kind == "Excel":
         from .tables.excel import read_workbook
 
-        grid, notes = read_workbook(path, options.Sheet)
+        grid, notes = read_workbook(path, options.Sheet, skips_cover=not options.keeps_numbers)
     else:
         from .tables.text import read_text
 
         grid, notes = read_text(path, options.Delimiter, options.Encoding)
+    if options.Range is not None:
+        area = cell_range(options.Range)
+        grid = grid.cropped(area)
+        if area.rows.start is not None:
+            options = options._replace(NumHeaderLines=options.NumHeaderLines or 0)
     table = find_table(grid.transposed() if options.Transpose else grid, options)
     table.notes[:0] = notes
     return table

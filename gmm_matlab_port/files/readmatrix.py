@@ -11,6 +11,7 @@ from ..core.arrays import Floats
 from .options import ReadOptions
 from .paths import PathLike
 from .read import read_columns, warn_of_notes
+from .tables.cell_range import cell_range
 
 
 @accepts_pairs()
@@ -24,6 +25,7 @@ def readmatrix(
     ReadVariableNames: bool | None = None,
     Encoding: str | None = None,
     Sheet: str | int | None = None,
+    Range: Any = None,
     Variable: str | None = None,
     Summaries: str | None = None,
     Transpose: bool = False,
@@ -50,6 +52,10 @@ def readmatrix(
         Whether the first line after those holds names. By default it does if it has no numbers.
     Encoding : str, optional
     Sheet : str or int, optional
+        By default the first. Columns='auto' passes over hidden sheets and a cover.
+    Range : str, optional
+        A part of a sheet or text file: 'A2:C10', 'B:D', '2:10', or the first cell, 'A2'. Its empty
+        rows are kept. If it says where the rows begin, the first of them is data.
     Variable : str, optional
         Which variable of a .mat file.
     Summaries : {'skip', 'keep'}, optional
@@ -75,9 +81,11 @@ def readmatrix(
     ((272, 2), ('eruptions', 'waiting'))
     """
     count = output_count(nargout, 2)
+    if Columns is ReadVariableNames is None and cell_range(Range).rows.start is not None:
+        ReadVariableNames = False
     options = ReadOptions(
         *(Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable),
-        *(Summaries, Transpose, ReadVariableNames),
+        *(Summaries, Transpose, ReadVariableNames, Range),
     )
     table, places = read_columns(path, Columns, options)
     measured = [j for j in places if not table.columns[j].left_out]

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from ..arguments.options import accepts_pairs
+from ..arguments.options import accepts_pairs, choice
 from .options import ReadOptions
 from .paths import PathLike
 from .read import read_columns, warn_of_notes
+from .variable_names import unique_names, valid_name
 
 
 @accepts_pairs()
@@ -19,9 +20,11 @@ def readtable(
     ReadVariableNames: bool | None = None,
     Encoding: str | None = None,
     Sheet: str | int | None = None,
+    Range: Any = None,
     Variable: str | None = None,
     Summaries: str | None = None,
     Transpose: bool = False,
+    VariableNamingRule: str = "preserve",
 ) -> Any:
     """Read the table in a data file, with its names, text and dates.
 
@@ -37,6 +40,10 @@ def readtable(
         As for `readmatrix`.
     ReadVariableNames, Summaries, Transpose : optional
         As for `readmatrix`.
+    Range : str, optional
+        As for `readmatrix`, but its first row may hold the names.
+    VariableNamingRule : {'preserve', 'modify'}, default 'preserve'
+        'modify' gives the names that MATLAB gives by default: 'mass (kg)' becomes mass_kg_.
 
     Returns
     -------
@@ -56,10 +63,16 @@ def readtable(
     """
     from .cell_types import frame_of
 
+    rule = choice("VariableNamingRule", VariableNamingRule, ("preserve", "modify"))
     options = ReadOptions(
         *(Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable),
-        *(Summaries, Transpose, ReadVariableNames),
+        *(Summaries, Transpose, ReadVariableNames, Range),
     )
     table, places = read_columns(path, Columns, options)
     warn_of_notes(table)
+    if rule == "modify":
+        given = [c.name if c.heading is None else c.heading.strip("\"' ") for c in table.columns]
+        names = unique_names(list(map(valid_name, given)), 1)
+        for column, name in zip(table.columns, names, strict=True):
+            column.name = name
     return frame_of([table.columns[j] for j in places], table.layout.rows)

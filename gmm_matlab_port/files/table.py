@@ -1,6 +1,5 @@
 """A user's table: all its columns, and which of them are measurements."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 from ..arguments.columns import Names, column_indices
 from ..core.arrays import Ints, Numbers
 from ..errors import GMMError, listed
+from .variable_names import unique_names
 
 # Some reasons for which a column is no measurement.
 ID, ROW_NUMBERS, CLASSES = "an ID", "row numbers", "classes"
@@ -82,13 +82,8 @@ class Table:
         if not self.columns or self.n_rows == 0:
             raise GMMError(f"{self.source} has no rows of numbers.")
         self.has_names = any(column.name for column in self.columns)
-        seen: Counter[str] = Counter()
-        for place, column in enumerate(self.columns, 1):
-            name = stem = column.name or f"Var{place}"
-            while name in seen:
-                seen[stem] += 1
-                name = f"{stem}_{seen[stem]}"
-            seen[name], column.name = 1, name
+        for column, name in zip(self.columns, unique_names(self.names, 2), strict=True):
+            column.name = name
 
     @property
     def n_rows(self) -> int:

@@ -9,19 +9,19 @@ from typing import Any, BinaryIO
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..core.data.threads import map_in_order
 from ..errors import GMMError, listed
-from .cell_types import TEXT, as_text, as_written, is_mixed, typed
+from .cell_types import as_text, as_written, is_mixed, typed
 from .mat.values import fits_doubles
 from .mat.variables import write_variables
 from .output import Output
 from .table import ID
+from .tables.cell_range import CellRange
+from .tables.text_writer import write_text
 
 _TABBED = (".tsv", ".txt")
 ENDINGS = (".csv", *_TABBED, ".xlsx", ".mat", ".npy", ".parquet")
-_BLOCK_CELLS, _LEAST_BLOCK_ROWS = 1 << 18, 1 << 10
 
 
 def check_ending(path: Path) -> None:
@@ -37,13 +37,13 @@ def write_table(path: Path, output: Output) -> None:
         with path.open("wb") as file:
             write_delimited(file, output, "\t" if ending in _TABBED else None)
     elif ending == ".xlsx":
-        from .tables.excel_writer import write_workbook
+        from .tables.excel_writer import open_sheet, write_sheet
 
         columns = [
             c.cells.tolist() if is_mixed(c.cells) else typed(c, j in output.measured).to_pylist()
             for j, c in enumerate(output.columns)
         ]
-        write_workbook(path, _headings(output), columns)
+        write_sheet(path, open_sheet(), _headings(output), columns, CellRange())
     elif ending == ".npy":
         _write_array(path, output)
     else:
@@ -78,7 +78,7 @@ def _headings(output: Output) -> list[str]:
 
 def write_delimited(file: BinaryIO, output: Output, delimiter: str | None = None) -> None:
     """Write UTF-8 text, by default with the delimiter of the input, and always with its marks."""
-    layout, d = output.layout, len(output.columns)
+    layout = output.layout
     usual = ";" if layout.decimal == "," else ","
     between = delimiter or (layout.delimiter if layout.delimiter in (",", ";", "|") else usual)
     columns = list(map_in_order(lambda column: as_written(column, layout.decimal), output.columns))
@@ -86,38 +86,7 @@ def write_delimited(file: BinaryIO, output: Output, delimiter: str | None = None
         as_written(replace(column, cells=pa.array([heading])), layout.decimal)
         for column, heading in zip(output.columns, _headings(output), strict=False)
     ]
-    if not all(pc.all(pc.string_is_ascii(c), min_count=0).as_py() for c in headings + columns):
-        file.write("\ufeff".encode())  # Without it, Excel takes the file for a local code page.
-    if headings:
-        file.write(_lines(headings, between))
-    step = max(_LEAST_BLOCK_ROWS, _BLOCK_CELLS // d)
-    blocks = [[cells[i : i + step] for cells in columns] for i in range(0, len(columns[0]), step)]
-    for lines in map_in_order(lambda block: _lines(block, between), blocks):
-        file.write(lines)
-
-
-def _lines(columns: list[Any], delimiter: str) -> bytes:
-    """Join cells into lines, with quotes only where they are needed."""
-
-    def joined(parts: list[Any]) -> bytes:
-        between = pa.scalar(delimiter, TEXT)
-        lines = pc.binary_join_element_wise(*parts, between, null_handling="replace")
-        whole = pa.LargeListArray.from_arrays([0, len(lines)], lines)
-        return pc.binary_join(whole, pa.scalar("\n", TEXT))[0].as_buffer().to_pybytes() + b"\n"
-
-    def quoted(cells: Any) -> Any:
-        is_special = pc.match_substring_regex(cells, f'["\\r\\n{delimiter}]')
-        if not pc.any(is_special).as_py():
-            return cells
-        quote = pa.scalar('"', TEXT)
-        doubled = pc.replace_substring(cells, '"', '""')
-        wrapped = pc.binary_join_element_wise(quote, doubled, quote, pa.scalar("", TEXT))
-        return pc.if_else(is_special, wrapped, cells)
-
-    text = joined(columns)
-    breaks = text.count(delimiter.encode()) + text.count(b"\n")
-    is_plain = breaks == len(columns) * len(columns[0]) and b'"' not in text and b"\r" not in text
-    return text if is_plain else joined(list(map(quoted, columns)))
+    write_text(file, headings, columns, between)
 
 
 def _write_array(path: Path, output: Output) -> None:

@@ -23,7 +23,7 @@ def find_table(grid: Grid, options: ReadOptions) -> Table:
     survey = survey_of(grid, options.DecimalSeparator)
     header = find_header(survey, options)
     data, summaries, notes = sort_rows(survey, header, options)
-    rows, index = np.flatnonzero(data), index_of(data)
+    rows = np.flatnonzero(data)
     if len(rows) == 0:
         raise GMMError(f"{grid.source} has no rows of numbers below its header.")
     _check_decimal_commas(survey, header, rows)
@@ -31,16 +31,22 @@ def find_table(grid: Grid, options: ReadOptions) -> Table:
     notes += filter(None, [header.note, _mixed_signs(survey, data)])
 
     blanks = (survey.kinds.max(axis=0) == BLANK) & grid.blanks_are_rows
+    if options.Range is not None:
+        # Columns that are read one by one must stay in step, so an empty row is an observation.
+        blanks[: 0 if header.row is None and options.NumHeaderLines == 0 else header.start] = False
+        data |= blanks
+        blanks[:] = False
     blanks[: rows[0] if header.row is None else header.start] = blanks[rows[-1] :] = False
     kept = data | summaries | blanks
     marks = [survey.marks[j] for j in np.flatnonzero(survey.numeric)]
     layout = Layout(
         grid.delimiter,
         max(".,", key=marks.count) if grid.delimiter else ".",
-        np.flatnonzero(data[kept]) if kept.sum() > len(rows) else slice(None),
+        np.flatnonzero(data[kept]) if (kept != data).any() else slice(None),
         grid.place(*np.flatnonzero(blanks)) if blanks.any() else "",
     )
-    columns = _columns(survey, header, data, kept)
+    columns = _columns(survey, header, data, kept, is_range=options.Range is not None)
+    index = index_of(data)
     is_matrix = len(columns) == len(survey.values) and not any(c.fault for c in columns)
     matrix = survey.values[:, index].T if is_matrix and isinstance(index, slice) else None
     return Table(grid.source, columns, notes, matrix, layout)
@@ -126,7 +132,9 @@ def _check_decimal_commas(survey: Survey, header: Header, rows: Ints) -> None:
             )
 
 
-def _columns(survey: Survey, header: Header, data: Flags, kept: Flags) -> list[Column]:
+def _columns(
+    survey: Survey, header: Header, data: Flags, kept: Flags, is_range: bool
+) -> list[Column]:
     """Return the columns, with the cells of the rows that outputs keep."""
     grid, index, first = survey.grid, index_of(kept), int(kept.argmax())
     is_stray, is_number = ((survey.kinds == kind) & data for kind in (TEXT, NUMBER))
@@ -142,7 +150,8 @@ def _columns(survey: Survey, header: Header, data: Flags, kept: Flags) -> list[C
     is_filled = survey.kinds[:, index].any(axis=1) | np.array(names, bool)
     is_aside = np.logical_or.accumulate(~is_filled & (numbers.cumsum() > 0))
     is_aside &= (numbers > 0) & (5 * numbers < numbers.max())
-    filled, columns = np.flatnonzero(is_filled), []
+    filled = np.flatnonzero(is_filled | is_range)
+    columns = []
     # As in MATLAB, a sheet's table begins at its first filled column.
     for j in range(0 if grid.delimiter else filled[0], filled[-1] + 1):
         reason = "notes beside the table" if is_aside[j] else ID if is_padded[j] else ""

@@ -15,7 +15,8 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 
 from ...arguments.memory import require_memory
 from ...errors import GMMError, listed
-from ..paths import GIGABYTE
+from ..paths import GIGABYTE, decoding, kind_of
+from .cell_range import cell_range, column_number
 from .formulas import ErrorValue
 from .grid import Grid
 
@@ -27,12 +28,20 @@ _FORMULA_CELL = re.compile(
 )
 
 
-def read_workbook(path: Path, sheet: str | int | None) -> tuple[Grid, list[str]]:
-    """Return one sheet's cells, and a note if others were passed over."""
+def read_workbook(
+    path: Path, sheet: str | int | None, skips_cover: bool = False
+) -> tuple[Grid, list[str]]:
+    """Return one sheet's cells, and a note if others were passed over.
+
+    By default that is the first, as in MATLAB. `skips_cover` passes over hidden sheets, and over
+    those with far fewer numbers than another.
+    """
     markup, wants_calculation = _markup(path) if path.suffix.lower() in _XML else ({}, False)
     with CalamineWorkbook.from_path(path) as book:
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        titles = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
+        titles = [
+            s.name for s in sheets if s.visible == SheetVisibleEnum.Visible or not skips_cover
+        ]
         titles = titles if sheet is None else [_title(path, [s.name for s in sheets], sheet)]
         for title in titles:
             _check_area(f"The sheet {title!r} of {path.name}", markup.get(title, b""))
@@ -42,8 +51,9 @@ def read_workbook(path: Path, sheet: str | int | None) -> tuple[Grid, list[str]]
             )
             for title in titles
         }
-    # The first, as in MATLAB, unless it is a mere cover or summary.
-    sizes = [_numeric_cells(rows) if titles[1:] else 0 for rows in contents.values()]
+    sizes = [
+        _numeric_cells(rows) if skips_cover and titles[1:] else 0 for rows in contents.values()
+    ]
     title = next(t for t, size in zip(titles, sizes, strict=True) if 5 * size >= max(sizes))
     rows, xml = contents[title], markup.get(title, b"")
     _check_formulas(f"{path.name}, sheet {title!r}", xml, wants_calculation)
@@ -56,11 +66,25 @@ def read_workbook(path: Path, sheet: str | int | None) -> tuple[Grid, list[str]]
     return _grid(path.name, rows), [note] if others else []
 
 
+def sheet_cells(path: Path, sheet: str | int = 1, area: Any = None) -> Any:
+    """Return (n, d) objects: every cell from A1, or of a Range, as far as the sheet is filled.
+
+    A cell is None if it is empty, and else a number, a bool, a str, a date, a time or a duration.
+    """
+    rows, columns = cell_range(area)
+    if kind_of(path) != "Excel":
+        raise GMMError(f"{path.name} is not a workbook. Read it with readmatrix or readtable.")
+    with decoding(path):
+        grid, _ = read_workbook(path, sheet)
+    return grid.originals[columns, rows].T
+
+
 def _title(path: Path, titles: list[str], sheet: str | int) -> str:
     if sheet in titles:
         return str(sheet)
-    if str(sheet).isdecimal() and 1 <= int(sheet) <= len(titles):
-        return titles[int(sheet) - 1]
+    number = str(sheet).removesuffix(".0")  # Every number is a double in MATLAB.
+    if number.isdecimal() and 1 <= int(number) <= len(titles):
+        return titles[int(number) - 1]
     raise GMMError(f"{path.name} has no sheet {sheet!r}. It has {listed(map(repr, titles))}.")
 
 
@@ -123,14 +147,12 @@ def _links(archive: zipfile.ZipFile, part: str) -> dict[str, tuple[str, str]]:
     return found
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
-
-
 def _check_area(source: str, xml: bytes) -> None:
     """Refuse a far cell, since calamine ends the process if it has no memory for the rectangle."""
     for pattern in (rb'<dimension ref="\w+:([A-Z]+)(\d+)', rb'<c r="([A-Z]+)(\d+)"[^>/]*>'):
-        corners = [(_column_number(a), int(b)) for a, b in re.findall(pattern, xml)] or [(0, 0)]
+        corners = [(column_number(a.decode()), int(b)) for a, b in re.findall(pattern, xml)] or [
+            (0, 0)
+        ]
         if (area := math.prod(map(max, zip(*corners, strict=True)))) < _SMALL_AREA:
             return
     require_memory(_DOUBLES_PER_CELL * area, f"{source}, which spans {area:,} cells,")

@@ -3,54 +3,96 @@
 import contextlib
 import datetime
 import decimal
+import io
 import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from openpyxl import Workbook
-from openpyxl.cell.cell import ERROR_CODES, ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+from openpyxl import Workbook, load_workbook
+from openpyxl.cell.cell import ERROR_CODES, ILLEGAL_CHARACTERS_RE, MergedCell, WriteOnlyCell
 
+from ...arguments.options import whole
 from ...errors import GMMError
+from ..paths import decoding, kind_of
+from .cell_range import CellRange
 from .formulas import ErrorValue
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS, _EXACT_DIGITS = 1_048_576, 16_384, 32_767, 15
+_TITLE = r"[^][:*?/\\]{1,31}"
 # What a sheet keeps only in its escaped form.
 _FRAGILE = re.compile(r"\r|_(?=x[0-9A-Fa-f]{4}_)|\A\s(?=\s*\Z)")
 
 
-def write_workbook(path: Path, headings: Sequence[str], columns: Sequence[list[Any]]) -> None:
-    """Write one sheet. A value that a sheet cannot hold exactly is written as text."""
+def open_sheet(old: Path | None = None, name: str | int | None = None) -> Any:
+    """Return a sheet of the workbook `old` or of a new one. It is added if it is not there."""
+    book = Workbook(write_only=True)
+    if old:
+        kind_of(old)
+        with decoding(old):
+            book = load_workbook(old, rich_text=True)
+        for cell in (cell for sheet in book for row in sheet for cell in row):
+            if isinstance(cell.value, float):
+                _filled(cell, cell.value)  # So that the numbers which stay keep their last digit.
+    if isinstance(name, str):
+        if not re.fullmatch(_TITLE, name):
+            raise GMMError(f"A Sheet's name has 1 to 31 characters but []:*?/\\, unlike {name!r}.")
+        same = [sheet for sheet in book if sheet.title.lower() == name.lower()]
+        return same[0] if same else book.create_sheet(name)
+    number = 1 if name is None else whole("Sheet", name)
+    for added in range(len(book.worksheets), number):
+        book.create_sheet(f"Sheet{added + 1}")
+    return book.worksheets[number - 1]
+
+
+def write_sheet(
+    path: Path, sheet: Any, headings: Sequence[str], columns: Sequence[list[Any]], area: CellRange
+) -> None:
+    """Fill an area, and save the workbook. What a sheet cannot hold exactly is written as text."""
+    top = area.rows.start or 0
+    left = area.columns.start or 0
+    columns = columns[: area.columns.stop and area.columns.stop - left]
+    rows = [*([headings[: len(columns)]] if headings else []), *zip(*columns, strict=True)]
+    rows = rows[: area.rows.stop and area.rows.stop - top]
     for count, most, noun in (
-        (len(columns[0]) + 1, _MOST_ROWS, "rows"),
-        (len(columns), _MOST_COLUMNS, "columns"),
+        (top + len(rows), _MOST_ROWS, "rows"),
+        (left + len(columns), _MOST_COLUMNS, "columns"),
     ):
         if count > most:
             raise GMMError(f"A sheet holds {most:,} {noun}, not {count:,}. Write .csv or .parquet.")
-    rows = [*([headings] if headings else []), *zip(*columns, strict=True)]
     for text in (value for row in rows for value in row if isinstance(value, str)):
         if len(text) > _MOST_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(text):
             raise GMMError(f"A sheet cannot hold the text {text[:40]!r}. Write .csv or .parquet.")
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Sheet1")
+    if sheet.parent.write_only:
+        with contextlib.closing(sheet):  # Or a stopped run ends with openpyxl's own error.
+            for row in [()] * top + rows:
+                cells = (_filled(WriteOnlyCell(sheet), value) for value in row)
+                sheet.append([None] * left + list(cells))
+    else:
+        for i, row in enumerate(rows, top + 1):
+            for j, value in enumerate(row, left + 1):
+                _filled(sheet.cell(i, j), value)
+    # On a full disk, openpyxl would leave its archive open, to fail again when it is collected.
+    sheet.parent.save(archive := io.BytesIO())
+    path.write_bytes(archive.getbuffer())
 
-    def cell(value: Any) -> Any:
-        is_double = isinstance(value, float) and math.isfinite(value)
-        if value is None or value == "" or value != value:
-            return None
-        if not is_double and _fits_a_cell(value):
-            return value
+
+def _filled(cell: Any, value: Any) -> Any:
+    """Give a cell its value, and return it."""
+    if isinstance(cell, MergedCell):
+        raise GMMError(f"{cell.coordinate} is in a merged cell. Choose another Sheet or Range.")
+    if value is None or value == "" or value != value:
+        cell.value = None
+    elif _fits_a_cell(value):
+        cell.value = value
+    else:
         # Left alone, openpyxl reads a leading = as a formula, and rounds numbers to 16 digits.
-        written = WriteOnlyCell(sheet, _FRAGILE.sub(lambda m: f"_x{ord(m[0]):04X}_", str(value)))
+        cell.value = _FRAGILE.sub(lambda m: f"_x{ord(m[0]):04X}_", str(value))
+        is_double = isinstance(value, float) and math.isfinite(value)
         is_error = isinstance(value, ErrorValue) and value in ERROR_CODES
-        written.data_type = "n" if is_double else "e" if is_error else "s"
-        return written
-
-    with contextlib.closing(sheet):  # Or a stopped run ends with openpyxl's own error.
-        for row in rows:
-            sheet.append([cell(value) for value in row])
-    book.save(path)
+        cell.data_type = "n" if is_double else "e" if is_error else "s"
+    return cell
 
 
 def _fits_a_cell(value: Any) -> bool:

@@ -7,11 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.arrays import Flags, Floats, Ints
-from ...errors import listed
+from ...errors import GMMError, listed
+from .cell_range import CellRange
 
 
 class Grid(NamedTuple):
-    """A rectangle of cells, in which row i is line i + 1 of the source.
+    """A rectangle of cells, in which row i is line i + `first_line` of the source.
 
     Attributes
     ----------
@@ -27,7 +28,7 @@ class Grid(NamedTuple):
         A space stands for any run of blanks.
     ends_abruptly : bool
         Whether the last line has no line end.
-    blanks_are_rows : bool
+    blanks_are_rows : bool or (n,)
         Whether a blank row is a row of empty cells, such as ',,', and not mere spacing.
     originals, stored : (d, n) or None
         A sheet's cells in their own types, and those that it stores as numbers.
@@ -40,9 +41,10 @@ class Grid(NamedTuple):
     widths: Ints
     delimiter: str | None = None
     ends_abruptly: bool = False
-    blanks_are_rows: bool = True
+    blanks_are_rows: bool | Flags = True
     originals: Any = None
     stored: Floats | None = None
+    first_line: int = 1
 
     def column(self, j: int) -> Any:
         """Return the cells of one column."""
@@ -62,19 +64,38 @@ class Grid(NamedTuple):
 
     def place(self, *rows: int) -> str:
         """Return what the user would call these rows, such as 'lines 1 and 2'."""
-        return f"{self.noun}{'s' if rows[1:] else ''} {listed((row + 1 for row in rows), most=8)}"
+        numbers = listed((row + self.first_line for row in rows), most=8)
+        return f"{self.noun}{'s' if rows[1:] else ''} {numbers}"
+
+    def cropped(self, area: CellRange) -> Self:
+        """Return the part of the grid that lies in an area."""
+        rows, columns = area
+        places = np.arange(len(self.cells)).reshape(self.shape)[columns, rows]
+        if not places.size:
+            raise GMMError(f"{self.source} has no cells in that Range.")
+        is_filled = flags(self.cells.is_valid()).reshape(self.shape).any(axis=0)
+        return self._rearranged(places)._replace(
+            widths=np.clip(self.widths[rows] - (columns.start or 0), 0, len(places)),
+            blanks_are_rows=(is_filled | self.blanks_are_rows)[rows],
+            first_line=1 + (rows.start or 0),
+        )
 
     def transposed(self) -> Self:
         """Return the grid with its columns as rows."""
         d, n = self.shape
+        turned = self._rearranged(np.arange(d * n).reshape(d, n).T)
+        return turned._replace(
+            noun="column", widths=np.full(d, n), blanks_are_rows=bool(np.all(self.blanks_are_rows))
+        )
+
+    def _rearranged(self, places: Ints) -> Self:
         return self._replace(
-            cells=self.cells.take(np.arange(d * n).reshape(d, n).T.ravel()),
-            shape=(n, d),
-            noun="column",
-            widths=np.full(d, n),
+            cells=self.cells.take(places.ravel()),
+            shape=places.shape,
             ends_abruptly=False,
-            originals=None if self.originals is None else self.originals.T,
-            stored=None if self.stored is None else self.stored.T,
+            originals=None if self.originals is None else self.originals.take(places),
+            stored=None if self.stored is None else self.stored.take(places),
+            first_line=1,
         )
 
 

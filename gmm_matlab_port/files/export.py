@@ -1,0 +1,96 @@
+"""What `writetable` and `writematrix` share: MATLAB's formats and modes of writing."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..arguments.options import choice, flag
+from ..errors import GMMError
+from .cell_types import TEXT, as_arrow, as_text
+from .options import delimiter_of, refuse_idle
+from .paths import PathLike, atomically
+from .tables.cell_range import cell_range
+from .tables.formulas import defused
+from .tables.text_writer import write_text
+
+_FILE_TYPES = {".txt": "text", ".csv": "text", ".dat": "text", ".xlsx": "spreadsheet"}
+_SHEET_MODES = ("inplace", "overwritesheet", "append", "replacefile")
+
+
+def export(
+    filename: PathLike,
+    names: list[str],
+    columns: list[Any],
+    has_names: bool | None,
+    FileType: str | None,
+    WriteMode: str | None,
+    Delimiter: str | None,
+    QuoteStrings: str | bool | None,
+    Sheet: str | int | None,
+    Range: Any,
+) -> None:
+    """Write NumPy columns. By default they have their names, unless they continue a table."""
+    path = Path(filename).expanduser()
+    file_type = FileType or _FILE_TYPES.get(path.suffix.lower() or ".txt", "")
+    is_text = file_type and choice("FileType", file_type, ("text", "spreadsheet")) == "text"
+    path = path.with_suffix(path.suffix or (".txt" if is_text else ".xlsx"))
+    if not is_text and path.suffix.lower() != ".xlsx":
+        raise GMMError(
+            f"{path.name} must end in .csv, .txt, .dat or .xlsx, or have FileType='text'."
+        )
+    with atomically(path) as draft:
+        if is_text:
+            refuse_idle(path, "text", Sheet=Sheet, Range=Range)
+            mode = choice("WriteMode", WriteMode or "overwrite", ("overwrite", "append"))
+            old = path.read_bytes() if mode == "append" and path.exists() else b""
+            headings = [defused(pa.array([name], TEXT)) for name in names]
+            with draft.open("wb") as file:
+                file.write(old)
+                if old and not old.endswith(b"\n"):
+                    file.write(b"\n")
+                write_text(
+                    file,
+                    headings if has_names or (has_names is None and not old) else [],
+                    list(map(_as_matlab_text, columns)),
+                    delimiter_of(Delimiter or ","),
+                    _quoting(QuoteStrings),
+                    begins_file=not old,
+                )
+        else:
+            from .tables.excel_writer import open_sheet, write_sheet
+
+            refuse_idle(path, "Excel", Delimiter=Delimiter, QuoteStrings=QuoteStrings)
+            mode = choice("WriteMode", WriteMode or "inplace", _SHEET_MODES)
+            is_kept = mode != "replacefile" and path.exists()
+            sheet = open_sheet(path if is_kept else None, Sheet)
+            if is_kept and mode == "overwritesheet":
+                sheet.merged_cells.ranges.clear()
+                sheet.delete_rows(1, sheet.max_row)
+            area = cell_range(Range)
+            if is_kept and mode == "append":
+                filled = (i for i, row in enumerate(sheet.values, 1) if set(row) - {None})
+                area = area._replace(rows=slice(max(filled, default=0), None))
+            if has_names is None:
+                has_names = not (is_kept and mode == "append" and area.rows.start)
+            cells = [column.tolist() for column in columns]
+            write_sheet(draft, sheet, names if has_names else [], cells, area)
+
+
+def _quoting(value: str | bool | None) -> str:
+    if isinstance(value, str | None):
+        return choice("QuoteStrings", value or "minimal", ("minimal", "all", "none"))
+    return "all" if flag("QuoteStrings", value) else "none"
+
+
+def _as_matlab_text(column: Any) -> Any:
+    """Return text as strings, and numbers as bytes, which are never quoted needlessly."""
+    if column.dtype.kind == "f":
+        form = b"%.15g " if column.itemsize > 4 else b"%.7g "
+        text = form * len(column) % tuple(column.tolist())
+        return pa.array(text.replace(b"nan", b"NaN").replace(b"inf", b"Inf").split())
+    cells = as_arrow(column.view(np.uint8) if column.dtype == bool else column)
+    if pa.types.is_integer(cells.type):
+        return as_text(cells).cast(pa.binary())
+    return defused(as_text(cells))
