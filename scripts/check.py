@@ -15,8 +15,8 @@ _DEBIAN_PACKAGES = ["octave", "octave-statistics", "gnuplot-nox", "fonts-freefon
 _HOW_TO_INSTALL = f"""\
 The cross-checks need Octave with its statistics package:
   Debian, Ubuntu  sudo apt-get install {" ".join(_DEBIAN_PACKAGES)}
-  macOS           brew install octave, and then in Octave: pkg install -forge statistics
-  Windows         winget install GNU.Octave, and put its bin folder on the PATH"""
+  macOS           brew install octave, and then in Octave: pkg install -forge datatypes statistics
+  Windows         winget install GNU.Octave"""
 
 
 def has_octave() -> bool:

@@ -44,6 +44,7 @@ HELPERS = {
     "handwritten_em": ["i", "c", "step", "loglik"],
     "model_per_class": ["c", "rows", "model"],
     "score_new_rows": ["row"],
+    "table_of_clusters": ["measured"],
     "sort_spikes": ["t0", "elapsed", "k", "c", "u", "f", "ax", "out", "mean_wave"],
     "run_em": ["start", "it", "k", "ax", "E"],
 }

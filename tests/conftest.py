@@ -3,7 +3,7 @@ import os
 import pytest
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.octave.session.channel import find_octave
+from gmm_matlab_port.octave.session.installation import find_octave
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,11 @@ DISPLAYS = ("off", "final", "iter")
 _DEFAULTS: dict[str, Any] = {"Display": "off", "MaxIter": 100, "TolFun": 1e-6}
 # In MATLAB, these would change the draws.
 _FIXED = {"UseSubstreams": False, "Streams": None}
-_KNOWN = spellings((*_DEFAULTS, *_FIXED, "UseParallel"))
+_WITHOUT_EFFECT = """
+    DerivStep FunValCheck GradObj Jacobian MaxFunEvals OutputFcn Robust RobustWgtFun TolBnd
+    TolTypeFun TolTypeX TolX Tune UseParallel WgtFun
+"""
+_KNOWN = spellings((*_DEFAULTS, *_FIXED, *_WITHOUT_EFFECT.split()))
 _FUNCTIONS = ("gmdistribution", "fitgmdist", "kmeans")
 
 
@@ -35,8 +39,8 @@ def statset(*pairs: Any, **options: Any) -> Settings:
         'Name', value pairs. Settings to build on may come first: in ``statset(old, new)``, what
         is set in `new` replaces what is in `old`.
     **options
-        Display ('off', 'final' or 'iter'), MaxIter and TolFun. UseParallel changes nothing:
-        replicates run in turn, and each uses all cores.
+        Display ('off', 'final' or 'iter'), MaxIter and TolFun. MATLAB's other fields, such as
+        TolX, change nothing, as there. Nor does UseParallel: each replicate uses all cores.
 
     Returns
     -------

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from gmm_matlab_port.octave import Octave
-from gmm_matlab_port.octave.session.channel import find_octave
 from gmm_matlab_port.octave.session.draws import Record
+from gmm_matlab_port.octave.session.installation import find_octave
 
 from .timing import header, race, require_agreement, row
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gmm_matlab_port.octave.session.channel import find_octave
+from gmm_matlab_port.octave.session.installation import find_octave
 from gmm_matlab_port.octave.verify.program import REFERENCE
 
 pytestmark = pytest.mark.usefixtures("needs_octave")

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import io, stats
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.octave.session.channel import find_octave
+from gmm_matlab_port.octave.session.installation import find_octave
 from tests.helpers import ROOT
 
 

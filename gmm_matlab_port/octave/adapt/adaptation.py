@@ -184,6 +184,8 @@ def _adapt_expressions(statement: Statement, defined: Collection[str]) -> None:
             token.text, tokens[place + 1].text = quoted(text), ","  # Name=value
         elif before == "@" and after != "." and text not in defined:
             tokens[place - 1].text, token.text = f"port_function('{text}', @", f"{text})"
+    if statement.first == "switch" and tokens[1:]:  # A part of a string array is a cell here.
+        wrap(tokens[1:], "port_strings(")
     for divisor in filter(None, divisors):
         wrap(divisor, "port_divisor(")
 

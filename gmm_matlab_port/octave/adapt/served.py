@@ -2,14 +2,16 @@
 
 import dataclasses
 import inspect
+import warnings
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 import gmm_matlab_port as port
 
+from ...arguments.arrays import is_pandas
 from ...errors import GMMError
 from ...files.mat.values import CharRows, is_sparse
 from ...toolbox.gmdistribution import gmdistribution
@@ -26,6 +28,14 @@ class UnsupportedError(GMMError):
         super().__init__(message, identifier)
 
 
+@dataclasses.dataclass(frozen=True)
+class Reference:
+    """Stands for a value that stays on its own side: an object, or a function handle."""
+
+    class_name: str
+    number: int
+
+
 _OF_A_STREAM = ("rand", "randn", "randi", "randperm")
 DRAWING = {
     *("rng", *_OF_A_STREAM, "randsample", "datasample", "cvpartition", "repartition"),
@@ -38,6 +48,8 @@ SERVED = DRAWING | {
     *("RandStream", "test", "training", "kstest2", "ksdensity", "confusionmat", "silhouette"),
     *("pca", "readmatrix"),
 }
+_OF_FILES = ("readtable", "writetable", "writematrix")
+"""These are served too, after a supplied function has made their paths absolute."""
 METHODS = {
     "gmdistribution": ("fit", "cluster", "posterior", "pdf", "cdf", "mahal", "random"),
     "RandStream": ("create", "getGlobalStream", "setGlobalStream", "reset", *_OF_A_STREAM),
@@ -55,6 +67,8 @@ def is_object(value: Any) -> bool:
 
 def as_argument(value: Any) -> Any:
     """Return one of MATLAB's values as the port's functions take it."""
+    if isinstance(value, Reference):
+        raise UnsupportedError(f"The port's functions cannot take a {value.class_name}.")
     if isinstance(value, dict):
         if value.keys() == {"Type", "Seed", "State"}:
             return GeneratorSettings(value["Type"], value["Seed"].item(), value["State"].ravel())
@@ -74,7 +88,12 @@ def as_result(value: Any, is_row: bool = False) -> Any:
         return {f.name: as_result(getattr(value, f.name)) for f in dataclasses.fields(value)}
     if value is None:
         return np.empty((0, 0))
-    if isinstance(value, str | Mapping | CharRows) or is_object(value) or callable(value):
+    if (
+        isinstance(value, str | Mapping | CharRows)
+        or is_object(value)
+        or callable(value)
+        or is_pandas(value)
+    ):
         return value
     array = np.asarray(value)
     if array.dtype.kind == "i":  # MATLAB's labels, counts and indices are doubles.
@@ -92,7 +111,7 @@ def _has_several_outputs(function: Callable[..., Any]) -> bool:
 def _function_named(name: str) -> Callable[..., Any]:
     """Return a function, or a method such as 'gmdistribution.fit', that the table has."""
     owner, _, member = name.rpartition(".")
-    if member in SERVED:
+    if member in SERVED or member in _OF_FILES:
         return getattr(port, member)
     if name == "RandStream.create":
         return RandStream
@@ -156,6 +175,24 @@ def set_property(instance: Any, name: str, value: Any) -> None:
             "MATLAB:class:SetProhibited",
         )
     instance.State = value
+
+
+def whitening(gm: gmdistribution) -> list[Any]:
+    """Return the means, the inverse roots and the factors from which Octave can compute a pdf."""
+    roots = np.linalg.cholesky(gm.mixture.matrices)
+    volumes = np.prod(np.sqrt(2 * np.pi) * np.diagonal(roots, axis1=1, axis2=2), axis=1)
+    return [gm.mu.T[:, None], np.linalg.inv(roots).T, gm.ComponentProportion / volumes]
+
+
+def standardized_moment(name: str, X: Any, is_biased: Any, along: Any) -> Any:
+    """Return MATLAB's skewness or kurtosis, which leave out NaN."""
+    from scipy import stats
+
+    moment = stats.skew if name == "skewness" else partial(stats.kurtosis, fisher=False)
+    with warnings.catch_warnings(action="ignore"):  # Too few values give NaN.
+        return moment(
+            X, int(along.item()) - 1, bias=bool(is_biased), nan_policy="omit", keepdims=True
+        )
 
 
 def same_objects(first: Any, *others: Any) -> bool:

@@ -11,14 +11,25 @@ from .served import DRAWING, METHODS, SERVED
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MATLAB = Path(__file__).parents[1] / "session" / "harness" / "matlab"
-SUPPLIED = {file.stem.removeprefix("port_") for file in _MATLAB.glob("*.m")}
+_OUTPUTS = "[varargout{1:nargout}] = "
+_KINDS = "table timetable datetime duration calendarduration categorical"
+_COLOUR_MAPS = "autumn bone cool copper gray hot hsv jet lines pink spring summer turbo winter"
+_SHORT = {
+    **{f"is{kind}": f"varargout = {{isa(varargin{{1}}, '{kind}')}};" for kind in _KINDS.split()},
+    **dict.fromkeys(_COLOUR_MAPS.split(), "varargout = {NAME([varargin, {256}]{1})};"),
+    **dict.fromkeys(("writetable", "writematrix"), "port_write('NAME', varargin{:});"),
+    **dict.fromkeys(("skewness", "kurtosis"), "varargout = {port_moment('NAME', varargin{:})};"),
+}
+SUPPLIED = {*_SHORT, *(file.stem.removeprefix("port_") for file in _MATLAB.glob("*.m"))}
 """MATLAB's functions that Octave lacks or answers otherwise. Each is there as port_NAME."""
+_NAME_VARIABLES = ("table", "array2table", "cell2table")
+"""These first receive the names of the caller's variables."""
 _BUILT_IN = {"fprintf", "round", "sprintf", "warning"}  # Any file on the path would hide these.
 REDUCTIONS = {"sum": 2, "prod": 2, "any": 2, "all": 2, "cumsum": 2, "max": 3, "min": 3}
 """The place of each one's dimension. Up to there, and with one dimension, Octave's own will do."""
 CHECKED = """
-    betapdf binopdf chi2cdf chi2inv chi2pdf exppdf gampdf lognpdf mean nanmax nanmin nansum normcdf
-    norminv normpdf pdist poisspdf squareform std tcdf tinv tpdf unifpdf var
+    betapdf binopdf chi2cdf chi2inv chi2pdf exppdf gampdf lognpdf mean normcdf norminv poisspdf
+    squareform std tcdf tinv tpdf unifpdf var
 """
 """The functions of Octave's statistics package that the tests compare with SciPy."""
 
@@ -64,7 +75,6 @@ GRAPHICS = {
 }
 """What each plotting function returns, in the letters of `port_draw.m`."""
 
-_OUTPUTS = "[varargout{1:nargout}] = "
 _PASS_ON = _OUTPUTS + "port_call('NAME', varargin{:});"
 _THEN_LOOK_FOR_FILES = _OUTPUTS + "builtin('NAME', varargin{:}); port_call('path_changed');"
 # A class has its own folder. Octave keeps cluster(Z, ...) and pdf('Normal', ...), which are not
@@ -72,7 +82,6 @@ _THEN_LOOK_FOR_FILES = _OUTPUTS + "builtin('NAME', varargin{:}); port_call('path
 _NO_FUNCTION = (*METHODS, *METHODS["cvpartition"], "cluster", "pdf", "cdf")
 _NAME = "name = '';\ntry, name = inputname(1, false); end\n"
 _OBJECT_METHODS = {
-    "disp": _NAME + "fputs(stdout, port_call('display', varargin{1}, '', name));",
     "isequal": _PASS_ON,
     "struct": "varargout = {port_call('properties', varargin{1})};",
     "isprop": "varargout = {isfield(struct(varargin{1}), varargin{2})};",
@@ -118,13 +127,49 @@ _HANDLE_METHODS = {
         "[varargout{1:nargout}] = NAME(double(varargin{1}), varargin{2:end});",
     ),
 }
+_SHOW = {
+    "disp": _NAME + "fputs(stdout, port_call('display', varargin{1}, '', name));",
+    "display": "fputs(stdout, port_call('display', varargin{1}, inputname(1, false)));",
+}
+# Octave's own would fail without a line, or answer for one object.
+_NOT_OF_TABLES = "abs double isnan length log max mean min sqrt std sum unique"
+_REFUSE = "port_require(false, 'NAME of a table. Take its numbers with T{:, :}');"
+# In MATLAB only strings have these, and cells stand for strings here.
+_CELL_METHODS = {
+    "eq": "port_require(all(cellfun(@(x) iscellstr(x) || ischar(x), varargin)), '== of cells');\n"
+    "varargout = {strcmp(varargin{:})};",
+    "ne": "varargout = {~eq(varargin{:})};",
+}
+# Each line is the name of a method, and its value. T is the object, and the rest are `given`.
+_VALUE_METHODS = {
+    "port_frame": """
+        class       'table'
+        isa         any(strcmp(given{1}, {'table', 'port_frame'}))
+        isempty     any(size(T) == 0)
+        numel       merge(nargin == 1 && port_is_explicit(), prod(size(T)), 1)
+        end         size(T, given{1})
+        horzcat     cat(2, varargin{:})
+        vertcat     cat(1, varargin{:})
+        isequal     isequal(cellfun(@struct, varargin, 'UniformOutput', false){:})
+        table2array subsref(T, substruct('{}', {':', ':'}))
+        removevars  subsasgn(T, substruct('()', [{':'}, given]), zeros(0))
+    """,
+    "port_normal": """
+        pdf         port_normpdf(given{1}, T.mu, T.sigma)
+        cdf         erfc((T.mu - given{1}) / (sqrt(2) * T.sigma)) / 2
+        icdf        T.mu - sqrt(2) * T.sigma * erfcinv(2 * given{1})
+        random      normrnd(T.mu, T.sigma, given{:})
+        mean        T.mu
+        std         T.sigma
+    """,
+}
 
 
-def _write(folder: Path, bodies: dict[str, str]) -> None:
+def _write(folder: Path, bodies: dict[str, str], prefix: str = "") -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, body in bodies.items():
-        text = f"function varargout = {name}(varargin)\n{body}\nend\n"
-        (folder / f"{name}.m").write_text(text.replace("NAME", name))
+        text = f"function varargout = {prefix}{name}(varargin)\n{body}\nend\n"
+        (folder / f"{prefix}{name}.m").write_text(text.replace("NAME", name))
 
 
 def write_stand_ins(folder: Path) -> None:
@@ -132,8 +177,17 @@ def write_stand_ins(folder: Path) -> None:
     draw = _OUTPUTS + "port_draw('NAME', 'GIVES', varargin{:});"
     _write(folder / "graphics", {n: draw.replace("GIVES", gives) for n, gives in GRAPHICS.items()})
     _write(folder / "stand_ins", _BODIES)
+    _write(folder / "stand_ins", _SHORT, "port_")
+    for name, table in _VALUE_METHODS.items():
+        method = "T = varargin{1}; given = varargin(2:end); varargout = {VALUE};"
+        lines = (line.split(maxsplit=1) for line in table.strip().splitlines())
+        _write(folder / "stand_ins" / f"@{name}", {n: method.replace("VALUE", v) for n, v in lines})
+    _write(
+        folder / "stand_ins" / "@port_frame", _SHOW | dict.fromkeys(_NOT_OF_TABLES.split(), _REFUSE)
+    )
+    _write(folder / "stand_ins" / "@cell", _CELL_METHODS)
     # Code that is not adapted, as in a +package, finds these last on the path.
-    on_path = SUPPLIED - _BUILT_IN
+    on_path = SUPPLIED - {*_BUILT_IN, *_NAME_VARIABLES}
     _write(folder / "supplied", dict.fromkeys(on_path, _OUTPUTS + "port_NAME(varargin{:});"))
     for name in ("rand", "randn"):
         fill("draw", folder / "stand_ins" / f"{name}.m", NAME=name)
@@ -145,11 +199,14 @@ def write_stand_ins(folder: Path) -> None:
     _write(folder / "stand_ins" / "@port_handle", _HANDLE_METHODS)
     for name, methods in METHODS.items():
         home, body = folder / "stand_ins" / f"@{name}", _PASS_ON.replace("NAME", f"{name}.NAME")
-        _write(home, dict.fromkeys({*methods} - {"fit", "create"}, body) | _OBJECT_METHODS)
+        _write(home, dict.fromkeys({*methods} - {"fit", "create"}, body) | _OBJECT_METHODS | _SHOW)
         listed = ", ".join(f"'{method}'" for method in methods)
         for template in (_TEMPLATES / "object").glob("*.m"):
             target = home / template.name.replace("constructor", name)
             fill(f"object/{template.stem}", target, CLASS=name, METHODS=listed)
+    _write(
+        folder / "stand_ins" / "@gmdistribution", {"pdf": _OUTPUTS + "port_density(varargin{:});"}
+    )
 
 
 def fill(template: str, target: Path, **words: object) -> None:
@@ -164,13 +221,21 @@ def unchecked_among(package_files: Iterable[str]) -> set[str]:
     """Return the functions and classes of Octave's packages that may not answer as MATLAB's do."""
     names = {file.lstrip("@").partition(".")[0] for file in package_files}
     own = {file.stem for file in _MATLAB.with_name("stand_ins").glob("*.m")}
-    return names - {*CHECKED.split(), *GRAPHICS, *_BODIES, *METHODS, *own}
+    return names - {
+        *CHECKED.split(),
+        *GRAPHICS,
+        *_BODIES,
+        *METHODS,
+        *own,
+        *_VALUE_METHODS["port_frame"].split(),
+    }
 
 
 def write_private_stand_ins(folder: Path, names: set[str], unchecked: Collection[str]) -> None:
     """Put our functions first for these names. In private/, only the adapted file sees them."""
     for name in names & {*SUPPLIED, *unchecked}:
         supplied = f"port_{name}" if name in SUPPLIED else ""
-        fill("private", folder / f"{name}.m", SUPPLIED=supplied, NAME=name)
+        template = "named" if name in _NAME_VARIABLES else "private"
+        fill(template, folder / f"{name}.m", SUPPLIED=supplied, NAME=name)
     for name in names & REDUCTIONS.keys():
         fill("reduction", folder / f"{name}.m", PLACE=REDUCTIONS[name], NAME=name)

@@ -132,7 +132,7 @@ def _divisor(e: Evidence) -> Iterator[Cause]:
         n = np.round(1 / (1 - shares))
         is_exact = np.abs(shares - (n - 1) / n) <= np.minimum(1e-9, 1e-3 / n**2)
         # Any two small fractions are in such a ratio.
-        is_size = e.sizes.issuperset(n[is_exact]) if e.sizes else len(n) > 1
+        is_size = e.sizes.issuperset(n[is_exact]) if e.sizes else len(n) > 1 or power == 2
         if np.mean(is_exact) > 0.99 and n.min() >= 3 and is_size:
             count = f", with n = {n[0]:.0f}" if np.ptp(n[is_exact]) == 0 else ""
             yield Cause(

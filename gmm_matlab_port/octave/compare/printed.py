@@ -39,6 +39,9 @@ class Number(NamedTuple):
         return abs(self.value - other.value) <= max(self.slack, rounding) + tolerance.absolute
 
 
+ANY_NUMBER = Number(0, math.inf, "")
+
+
 class Line(NamedTuple):
     """A printed line. `words` has its letters alone, in lower case."""
 
@@ -50,8 +53,8 @@ class Line(NamedTuple):
     is_name: bool = False
     """Whether this is the ``x =`` above a display."""
     is_optional: bool = False
-    in_numpys_order: list[Number] | None = None
-    """The same numbers as NumPy prints them, if they have more than two axes."""
+    in_python: list[Number] | None = None
+    """The numbers as NumPy orders pages, or as pandas prints a row after its index."""
 
 
 def numbers_in(text: str) -> list[Number]:
@@ -173,11 +176,12 @@ def _skips(lines: list[Line]) -> dict[int, int]:
 
 def _are_aligned(theirs: list[Line], ours: list[Line], tolerance: Tolerance) -> bool:
     """Return whether the numbers are the same, with any choice among the optional lines."""
-    as_numpy = [number for line in theirs for number in line.in_numpys_order or line.numbers]
-    their_skips = _skips(theirs)
+    as_in_python = [line._replace(numbers=line.in_python or line.numbers) for line in theirs]
     our_skips = _skips(ours)
     found = _numbers(ours)
-    for wanted in (_numbers(theirs), as_numpy):
+    for lines in (theirs, as_in_python):
+        wanted = _numbers(lines)
+        their_skips = _skips(lines)
         waiting = [(0, 0)]
         seen = set()
         while waiting:

@@ -74,7 +74,7 @@ def _guard_files(scratch: Scratch, stop: Callable[[BaseException], NoReturn]) ->
         only_reads = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR)
         for path in () if only_reads else arguments[places]:
             if not isinstance(path, str | bytes | os.PathLike) or (
-                event == "os.mkdir" and os.path.isdir(path)
+                event == "os.mkdir" and os.access(path, os.F_OK)
             ):
                 continue
             try:

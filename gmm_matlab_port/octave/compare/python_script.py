@@ -24,8 +24,8 @@ from .values import NotData, comparable, plain_name
 
 PACKAGE = str(Path(__file__).parents[2]) + os.sep
 _CHANGES_IN_PLACE = ("append", "extend", "insert", "update", "sort", "reverse", "fill")
-_COMPILED_WRITERS = {"ParquetWriter.__init__": "where", "write_feather": "dest", "make_fid": "name"}
-"""The functions of pyarrow and h5py that open a file unknown to Python, and its argument."""
+_COMPILED_WRITERS = {"to_parquet": "path", "ParquetWriter.__init__": "where", "make_fid": "name"}
+"""The functions of pandas, pyarrow and h5py that open a file unseen, and its argument."""
 
 
 class Wanted(NamedTuple):

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...arguments.arrays import is_pandas
 from ...files.mat.values import is_container, leaves
 from ..adapt.stand_ins import GRAPHICS
+from ..adapt.tables import text_of
 from ..adapt.variables import variables_of
 from ..session.draws import Record
 from ..session.scratch import Scratch, without_mirror
@@ -17,7 +19,7 @@ from ..session.session import Octave
 from ..session.short_format import shown_digits
 from .calls import CallLog, FunctionCall
 from .figures.matlab_figures import Figures
-from .printed import Line, lines_in
+from .printed import ANY_NUMBER, Line, lines_in
 from .run import Run
 from .values import NotData, comparable
 
@@ -59,7 +61,7 @@ def _shown(value: Any) -> str:
         )
         texts = (leaf for leaf in leaves(value) if isinstance(leaf, str))
         return " ".join([*(_shown(leaf) for leaf in short if len(leaf) == 1), *texts])
-    return str(value)
+    return text_of(value) if is_pandas(value) else str(value)
 
 
 def _lines_of(display: _Display, variables: dict[str, Any]) -> Iterator[Line]:
@@ -69,11 +71,13 @@ def _lines_of(display: _Display, variables: dict[str, Any]) -> Iterator[Line]:
         variable = ""
     if name.isidentifier() and name != "ans":
         yield from (line._replace(variable=variable, is_name=True) for line in lines_in(name))
-    for line in lines_in(text):
-        if np.ndim(value) > 2 and len(line.numbers) == value.size:
+    for row, line in enumerate(lines_in(text)):
+        if row and is_pandas(value):
+            line = line._replace(in_python=[ANY_NUMBER, *line.numbers])
+        elif np.ndim(value) > 2 and len(line.numbers) == value.size:
             pages = np.arange(value.size).reshape(-1, *value.shape[:2]).transpose(1, 2, 0)
             order = pages.reshape(value.shape, order="F").flat
-            line = line._replace(in_numpys_order=[line.numbers[place] for place in order])
+            line = line._replace(in_python=[line.numbers[place] for place in order])
         yield line._replace(variable=variable)
 
 

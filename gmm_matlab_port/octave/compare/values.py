@@ -13,8 +13,8 @@ from ...files.mat.values import FunctionText, is_sparse
 from ...toolbox.gmdistribution import gmdistribution
 from ...toolbox.random.cvpartition import cvpartition
 from ...toolbox.random.rng import RandStream
+from ..adapt.served import Reference
 from ..session.scratch import without_mirror
-from ..session.wire import Reference
 
 _DEEPEST, _LARGEST_DENSE = 20, 1_000_000
 _NO_RESULTS = ("function_handle", "port_handle", "MException")
@@ -58,9 +58,10 @@ def comparable(value: Any, depth: int = 0) -> Any:
         value = value._asdict()
     elif is_pandas(value) and value.ndim == 2:
         # A table's columns have names. A matrix that pandas read has only their numbers.
-        is_table = any(isinstance(name, str) for name in value.columns)
+        names = value.columns.unique(0)
+        is_table = any(isinstance(name, str) for name in names)
         value = (
-            {str(name): column for name, column in value.items()} if is_table else value.to_numpy()
+            {str(name): _variable(value[name]) for name in names} if is_table else value.to_numpy()
         )
     if isinstance(value, Mapping):
         if value.keys() == {"message", "identifier", "stack"}:  # What `catch` gives in Octave.
@@ -89,6 +90,12 @@ def comparable(value: Any, depth: int = 0) -> Any:
     return [inner(item) for item in array] if array.ndim else inner(array.item())
 
 
+def _variable(column: Any) -> Any:
+    """Return a table's variable as an array. A missing text is an empty one, as in MATLAB."""
+    cells = column.to_numpy()
+    return np.where(column.isna(), "", cells) if cells.dtype == object else cells
+
+
 def has_data(value: Any) -> bool:
     """Return whether a value from `comparable` holds a result, which must be compared."""
     if isinstance(value, list | dict) and value:
@@ -97,5 +104,5 @@ def has_data(value: Any) -> bool:
 
 
 def plain_name(name: str) -> str:
-    """Return what GMModel and gm_model have in common."""
-    return name.replace("_", "").lower()
+    """Return what GMModel and gm_model have in common, and the columns mass_kg_ and 'mass (kg)'."""
+    return "".join(filter(str.isalnum, name)).lower()

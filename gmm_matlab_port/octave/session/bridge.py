@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 
+from ...arguments.arrays import is_pandas
 from ...errors import GMMError
-from ...files.mat.values import FunctionText, cell_of, is_sparse
+from ...files.mat.values import CharRows, FunctionText, cell_of, is_sparse
 from ...toolbox.random.rng import global_stream
-from ..adapt import served
-from ..adapt.served import OTHER_STREAM, UnsupportedError
+from ..adapt import served, tables
+from ..adapt.served import OTHER_STREAM, Reference, UnsupportedError
 from ..adapt.stand_ins import OTHER_GENERATORS, RANDOM_NAMES
 from .channel import HARNESS, OUTPUT_LOCK, Channel
-from .wire import Reference
 
 # These draw only to start an iteration, and MATLAB's own leave the global stream alone.
 _PRIVATE_DRAWERS = ("eigs", "svds", "normest", "normest1", "condest")
@@ -83,6 +83,9 @@ class Bridge:
             "get_property": served.get_property,
             "properties": served.properties,
             "set_property": served.set_property,
+            "row_order": tables.row_order,
+            "moment": served.standardized_moment,
+            "whitening": served.whitening,
             "isequal": served.same_objects,
             "preview": lambda count: global_stream().preview(int(count.item())),
             "catch_up": self._catch_up,
@@ -125,7 +128,13 @@ class Bridge:
             del self._objects[int(number)]
 
     def _crossing(self, value: Any) -> Any:
-        if isinstance(value, np.ndarray | str | dict | Reference) or is_sparse(value):
+        if isinstance(value, np.ndarray) and value.ndim == 1 and not isinstance(value, CharRows):
+            return served.as_result(value)
+        if (
+            isinstance(value, np.ndarray | str | dict | Reference)
+            or is_sparse(value)
+            or is_pandas(value)
+        ):
             return value
         if isinstance(value, list | tuple):
             return cell_of(value, (1, len(value)))

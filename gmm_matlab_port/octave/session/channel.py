@@ -21,13 +21,9 @@ from typing import Any, TextIO
 from ...errors import GMMError
 from . import wire
 from .child import Child
+from .installation import environment_for, find_octave, is_confined
 
 HARNESS = Path(__file__).resolve().with_name("harness")
-_INSTALL = {
-    "linux": "sudo apt-get install octave octave-statistics (or your distribution's equivalent)",
-    "darwin": "brew install octave, and then in Octave: pkg install -forge statistics",
-    "win32": "winget install GNU.Octave, and put its bin folder on the PATH",
-}
 _OPTIONS = ("--quiet", "--norc", "--no-history", "--no-line-editing")
 _START = "addpath(getenv('GMM_PORT_HARNESS')); port_start();"
 OUTPUT_LOCK = threading.RLock()
@@ -36,23 +32,6 @@ OUTPUT_LOCK = threading.RLock()
 
 class OctaveEndedError(GMMError):
     """Octave could not start, or is no longer running."""
-
-
-def find_octave() -> str:
-    """Return Octave's executable, or say how to get it."""
-    if chosen := os.environ.get("OCTAVE_EXECUTABLE"):
-        if found := shutil.which(chosen):
-            return found
-        raise GMMError(
-            f"OCTAVE_EXECUTABLE is {chosen}, which is not a program. Set it to the path of "
-            "octave-cli, without quotes or options, or unset it."
-        )
-    if found := shutil.which("octave-cli") or shutil.which("octave"):
-        return found
-    raise GMMError(
-        f"Octave was not found. Install it: {_INSTALL.get(sys.platform, _INSTALL['linux'])}. "
-        "If it is installed already, set OCTAVE_EXECUTABLE to its path."
-    )
 
 
 class Channel:
@@ -72,13 +51,16 @@ class Channel:
         self.printed: TextIO | None = None
         self._held: list[str] | None = []  # What Octave prints as it starts is not shown.
         self._message = (folder / "message").open("w+b", buffering=0)
-        settings = {"HARNESS": str(HARNESS), "FOLDER": str(folder), "BELL": self._bell}
+        # A snap cannot read a hidden folder, in which the package may be installed.
+        harness = shutil.copytree(HARNESS, folder / "harness") if is_confined() else HARNESS
+        settings = {"HARNESS": str(harness), "FOLDER": str(folder), "BELL": self._bell}
+        environment = {f"GMM_PORT_{name}": value for name, value in settings.items()}
         try:
             self.child = Child(
                 "Octave",
                 [executable, *_OPTIONS, "--eval", _START],
                 cwd=folder,
-                env=os.environ | {f"GMM_PORT_{name}": value for name, value in settings.items()},
+                env=os.environ | environment_for(executable) | environment,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -100,7 +82,7 @@ class Channel:
         with suppress(OSError):  # If Octave has gone, the next wait says so.
             self._input.write(kind[0].encode())
 
-    def receive(self, resolve: Callable[[wire.Reference], Any]) -> tuple[str, list[Any]]:
+    def receive(self, resolve: Callable[[Any], Any]) -> tuple[str, list[Any]]:
         """Show what Octave prints until it has a message, and return its heading and values."""
         while self._bell not in self._unread:
             # The end of what has come may be the beginning of the bell.

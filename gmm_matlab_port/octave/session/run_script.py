@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...errors import GMMError, listed, warn
@@ -79,7 +78,10 @@ def run_script(
     ):
         draws = (show or folder) and octave.call("port_open_figures", not folder)
         if folder and not draws:
-            raise GMMError("Octave needs gnuplot to draw into files. Install it, or ask for none.")
+            raise GMMError(
+                "Octave needs gnuplot and its fonts to draw into files. Install them, on Debian "
+                "with: apt-get install gnuplot-nox fonts-freefont-otf. Or ask for no figures."
+            )
         try:
             variables = octave.run(path)
         finally:
@@ -97,8 +99,7 @@ def run_script(
 
 
 def _write_figures(octave: Octave, folder: Path) -> None:
-    with TemporaryDirectory() as name:
-        octave.call("port_close_figures", name, nargout=0)
-        for image in Path(name).iterdir():
-            with guarded([folder / image.name], []) as [draft]:
-                draft.write_bytes(image.read_bytes())
+    octave.call("port_close_figures", str(octave.private_folder), nargout=0)
+    for image in octave.private_folder.glob("figure*.png"):
+        with guarded([folder / image.name], []) as [draft]:
+            draft.write_bytes(image.read_bytes())

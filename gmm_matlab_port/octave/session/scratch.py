@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Self
 
 from ...errors import listed, warn
+from .installation import shared_temporary_folder
 
 _MOST_ENTRIES = 2_000
 _MOST_BYTES = 50_000_000
@@ -35,7 +36,7 @@ def without_mirror(text: str) -> str:
 
 @cache
 def _prefix() -> str:
-    own = Path(tempfile.gettempdir()).resolve() / "gmm-port-"
+    own = shared_temporary_folder() / "gmm-port-"
     return os.environ.get("GMM_PORT_SCRATCH", str(own))
 
 

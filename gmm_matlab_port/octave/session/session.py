@@ -1,27 +1,30 @@
 """`Octave`: a session in which .m code runs with MATLAB's digits."""
 
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
 
+from ...arguments.arrays import is_pandas
 from ...errors import GMMError, warn
 from ...files.mat.values import plain
 from ...files.paths import PathLike
 from ...toolbox.random.rng import RandStream, global_stream, session_stream
+from ..adapt import tables
 from ..adapt.served import OTHER_STREAM, UNSUPPORTED, UnsupportedError
 from ..adapt.sources import Sources
 from ..adapt.stand_ins import SUPPLIED, unchecked_among, write_stand_ins
 from . import workspaces
 from .bridge import Bridge, OctaveError
-from .channel import Channel, OctaveEndedError, find_octave
+from .channel import Channel, OctaveEndedError
 from .child import DEFAULT_SECONDS
 from .draws import Record
 from .explanations import explained, is_octaves_own, shortened
+from .installation import find_octave, shared_temporary_folder
 from .scratch import RefusedWrite, Scratch
 from .search_path import SearchPath
 from .short_format import short_text
@@ -75,8 +78,10 @@ class Octave:
         self.unchecked: list[str] = []
         self.reads_input = True
         with ExitStack() as stack:
-            name = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-            private = Path(name).resolve()
+            temporary = TemporaryDirectory(
+                dir=shared_temporary_folder(), ignore_cleanup_errors=True
+            )
+            private = self.private_folder = Path(stack.enter_context(temporary))
             write_stand_ins(private)
             self.sources = Sources(private / "sources")
             try:
@@ -219,6 +224,8 @@ class Octave:
             "original": lambda file: file and str(self.sources.original(file)),
             "path_changed": self._path.look_again,
             "save": lambda *given: workspaces.from_script(self._notice, *given),
+            "save_text": workspaces.save_text,
+            "sheet": tables.sheet,
             "unchecked": self.unchecked.append,
         }
 
@@ -268,4 +275,5 @@ def _display(value: Any, name: str, *_: str) -> str:
     name = name if name.isidentifier() or not name else "ans"
     if isinstance(value, np.ndarray):
         return short_text(value, name)
-    return f"{name} = \n\n{value}\n" if name else f"{value}\n"
+    text = tables.text_of(value) if is_pandas(value) else value
+    return f"{name} = \n\n{text}\n" if name else f"{text}\n"

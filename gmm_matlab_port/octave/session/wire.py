@@ -7,12 +7,15 @@ MATLAB's order. In Python, values have the stored form of `files.mat.values`.
 import math
 import struct
 from collections.abc import Callable, Mapping
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 import numpy as np
 
+from ...arguments.arrays import is_pandas
 from ...errors import GMMError
 from ...files.mat.values import CharRows, FunctionText, cell_of, checked_sparse, is_sparse
+from ..adapt.served import Reference
+from ..adapt.tables import frame_of, table_parts
 
 _NUMBERS = [
     np.dtype(name)
@@ -21,19 +24,14 @@ _NUMBERS = [
 _CHAR, _CELL, _STRUCT, _COMPLEX, _REFERENCE, _SPARSE = range(len(_NUMBERS) + 1, len(_NUMBERS) + 7)
 
 
-class Reference(NamedTuple):
-    """Stands for a value that stays on its own side: an object, or a function handle."""
-
-    class_name: str
-    number: int
-
-
 def _encoded(value: Any) -> tuple[int, tuple[int, ...], Any]:
     """Return a value's kind and shape, and its bytes or else the values that it consists of."""
     if isinstance(value, FunctionText):
         return _REFERENCE, (1, 1), ("function_text", str(value))
     if isinstance(value, Reference):
-        return _REFERENCE, (1, 1), value
+        return _REFERENCE, (1, 1), (value.class_name, value.number)
+    if is_pandas(value):
+        return _REFERENCE, (1, 1), ("table", table_parts(value))
     if isinstance(value, str):
         text = value.encode(errors="replace")
         return _CHAR, (1 if text else 0, len(text)), text
@@ -90,7 +88,8 @@ def read(file: BinaryIO, resolve: Callable[[Reference], Any]) -> Any:
     if kind == _SPARSE:
         return checked_sparse((second.ravel(), first.T.astype(np.int64) - 1), shape)
     if kind == _REFERENCE:
-        return resolve(Reference(first, int(second.item())))
+        is_table = isinstance(second, dict)
+        return frame_of(second) if is_table else resolve(Reference(first, int(second.item())))
     names, fields = first.ravel().tolist(), second.ravel("F")
     if size == 1 or not names:
         return dict(zip(names, fields, strict=True))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...arguments.arrays import is_pandas
 from ...errors import listed
 from ...files.mat import values as mat_values
 from ...files.mat.values import FunctionText, each_leaf, is_sparse, leaves
@@ -17,13 +18,15 @@ from ...toolbox.random.rng import GeneratorSettings
 from ..adapt.served import is_object
 from .bridge import OctaveFunction
 
+_SAVED = str | gmdistribution | GeneratorSettings
+
 
 def is_data(value: Any) -> bool:
     """Return whether both Octave and a .mat file can hold all of a value."""
     return all(
         leaf.dtype.kind in "biufcU"
         if isinstance(leaf, np.ndarray)
-        else isinstance(leaf, str | gmdistribution | GeneratorSettings) or is_sparse(leaf)
+        else isinstance(leaf, _SAVED) or is_sparse(leaf) or is_pandas(leaf, "DataFrame")
         for leaf in leaves(value)
     )
 
@@ -49,8 +52,8 @@ def for_script(notice: Callable[[str], None], file: str, names: Any, is_regexp: 
         variables = {n: v for n, v in variables.items() if any(re.search(p, n) for p in patterns)}
     if lacking := [name for name, value in variables.items() if not is_data(value)]:
         notice(
-            f"{listed(lacking)} in {Path(file).name} cannot be loaded: Octave has no tables, "
-            "strings, categories or dates."
+            f"{listed(lacking)} in {Path(file).name} cannot be loaded: Octave has no strings, "
+            "categories or dates."
         )
     if any(isinstance(leaf, FunctionText) for leaf in leaves(variables)):
         notice("A function handle is loaded from its text, without the variables that it uses.")
@@ -75,3 +78,11 @@ def from_script(notice: Callable[[str], None], file: str, variables: Any, append
         left_out = write_workspace(draft, variables, path if append and path.exists() else None)
     if left_out:
         notice(f"{listed(left_out)} cannot be saved: only data and models can.")
+
+
+def save_text(file: str, text: str, append: Any) -> None:
+    """Do a script's ``save -ascii``. Octave's own does not notice a full disk."""
+    path = Path(file)
+    with atomically(path) as draft:
+        old = path.read_bytes() if append and path.exists() else b""
+        draft.write_bytes(old + text.encode())

@@ -400,6 +400,7 @@ rules = {
     'rand(''state'', 2.75)', ...
         'rand(''state'', 2.75); randn(''state'', 2.75); v = [rand, randn, randg(2)];', ...
         [0.8751582392883506 1.7491401329284098 1.8437778781184326]
+    'rng(1.75)', 'rng(1.75); v = rand;', 0.417022004702574
 };
 
 warnings = warning('off', 'all');

@@ -143,6 +143,8 @@ class cvpartition:
         self.Type = method.lower()
         self.NumObservations = self.N = len(classes)
         self.NumTestSets = count if self.Type == "leaveout" else 1
+        if self.Type in ("leaveout", "resubstitution") and size not in (None, 1):
+            raise GMMError(f"{method} takes no number. For larger test sets, use KFold.")
         if self.Type == "kfold":
             self.NumTestSets = min(k := 10 if size is None else whole("KFold", size, 2), count)
             if k > count:

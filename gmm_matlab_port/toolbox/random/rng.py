@@ -42,7 +42,8 @@ def seed_from(seed: object) -> int:
     if isinstance(seed, str):
         shuffle = choice("The seed", seed, ("default", "shuffle")) == "shuffle"
         return secrets.randbelow(_SEEDS) if shuffle else 0
-    number = whole("The seed", seed, least=0)
+    # Scripts seed with sum(100 * clock), which has a fraction.
+    number = whole("The seed", np.floor(seed) if isinstance(seed, float) else seed, least=0)
     if number >= _SEEDS:
         raise GMMError(f"The seed must be below 2**32, not {number}.")
     return number
@@ -219,6 +220,7 @@ def rng(
     ----------
     seed : int, 'default', 'shuffle', or what `rng` returned earlier
         Without it the stream stays where it is. A seed also ends the use of legacy generators.
+        A fraction is dropped.
     generator : 'twister'
 
     Returns

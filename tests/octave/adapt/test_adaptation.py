@@ -48,6 +48,9 @@ def test_statements_keep_every_line_and_all_code(path):
         ("v = sum(ones(2, 3, 2), [1 2]); v = v(:);", [6, 6]),
         ("cov = [1 2; 3 4]; v = cov(2, 1);", 3),
         ("hold\xa0on\n\xa0v\xa0= [1\xa0-2, strcmp('\xa0', ' ')];", [1, -2, 0]),
+        ('n = ["a", "bb"]; v = sprintf("%s-", n) + n(2) + numel(n);', "a-bb-bb2"),
+        ('n = ["a", "b"]; c = n; switch c(2), case "b", v = 1; otherwise, v = 0; end', 1),
+        ('x = "k"; s.x = [1 2]; v = x + 1;', "k1"),
         ("v = mfilename;", "script"),
         ("v = 1; return; v = 2;", 1),
         (
@@ -93,12 +96,12 @@ def test_a_line_gives_matlabs_value(run_m, code, expected):
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("T = readtable('a.csv');", "no function or variable 'readtable'.*workspace.mat"),
+        ("m = trainNetwork(1);", "no function or variable 'trainNetwork'.*workspace.mat"),
         ("y = (2 +;", "cannot read this line"),
         ('y = "k = " + (1:2);', "no arrays of strings"),
         ("[a, b] = sgolayfilt(1);", "no function or variable 'sgolayfilt'"),
         ("alpha = 1:2; y = alpha(3);", "out of bound"),
-        ('names = ["a", "b"];', "no strings"),
+        ('names = ["a", 1];', "no strings"),
         ('s.name = "ab"; n = numel(s.name(1));', "no strings"),
         ("rand('seed', 1); randn;", "legacy generator"),
         ("y = rande(2);", "rande draws"),
@@ -107,6 +110,7 @@ def test_a_line_gives_matlabs_value(run_m, code, expected):
         ("try, y = rande(1); end", "rande draws"),
         ("plot(sprand(3, 3, 0.5));", "sprand draws"),
         ("gm = gmdistribution(0, 1); gm.mu = 2;", "read-only property 'mu'"),
+        ("cvpartition(10, 'LeaveOut', 2);", "takes no number"),
         ("load absent", "no file 'absent'"),
         ("k = input('k? ');", "waits for input"),
     ],

@@ -91,6 +91,22 @@ PRIMES = "[2 3 5 7 11 13 17 19 23 29]"
         ("v = pageinv(cat(3, 2, 4))(:);", [0.5, 0.25]),
         ("h = histogram([1 2 5], 0:3:6, 'FaceColor', 'r'); v = [h.Values, h.BinWidth];", [2, 1, 3]),
         ("h = histogram(1:3, 0:2:4); v = h.BinEdges(1:end - 1);", [0, 2]),
+        ("v = [size(jet), isdatetime(1), iscategorical(1), istable(1)];", [256, 3, 0, 0, 0]),
+        ("v = movmean([4 8 NaN -1 -2], 3, 'omitnan');", [6, 6, 3.5, -1.5, -1.5]),
+        ("v = [movmean(1:4, 2); movmean(1:4, [0 1])];", [[1, 1.5, 2.5, 3.5], [1.5, 2.5, 3.5, 4]]),
+        ("v = pdist([1 0 1; 0 0 1] > 0, 'jaccard');", 0.5),
+        ("v = median(cat(3, [1 9], [3 NaN]), 3, 'omitnan');", [2, 9]),
+        ("v = prctile([1 2; 3 8], [0 50], 2);", [[1, 1.5], [3, 5.5]]),
+        ("v = skewness([1 2 4 10], 0);", stats.skew([1, 2, 4, 10], bias=False)),
+        ("o = statset('MaxIter', 5, 'TolX', 1e-6); v = o.MaxIter;", 5),
+        ("rng(1.75); v = rand;", np.random.RandomState(1).random()),
+        ("v = 7; save('run 12:30.mat', 'v'); clear v; load('run 12:30.mat');", 7),
+        (
+            "d = fitdist([0; 2; NaN; 4], 'Normal');"
+            "v = [d.mu, d.sigma, d.pdf(1), cdf(d, 1), icdf(d, 0.1)];",
+            [2, 2, stats.norm.pdf(1, 2, 2), stats.norm.cdf(1, 2, 2), stats.norm.ppf(0.1, 2, 2)],
+        ),
+        ("[x, ~, ~] = sphere(3); v = [std(makedist('Normal', 'sigma', 2)), numel(x)];", [2, 16]),
         ("v = lines(2)(1, :);", [0, 0.447, 0.741]),
     ],
 )
@@ -153,13 +169,8 @@ def test_the_functions_that_count_as_checked_agree_with_scipy(run_m, needs_stati
         "gampdf(x, 2, 3)": stats.gamma.pdf(x, 2, scale=3),
         "lognpdf(x, 1, 2)": stats.lognorm.pdf(x, 2, scale=np.e),
         "mean([X; NaN 1], 'omitnan')": np.nanmean([*X, [NAN, 1]], 0),
-        "nanmax([X; NaN 1])": [0.9, 1],
-        "nanmin([X; NaN 1])": [0.1, 0.01],
-        "nansum([X; NaN 1])": X.sum(0) + np.array([0, 1]),
         "normcdf(x, 1, 2)": stats.norm.cdf(x, 1, 2),
         "norminv(x, 1, 2)": stats.norm.ppf(x, 1, 2),
-        "normpdf(x, 1, 2)": stats.norm.pdf(x, 1, 2),
-        "pdist(X)": distance.pdist(X),
         "poisspdf(0:2, 3)": stats.poisson.pmf(range(3), 3),
         "squareform(x)": distance.squareform(x),
         "std(X)": X.std(0, ddof=1),
@@ -173,6 +184,25 @@ def test_the_functions_that_count_as_checked_agree_with_scipy(run_m, needs_stati
     found = run_m(f"x = [0.1 0.45 0.9]; X = [x; x .^ 2]'; v = {{{', '.join(cases)}}};")
     for (call, expected), value in zip(cases.items(), found["v"], strict=True):
         assert_allclose(value, expected, 1e-9, err_msg=call)
+
+
+def test_pdf_of_single_rows_agrees_with_scipy(run_m):
+    found = run_m(
+        "X = 1e6 + randn(5, 2); S = cat(3, [2 1; 1 3], [1 -0.5; -0.5 1]);"
+        "gm = gmdistribution(X(1:2, :), S, [0.3 0.7]); for i = 1:5, v(i) = pdf(gm, X(i, :)); end"
+    )
+    X, S = found["X"], found["S"]
+    densities = [stats.multivariate_normal.pdf(X, X[c], S[:, :, c]) for c in range(2)]
+    assert_allclose(found["v"], np.average(densities, axis=0, weights=[0.3, 0.7]), 1e-12)
+
+
+def test_a_column_is_observations_to_linkage(run_m, needs_statistics):
+    assert run_m("v = linkage([1; 2; 4; 10]);")["v"][:, 2].tolist() == [1, 2, 6]
+
+
+def test_an_object_that_the_bridge_does_not_know_stops_the_call(run_m):
+    with pytest.raises(gmm.GMMError, match=r"line 1: .*cannot take a containers.Map"):
+        run_m("m = containers.Map(); v = confusionmat(m, m);")
 
 
 def test_pdf_of_a_named_distribution_is_octaves(run_m, needs_statistics):

@@ -16,7 +16,7 @@ from numpy.testing import assert_array_equal
 import gmm_matlab_port as gmm
 from gmm_matlab_port.octave import Octave, OctaveError, TimeLimitError, assert_same
 from gmm_matlab_port.octave.adapt.served import SERVED
-from gmm_matlab_port.octave.session.channel import find_octave
+from gmm_matlab_port.octave.session.installation import find_octave
 from tests.helpers import quick
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses a shell script")

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.octave.session.channel import find_octave
+from gmm_matlab_port.octave.session.installation import find_octave
 from gmm_matlab_port.octave.verify.comparison import compare
 from gmm_matlab_port.octave.verify.program import FUNCTIONS, REFERENCE, functions_in, opened
 from tests.helpers import MODELS, random_model

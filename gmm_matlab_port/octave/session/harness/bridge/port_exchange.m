@@ -131,6 +131,8 @@ else
         value = port_store('handles'){second};
     elseif strcmp(first, 'function_text')
         value = port_from_text(second);
+    elseif strcmp(first, 'table')
+        value = port_frame(second);
     else
         value = feval(first, struct('port_number', second));
     end
@@ -141,6 +143,8 @@ function number = reference_number(value)
 number = 0;
 if is_function_handle(value)
     number = numel(port_store('handles', [port_store('handles'), {value}]));
+elseif isa(value, 'port_frame')
+    number = struct(value);  % A table crosses whole.
 elseif isobject(value) && ismethod(value, 'port_number')
     number = port_number(value);
 end

@@ -5,20 +5,14 @@ is_flag = strncmp(varargin, '-', 1);
 flags = lower(varargin(is_flag));
 words = [varargin(~is_flag), repmat({'matlab.mat'}, 1, all(is_flag))];
 [~, stem, ending] = fileparts(words{1});
-candidates = [repmat({[words{1}, '.mat']}, 1, isempty(ending)), words(1), [words{1}, '.mat']];
-files = [port_absolute(candidates), cellfun(@file_in_loadpath, candidates, 'UniformOutput', false)];
-files = files(cellfun(@(file) ischar(file) && isfile(file), files));
-if isempty(files)
-    error('MATLAB:load:couldNotReadFile', ...
-        'There is no file ''%s'' in %s or on the path.', words{1}, pwd());
-end
-fid = fopen(files{1}, 'r');
+file = port_found(words{1}, [repmat({'.mat'}, 1, isempty(ending)), {'', '.mat'}]);
+fid = fopen(file, 'r');
 is_matlabs = strcmp(fread(fid, [1, 6], '*char'), 'MATLAB');
 fclose(fid);
 if is_matlabs
-    variables = port_call('load', files{1}, words(2:end), ismember('-regexp', flags));
+    variables = port_call('load', file, words(2:end), ismember('-regexp', flags));
 else
-    variables = builtin('load', files{1}, words{2:end});
+    variables = builtin('load', file, words{2:end});
 end
 is_text = ~isstruct(variables);
 if is_text

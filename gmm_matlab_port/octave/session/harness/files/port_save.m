@@ -30,8 +30,9 @@ file = make_absolute_filename(tilde_expand(words{1}));
 file = [file, repmat('.mat', 1, isempty(ending) && ~ismember('-ascii', flags))];
 port_call('changes', file, false);
 if ismember('-ascii', flags)
-    flags = intersect(flags, {'-ascii', '-double', '-tabs', '-append'});
-    builtin('save', flags{:}, file, '-struct', 'kept');
+    number = [merge(ismember('-double', flags), '%25.16e', '%16.7e'), repmat('\t', 1, ismember('-tabs', flags))];
+    texts = cellfun(@(X) sprintf([repmat(number, 1, columns(X)), '\n'], real(double(X))'), struct2cell(kept), 'UniformOutput', false);
+    port_call('save_text', file, [texts{:}], ismember('-append', flags));
 else
     port_call('save', file, kept, ismember('-append', flags));
 end

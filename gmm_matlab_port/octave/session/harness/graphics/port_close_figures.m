@@ -14,10 +14,8 @@ if isempty(folder) && ~isempty(numbers)
     return
 end
 for number = numbers
-    try
-        print(number, '-dpngcairo', '-S1000,750', fullfile(folder, sprintf('figure%d.png', number)));
-    catch
-        port_caught('plot');
-    end
+    file = fullfile(folder, sprintf('figure%d.png', number));
+    print(number, '-dpngcairo', '-S1000,750', file);
+    assert(isfile(file), 'Figure %d was not written. Install gnuplot with its cairo terminals, and its fonts.', number);
 end
 end

@@ -7,6 +7,8 @@ outputs = {};
 number = NaN;
 if strcmp(name, 'set')
     port_rebinned(varargin);
+elseif strcmp(name, 'plot') && nargin > 2 && isa(varargin{1}, 'ClusterEvaluation')
+    varargin = {varargin{1}.InspectedK, varargin{1}.CriterionValues, '-o'};
 end
 if strcmp(name, 'get') && isnumeric(varargin{1}) && isequal(varargin{1}, 0)
     % The root needs no graphics, and Octave's own jet, lines and others ask it for defaults.
@@ -36,7 +38,7 @@ for place = 1:nargout
     elseif place <= numel(outputs)
         varargout{place} = outputs{place};
     elseif kind == 't'
-        varargout{place} = true;
+        varargout{place} = nargin < 3 || isa(varargin{1}, 'port_handle');
     else
         varargout{place} = unknown(name);
     end

@@ -6,11 +6,18 @@ port_store('figures', 'draw');
 if on_screen
     draws = ~isempty(toolkits) && port_draw('have_window_system', 't');
 else
-    draws = any(strcmp(toolkits, 'gnuplot'));
-    if draws
-        port_draw('graphics_toolkit', 'h', 'gnuplot');
-        port_draw('set', 'h', 0, 'DefaultFigureVisible', 'off');
+    folder = fullfile(getenv('GMM_PORT_FOLDER'), 'graphics');
+    builtin('rmpath', folder);
+    try
+        graphics_toolkit('gnuplot');
+        set(0, 'DefaultFigureVisible', 'off');
+        get(text(0, 0, 'x'), 'extent');  % This fails without fonts.
+        close();
+        draws = true;
+    catch
+        draws = false;
     end
+    builtin('addpath', folder);
 end
 if ~draws
     port_store('figures', 'none');

@@ -6,6 +6,8 @@ switch name
         handle = constant_line(name(1), varargin{:});
     case 'gscatter'
         handle = by_group(varargin{:});
+    case 'scatter'
+        handle = points(varargin{:});
     case 'histogram'
         handle = bars(varargin{:});
     case {'fcontour', 'fsurf'}
@@ -73,6 +75,15 @@ if ~iscell(names)
     names = cellstr(num2str(names(:)));
 end
 legend(handles, names);
+end
+
+function handle = points(varargin)
+% Octave takes no colour and marker in one word, as in 'ko', unless a colour comes before it.
+for place = fliplr(find(cellfun(@(word) ischar(word) && any(regexp(word, '^([rgbcmykw]\W|[rgbcmykw][oxsdvph]|\W[rgbcmykw]|[oxsdvph][rgbcmykw])$')), varargin)))
+    is_colour = ismember(varargin{place}, 'rgbcmykw');
+    varargin = [varargin(1:place - 1), repmat({[]}, 1, place == 3), {varargin{place}(is_colour), varargin{place}(~is_colour)}, varargin(place + 1:end)];
+end
+handle = scatter(varargin{:});
 end
 
 function handle = bars(varargin)

@@ -1,8 +1,9 @@
 function C = port_cov(X, varargin)
 %PORT_COV cov. Before version 9, Octave gives one entry for two arrays, and zeros for no rows.
 
-if ~isempty(varargin) && isnumeric(varargin{1}) && numel(varargin{1}) > 1
-    X = [X(:), varargin{1}(:)];
+X = port_floats(X);
+if ~isempty(varargin) && ~ischar(varargin{1}) && numel(varargin{1}) > 1
+    X = [X(:), port_floats(varargin{1}(:))];
     varargin(1) = [];
 elseif isrow(X)
     X = X(:);

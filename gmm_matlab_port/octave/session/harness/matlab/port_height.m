@@ -1,5 +1,5 @@
 function count = port_height(X)
 %PORT_HEIGHT The number of rows.
 
-count = rows(X);
+count = size(X, 1);
 end

@@ -6,7 +6,7 @@ if ~isempty(varargin) && isnumeric(varargin{1})
     [tolerance, varargin] = deal(varargin{1}, varargin(2:end));
 end
 options = port_options('ismembertol', varargin, 'ByRows', false, 'DataScale', []);
-shape = [rows(A), 1];
+[A, B, shape] = deal(port_floats(A), port_floats(B), [rows(A), 1]);
 if ~options.ByRows
     [shape, A, B] = deal(size(A), A(:), B(:));
 end

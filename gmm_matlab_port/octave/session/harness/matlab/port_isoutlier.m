@@ -1,6 +1,7 @@
 function [is_outlier, low, high, centre] = port_isoutlier(X, varargin)
 %PORT_ISOUTLIER Find the values far from their column's 'median' or 'mean'.
 
+X = port_floats(X);
 along = port_first_axis(X);
 method = 'median';
 if ~isempty(varargin) && any(strcmpi(varargin{1}, {'median', 'mean'}))

@@ -1,9 +1,10 @@
 function middle = port_median(X, varargin)
-%PORT_MEDIAN median. Octave's sum of two integers can overflow.
+%PORT_MEDIAN median. Octave's sum of two integers can overflow, and its options differ by version.
 
-if isinteger(X)
-    middle = cast(median(double(X), varargin{:}), class(X));
-else
-    middle = median(X, varargin{:});
+along = varargin(~strcmp(varargin, 'omitnan') & ~strcmp(varargin, 'includenan'));
+middle = port_quantile(X, 0.5, along{:});
+if ~any(strcmp(varargin, 'omitnan'))
+    middle(port_reduction('any', isnan(X), along{:})) = NaN;
 end
+middle = cast(middle, class(X));
 end

@@ -1,10 +1,5 @@
-function middle = port_nanmedian(X, along)
+function middle = port_nanmedian(X, varargin)
 %PORT_NANMEDIAN The median without NaN.
 
-if nargin < 2
-    along = port_first_axis(X);
-elseif strcmp(along, 'all')
-    [X, along] = deal(X(:), 1);
-end
-middle = quantile(X, 0.5, along);
+middle = port_quantile(X, 0.5, varargin{:});
 end

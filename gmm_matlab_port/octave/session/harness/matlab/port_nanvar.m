@@ -6,7 +6,7 @@ if nargin < 2 || isempty(weight)
 end
 port_require(isscalar(weight), 'nanvar with a vector of weights');
 counts = port_reduction('sum', ~isnan(X), varargin{:});
-squares = abs(X - port_nanmean(X, varargin{:})) .^ 2;
+squares = abs(port_floats(X) - port_nanmean(X, varargin{:})) .^ 2;
 squares(isnan(X)) = 0;
 variance = port_reduction('sum', squares, varargin{:}) ./ (counts - (weight == 0 & counts > 1));
 end

@@ -1,6 +1,14 @@
 function [N, centre, scale] = port_normalize(X, varargin)
 %PORT_NORMALIZE Centre and scale each column: 'zscore', 'range', 'center', 'scale' or 'norm'.
 
+if isa(X, 'port_frame')
+    N = X;
+    for place = 1:size(X, 2)
+        N{:, place} = port_normalize(X{:, place}, 1, varargin{:});
+    end
+    return
+end
+X = port_floats(X);
 along = port_first_axis(X);
 if ~isempty(varargin) && isnumeric(varargin{1})
     [along, varargin] = deal(varargin{1}, varargin(2:end));

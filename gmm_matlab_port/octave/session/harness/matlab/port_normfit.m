@@ -1,5 +1,5 @@
 function [mu, sigma] = port_normfit(X)
 %PORT_NORMFIT The mean and the standard deviation.
 
-[mu, sigma] = deal(mean(X), std(X));
+[mu, sigma] = deal(mean(port_floats(X)), std(port_floats(X)));
 end

@@ -10,7 +10,7 @@ else
 end
 port_require(~any(is_missing) && any(is_positive) && ~all(is_positive), ...
     'perfcurve with missing labels, or with one class');
-[levels, ~, ranks] = unique(-scores(:));
+[levels, ~, ranks] = unique(-port_floats(scores(:)));
 share = @(is_counted) [0; cumsum(accumarray(ranks, double(is_counted)))] / nnz(is_counted);
 [false_rate, true_rate] = deal(share(~is_positive), share(is_positive));
 thresholds = -levels([1, 1:end])(:);

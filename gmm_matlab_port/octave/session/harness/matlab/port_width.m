@@ -1,5 +1,5 @@
 function count = port_width(X)
 %PORT_WIDTH The number of columns.
 
-count = columns(X);
+count = size(X, 2);
 end

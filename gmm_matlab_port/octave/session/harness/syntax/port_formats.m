@@ -1,6 +1,9 @@
 function inputs = port_formats(inputs)
 %PORT_FORMATS Give the format in INPUTS{1} a %e where %d or %s meets a fraction, as MATLAB does.
 
+if any(cellfun('isclass', inputs, 'cell'))  % An array of "..." texts.
+    inputs = [cellfun(@(input) merge(iscell(input), input(:)', {input}), inputs, 'UniformOutput', false){:}];
+end
 values = inputs(2:end);
 has_fraction = false;
 for value = values(cellfun('isclass', values, 'double') | cellfun('isclass', values, 'single'))
