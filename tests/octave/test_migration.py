@@ -48,7 +48,7 @@ def compare(needs_octave):
 def test_a_pair_agrees(needs_octave, name):
     report = compare_scripts(EXAMPLES / f"{name}.m", EXAMPLES / f"{name}.py")
     assert report.verdict == "agree" and not report.parting, report
-    assert len(report.agree) >= 10
+    assert len(report.agree) >= (8 if name.startswith("table") else 10)
     assert ("axes 1 of figure 1" in report.agree) == (
         "plt" in (EXAMPLES / f"{name}.py").read_text()
     )

@@ -134,12 +134,6 @@ _SHOW = {
 # Octave's own would fail without a line, or answer for one object.
 _NOT_OF_TABLES = "abs double isnan length log max mean min sqrt std sum unique"
 _REFUSE = "port_require(false, 'NAME of a table. Take its numbers with T{:, :}');"
-# In MATLAB only strings have these, and cells stand for strings here.
-_CELL_METHODS = {
-    "eq": "port_require(all(cellfun(@(x) iscellstr(x) || ischar(x), varargin)), '== of cells');\n"
-    "varargout = {strcmp(varargin{:})};",
-    "ne": "varargout = {~eq(varargin{:})};",
-}
 # Each line is the name of a method, and its value. T is the object, and the rest are `given`.
 _VALUE_METHODS = {
     "port_frame": """
@@ -185,7 +179,6 @@ def write_stand_ins(folder: Path) -> None:
     _write(
         folder / "stand_ins" / "@port_frame", _SHOW | dict.fromkeys(_NOT_OF_TABLES.split(), _REFUSE)
     )
-    _write(folder / "stand_ins" / "@cell", _CELL_METHODS)
     # Code that is not adapted, as in a +package, finds these last on the path.
     on_path = SUPPLIED - {*_BUILT_IN, *_NAME_VARIABLES}
     _write(folder / "supplied", dict.fromkeys(on_path, _OUTPUTS + "port_NAME(varargin{:});"))

@@ -47,9 +47,13 @@ def row_order(keys: Any, is_ascending: Any) -> Any:
     return np.lexsort(ranks.to_numpy().T[::-1]) + 1
 
 
+def _five_digits(value: float) -> str:
+    return f"{value:.0f}" if value.is_integer() else f"{value:#.5g}"
+
+
 def text_of(frame: Any) -> str:
     """Return a table's display, with MATLAB's five digits."""
-    return frame.to_string(index=frame.index.dtype.kind == "O", float_format="{:.5g}".format)
+    return frame.to_string(index=frame.index.dtype.kind == "O", float_format=_five_digits)
 
 
 def sheet(file: str, name: Any, area: Any, wants_text: Any) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..session.draws import first_divergence
 from .differences import CHANGES, IGNORED, Comparer, Difference, Gap
-from .figures.agreement import paired_findings, plot_finding
+from .figures.pairing import paired_findings, plot_finding
 from .printed import PRINTED, printed_findings, steady_lines
 from .report import EVERYTHING, Report
 from .run import Run
@@ -32,7 +32,7 @@ def judged(theirs: Run, ours: Run, comparer: Comparer, again: Run | None = None)
     comparer.remember_sizes(theirs.variables)
     for compare in (_compare_variables, _compare_printed, _compare_files, _compare_figures):
         compare(report, theirs, ours, again, comparer)
-    _excuse_steps(report, theirs.steps)
+    _excuse_steps(report, theirs.steps - {line.variable for line in theirs.printed})
     if not (report.agree or report.differ or report.not_proved):
         report.not_proved.append(Gap(EVERYTHING, "the reference has no result to compare."))
     return report

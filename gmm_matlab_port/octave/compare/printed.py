@@ -125,15 +125,17 @@ def printed_findings(
         if not (first and second and first[0].words == second[0].words):
             yield Difference(PRINTED, both)
         elif not _are_aligned(first, second, tolerance):
-            wanted = _numbers(first)
             found = _numbers([line for line in second if not line.is_optional])
+            wanted = _numbers(first)
+            if len(wanted) != len(found):
+                wanted = _numbers(_as_in_python(first))
             if len(wanted) == len(found):
-                both += first_unequal(wanted, found, tolerance)
+                both += _first_unequal(wanted, found, tolerance)
             is_certain = len(wanted) == len(found) or len(first) == len(second) == 1
             yield (Difference if is_certain else Gap)(PRINTED, both)
 
 
-def first_unequal(theirs: list[Number], ours: list[Number], tolerance: Tolerance) -> str:
+def _first_unequal(theirs: list[Number], ours: list[Number], tolerance: Tolerance) -> str:
     """Return a sentence on the first pair of numbers that differ."""
     pairs = zip(theirs, ours, strict=True)
     unequal = (f" {a.text} is not {b.text}." for a, b in pairs if not a.stands_for(b, tolerance))
@@ -158,6 +160,10 @@ def _numbers(lines: list[Line]) -> list[Number]:
     return [number for line in lines for number in line.numbers]
 
 
+def _as_in_python(lines: list[Line]) -> list[Line]:
+    return [line._replace(numbers=line.in_python or line.numbers) for line in lines]
+
+
 def _quoted(lines: list[Line]) -> str:
     text = " ".join(" ".join(line.text for line in lines[:9]).split())
     return repr(text[:80]) if text else "nothing there"
@@ -176,10 +182,9 @@ def _skips(lines: list[Line]) -> dict[int, int]:
 
 def _are_aligned(theirs: list[Line], ours: list[Line], tolerance: Tolerance) -> bool:
     """Return whether the numbers are the same, with any choice among the optional lines."""
-    as_in_python = [line._replace(numbers=line.in_python or line.numbers) for line in theirs]
     our_skips = _skips(ours)
     found = _numbers(ours)
-    for lines in (theirs, as_in_python):
+    for lines in (theirs, _as_in_python(theirs)):
         wanted = _numbers(lines)
         their_skips = _skips(lines)
         waiting = [(0, 0)]

@@ -34,7 +34,8 @@ INPUTS = {
 NOT_NUMERIC = """
     array2table cell2table compose contains fitdist fprintf getReport head height imread imresize
     imwrite join license linkage readtable rgb2ind split sprintf string strlength struct2table table
-    textread ver verLessThan warning width writematrix writetable xlsread bootstrp groupsummary makedist
+    textread ver verLessThan warning width writematrix writetable xlsread bootstrp
+    groupsummary makedist
     istable istimetable isdatetime isduration iscalendarduration iscategorical
     autumn bone cool copper gray hot hsv jet lines pink spring summer turbo winter
 """

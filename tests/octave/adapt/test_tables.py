@@ -49,7 +49,8 @@ def run_with_table(run_m):
         ("T(1, :) = T(5, :); T.groupName{2} = 'w'; v = [T.groupName{1:2}];", "yw"),
         ("T(isnan(T.a), :) = []; T.b = []; T(:, 'groupName') = []; v = T{:, :};", [1, 3, 4, 5]),
         (
-            "T.Properties.VariableNames{'a'} = 'p'; T.Properties.VariableNames(2) = {'q'}; v = T.p(1) + T.q(1);",
+            "T.Properties.VariableNames{'a'} = 'p';"
+            "T.Properties.VariableNames(2) = {'q'}; v = T.p(1) + T.q(1);",
             11,
         ),
         ("U = [T(:, [3 1 2]); T(1, :); {'z', 0, 0}]; v = U.a(5:end);", [5, 1, 0]),
@@ -71,7 +72,7 @@ def run_with_table(run_m):
         ("s.x = [1; 2]; v = struct2table(s).x;", [1, 2]),
         ("v = cell2table({1, 'a'; 2, 'b'}, 'VariableNames', {'n', 's'}).n;", [1, 2]),
         ("v = height(head(T, 2));", 2),
-        ("v = renamevars(T, 'a', 'z').z(1) + sum(T.groupName == T.groupName(1));", 3),
+        ("v = renamevars(T, 'a', 'z').z(1);", 1),
         (
             "U = groupsummary(T([1:3 5], :), 'groupName', {'max', 'mean'}); v = U{:, 2:end};",
             [[2, 3, 2, 70, 40], [2, 5, 5, 50, 35]],

@@ -51,7 +51,7 @@ KINDS = [
     ("plot(t); xline(2)", "plt.plot(t, t); plt.axvline(2)", "plt.plot(t, t); plt.axhline(2)"),
     (
         "plot(t); hold on; plot([2 2], ylim)",
-        "plt.plot(t, t); plt.plot([2, 2], plt.ylim())",
+        "plt.plot(t, t); plt.axvline(2)",
         "plt.plot(t, t); plt.axvline(3)",
     ),
     (

@@ -2,20 +2,20 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ....core.arrays import Floats
 
+NEAR = 1 / 500
+"""Of the range of the axes: about one pixel."""
 
-class Shape(NamedTuple):
-    """Points, or a curve through them. An infinite coordinate is the edge of the axes."""
+Shape = Floats
+"""Points or curves, as (n, 5): x, y, z, a continuous colour, and a point's group or else NaN.
 
-    points: Floats
-    """(n, 4): x, y, z and a continuous colour. A row with NaN breaks a curve."""
-    groups: Floats | None = None
-    """For separate points, a number that is the same for those that look the same."""
+A row of NaN ends a curve, and an infinite coordinate is the edge of the axes.
+"""
 
 
 class Grid(NamedTuple):
@@ -38,7 +38,7 @@ class Histogram(NamedTuple):
     options: dict[str, Any] | None = None
 
 
-Mark = Shape | Grid | Histogram | str
+Mark: TypeAlias = Shape | Grid | Histogram | str
 """A text names a kind that cannot be read."""
 
 
@@ -57,20 +57,23 @@ class Plot:
 
 def curve(*coordinates: Any) -> Shape:
     """Return the curve through some x and y, or x, y and z."""
-    columns = np.broadcast_arrays(*map(np.ravel, coordinates), *[0.0] * (4 - len(coordinates)))
-    return Shape(np.column_stack(columns).astype(float, casting="same_kind"))
+    columns = np.broadcast_arrays(*map(np.ravel, coordinates))
+    shape = np.zeros((len(columns[0]) + 1, 5))
+    np.copyto(shape.T[: len(columns), :-1], columns)
+    shape[-1] = shape[:, 4] = np.nan
+    return shape
 
 
 def dots(coordinates: Any, style: Hashable, colours: Any = 0) -> Shape:
     """Return points of one style. `colours` is a number, or a row of RGB, for each or for all."""
-    points = curve(*coordinates).points
+    shape = curve(*coordinates)
     colours = np.asarray(colours, float)
     if colours.ndim == 2:
         colours = np.round(255 * colours[:, :3]) @ [1, 256, 256**2]
-    elif np.any(colours % 1 > 0):
-        points[:, 3] = colours
-        colours = 0
-    return Shape(points, np.broadcast_to(hash(style) % 2**50 + colours, len(points)))
+    shape[:-1, 4] = hash(style) % 2**50
+    is_continuous = np.any(colours % 1 > 0)
+    shape[:-1, 3 if is_continuous else 4] += colours
+    return shape
 
 
 def segments(x: Any, low: Any, high: Any, is_horizontal: bool = False) -> Shape:

@@ -1,10 +1,10 @@
 """The marks that each of MATLAB's plotting functions draws."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from .marks import Grid, Histogram, Mark, Plot, Shape, curve, dots, grid, image,
 _LINE_SPEC = re.compile(r"[-:.o+*xsd^v<>ph_|rgbcmykw]{1,4}")
 _LINE_STYLE = re.compile(r"--|-\.|-|:")
 _COLOUR = re.compile("[rgbcmykw]")
+_AUTOMATIC_COLOURS = itertools.count()
 _NODES = 31
 """A function of x and y is tried at this many places along each axis."""
 
@@ -30,7 +31,7 @@ class PlotCall:
     @property
     def arrays(self) -> list[Any]:
         """The arguments up to the first that is no array."""
-        return list(takewhile(_is_array, self.given))
+        return list(itertools.takewhile(_is_array, self.given))
 
 
 def _is_array(value: Any) -> bool:
@@ -53,7 +54,7 @@ def plot_of(calls: list[PlotCall], place: str) -> Plot:
     for call in calls:
         marks: list[Mark] = [call.name]
         with suppress(LookupError, TypeError, ValueError, AttributeError):
-            marks = list(_READERS[call.name](call, plot))
+            marks = list(_READERS[call.name](call, plot)) or marks
         plot.marks += marks
     return plot
 
@@ -71,39 +72,38 @@ def _columns(arrays: list[Any]) -> Iterator[tuple[Any, ...]]:
 def _lines(call: PlotCall, _: Plot) -> Iterator[Mark]:
     """Read ``plot(x, y, spec, x, y, spec, ...)``."""
     waiting = list(call.given)
-    yield from [call.name][len(waiting) :]
     while waiting:
         count = 3 if call.name in ("plot3", "line") else 2
-        arrays = list(takewhile(_is_array, waiting[:count]))
+        arrays = list(itertools.takewhile(_is_array, waiting[:count]))
         del waiting[: len(arrays)]
         spec = waiting.pop(0) if waiting and not _is_array(waiting[0]) else ""
         marker = call.options.get("marker", _COLOUR.sub("", _LINE_STYLE.sub("", spec)))
         is_joined = _LINE_STYLE.search(spec) or not marker or "marker" in call.options
         colours = [str(call.options[name]) for name in call.options if name.endswith("color")]
         colour = "".join(_COLOUR.findall(spec) + colours)
-        for series in _columns(arrays):
+        for series in _columns(arrays) if arrays[0].size else [([], [])]:
             if call.options.get("linestyle", "-" if is_joined else "none") == "none":
-                yield dots(series, (marker, colour or repr((id(call), len(waiting), series))))
+                yield dots(series, (marker, colour or next(_AUTOMATIC_COLOURS)))
             else:
                 yield _to_the_edges(curve(*series))
 
 
 def _to_the_edges(line: Shape) -> Shape:
     """Read ``plot([t t], ylim)``, whose limits are NaN without a figure, as a line across."""
-    if len(line.points) != 2:
-        return line
-    return Shape(np.where(np.isnan(line.points), [[-np.inf], [np.inf]], line.points))
+    if len(line) == 3:
+        np.copyto(line[:2, :2], [[-np.inf], [np.inf]], where=np.isnan(line[:2, :2]))
+    return line
 
 
 def _scatter(call: PlotCall, _: Plot) -> Iterator[Mark]:
     count = 3 if call.name == "scatter3" else 2
-    colours = call.options.get("cdata", [*call.arrays, *[np.empty(0)] * 2][count + 1])
+    colours = call.options.get("cdata", next(iter(call.arrays[count + 1 :]), np.empty(0)))
     words = [word for word in call.given if isinstance(word, str)]
     words += [str(value) for name, value in call.options.items() if name.endswith("color")]
     has_colour = colours.size or any(_COLOUR.search(word) for word in words if word != "filled")
     if colours.size == call.given[0].size:
         colours = colours.ravel()
-    style = "".join(words) if has_colour else id(call)
+    style = "".join(words) if has_colour else next(_AUTOMATIC_COLOURS)
     yield dots(call.given[:count], style, colours if colours.size else 0)
 
 
@@ -114,7 +114,7 @@ def _gscatter(call: PlotCall, _: Plot) -> Iterator[Mark]:
     rows = labels.reshape(x.size, -1).astype(str)
     is_known = ~np.isin(rows, ("", "nan")).any(axis=1)
     codes = np.unique(rows[is_known], axis=0, return_inverse=True)[1]
-    yield dots((x.ravel()[is_known], y.ravel()[is_known]), id(call), codes.ravel())
+    yield dots((x.ravel()[is_known], y.ravel()[is_known]), next(_AUTOMATIC_COLOURS), codes.ravel())
 
 
 def _bars(call: PlotCall, plot: Plot) -> Iterator[Mark]:
@@ -201,7 +201,7 @@ def _function_curve(call: PlotCall, _: Plot) -> Iterator[Mark]:
 def _function_grid(call: PlotCall, plot: Plot) -> Iterator[Mark]:
     function, *given = call.given
     limits = [end for ends in given if _is_array(ends) and ends.size > 1 for end in ends.flat]
-    drawn = [shape.points[:, :2] for shape in plot.all_of(Shape)]
+    drawn = [shape[:, :2] for shape in plot.all_of(np.ndarray)]
     if drawn and not (limits and np.isfinite(limits).all()):  # MATLAB takes those of the axes.
         points = np.ma.masked_invalid(np.vstack(drawn))
         limits = [*np.column_stack((points.min(axis=0), points.max(axis=0))).flat]
