@@ -19,6 +19,11 @@ _DENSITIES = f"""
 X = reshape(sin(1:{2 * _POINTS}), [], 2); p = zeros({_POINTS}, 1);
 for i = 1:{_POINTS}, p(i) = mvnpdf(X(i, :), [0.5 0], [2 1; 1 3]); end
 """
+_MIXTURE = f"""
+X = reshape(sin(1:{2 * _POINTS}), [], 2); p = zeros({_POINTS}, 1);
+gm = gmdistribution([0.5 0; 0.5 0], [2 1; 1 3]);
+for i = 1:{_POINTS}, p(i) = pdf(gm, X(i, :)); end
+"""
 _DRAWS = f"""
 x = zeros({_POINTS}, 1);
 for i = 1:{_POINTS}, x(i) = rand{{0}}; x(i) = x(i) + randn{{0}}; end
@@ -63,6 +68,7 @@ def _loops() -> None:
 
     # A size that is given as a vector goes to Python each time, and a call without one does not.
     texts = {"densities": _DENSITIES, "draws": _DRAWS.format(""), "slow": _DRAWS.format("([1 1])")}
+    texts["mixture"] = _MIXTURE
     with tempfile.TemporaryDirectory() as folder, Octave(folder) as octave, oct2py.Oct2Py() as peer:
         for name, text in texts.items():
             Path(folder, f"{name}.m").write_text(text)
@@ -72,9 +78,10 @@ def _loops() -> None:
             path = Path(folder, f"{name}.m")
             return lambda: octave.run(path, seed=0, draws=Record() if is_recorded else None)
 
-        plain, densities, slow, draws, slow_recorded, recorded = race(
+        plain, densities, mixture, slow, draws, slow_recorded, recorded = race(
             lambda: peer.eval(_DENSITIES),
             run("densities"),
+            run("mixture"),
             run("slow"),
             run("draws"),
             run("slow", True),
@@ -82,11 +89,13 @@ def _loops() -> None:
             rounds=2,
         )
         require_agreement("The density", densities[1]["p"], peer.pull("p"), 1e-15)
+    require_agreement("The mixture", mixture[1]["p"], densities[1]["p"], 1e-14)
     require_agreement("A draw", draws[1]["x"], slow[1]["x"], 0)
     print()
     header("For each point", "Ours (ms a call)", "Peer", "Peer / ours")
     for what, calls, ours, peer_name, theirs in (
         ("`mvnpdf`", 1, densities, "plain Octave", plain),
+        ("`pdf` of a model", 1, mixture, "our `mvnpdf`", densities),
         ("`rand` and `randn`, under `run`", 2, draws, "an exchange for each call", slow),
         ("the same, with the record of `compare`", 2, recorded, "the same", slow_recorded),
     ):

@@ -6,7 +6,7 @@ and the user's own file is never changed.
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,6 +65,7 @@ def adapted(path: Path, private: Collection[str], is_entry: bool, is_traced: boo
         _adapt_expressions(statement, defined)
         adapt_strings(statement, strings)
         _adapt_method_call(statement)
+        _adapt_cell_lists(statement)
     _watch_blocks(statements)
     functions = [statement for statement in statements if statement.first == "function"]
     if is_entry and first == "function":
@@ -188,6 +189,15 @@ def _adapt_expressions(statement: Statement, defined: Collection[str]) -> None:
         wrap(tokens[1:], "port_strings(")
     for divisor in filter(None, divisors):
         wrap(divisor, "port_divisor(")
+
+
+def _adapt_cell_lists(statement: Statement) -> None:
+    """Rewrite ``T.x{:}`` as ``(T.x){:}``, since newer Octaves ask an object for one value only."""
+    _, right = split_assignment(statement)
+    for end, (field, brace) in enumerate(pairwise(right), 1):
+        if field.kind == "field" and brace.text == "{" and not brace.before:
+            outer = [t for t in right[:end] if t.depth == field.depth and t.kind == "word"]
+            wrap([*outer[-1:], field], "(")
 
 
 def _adapt_method_call(statement: Statement) -> None:

@@ -140,7 +140,6 @@ _VALUE_METHODS = {
         class       'table'
         isa         any(strcmp(given{1}, {'table', 'port_frame'}))
         isempty     any(size(T) == 0)
-        numel       merge(nargin == 1 && port_is_explicit(), prod(size(T)), 1)
         end         size(T, given{1})
         horzcat     cat(2, varargin{:})
         vertcat     cat(1, varargin{:})

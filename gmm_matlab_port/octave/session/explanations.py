@@ -23,7 +23,7 @@ def shortened(message: str) -> str:
     line = re.sub(
         r"(?<=call to script ).*[/\\]|\s*Correct usage is:|\bport_|(?<=\w)__\d+\b", "", line
     )
-    if re.match(r"frame/\w+cat method failed", line):  # Octave drops the method's own message.
+    if re.search(r"frame/\w+cat method failed", line):  # Octave drops the method's own message.
         return "Tables need the same variables to be stacked, or the same height and other names."
     return re.sub(r"^('\w+') undefined.*", r"Octave has no function or variable \1", line)
 

@@ -31,7 +31,7 @@ def find_octave() -> str:
     """Return Octave's executable, or say how to get it."""
     if chosen := os.environ.get("OCTAVE_EXECUTABLE"):
         if found := shutil.which(chosen):
-            return found
+            return str(Path(found).absolute())
         raise GMMError(
             f"OCTAVE_EXECUTABLE is {chosen}, which is not a program. Set it to the path of "
             "octave-cli, without quotes or options, or unset it."

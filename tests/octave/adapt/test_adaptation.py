@@ -51,6 +51,10 @@ def test_statements_keep_every_line_and_all_code(path):
         ('n = ["a", "bb"]; v = sprintf("%s-", n) + n(2) + numel(n);', "a-bb-bb2"),
         ('n = ["a", "b"]; c = n; switch c(2), case "b", v = 1; otherwise, v = 0; end', 1),
         ('x = "k"; s.x = [1 2]; v = x + 1;', "k1"),
+        (
+            "s(2).a.c = {1, 2}; i = 2; f = @(s) -s(i).a.c{end}; v = [3 s(i).a.c{:} f(s)];",
+            [3, 1, 2, -2],
+        ),
         ("v = mfilename;", "script"),
         ("v = 1; return; v = 2;", 1),
         (
@@ -272,7 +276,7 @@ def test_warnings_and_errors_have_matlabs_identifiers(run_m, capsys):
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("try, fitcsvm(1, 2); catch, end", "'catch' took an error.*fitcsvm"),
+        ("try, trainNetwork(1, 2); catch, end", "'catch' took an error.*trainNetwork"),
         ("parfor i = 1:2, x(i) = rand; end", "parfor runs as for"),
         ("h = histogram(1:3); n = h.FaceAlpha(2) + 1;", "FaceAlpha comes from a figure"),
         ('legend("k = " + (1:2))', "left out"),

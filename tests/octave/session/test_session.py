@@ -165,3 +165,37 @@ def test_an_octave_that_cannot_start_is_explained(monkeypatch, text, reason):
     program(monkeypatch, text)
     with pytest.raises(gmm.GMMError, match=f"could not start.*{reason}.*OCTAVE_EXECUTABLE"):
         Octave()
+
+
+@posix_only
+def test_the_newest_installed_octave_is_found_off_the_path(monkeypatch):
+    for version in ("9.4.0", "11.1.0"):
+        path = Path(f"GNU Octave/Octave-{version}/mingw64/bin/octave-cli.exe").resolve()
+        path.parent.mkdir(parents=True)
+        path.touch(0o755)
+    monkeypatch.delenv("OCTAVE_EXECUTABLE", raising=False)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("ProgramFiles", str(Path.cwd()))
+    assert find_octave() == str(path)
+
+
+@posix_only
+def test_a_conda_octave_is_told_its_home(monkeypatch):
+    Path("conda-meta").mkdir()
+    program(monkeypatch, '#!/bin/sh\necho "home is ${OCTAVE_HOME##*/}"; exit 1\n')
+    with pytest.raises(gmm.GMMError, match=f"home is {Path.cwd().name}"):
+        Octave()
+
+
+@posix_only
+def test_a_snap_gets_its_files_in_the_home_folder(needs_octave, monkeypatch):
+    real = find_octave()
+    Path("snap").mkdir()
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    monkeypatch.chdir("snap")
+    program(monkeypatch, f"#!/bin/sh\nexec '{real}' \"$@\"\n")
+    with Octave() as octave:
+        folders = [
+            Path(octave.call("getenv", f"GMM_PORT_{name}")) for name in ("FOLDER", "HARNESS")
+        ]
+    assert all(folder.is_relative_to(Path.home()) for folder in folders)

@@ -12,9 +12,9 @@ elseif strcmp(name, 'histogram')
         inputs = [inputs(1:end - numel(data)), {port_bins(data{:})}, data];
     end
 end
-for place = find(cellfun('isclass', inputs, 'port_handle'))
+for place = find(cellfun('isclass', inputs, 'port_handle'))(:)'
     inputs{place} = struct('handle', double(inputs{place}));
 end
-calls{end + 1} = [{name, pwd()}, inputs];
+calls{end + 1} = [{name, pwd()}, inputs(:)'];
 result = -numel(calls);
 end

@@ -3,8 +3,8 @@ function T = port_readtable(file, varargin)
 
 port_require(ischar(file) && iscellstr(varargin(1:2:end)), 'readtable with these arguments');
 names = regexprep(varargin(1:2:end), {'^HeaderLines$', '^PreserveVariableNames$'}, {'NumHeaderLines', 'VariableNamingRule'}, 'ignorecase');
-pairs = [names; varargin(2:2:end)];
-for place = find(strcmpi(names, 'VariableNamingRule') & ~cellfun('ischar', pairs(2, :)))
+pairs = [names(:)'; varargin(2:2:end)(:)'];
+for place = find(strcmpi(pairs(1, :), 'VariableNamingRule') & ~cellfun('ischar', pairs(2, :)))(:)'
     pairs{2, place} = merge(logical(pairs{2, place}), 'preserve', 'modify');
 end
 pairs(:, strcmpi(names, 'TextType') | strcmpi(names, 'FileType')) = [];

@@ -8,13 +8,13 @@ port_require(isempty(options.Size) == isempty(options.VariableTypes), 'table wit
 [names, variables] = deal(names(1:count), varargin(1:count));
 is_text = cellfun(@(value) ischar(value) && isrow(value), variables);  % It was a "..." text.
 variables(is_text) = num2cell(variables(is_text));
-for type = options.VariableTypes
+for type = options.VariableTypes(:)'
     is_text = any(strcmp(type, {'string', 'cellstr'}));
     port_require(is_text || any(regexp(type{1}, '^(double|single|logical|u?int\d+)$')), ['tables with ', type{1}]);
     variables{end + 1} = repmat(merge(is_text, {''}, cast(0, merge(is_text, 'double', type{1}))), options.Size(1), 1);
     names{end + 1} = '';
 end
-for place = find(cellfun('isempty', names))
+for place = find(cellfun('isempty', names))(:)'
     names{place} = sprintf('Var%d', place);
 end
 names = merge(isnumeric(options.VariableNames), names, options.VariableNames);

@@ -6,7 +6,7 @@ if any(cellfun('isclass', inputs, 'cell'))  % An array of "..." texts.
 end
 values = inputs(2:end);
 has_fraction = false;
-for value = values(cellfun('isclass', values, 'double') | cellfun('isclass', values, 'single'))
+for value = values(cellfun('isclass', values, 'double') | cellfun('isclass', values, 'single'))(:)'
     has_fraction = has_fraction || any(mod(real(value{1}(:)), 1) > 0);
 end
 if ~has_fraction || ~ischar(inputs{1}) || any(inputs{1} == '*')

@@ -4,7 +4,7 @@ function T = cat(along, varargin)
 given = varargin(~cellfun(@(part) isequal(size(part), [0, 0]), varargin));
 T = [given(cellfun('isobject', given)), varargin(cellfun('isobject', varargin))]{1};
 names = T.names;
-for place = find(cellfun('iscell', given) & along == 1)
+for place = find(cellfun('iscell', given) & along == 1)(:)'
     given{place} = port_cell2table({''}, given{place}, 'VariableNames', names);
 end
 port_require(along < 3 && all(cellfun(@(part) isa(part, 'port_frame'), given)), 'joining of a table with other values');

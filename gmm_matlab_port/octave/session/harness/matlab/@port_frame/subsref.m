@@ -1,4 +1,4 @@
-function varargout = subsref(T, steps)
+function value = subsref(T, steps)
 %SUBSREF T.x, T.Properties, T(rows, variables) and T{rows, variables}.
 
 if strcmp(steps(1).type, '.') && strcmp(steps(1).subs, 'Properties')
@@ -24,12 +24,8 @@ else
         value = [T.variables{:}];
     end
 end
-has_list = numel(steps) > 1 && strcmp(steps(end).type, '{}');
-if numel(steps) > 1 + has_list
-    value = subsref(value, steps(2:end - has_list));
-end
-varargout = {value};
-if has_list  % subsref would give only the first of several cells.
-    varargout = {value{steps(end).subs{:}}};
+for step = steps(2:end)
+    port_require(~iscell(value) || step.type(1) ~= '{' || isscalar(value(step.subs{:})), 'such list of a table''s cells');
+    value = subsref(value, step);
 end
 end
