@@ -192,12 +192,12 @@ def _adapt_expressions(statement: Statement, defined: Collection[str]) -> None:
 
 
 def _adapt_cell_lists(statement: Statement) -> None:
-    """Rewrite ``T.x{:}`` as ``(T.x){:}``, since newer Octaves ask an object for one value only."""
+    """Have ``T.x{:}`` take ``T.x`` first, since newer Octaves ask an object for one value only."""
     _, right = split_assignment(statement)
     for end, (field, brace) in enumerate(pairwise(right), 1):
         if field.kind == "field" and brace.text == "{" and not brace.before:
             outer = [t for t in right[:end] if t.depth == field.depth and t.kind == "word"]
-            wrap([*outer[-1:], field], "(")
+            wrap([*outer[-1:], field], "builtin('vertcat', ")
 
 
 def _adapt_method_call(statement: Statement) -> None:
