@@ -185,7 +185,7 @@ def test_mvnrnd_with_a_singular_covariance_in_mixed_units():
         (lambda: setattr(gmm.RandStream(), "antithetic", True), "cannot be set"),
         (lambda: gmm.randn(2, "single"), "'single' is not supported"),
         (lambda: gmm.rng(2**32), "below 2"),
-        (lambda: gmm.rng(1.5), "whole number"),
+        (lambda: gmm.rng(np.nan), "whole number"),
         (lambda: gmm.randi([3, 1]), "range"),
         (lambda: gmm.randperm(3, 4), "cannot be drawn"),
         (lambda: gmm.randsample(3, 2, False, [1, 2, 3]), "replacement"),
