@@ -6,10 +6,10 @@ import numpy as np
 
 from ..core.arrays import Floats, frozen_copy
 from ..core.model.covariance_models import CovarianceModel, model_named
-from ..core.model.mixture import Mixture
+from ..core.model.mixture import Mixture, diagonals
 from ..errors import CollapseError, GMMError
 from .arrays import doubles_from, shape_text, shares_from
-from .options import is_default
+from .options import is_omitted
 
 # Relative to the standard deviations, so that it does not depend on units.
 _ASYMMETRY = 1e-10
@@ -35,7 +35,7 @@ def covariance_stack(Sigma: Floats, count: int, d: int, name: str = "Sigma") -> 
     stack = Sigma[None] if Sigma.ndim == 2 else Sigma.transpose(2, 0, 1)
     if stack.shape[1] == 1 or stack.tobytes() == stack.mT.tobytes():
         return stack
-    deviations = np.sqrt(np.abs(np.diagonal(stack, axis1=1, axis2=2)))
+    deviations = np.sqrt(np.abs(diagonals(stack)))
     lopsided = np.abs(stack - stack.mT) > _ASYMMETRY * deviations[:, None] * deviations[:, :, None]
     if lopsided.any():
         c, i, j = np.argwhere(lopsided)[0]
@@ -49,7 +49,7 @@ def covariance_stack(Sigma: Floats, count: int, d: int, name: str = "Sigma") -> 
 
 def proportions_from(p: Any, k: int, name: str) -> Floats:
     """Return k proportions that sum to 1."""
-    proportions = np.full(k, 1 / k) if p is None or is_default(p) else shares_from(p, name, k)
+    proportions = np.full(k, 1 / k) if is_omitted(p) else shares_from(p, name, k)
     total = proportions.sum()
     # Dividing what already sums to 1 would only change the last bit of a saved model.
     return proportions if abs(total - 1) < 1e-14 else proportions / total

@@ -110,13 +110,14 @@ def points_from(X: Any, d: int, names: Names, name: str = "X") -> Numbers:
         if (places := column_places(X, names, name)) is not None:
             X = X.iloc[places] if X.ndim == 1 else X.iloc[:, places]
     points = data_from(X, name, allow_empty=True)
-    if points.shape == (d, 1) and not is_pandas(X):
-        return points.reshape(1, d)
-    if d == 1 and points.shape[0] == 1 and not is_pandas(X):
-        return points.reshape(-1, 1)
-    if points.shape[1] != d:
+    height, width = points.shape
+    # One point as a column, or the values of one variable as a row.
+    is_transposed = points.shape == (d, 1) or height == d == 1
+    if is_transposed and not is_pandas(X):
+        return points.reshape(-1, d)
+    if width != d:
         raise GMMError(
-            f"{name} has {counted(points.shape[1], 'column')}, but the model has "
+            f"{name} has {counted(width, 'column')}, but the model has "
             f"{counted(d, 'variable')}. Pass one row for each point, with the model's columns."
         )
     return points
@@ -129,7 +130,7 @@ def column_indices(columns: Any, d: int, names: Sequence[str] | None) -> Ints:
         if not isinstance(column, bool | str) and column in range(1, d + 1):
             places.append(int(column) - 1)
         elif names and _text(column) in names:
-            places.append(list(names).index(_text(column)))
+            places.append(names.index(_text(column)))
         else:
             known = f", or use the names {listed(map(repr, names))}" if names else ""
             raise GMMError(f"There is no column {column!r}. Count from 1 to {d}{known}.")

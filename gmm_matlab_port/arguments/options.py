@@ -7,7 +7,7 @@ import math
 import numbers
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -33,8 +33,7 @@ OLDER_NAMES = {
 """The names that earlier releases of MATLAB used, and their present ones."""
 
 
-_P = ParamSpec("_P")
-_R = TypeVar("_R")
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 _Word = TypeVar("_Word", bound=str)
 _NUMPY_VALUES = (np.ndarray, np.generic)
 
@@ -43,10 +42,11 @@ def _matches(word: str, known: Mapping[str, _Word]) -> list[_Word]:
     """Return what a word can mean: in any case, whole or as a prefix."""
     if word in known:
         return [known[word]]
+    word = word.lower()
     lowered = {name.lower(): meaning for name, meaning in known.items()}
-    if word.lower() in lowered:
-        return [lowered[word.lower()]]
-    found = (meaning for name, meaning in lowered.items() if word and name.startswith(word.lower()))
+    if word in lowered:
+        return [lowered[word]]
+    found = (meaning for name, meaning in lowered.items() if word and name.startswith(word))
     return list(dict.fromkeys(found))
 
 
@@ -60,7 +60,7 @@ def resolve(
     owner: str,
     given: Iterable[tuple[Any, Any]],
     known: Mapping[str, str],
-    refused: Mapping[str, str] | None = None,
+    refused: Mapping[str, str] = {},
 ) -> dict[str, Any]:
     """Return options under their full names. `known` maps each accepted name to the full one."""
     options: dict[str, Any] = {}
@@ -74,7 +74,7 @@ def resolve(
         if len(found) > 1:
             raise GMMError(f"{name!r} could be {listed(found, 'or')} in {owner}. Spell it out.")
         if not found:
-            raise GMMError(f"{owner} has no option {name!r}. {_advice(name, known, refused or {})}")
+            raise GMMError(f"{owner} has no option {name!r}. {_advice(name, known, refused)}")
         options[found[0]] = value  # As in MATLAB, the last of a repeated option counts.
     return options
 
@@ -91,10 +91,11 @@ def _advice(name: str, known: Mapping[str, str], refused: Mapping[str, str]) -> 
 def in_pairs(owner: str, items: tuple[Any, ...]) -> list[tuple[Any, Any]]:
     """Group 'Name', value, ... into pairs."""
     if len(items) % 2:
-        last = f"The option {items[-1]!r} has no value" if isinstance(items[-1], str) else None
+        fault = "There is one argument too many"
+        if isinstance(items[-1], str):
+            fault = f"The option {items[-1]!r} has no value"
         raise GMMError(
-            f"{last or 'There is one argument too many'} in the call of {owner}. "
-            "Options come as 'Name', value pairs or as Name=value."
+            f"{fault} in the call of {owner}. Options come as 'Name', value pairs or as Name=value."
         )
     return list(zip(items[::2], items[1::2], strict=True))
 
@@ -106,6 +107,11 @@ def is_default(value: object) -> bool:
     return isinstance(value, list) and not value
 
 
+def is_omitted(value: object) -> bool:
+    """Return whether an argument is None or MATLAB's ``[]``."""
+    return value is None or is_default(value)
+
+
 def without_fixed(owner: str, options: dict[str, Any], fixed: Mapping[str, Any]) -> dict[str, Any]:
     """Check and drop the options that are supported only at MATLAB's default, given in `fixed`."""
     for name in options.keys() & fixed.keys():
@@ -113,9 +119,7 @@ def without_fixed(owner: str, options: dict[str, Any], fixed: Mapping[str, Any])
         if isinstance(value, str):
             is_usual = isinstance(default, str) and bool(_matches(value, {default: default}))
         else:
-            is_usual = (
-                value is None or not np.size(value) or not np.any(np.asarray(value) != default)
-            )
+            is_usual = value is None or not np.any(np.asarray(value) != default)
         if not is_usual:
             raise GMMError(
                 f"{owner} supports {name} only at MATLAB's default, "
@@ -125,13 +129,13 @@ def without_fixed(owner: str, options: dict[str, Any], fixed: Mapping[str, Any])
 
 
 def accepts_pairs(
-    refused: Mapping[str, str] | None = None,
+    refused: Mapping[str, str] = {},
     *,
-    fixed: Mapping[str, object] | None = None,
+    fixed: Mapping[str, object] = {},
     first: Callable[[Any], object] | None = None,
     optional_first: tuple[str, type] | None = None,
     by_name: Callable[..., Any] | None = None,
-) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
+) -> Callable[[_Function], _Function]:
     """Let a function be called as in MATLAB.
 
     Its keyword-only options may also come as name-value pairs. The function declares ``*pairs``
@@ -145,12 +149,12 @@ def accepts_pairs(
     names into which the caller unpacks the result.
     """
 
-    def decorate(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    def decorate(function: _Function) -> _Function:
         parameters = inspect.signature(function).parameters.values()
         leading = [p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
         keywords = [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
         defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
-        known = spellings(name for name in (*keywords, *(fixed or ())) if name != "nargout")
+        known = spellings(name for name in (*keywords, *fixed) if name != "nargout")
         exact = {*keywords, *(p.name for p in leading)}
         required = sum(p.default is p.empty for p in leading)
         has_outputs, owner = "nargout" in keywords, function.__qualname__.removesuffix(".__init__")
@@ -176,7 +180,7 @@ def accepts_pairs(
                 options = resolve(owner, in_pairs(owner, args[end:]) + loose, known, refused)
                 if twice := options.keys() & kwargs.keys():
                     raise GMMError(f"{owner} got {listed(sorted(twice))} twice. Give it once.")
-                args, kwargs = args[:end], kwargs | without_fixed(owner, options, fixed or {})
+                args, kwargs = args[:end], kwargs | without_fixed(owner, options, fixed)
             for name, value in kwargs.items():
                 if name in defaults and is_default(value):
                     kwargs[name] = defaults[name]
@@ -189,7 +193,7 @@ def accepts_pairs(
                     return (result,) if count == 1 else result
             return function(*args, **kwargs)
 
-        return call
+        return cast(_Function, call)
 
     return decorate
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arguments.arrays import require_same_row_order, vector_from
 from ..arguments.labels import groups_from
-from ..arguments.options import choice, is_default
+from ..arguments.options import choice, is_omitted
 from ..errors import GMMError
 from .canvas import Axes, accepts_leading_axes, colours, current_axes, label_axes, literal_text
 
@@ -77,7 +77,7 @@ def gscatter(
 
     across = vector_from(x, "x", finite=False)
     up = vector_from(y, "y", len(across), finite=False)
-    has_groups = not (g is None or is_default(g))
+    has_groups = not is_omitted(g)
     require_same_row_order(x, g, "x and g")
     codes, levels = groups_from(g if has_groups else np.ones(len(across)), "g", len(across))
     with_legend = choice("doleg", doleg or "on", ("on", "off")) == "on" and has_groups

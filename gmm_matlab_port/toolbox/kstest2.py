@@ -15,9 +15,10 @@ from ..errors import GMMError
 
 def _sorted_sample(x: ArrayLike, name: str) -> Floats:
     values = vector_from(x, name, finite=False)
-    if np.isnan(values).all():
+    known = values[~np.isnan(values)]
+    if not known.size:
         raise GMMError(f"{name} has no values. Each sample needs at least one.")
-    return np.sort(values[~np.isnan(values)])
+    return np.sort(known)
 
 
 def _largest_excess(upper: Floats, lower: Floats) -> float:

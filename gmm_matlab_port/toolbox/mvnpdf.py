@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ..arguments.arrays import data_from, doubles_from, shape_text
 from ..arguments.axis_order import covariance_stack
 from ..arguments.columns import require_same_columns
-from ..arguments.options import is_default
+from ..arguments.options import is_omitted
 from ..core.arrays import Floats
 from ..core.data.rows import has_missing
 from ..core.inference.scores import score
@@ -44,17 +44,17 @@ def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
     require_same_columns(X, mu, "mu")
     require_same_columns(X, Sigma, "Sigma")
     points = np.asarray(data_from(X), np.float64)
-    means = doubles_from(0 if mu is None or is_default(mu) else mu, "mu")
-    means = means.reshape(1, -1) if means.ndim < 2 else means
-    if Sigma is None or is_default(Sigma):
+    means = np.atleast_2d(doubles_from(0 if is_omitted(mu) else mu, "mu"))
+    if is_omitted(Sigma):
         Sigma = np.ones((1, max(points.shape[1], means.shape[1])))
     sigma = doubles_from(Sigma, "Sigma")
     d, pages = dimension_of(sigma), sigma.shape[2] if sigma.ndim == 3 else 1
     points = points.T if points.shape == (d, 1) else points
     means = means.T if means.shape == (d, 1) else means
-    n = max(len(points), len(means), pages)
+    counts = {len(points), len(means), pages}
+    n = max(counts)
     widths_agree = points.shape[1] == d and (means.shape[1:] == (d,) or means.size == 1)
-    if not widths_agree or {len(points), len(means), pages} - {1, n}:
+    if not widths_agree or counts - {1, n}:
         raise GMMError(
             f"X is {shape_text(points.shape)}, mu is {shape_text(means.shape)} and Sigma is "
             f"{shape_text(sigma.shape)}. They need the same variables, and 1 or n rows or pages."
@@ -62,11 +62,12 @@ def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
     stack = covariance_stack(sigma, pages, d)
     model = FULL if stack.shape[1] == d else DIAGONAL
     # A single mean goes into the model, which spares a pass over the rows.
-    centres, offsets = (
-        (means, points)
-        if means.shape == (1, d) and pages < n
-        else (np.zeros((pages, d)), points - means)
-    )
+    if means.shape == (1, d) and pages < n:
+        centres = means
+        offsets = points
+    else:
+        centres = np.zeros((pages, d))
+        offsets = points - means
     try:
         normals = Mixture.of([1.0] * pages, centres, stack, model)
     except CollapseError:

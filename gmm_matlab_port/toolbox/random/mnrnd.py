@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ...arguments.arrays import doubles_from, shape_text, vector_from
 from ...arguments.memory import require_memory
-from ...arguments.options import is_default, whole
+from ...arguments.options import is_omitted, whole
 from ...core.arrays import Ints
 from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
@@ -54,7 +54,7 @@ def mnrnd(n: ArrayLike, p: ArrayLike, m: int | None = None) -> Ints:
     if chances.min() < 0 or np.abs(chances.sum(axis=1) - 1).max() > _SUM_TOLERANCE:
         raise GMMError("Each row of p must be non-negative and sum to 1. Divide it by its sum.")
     given, k = {len(trials), len(chances)}, chances.shape[1]
-    draws = max(given) if m is None or is_default(m) else whole("m", m, least=0)
+    draws = max(given) if is_omitted(m) else whole("m", m, least=0)
     if given - {1, draws}:
         raise GMMError(
             f"n has {len(trials)} value(s) and p has {len(chances)} row(s) for {draws} draw(s). "
