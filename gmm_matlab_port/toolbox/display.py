@@ -14,13 +14,20 @@ def _title(mixture: Mixture) -> str:
     return f"Gaussian mixture distribution with {k} components in {d} dimensions"
 
 
-def _row_text(row: Floats) -> str:
-    largest = np.abs(row).max()
-    if (row == np.round(row)).all() and largest < 1e9:
-        return "".join(f"{value + 0.0:{6 if largest < 1000 else 12}.0f}" for value in row)
+def short_style(values: Floats) -> tuple[int, str]:
+    """Return the width and the format that finite numbers get under ``format short``."""
+    largest = np.abs(values).max(initial=0)
+    if (values == np.round(values)).all() and largest < 1e9:
+        return (6 if largest < 1000 else 12), ".0f"
     # Four decimals would hide small values, and large ones would run into each other.
-    style = "10.4f" if 1e-3 <= largest < 1e3 else "13.4e"
-    return "".join(f"{value:{style}}" for value in row)
+    return (10, ".4f") if 1e-3 <= largest < 1e3 else (13, ".4e")
+
+
+def _row_text(row: Floats) -> str:
+    width, style = short_style(row)
+    if style == ".0f":
+        row = row + 0.0  # A whole zero has no sign.
+    return "".join(f"{value:{width}{style}}" for value in row)
 
 
 def as_text(mixture: Mixture) -> str:

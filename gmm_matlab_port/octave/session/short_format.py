@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ...core.arrays import Floats
+from ...toolbox.display import short_style
 
 _LINE_WIDTH = 80
 _NOT_FINITE = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}
@@ -18,16 +19,12 @@ def _entry(value: float, width: int, style: str, scale: float) -> str:
 def _layout(matrix: Floats) -> tuple[int, str, int]:
     """Return the width and the style of each entry, and the power of ten that scales them all."""
     finite = matrix[np.isfinite(matrix)]
-    largest = float(np.abs(finite).max(initial=0))
-    width, style, power = 10, ".4f", 0
-    if (finite == np.round(finite)).all() and largest < 1e9:
-        width, style = (6 if largest < 1000 else 12), ".0f"
-    elif not 1e-3 <= largest < 1e3:
-        if matrix.size == 1:
-            width, style = 13, ".4e"
-        else:
-            power = math.floor(math.log10(largest)) + (largest < 1)
-    return width, style, power
+    width, style = short_style(finite)
+    if style != ".4e" or matrix.size == 1:
+        return width, style, 0
+    # The entries of a matrix share one exponent.
+    exponent = math.floor(math.log10(np.abs(finite).max()))
+    return 10, ".4f", exponent + (exponent < 0)
 
 
 def shown_digits(matrix: Floats) -> str:
