@@ -19,7 +19,7 @@ Axes: TypeAlias = "matplotlib.axes.Axes"
 
 _MOST_POINTS = 20_000
 # The palette of Okabe and Ito, without its faint yellow. Dark and light colours take turns.
-_OKABE_ITO = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#000000", "#56B4E9", "#D55E00")
+_OKABE_ITO = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#000000", "#56B4E9", "#D55E00"]
 _MARKERS = "o^sXvDP*<>"
 _CHINESE_FONTS = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei")
 
@@ -63,7 +63,7 @@ def colours(k: int) -> Floats:
     from matplotlib import colormaps, colors
 
     if k <= len(_OKABE_ITO):
-        return colors.to_rgba_array(list(_OKABE_ITO[:k]))
+        return colors.to_rgba_array(_OKABE_ITO[:k])
     # Steps of the golden ratio keep neighbours apart. The lightest end is too faint on white.
     return colormaps["viridis"](0.92 * (np.arange(k) * 0.618034 % 1))
 

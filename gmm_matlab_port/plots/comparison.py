@@ -22,10 +22,12 @@ def compare_samples(real: Floats, generated: Floats, names: Names, title: str) -
 
     samples, d = {"real": real, "generated": generated}, real.shape[1]
     shown, across = min(d, _MOST_COLUMNS), min(d, _PER_ROW)
-    heights = [3.4] * (d > 1) + [2.4 * math.ceil(shown / across)]
+    down = math.ceil(shown / across)
+    heights = [3.4] * (d > 1) + [2.4 * down]
     figure = plt.figure(figsize=(9, sum(heights) + 1), layout="constrained")
     figure.suptitle(title, fontweight="bold")
     panels = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+    below = panels[-1]
     if d > 1:
         pair = panels[0].subplots(1, 2, sharex=True, sharey=True)
         for ax, label, style in zip(pair, samples, styles(2), strict=True):
@@ -33,7 +35,7 @@ def compare_samples(real: Floats, generated: Floats, names: Names, title: str) -
             ax.set_title(label.capitalize())
             label_axes(ax, column_name(names, 0), column_name(names, 1))
     for j in range(shown):
-        ax = panels[-1].add_subplot(math.ceil(shown / across), across, j + 1)
+        ax = below.add_subplot(down, across, j + 1)
         # The usual rule blurs separate clusters, so take half its width, for both samples.
         width = ksdensity(real[:, j], nargout=3)[2] / 2
         both = np.append(real[:, j], generated[:, j])
@@ -42,7 +44,7 @@ def compare_samples(real: Floats, generated: Floats, names: Names, title: str) -
             density = ksdensity(samples[label][:, j], grid, Bandwidth=width)
             ax.plot(grid, density, line, color=colour, label=label)
         label_axes(ax, column_name(names, j), "" if j % across else "density")
-    panels[-1].legend(handles=ax.lines, loc="outside lower center", ncols=2, frameon=False)
+    below.legend(handles=ax.lines, loc="outside lower center", ncols=2, frameon=False)
     if shown < d:
-        panels[-1].suptitle(f"The first {shown} of {d} columns")
+        below.suptitle(f"The first {shown} of {d} columns")
     return figure

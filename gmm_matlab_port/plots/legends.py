@@ -28,8 +28,8 @@ def legend_beside(ax: "Axes", handles: Sequence[Any], title: str | None = None) 
     )
     if had_legend or figure.figure.get_layout_engine() is not None:
         return  # The room has been made, or will be.
-    box, end = ax.get_position(original=True), legend.get_window_extent().x1
-    reach = figure.transSubfigure.inverted().transform((end, 0))[0]
+    box = ax.get_position(original=True)
+    reach = legend.get_window_extent().transformed(figure.transSubfigure.inverted()).x1
     excess = reach - (0.99 if len(figure.axes) == 1 else box.x1)
     if excess > 0:
         ax.set_position(

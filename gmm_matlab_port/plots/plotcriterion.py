@@ -75,8 +75,8 @@ def plotcriterion(
         lines += ax.plot(*np.transpose(sorted(curves[code].items())), **style)
     k, best = min(curves[ranked[0]].items(), key=lambda point: point[1])
     lowest = ax.plot(k, best, "ko", ms=10, fillstyle="none", zorder=4, label="lowest")
-    whole_ticks(ax)
     _scale(ax, np.array([value for curve in curves.values() for value in curve.values()]))
+    whole_ticks(ax)
     label_axes(ax, "components", name)
     if has_legend:
         legend_beside(ax, lines[: _MOST_NAMED + 1] + lowest)
@@ -86,7 +86,8 @@ def plotcriterion(
 def _curves(table: Any, name: str | None) -> tuple[_Curves, str]:
     if is_pandas(table) and "Score" in table and table["Score"].notna().any():
         # The far larger sizes are the search looking ahead.
-        sizes, best = table["NumComponents"], table["NumComponents"][table["Score"].idxmin()]
+        sizes = table["NumComponents"]
+        best = sizes[table["Score"].idxmin()]
         table = table[sizes <= best + max(best // 2, _SIZES_BEYOND)]
         columns = table["CovarianceModel"], table["NumComponents"], table[name or "Score"]
         points = list(zip(*columns, strict=True))
@@ -123,14 +124,15 @@ def _scale(ax: "Axes", values: Floats) -> None:
     near = float(np.quantile(values, 0.25) - best)
     if len(values) < _CROWD or not 0 < near < _CROWDED * span:
         return
-    ax.set_yscale(
-        "function",
-        functions=(lambda y: np.arcsinh((y - best) / near), lambda t: best + near * np.sinh(t)),
-    )
+
+    def value_at(place: Floats) -> Any:
+        return best + near * np.sinh(place)
+
+    ax.set_yscale("function", functions=(lambda y: np.arcsinh((y - best) / near), value_at))
     top = math.asinh(span / near)
-    heights = best + near * np.sinh(np.linspace(0, top, _TICKS + 1))
+    heights = value_at(np.linspace(0, top, _TICKS + 1))
     # Each tick is the roundest number near its even place.
-    units = 10.0 ** np.floor(np.log10(np.diff(heights) / 2))
-    ax.set_yticks(np.round((heights[:-1] + np.diff(heights) / 3) / units) * units)
-    ax.set_ylim(best + near * np.sinh(np.array([-0.06, 1.05]) * top))
-    ax.ticklabel_format(axis="y", useOffset=False)
+    gaps = np.diff(heights)
+    units = 10.0 ** np.floor(np.log10(gaps / 2))
+    ax.set_yticks(np.round((heights[:-1] + gaps / 3) / units) * units)
+    ax.set_ylim(value_at(np.array([-0.06, 1.05]) * top))

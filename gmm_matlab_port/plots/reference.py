@@ -54,7 +54,7 @@ def show_sample(X: Numbers, labels: Ints, names: Names = None) -> "Axes":
     return _shown(ax)
 
 
-def show_clusters(X: Numbers, labels: Ints, mixture: Mixture, names: Names = None) -> "Axes":
+def show_clusters(X: Numbers, labels: Ints, mixture: Mixture, names: Names) -> "Axes":
     """Draw figure 2: the rows by their most probable component, with the fitted ellipses."""
     ax = _figure("The clusters that EM found")
     _plot_groups(ax, X, labels, mixture, names)
@@ -99,7 +99,7 @@ def show_three_starts(kmeans: Floats, random1: Floats, random2: Floats) -> "Axes
 
 
 def write_animation(
-    path: Path, X: Numbers, frames: Sequence[tuple[int, Mixture]], names: Names = None
+    path: Path, X: Numbers, frames: Sequence[tuple[int, Mixture]], names: Names
 ) -> None:
     """Write a GIF with one frame for each (step, mixture)."""
     from matplotlib.animation import PillowWriter
