@@ -27,6 +27,8 @@ N = 1000
 MEANS = ((4, 5), (10, 15), (15, 10))
 COVARIANCES = np.eye(2)[:, :, None] * (9, 6, 4)
 SHARES = (0.3, 0.5, 0.2)
+SAMPLE = (MEANS, COVARIANCES, N, SHARES)
+"""The arguments of `Generate_Sample`."""
 THRESHOLD = 1e-6
 STARTS = ("kmeans", "random", "random2")
 _MOST_PASSES = 10_000

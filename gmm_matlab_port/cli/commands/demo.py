@@ -92,9 +92,7 @@ def demo(
 
 
 def _sample() -> tuple[Numbers, Ints, Names]:
-    X = Generate_Sample(
-        reference.MEANS, reference.COVARIANCES, reference.N, reference.SHARES, plot=False
-    )
+    X = Generate_Sample(*reference.SAMPLE, plot=False)
     return X, np.repeat(np.arange(3), block_sizes(reference.N, reference.SHARES)), None
 
 
@@ -135,11 +133,12 @@ def _report(title: str, run: reference.Run, truth: Ints | None, best: float) -> 
         matched = confusion[:, order]
         print(f"\nAccuracy: {np.trace(matched) / len(truth):.1%}")
         print("Confusion matrix (rows: true blocks; columns: the fitted components above)")
-        print("\n".join("".join(f"{count:6d}" for count in counts) for counts in matched))
-    if best - run.L[-1] > _SAME_OPTIMUM:
+        for counts in matched:
+            print("".join(f"{count:6d}" for count in counts))
+    if (shortfall := best - run.L[-1]) > _SAME_OPTIMUM:
         print(
             f"\nThis run ended in a worse local optimum: a better start reaches L = {best:.3f}, "
-            f"higher by {best - run.L[-1]:.3f}.\nTry another --init or --seed; gmm-port fit "
+            f"higher by {shortfall:.3f}.\nTry another --init or --seed; gmm-port fit "
             "searches for the best."
         )
     print()

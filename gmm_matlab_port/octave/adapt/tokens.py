@@ -44,12 +44,20 @@ class Token:
     """The calls that are wrapped around an expression that begins here."""
     closes: str = ""
 
+    @property
+    def is_keyword(self) -> bool:
+        """Whether it is a keyword. In brackets, ``end`` is an index."""
+        return self.text in KEYWORDS and not self.bracket
+
+
+Tokens = list[Token]
+
 
 @dataclass(eq=False)
 class Statement:
     """The tokens of one statement, and the text that ends it."""
 
-    tokens: list[Token] = field(default_factory=list)
+    tokens: Tokens = field(default_factory=list)
     ending: str = ""
     blocks: tuple["Statement", ...] = ()
     """The statements that opened the blocks it belongs to, from the outermost."""
@@ -67,14 +75,16 @@ def _without_block_comments(text: str) -> Iterator[str]:
     depth = 0
     for line in text.split("\n"):
         mark = _BLOCK_MARK.fullmatch(line)
-        depth += bool(mark and mark[1] == "{")
+        brace = mark and mark[1]
+        depth += brace == "{"
         yield "%" if depth else line
-        depth -= bool(depth and mark and mark[1] == "}")
+        depth -= depth > 0 and brace == "}"
 
 
 def _ends_value(token: Token) -> bool:
-    is_keyword = token.text in KEYWORDS and not token.bracket
-    return token.text in (")", "]", "}", "'", ".'") or not (token.kind == "operator" or is_keyword)
+    if token.kind == "operator":
+        return token.text in (")", "]", "}", "'", ".'")
+    return not token.is_keyword
 
 
 def statements_of(source: str) -> list[Statement]:
@@ -95,26 +105,27 @@ def statements_of(source: str) -> list[Statement]:
     while match := _TOKEN.match(text, place):
         kind, piece, tokens = str(match.lastgroup), match[0], statements[-1].tokens
         previous = tokens[-1] if tokens else None
-        is_apart = space and brackets[-1] in ("[", "{")
+        bracket = brackets[-1]
+        is_apart = space and bracket in ("[", "{")
         if kind == "char" and previous and _ends_value(previous) and not is_apart:
             kind, piece = "operator", "'"
         place += len(piece)
         if kind == "comment":  # In brackets, Octave and MATLAB pass over a line of comment.
-            space += "%" if brackets[-1] else ""
+            space += "%" if bracket else ""
             continue
         if kind == "space":  # Code that was copied from a web page has no-break spaces.
             space += "...\n" if piece.startswith(".") else piece.replace("\xa0", " ")
             continue
-        if not brackets[-1] and piece in ",;\n":
+        if not bracket and piece in ",;\n":
             finish(space + piece)
             space = ""
             continue
         is_field = previous is not None and previous.text == "." and not space
-        is_keyword = piece in KEYWORDS and not brackets[-1] and not is_field
+        is_keyword = piece in KEYWORDS and not bracket and not is_field
         if tokens and (is_keyword or tokens[0].text in _ALONE):
             finish(" ")
             tokens = statements[-1].tokens
-        if kind == "operator" and piece in ")]}" and brackets[-1]:
+        if kind == "operator" and piece in ")]}" and bracket:
             brackets.pop()
         kind = "field" if is_field and kind == "word" else kind
         tokens.append(Token(kind, piece, space, brackets[-1], len(brackets) - 1))
@@ -128,11 +139,11 @@ def statements_of(source: str) -> list[Statement]:
     return statements
 
 
-def arguments_at(tokens: list[Token], place: int) -> list[list[Token]]:
+def arguments_at(tokens: Tokens, place: int) -> list[Tokens]:
     """Return the arguments of the name at this place, if a parenthesis follows it."""
     if [token.text for token in tokens[place + 1 : place + 2]] != ["("]:
         return []
-    arguments: list[list[Token]] = [[]]
+    arguments: list[Tokens] = [[]]
     depth = tokens[place + 1].depth + 1
     for token in takewhile(lambda token: token.depth >= depth, tokens[place + 2 :]):
         if token.text == "," and token.depth == depth:
@@ -142,22 +153,21 @@ def arguments_at(tokens: list[Token], place: int) -> list[list[Token]]:
     return arguments
 
 
-def operand_of(tokens: list[Token], place: int, step: int, signs: str = "") -> list[Token]:
+def operand_of(tokens: Tokens, place: int, step: int, signs: str = "") -> Tokens:
     """Return a product on the left (-1) or the right (1) of an operator, or with `signs` a sum."""
     depth, end = tokens[place].depth, place
     while 0 <= end + step < len(tokens) and (token := tokens[end + step]).depth >= depth:
         is_sign = end == place and step > 0 and token.text in "+-~"
         is_inner = token.kind != "operator" or is_sign or token.text in f"*/\\^.'()[]{{}}{signs}"
-        is_keyword = token.text in KEYWORDS and not token.bracket
         if token.depth == depth and (
-            is_keyword or not is_inner or _begins_anew(tokens, max(end, end + step))
+            token.is_keyword or not is_inner or _begins_anew(tokens, max(end, end + step))
         ):
             break
         end += step
     return tokens[end:place] if step < 0 else tokens[place + 1 : end + 1]
 
 
-def _begins_anew(tokens: list[Token], place: int) -> bool:
+def _begins_anew(tokens: Tokens, place: int) -> bool:
     """Return whether a token begins a further expression, as in ``[a (b)]`` or ``@(x) (x)``."""
     previous, token = tokens[place - 1 : place + 1]
     outer = [t.text for t in tokens[:place] if t.depth == token.depth]
@@ -169,14 +179,16 @@ def _begins_anew(tokens: list[Token], place: int) -> bool:
     )
 
 
-def split_assignment(statement: Statement) -> tuple[list[Token], list[Token]]:
+def split_assignment(statement: Statement) -> tuple[Tokens, Tokens]:
     """Return what stands left and right of the equals sign. Without one, all is on the right."""
     tokens = statement.tokens
-    signs = [place for place, t in enumerate(tokens) if t.text == "=" and not t.bracket]
-    return (tokens[: signs[0]], tokens[signs[0] + 1 :]) if signs else ([], tokens)
+    for place, token in enumerate(tokens):
+        if token.text == "=" and not token.bracket:
+            return tokens[:place], tokens[place + 1 :]
+    return [], tokens
 
 
-def wrap(expression: list[Token], call: str) -> None:
+def wrap(expression: Tokens, call: str) -> None:
     """Make an expression the last argument of a call, which is given up to there."""
     expression[0].opens = call + expression[0].opens
     expression[-1].closes += ")"

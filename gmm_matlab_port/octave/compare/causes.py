@@ -34,11 +34,15 @@ class Cause(NamedTuple):
     advice: str
 
 
+Causes = Iterator[Cause]
+"""What a check finds, one at a time, as only the first is needed."""
+
+
 def _is_whole(*arrays: Floats) -> bool:
     return all(np.array_equal(array, np.round(array), equal_nan=True) for array in arrays)
 
 
-def _transposed(e: Evidence) -> Iterator[Cause]:
+def _transposed(e: Evidence) -> Causes:
     for axes in permutations(range(e.python.ndim)) if 2 <= e.python.ndim <= 4 else ():
         if e.tolerance.same(e.reference, e.python.transpose(axes)):
             fix = ".T" if len(axes) == 2 else f".transpose{axes}"
@@ -47,7 +51,7 @@ def _transposed(e: Evidence) -> Iterator[Cause]:
             yield Cause("transposed", f"Python's value with {fix} is the reference's.{also}")
 
 
-def _off_by_one(e: Evidence) -> Iterator[Cause]:
+def _off_by_one(e: Evidence) -> Causes:
     for shift, word in ((-1, "less"), (1, "more")):
         # One number, or one that is repeated, is as likely a count as an index.
         if e.tolerance.same(e.reference + shift, e.python) and np.unique(e.reference).size > 1:
@@ -69,7 +73,7 @@ def _rows_in(source: Floats, picked: Floats, tolerance: Tolerance) -> list[int]:
     return places
 
 
-def _neighbouring_rows(e: Evidence) -> Iterator[Cause]:
+def _neighbouring_rows(e: Evidence) -> Causes:
     for name, array in e.agreeing.items():
         if _is_whole(array) and e.python.size < 8:
             continue  # A few whole numbers are neighbours somewhere by chance.
@@ -91,17 +95,17 @@ def _neighbouring_rows(e: Evidence) -> Iterator[Cause]:
                     )
 
 
-def _relabelled(e: Evidence) -> Iterator[Cause]:
+def _relabelled(e: Evidence) -> Causes:
     known = ~np.isnan(e.reference + e.python)
     pairs = np.unique(np.stack((e.reference[known], e.python[known])), axis=1)
-    theirs, ours = pairs[0], np.sort(pairs[1])
+    theirs, ours = np.sort(pairs)
     is_one_to_one = len(set(theirs)) == len(set(ours)) == len(ours) >= 2
     if is_one_to_one and known.sum() >= 2 * len(ours) and set(theirs - ours) in ({0}, {1}):
         renaming = ", ".join(f"{old:g} is {new:g}" for old, new in pairs.T[:8])
         yield Cause("labels in another order", f"The groups are the same. In Python, {renaming}.")
 
 
-def _reshaped(e: Evidence) -> Iterator[Cause]:
+def _reshaped(e: Evidence) -> Causes:
     size, by_columns = e.reference.size, e.reference.ravel("F")
     # The array that both sides reshaped had one of these shapes.
     shapes = [(size,), *(a.shape for a in e.agreeing.values() if a.size == size)]
@@ -119,7 +123,7 @@ def _reshaped(e: Evidence) -> Iterator[Cause]:
             )
 
 
-def _divisor(e: Evidence) -> Iterator[Cause]:
+def _divisor(e: Evidence) -> Causes:
     if _is_whole(e.reference) or _is_whole(e.python):
         return
     differs = ~e.tolerance.matches(e.reference, e.python)
@@ -142,7 +146,7 @@ def _divisor(e: Evidence) -> Iterator[Cause]:
             )
 
 
-def _reduced_over_everything(e: Evidence) -> Iterator[Cause]:
+def _reduced_over_everything(e: Evidence) -> Causes:
     advice = "MATLAB's {0} works on each column, and NumPy's on all entries. Give {0} an axis."
     matrices, same = [array for array in e.agreeing.values() if array.ndim == 2], e.tolerance.same
     for name in _REDUCTIONS:
@@ -155,7 +159,7 @@ def _reduced_over_everything(e: Evidence) -> Iterator[Cause]:
             yield Cause("reduced over everything and not by column", advice.format(name))
 
 
-def _broadcast(e: Evidence) -> Iterator[Cause]:
+def _broadcast(e: Evidence) -> Causes:
     for side, vector, square in (
         ("Python", e.reference, e.python),
         ("The reference", e.python, e.reference),
@@ -169,7 +173,7 @@ def _broadcast(e: Evidence) -> Iterator[Cause]:
             )
 
 
-def in_another_order(parts: str, theirs: Any, ours: Any, tolerance: Tolerance) -> Iterator[Cause]:
+def in_another_order(parts: str, theirs: Any, ours: Any, tolerance: Tolerance) -> Causes:
     """Yield a cause if two arrays of one shape have the same rows, which are called `parts`."""
     order = _rows_in(ours, theirs, tolerance)
     if len(set(order)) == len(ours) and order != sorted(order):
@@ -181,14 +185,15 @@ def in_another_order(parts: str, theirs: Any, ours: Any, tolerance: Tolerance) -
         )
 
 
-def _ties(e: Evidence) -> Iterator[Cause]:
+def _ties(e: Evidence) -> Causes:
     if e.reference.ndim != 1 or not len(set(e.reference)) == len(e.reference) > 2:
         return
     for (name, keys), base in product(e.agreeing.items(), (1, 0)):
         places = np.stack((e.reference - 1, e.python - base))
         if keys.ndim == 1 and ((places >= 0) & (places < len(keys))).all():
             theirs, ours = keys[places.astype(np.int64)]
-            is_sorted = (np.diff(theirs) >= 0).all() or (np.diff(theirs) <= 0).all()
+            steps = np.diff(theirs)
+            is_sorted = steps.min() >= 0 or steps.max() <= 0
             if is_sorted and np.ptp(theirs) > 0 and np.array_equal(theirs, ours):
                 yield Cause(
                     "ties sorted in another order",
@@ -197,25 +202,27 @@ def _ties(e: Evidence) -> Iterator[Cause]:
                 )
 
 
-def _reordered(e: Evidence) -> Iterator[Cause]:
+def _reordered(e: Evidence) -> Causes:
     names = ("entries",) if e.python.ndim == 1 else ("rows", "columns", "pages")
-    for axis, parts in zip(range(e.python.ndim), names, strict=False):
+    for axis, parts in enumerate(names[: e.python.ndim]):
         theirs, ours = (np.moveaxis(array, axis, 0) for array in (e.reference, e.python))
         if len(ours) <= _MOST_PARTS:
             yield from in_another_order(parts, theirs, ours, e.tolerance)
     yield Cause("the same values in another order", "Look at any sort, reshape or permutation.")
 
 
-def _with_signs_of(reference: Floats, python: Floats) -> Floats:
-    return python * np.where((reference * python).sum(axis=0).real < 0, -1, 1)
+def _differ_in_signs(e: Evidence) -> bool:
+    """Return whether the arrays agree once each column has the reference's sign."""
+    signs = np.where((e.reference * e.python).sum(axis=0).real < 0, -1, 1)
+    return e.tolerance.same(e.reference, e.python * signs)
 
 
-def _signs(e: Evidence) -> Iterator[Cause]:
-    if e.python.ndim == 2 and e.tolerance.same(e.reference, _with_signs_of(e.reference, e.python)):
+def _signs(e: Evidence) -> Causes:
+    if e.python.ndim == 2 and _differ_in_signs(e):
         yield Cause("columns of another sign", "eig and svd may give each vector either sign.")
 
 
-def _rounding(e: Evidence) -> Iterator[Cause]:
+def _rounding(e: Evidence) -> Causes:
     if e.tolerance._replace(absolute=1e-11).same(e.reference, e.python):
         yield Cause(
             "nearly zero",
@@ -226,6 +233,8 @@ def _rounding(e: Evidence) -> Iterator[Cause]:
 
 def cause_of(e: Evidence) -> Cause | None:
     """Return the error that turns one array into the other. Of two, the earlier one says more."""
+    if not (e.reference.size and e.python.size):
+        return None
     checks = [_transposed]
     if e.reference.shape != e.python.shape:
         checks += [_broadcast] if e.python.ndim else [_reduced_over_everything]
@@ -237,7 +246,7 @@ def cause_of(e: Evidence) -> Cause | None:
         checks += [_reordered] if are_shuffled else [_signs, _rounding]
     with np.errstate(all="ignore"):
         causes = (cause for check in checks for cause in check(e))
-        return next(causes, None) if e.reference.size and e.python.size else None
+        return next(causes, None)
 
 
 def convention_of(e: Evidence) -> str:
@@ -257,7 +266,4 @@ def convention_of(e: Evidence) -> str:
         return ""
     if any(_rounding(e)):
         return "zero but for rounding"
-    has_signs = e.python.ndim and e.tolerance.same(
-        e.reference, _with_signs_of(e.reference, e.python)
-    )
-    return "the sign of columns" if has_signs else ""
+    return "the sign of columns" if e.python.ndim and _differ_in_signs(e) else ""

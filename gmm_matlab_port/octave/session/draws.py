@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -101,10 +101,11 @@ def first_divergence(reference: Record, python: Record) -> Divergence | None:
     # All calls for uniform numbers draw the same ones, so the numbers may part much later than the
     # calls do. Look at each stretch between two places where both sides begin a call.
     places = [np.searchsorted(own, shared) for own in starts]
-    overlaps = np.append(np.minimum(np.diff(places[0]), np.diff(places[1])) > 1, False)
-    calls: list[list[Any]] = [[*r.calls, None] for r in records]
-    for i, j, overlap in zip(places[0], places[1], overlaps, strict=True):
-        theirs, ours = calls[0][i], calls[1][j]
+    overlaps = np.append(np.diff(places).min(axis=0) > 1, False)
+    their_calls, our_calls = ([*r.calls, None] for r in records)
+    for i, j, overlap in zip(*places, overlaps, strict=True):
+        theirs = their_calls[i]
+        ours = our_calls[j]
         if theirs and ours and (overlap or _are_other_fits(theirs, ours)):
             return Divergence(theirs, ours, False)
     return Divergence(theirs, ours, not unequal.size)

@@ -11,6 +11,7 @@ import gmm_matlab_port as port
 
 from ...core.arrays import Floats
 from ...mirror import demo
+from ...mirror.arguments import Parameters
 from ..session.bridge import OctaveError
 from ..session.channel import OctaveEndedError
 from ..session.child import TimeLimitError
@@ -20,7 +21,6 @@ _TOLERANCE = 1e-9
 _OTHER_TOLERANCES = {"L": 1e-8, "count": 0.0, "steps": 0.0, "values": 0.0}
 _OUTPUTS = {"Generate_Sample": "X", "Exception": "EL"}  # The others give W, M and V.
 _SEEDS = (0, 1, 2)
-_DEMO_SAMPLE = (demo.MEANS, demo.COVARIANCES, demo.N, demo.SHARES)
 
 
 class Deviation(NamedTuple):
@@ -72,11 +72,11 @@ def _cases(function: str) -> Iterator[tuple[str, int, Sequence[Any]]]:
     """Yield the name, the seed and the arguments of each call that is compared."""
     if function == "Generate_Sample":
         _, _, M, V = _random_mixture(2, 4)
-        yield "seed 0", 0, _DEMO_SAMPLE
+        yield "seed 0", 0, demo.SAMPLE
         yield "seed 1", 1, (M.T, V, 80, (0.5, 0.25, 0.125, 0.125))
     elif function == "Init_Kmeans":
         for seed in _SEEDS:
-            yield f"seed {seed}", seed, (*_outputs("Generate_Sample", *_DEMO_SAMPLE, seed=seed), 3)
+            yield f"seed {seed}", seed, (*_outputs("Generate_Sample", *demo.SAMPLE, seed=seed), 3)
     elif function in ("Exception", "Maximization"):
         for d, k in product((1, 2, 5), (1, 3, 6)):
             X, *parameters = _random_mixture(d, k)
@@ -86,7 +86,7 @@ def _cases(function: str) -> Iterator[tuple[str, int, Sequence[Any]]]:
         yield "the constants", 0, ()
 
 
-def _random_start(program: Program) -> tuple[Floats, Floats, Floats]:
+def _random_start(program: Program) -> Parameters:
     W, M, V = program.call("Init_Random", 3)
     return W.ravel(), M, V
 
@@ -112,17 +112,18 @@ def _draw(program: Program) -> Iterator[Deviation]:
     ax: Any = port.draw(*arguments)
     plt.close(ax.figure)
     yield Deviation("the number of lines", abs(len(ax.lines) - len(lines)))
-    for line, (x, y, style) in zip(ax.lines, lines, strict=False):
-        yield from _deviations(line.get_label(), ("steps", "values"), line.get_data(), (x, y))
+    for line, (*points, style) in zip(ax.lines, lines, strict=False):
+        label = line.get_label()
+        yield from _deviations(label, ("steps", "values"), line.get_data(), points)
         own_style = f"{line.get_linestyle()}{line.get_color()}{line.get_marker()}"
-        yield Deviation(f"style ({line.get_label()})", float(sorted(own_style) != sorted(style)))
+        yield Deviation(f"style ({label})", float(sorted(own_style) != sorted(style)))
     yield Deviation("the legend", float([line.get_label() for line in ax.lines] != legend[:3]))
 
 
 def _demo(program: Program) -> Iterator[Deviation]:
     fixed = {"Init_Random": _random_start(program), "Init_Random2": port.Init_Random2()}
     for seed in _SEEDS:
-        [X] = _outputs("Generate_Sample", *_DEMO_SAMPLE, seed=seed)
+        [X] = _outputs("Generate_Sample", *demo.SAMPLE, seed=seed)
         for name, start in {"Init_Kmeans": port.Init_Kmeans(X, 3), **fixed}.items():
             run = demo.iterate(X, 3, start)
             L, count, *parameters = program.demo(name, seed)
@@ -143,5 +144,7 @@ def compare(program: Program, function: str) -> Deviation:
         return Deviation(f"{side}: {error}", math.inf)
     finally:
         port.rng(state)
-    mismatches = (deviation for deviation in found if not deviation.agrees)
-    return next(mismatches, max(found, key=lambda deviation: deviation.size))
+    for deviation in found:
+        if not deviation.agrees:
+            return deviation
+    return max(found, key=lambda deviation: deviation.size)

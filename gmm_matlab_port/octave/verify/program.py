@@ -3,7 +3,6 @@
 import io
 import shutil
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -39,6 +38,10 @@ _RECORDERS = {
 }
 
 
+Line = tuple[Floats, Floats, str]
+"""The x, the y and the style of a line that is plotted."""
+
+
 def functions_in(source: Path | None) -> tuple[str, ...]:
     """Return the functions that a folder has, in any letter case, and so can be compared."""
     own = {path.stem.lower() for path in (source or REFERENCE).glob("*.m")}
@@ -49,7 +52,7 @@ def functions_in(source: Path | None) -> tuple[str, ...]:
     return present
 
 
-def _lines_of(arguments: list[Any]) -> Iterator[tuple[Floats, Floats, str]]:
+def _lines_of(arguments: list[Any]) -> Iterator[Line]:
     """Yield the lines of ``plot(x, y, style, x, y, style, ..., 'Name', value)``."""
     while arguments and isinstance(arguments[0], np.ndarray):
         y = arguments.pop(0).ravel()
@@ -96,17 +99,21 @@ class Program:
         outputs = self.call("demo", 2, seed=seed)
         return [*outputs, *self._octave.call_stored("port_store", 1, ["parameters"])[0].flat]
 
-    def draw(self, *args: Any) -> tuple[list[tuple[Floats, Floats, str]], list[str]]:
-        """Return the x, the y and the style of each line that `draw` plots, and its legend."""
+    def draw(self, *args: Any) -> tuple[list[Line], list[str]]:
+        """Return the lines that `draw` plots, and its legend."""
         self._octave.call_stored("port_plotted", 0, [])
         self.call("draw", 0, *args)
-        drawn = defaultdict(list)
+        lines: list[Line] = []
+        legend = []
         for call in self._octave.call_stored("port_plotted", 1, [])[0].flat:
             name, _, *given = call.flat
-            drawn[name].append(given)
-        lines = [line for given in drawn["plot"] for line in _lines_of(given)]
-        words = (w for given in drawn["legend"] for item in given for w in np.ravel(item))
-        return lines, [word for word in words if isinstance(word, str)]
+            if name == "plot":
+                lines += _lines_of(given)
+            elif name == "legend":
+                legend += [
+                    word for item in given for word in np.ravel(item) if isinstance(word, str)
+                ]
+        return lines, legend
 
 
 @contextmanager
