@@ -57,7 +57,8 @@ def proportions_from(p: Any, k: int, name: str) -> Floats:
 
 def mixture_from(mu: Any, Sigma: Any, p: Any, model: CovarianceModel | None = None) -> Mixture:
     """Return the mixture that MATLAB's arrays describe; by default, Sigma's shape sets its form."""
-    means, sigma = doubles_from(mu, "mu"), doubles_from(Sigma, "Sigma")
+    means = doubles_from(mu, "mu")
+    sigma = doubles_from(Sigma, "Sigma")
     if means.ndim < 2:
         # Three plain vectors are the means, variances and proportions of one variable.
         are_vectors = sigma.ndim < 2 and np.size(p) == means.size
@@ -67,7 +68,8 @@ def mixture_from(mu: Any, Sigma: Any, p: Any, model: CovarianceModel | None = No
         raise GMMError(f"mu is {shape_text(means.shape)}, but must have one row per component.")
     k, d = means.shape
     stack = covariance_stack(sigma, k, d)
-    is_full, is_shared = stack.shape[1] == d, len(stack) == 1 and sigma.ndim < 3
+    is_full = stack.shape[1] == d
+    is_shared = len(stack) == 1 and sigma.ndim < 3
     if model is None:
         model = model_named("full" if is_full else "diagonal", is_shared or len(stack) < k)
     needed = (1 if model.shared else k, model.depth(d), d)

@@ -21,7 +21,8 @@ def _text(label: object) -> str:
 
 def _names(labels: Iterable[object]) -> tuple[str, ...]:
     """Return labels as distinct texts: a repeated 'a' becomes 'a (2)'."""
-    seen, names = Counter[str](), []
+    seen = Counter[str]()
+    names = []
     for text in map(_text, labels):
         seen[text] += 1
         names.append(f"{text} ({seen[text]})" if seen[text] > 1 else text)
@@ -85,7 +86,8 @@ def column_places(X: Any, names: Names, name: str = "X") -> list[int] | None:
         labels = list(X.index) if names else []
     else:
         labels = list(getattr(X, "columns", ()))
-    offered, is_unlabelled = _names(labels), _are_positions(labels)
+    offered = _names(labels)
+    is_unlabelled = _are_positions(labels)
     if not names:
         if not is_unlabelled and set(labels) == set(range(len(labels))):
             raise GMMError(

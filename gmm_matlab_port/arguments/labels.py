@@ -36,7 +36,8 @@ def groups_from(labels: Any, name: str, length: int | None = None) -> Groups:
 
     if (categorical := categorical_from(labels)) is not None:
         used = categorical.remove_unused_categories()
-        codes, levels = used.codes.astype(np.int64), used.categories.to_numpy()
+        codes = used.codes.astype(np.int64)
+        levels = used.categories.to_numpy()
     else:
         codes, levels = pd.factorize(flat(_as_array(labels), name))
     if length is not None and len(codes) != length:
@@ -55,7 +56,8 @@ def groups_from(labels: Any, name: str, length: int | None = None) -> Groups:
     found = _narrowed(levels[kept])
     if categorical is None and found.dtype.kind in "biufmM":
         order = found.argsort()
-        kept, found = kept[order], found[order]
+        kept = kept[order]
+        found = found[order]
     renumbered = np.full(len(levels) + 1, -1)  # The last entry serves the code -1.
     renumbered[kept] = np.arange(len(kept))
     return Groups(renumbered[codes], found)

@@ -115,7 +115,8 @@ def is_omitted(value: object) -> bool:
 def without_fixed(owner: str, options: dict[str, Any], fixed: Mapping[str, Any]) -> dict[str, Any]:
     """Check and drop the options that are supported only at MATLAB's default, given in `fixed`."""
     for name in options.keys() & fixed.keys():
-        value, default = options[name], fixed[name]
+        value = options[name]
+        default = fixed[name]
         if isinstance(value, str):
             is_usual = isinstance(default, str) and bool(_matches(value, {default: default}))
         else:
@@ -157,14 +158,16 @@ def accepts_pairs(
         known = spellings(name for name in (*keywords, *fixed) if name != "nargout")
         exact = {*keywords, *(p.name for p in leading)}
         required = sum(p.default is p.empty for p in leading)
-        has_outputs, owner = "nargout" in keywords, function.__qualname__.removesuffix(".__init__")
+        has_outputs = "nargout" in keywords
+        owner = function.__qualname__.removesuffix(".__init__")
 
         @functools.wraps(function)
         def call(*args: Any, **kwargs: Any) -> Any:
             if by_name and args and isinstance(args[0], str):
                 return by_name(*args, **kwargs)
             if optional_first and args and isinstance(args[0], optional_first[1]):
-                kwargs[optional_first[0]], args = args[0], args[1:]
+                kwargs[optional_first[0]] = args[0]
+                args = args[1:]
             end = min(len(args), len(leading))
             for place in range(required, end):
                 # An optional argument is left out if an odd number of items follows a string there.
@@ -180,7 +183,8 @@ def accepts_pairs(
                 options = resolve(owner, in_pairs(owner, args[end:]) + loose, known, refused)
                 if twice := options.keys() & kwargs.keys():
                     raise GMMError(f"{owner} got {listed(sorted(twice))} twice. Give it once.")
-                args, kwargs = args[:end], kwargs | without_fixed(owner, options, fixed)
+                args = args[:end]
+                kwargs |= without_fixed(owner, options, fixed)
             for name, value in kwargs.items():
                 if name in defaults and is_default(value):
                     kwargs[name] = defaults[name]

@@ -82,7 +82,8 @@ def _sites_in(code: CodeType) -> dict[int, _Site]:
 
 def _callee(earlier: list[dis.Instruction], call: dis.Instruction) -> tuple[str, ...]:
     """Return the names in the expression that starts where the call does, and ends before it."""
-    whole, names = call.positions, list[str]()
+    whole = call.positions
+    names = list[str]()
     for step in reversed(earlier if whole and whole.col_offset is not None else []):
         part = step.positions
         assert part and whole

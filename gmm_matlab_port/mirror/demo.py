@@ -104,7 +104,8 @@ def demo(
     >>> print(L[-1].round(6))
     -5571.177229
     """
-    threshold, own_data = real("threshold", threshold, strict=True), X is not None
+    threshold = real("threshold", threshold, strict=True)
+    own_data = X is not None
     names = names_of(X)
     given = (means, covariances, n, shares)
     drawn = 3 if means is None else len(np.atleast_1d(means))
@@ -149,13 +150,17 @@ def iterate(X: Numbers, k: int, start: Parameters, threshold: float = THRESHOLD)
 
     These are the steps of `Expectation` and `Maximization`, but the matrix E is never stored.
     """
-    first, step = to_mixture(*start, k, X.shape[1]), MStep(epsilon=epsilon_of(X.dtype))
+    first = to_mixture(*start, k, X.shape[1])
+    step = MStep(epsilon=epsilon_of(X.dtype))
     one_pass = em.StoppingRule(1)
     with contextlib.suppress(CollapseError):  # One pass keeps compilation out of the timing.
         em.run_em(Rows(X[:N]), first, step, one_pass)
     steps = em.Run(Rows(X), first, step, cutoff=0.0)
-    history, L, work = [start], steps.trace, steps.work
-    converged, started = False, time.perf_counter()
+    history = [start]
+    L = steps.trace
+    work = steps.work
+    converged = False
+    started = time.perf_counter()
     try:
         while not converged and len(L) < _MOST_PASSES:
             steps.advance(one_pass, 1)

@@ -44,7 +44,8 @@ def draw(
     """
     curves = []
     for i, (L, count) in enumerate([(L1, count1), (L2, count2), (L3, count3)], 1):
-        values, steps = vector_from(L, f"L{i}"), whole(f"count{i}", count) - 1
+        values = vector_from(L, f"L{i}")
+        steps = whole(f"count{i}", count) - 1
         if len(values) < steps:
             raise GMMError(f"count{i} calls for {steps} values, but L{i} has {len(values)}.")
         curves.append(values[:steps])

@@ -45,7 +45,8 @@ def Generate_Sample(
            [5.4823]])
     """
     sizes = block_sizes(n, partion)
-    k, d = len(sizes), np.shape(covariance)[0] if np.ndim(covariance) > 1 else 1
+    k = len(sizes)
+    d = np.shape(covariance)[0] if np.ndim(covariance) > 1 else 1
     means = matrix_of_shape(mean, "mean", (k, d), "one row for each share in partion")
     covariances = full_covariances(covariance, "covariance", k, d)
 
@@ -58,7 +59,8 @@ def Generate_Sample(
 
 def block_sizes(n: int, partion: ArrayLike) -> Ints:
     """Share out n rows by largest remainder, so that the sizes sum to n."""
-    n, shares = whole("n", n), shares_from(partion, "partion")
+    n = whole("n", n)
+    shares = shares_from(partion, "partion")
     quota = n * shares / shares.sum()
     sizes = np.floor(quota).astype(np.int64)
     sizes[np.argsort(sizes - quota, kind="stable")[: n - sizes.sum()]] += 1

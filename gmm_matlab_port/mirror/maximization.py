@@ -44,7 +44,8 @@ def Maximization(X: Any, k: int, E: ArrayLike) -> Parameters:
     >>> Maximization([0, 2, 10, 14], 2, [[1, 0], [1, 0], [0, 1], [0, 1]])
     (array([0.5, 0.5]), array([[ 1., 12.]]), array([[[1., 4.]]]))
     """
-    X, k = complete_rows(X), whole("k", k)
+    X = complete_rows(X)
+    k = whole("k", k)
     E = matrix_of_shape(E, "E", (len(X), k), "a row for each row of X, a column for each component")
     if E.min() < 0:
         raise GMMError("E holds probabilities, which cannot be negative.")

@@ -13,15 +13,18 @@ from .canvas import colours, column_name, label_axes, styles
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_PER_ROW, _MOST_COLUMNS = 4, 24
+_PER_ROW = 4
+_MOST_COLUMNS = 24
 
 
 def compare_samples(real: Floats, generated: Floats, names: Names, title: str) -> "Figure":
     """Draw both samples in the first two columns, and below them each column's density."""
     import matplotlib.pyplot as plt
 
-    samples, d = {"real": real, "generated": generated}, real.shape[1]
-    shown, across = min(d, _MOST_COLUMNS), min(d, _PER_ROW)
+    samples = {"real": real, "generated": generated}
+    d = real.shape[1]
+    shown = min(d, _MOST_COLUMNS)
+    across = min(d, _PER_ROW)
     down = math.ceil(shown / across)
     heights = [3.4] * (d > 1) + [2.4 * down]
     figure = plt.figure(figsize=(9, sum(heights) + 1), layout="constrained")

@@ -61,7 +61,8 @@ def fcontour(
     >>> ax = fcontour(gmdistribution([[1, 2], [-3, -5]], [1, 1]), [-8, 6])
     """
     if isinstance(interval, str):
-        interval, LineSpec = None, interval
+        LineSpec = interval
+        interval = None
     for part in filter(None, re.split("([rgbcmykw])", LineSpec)):
         if part in _STYLES:
             LineStyle = part
@@ -73,7 +74,8 @@ def fcontour(
             )
     style = choice("LineStyle", LineStyle, _STYLES)
     filled = choice("Fill", Fill, ("on", "off")) == "on"
-    grid, ax = _height_grid(f, interval, MeshDensity), current_axes(ax)
+    grid = _height_grid(f, interval, MeshDensity)
+    ax = current_axes(ax)
     levels = 8 if LevelList is None else np.sort(vector_from(LevelList, "LevelList"))
     if filled:
         ax.contourf(*grid, levels=levels)
@@ -206,7 +208,8 @@ def _easy_arguments(given: tuple[Any, ...]) -> tuple[Floats, Any]:
         raise GMMError(f"{words[0]!r} is not supported here. Give an interval and a mesh size.")
     density = 60
     if given and np.size(given[-1]) == 1:
-        density, given = given[-1], given[:-1]
+        density = given[-1]
+        given = given[:-1]
     ends = [end for item in given for end in vector_from(item, "The interval")]
     return np.array(ends or [-2 * np.pi, 2 * np.pi]), density
 

@@ -87,7 +87,8 @@ def gscatter(
     for marker in markers:
         if marker not in MarkerStyle.markers:
             raise GMMError(f"{marker!r} in sym is no marker. Give one letter each, as in '+ox'.")
-    ax, lines = current_axes(ax), []
+    ax = current_axes(ax)
+    lines = []
     for c, level in enumerate(levels):
         marker = markers[c % len(markers)]
         lines += ax.plot(

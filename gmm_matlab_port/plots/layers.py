@@ -15,7 +15,8 @@ from ..toolbox.gmdistribution import gmdistribution, model_from
 from .canvas import Axes, colours, ellipses, extent, styles, thinned
 from .legends import legend_beside
 
-_MOST_IN_LEGEND, _WEIGHTED_ROWS = 10, 10_000
+_MOST_IN_LEGEND = 10
+_WEIGHTED_ROWS = 10_000
 
 
 def shown_points(gm: gmdistribution, X: Any, weights: Any) -> tuple[Floats, Names]:
@@ -56,7 +57,8 @@ def draw_points(ax: "Axes", points: Floats, clusters: Clusters, size: float) -> 
     """Draw rows, which fade as their posterior nears a half. Return the outliers' line, if any."""
     size *= np.clip(1000 / max(len(points), 1), 0.1, 1.0) ** 0.5
     for c, style in enumerate(styles(int(clusters.groups.max()) + 1)):
-        members, marker = clusters.labels == c, style["marker"]
+        members = clusters.labels == c
+        marker = style["marker"]
         rgba = np.tile(style["color"], (members.sum(), 1))
         rgba[:, 3] = np.interp(clusters.certainties[members], (0.5, 1.0), (0.15, 0.85))
         x, y = points[members].T
@@ -91,7 +93,8 @@ def draw_histogram(ax: "Axes", line: Mixture, values: Floats) -> list[Any]:
 
 def _bin_edges(values: Floats) -> Floats:
     """Return bins; on rounded data each spans whole steps, or some would hold one more."""
-    levels, count = np.unique(values), int(np.clip(2 * len(values) ** 0.4, 10, 80))
+    levels = np.unique(values)
+    count = int(np.clip(2 * len(values) ** 0.4, 10, 80))
     if len(levels) < 2:
         return np.histogram_bin_edges(values, 1)
     step = np.diff(levels).min()

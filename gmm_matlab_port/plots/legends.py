@@ -22,7 +22,8 @@ _COMPACT: dict[str, Any] = {
 
 def legend_beside(ax: "Axes", handles: Sequence[Any], title: str | None = None) -> None:
     """Put a legend to the right of the axes, which give up the room for it, as for a colour bar."""
-    had_legend, figure = ax.get_legend() is not None, ax.figure
+    had_legend = ax.get_legend() is not None
+    figure = ax.figure
     legend = ax.legend(
         handles=handles, title=title, loc="upper left", bbox_to_anchor=(1, 1), **_COMPACT
     )

@@ -85,7 +85,8 @@ def plotclusters(
     chosen = column_indices(columns, gm.NumVariables, names)
     is_merged = flag("Merge", Merge) or NumClusters is not None
     clusters = Clusters.of(gm, points, _merged(gm, X, NumClusters) if is_merged else None)
-    ax, pair = current_axes(ax), gm.mixture.marginal(chosen)
+    ax = current_axes(ax)
+    pair = gm.mixture.marginal(chosen)
     outliers = draw_points(ax, points[:, chosen], clusters, size=16)
     if flag("Ellipses", Ellipses):
         draw_ellipses(ax, pair, clusters.groups)

@@ -30,7 +30,8 @@ def plotconvergence(gm: gmdistribution, *, ax: "Axes | None" = None) -> "Axes":
     trace = model_from(gm).LogLikelihoodTrace
     if trace is None:
         raise GMMError("This model has no record of a fit. Pass one from fitgmdist or fitgmauto.")
-    ax, spacing = current_axes(ax), 0.03 if len(trace) > 30 else None
+    ax = current_axes(ax)
+    spacing = 0.03 if len(trace) > 30 else None
     ax.plot(np.arange(1, len(trace) + 1), trace, ".-", color=colours(1)[0], markevery=spacing)
     label_axes(ax, "iteration", "log-likelihood")
     whole_ticks(ax)

@@ -21,8 +21,10 @@ _Curves = dict[str, dict[int, float]]
 _MOST_NAMED = 6
 _GREY = {"color": "0.78", "marker": ".", "ms": 3, "lw": 0.7, "zorder": 1}
 # The scale is compressed if a quarter of so many candidates lie within this part of the range.
-_CROWD, _CROWDED = 12, 0.05
-_TICKS, _SIZES_BEYOND = 6, 5
+_CROWD = 12
+_CROWDED = 0.05
+_TICKS = 6
+_SIZES_BEYOND = 5
 
 
 @accepts_pairs()
@@ -65,9 +67,11 @@ def plotcriterion(
     """
     name = None if Criterion is None else choice("Criterion", Criterion, ("BIC", "AIC"))
     curves, name = _curves(table, name)
-    has_legend, ax = flag("Legend", Legend), current_axes(ax)
+    has_legend = flag("Legend", Legend)
+    ax = current_axes(ax)
     ranked = sorted(curves, key=lambda code: min(curves[code].values()))
-    named, lines = styles(min(len(ranked), _MOST_NAMED)), []
+    named = styles(min(len(ranked), _MOST_NAMED))
+    lines = []
     for place, code in enumerate(ranked):
         style: dict[str, Any] = _GREY | {"label": "others"}
         if place < _MOST_NAMED:
@@ -93,7 +97,8 @@ def _curves(table: Any, name: str | None) -> tuple[_Curves, str]:
         points = list(zip(*columns, strict=True))
         name = name or table.attrs.get("Criterion", "score")
     else:
-        name, models = name or "BIC", _models_in(table)
+        name = name or "BIC"
+        models = _models_in(table)
         points = [(gm.CovarianceModel, gm.NumComponents, getattr(gm, name)) for gm in models]
     curves: _Curves = {}
     for code, k, value in points:
@@ -120,7 +125,8 @@ def _models_in(items: Any) -> list[gmdistribution]:
 
 def _scale(ax: "Axes", values: Floats) -> None:
     """Compress the scale away from the best value, if the good candidates crowd together."""
-    best, span = values.min(), np.ptp(values)
+    best = values.min()
+    span = np.ptp(values)
     near = float(np.quantile(values, 0.25) - best)
     if len(values) < _CROWD or not 0 < near < _CROWDED * span:
         return

@@ -53,7 +53,8 @@ def plotpairs(
     """
     import matplotlib.pyplot as plt
 
-    (points, names), d = shown_points(gm, X, Weights), gm.NumVariables
+    points, names = shown_points(gm, X, Weights)
+    d = gm.NumVariables
     wanted = range(1, min(d, _MOST_PAIRED) + 1) if columns is None else columns
     chosen = column_indices(wanted, d, names)
     m = len(chosen)
@@ -66,7 +67,8 @@ def plotpairs(
             figure.suptitle(f"The first {m} of {d} columns")
     if np.shape(ax) != (m, m):
         raise GMMError(f"ax must be a {m}-by-{m} array of axes, as plt.subplots({m}, {m}) gives.")
-    clusters, outliers = Clusters.of(gm, points), []
+    clusters = Clusters.of(gm, points)
+    outliers = []
     for (row, place), cell in np.ndenumerate(ax):
         pair = chosen[[place, row]]
         if row == place:

@@ -14,10 +14,12 @@ from .canvas import Axes, column_name, ellipses, has_screen, label_axes, thinned
 from .legends import legend_beside
 
 # One more colour than markers, so that 30 components all differ.
-_COLOURS, _MARKERS = "rgbcmk", "*+.xo"
+_COLOURS = "rgbcmk"
+_MARKERS = "*+.xo"
 _OPEN_MARKERS: dict[str, Any] = {"markerfacecolor": "none", "markersize": 5, "linewidth": 1}
 # On a longer curve the markers would run together, so they keep this part of the diagonal apart.
-_MOST_MARKED, _MARKER_SPACING = 25, 0.07
+_MOST_MARKED = 25
+_MARKER_SPACING = 0.07
 
 
 def _figure(title: str) -> "Axes":
@@ -36,7 +38,9 @@ def _shown(ax: "Axes") -> "Axes":
 
 def _plot_groups(ax: "Axes", X: Numbers, labels: Ints, fit: Mixture | None, names: Names) -> None:
     shown = thinned(len(X))
-    X, labels, d = X[shown], labels[shown], X.shape[1]
+    X = X[shown]
+    labels = labels[shown]
+    d = X.shape[1]
     heights = X[:, 1] if d > 1 else labels + 1
     for c in np.unique(labels):
         style = _COLOURS[c % len(_COLOURS)] + _MARKERS[c % len(_MARKERS)]
@@ -106,7 +110,8 @@ def write_animation(
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(5.6, 4.4))
-    ax, writer = figure.add_subplot(), PillowWriter(fps=6)
+    ax = figure.add_subplot()
+    writer = PillowWriter(fps=6)
     last = frames[-1][1]
     _plot_groups(ax, X, score(last, X).labels, last, names)
     limits = ax.axis()  # Frame the data and the final fit, and then hold still.

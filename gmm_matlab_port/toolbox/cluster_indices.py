@@ -21,7 +21,8 @@ def _distance_totals(values: Floats, codes: Ints, distance: str) -> Floats:
     from scipy.spatial.distance import cdist
 
     if distance in ("euclidean", "cityblock"):
-        grouped, sizes = values[np.argsort(codes, kind="stable")], np.bincount(codes)
+        grouped = values[np.argsort(codes, kind="stable")]
+        sizes = np.bincount(codes)
         blocks = np.array_split(values, min(len(values), 1 + len(values) ** 2 // _PAIRS_AT_ONCE))
         starts = sizes.cumsum() - sizes
         return np.vstack([np.add.reduceat(cdist(b, grouped, distance), starts, 1) for b in blocks])
@@ -34,7 +35,8 @@ def _distance_totals(values: Floats, codes: Ints, distance: str) -> Floats:
 
 def silhouette_values(values: Floats, codes: Ints, distance: str) -> Floats:
     """Return each row's silhouette, for codes that use all of 0..k-1."""
-    sizes, own = np.bincount(codes), (np.arange(len(codes)), codes)
+    sizes = np.bincount(codes)
+    own = (np.arange(len(codes)), codes)
     if len(sizes) < 2:
         return np.full(len(codes), np.nan)
     totals = _distance_totals(values, codes, distance)
@@ -48,7 +50,8 @@ def silhouette_values(values: Floats, codes: Ints, distance: str) -> Floats:
 def calinski_harabasz(values: Floats, codes: Ints) -> float:
     """Return the ratio of the variance between clusters to that within them."""
     sizes, centres, squares = _centres(values, codes)
-    n, k = len(values), len(sizes)
+    n = len(values)
+    k = len(sizes)
     if not 1 < k < n:
         return np.nan
     between = sizes @ ((centres - values.mean(axis=0)) ** 2).sum(axis=1)

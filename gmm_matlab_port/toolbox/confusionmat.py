@@ -45,7 +45,8 @@ def confusionmat(
            [0, 2]])
     """
     require_same_row_order(group, grouphat, "group and grouphat")
-    known, predicted = groups_from(group, "group"), groups_from(grouphat, "grouphat")
+    known = groups_from(group, "group")
+    predicted = groups_from(grouphat, "grouphat")
     if len(known.codes) != len(predicted.codes):
         raise GMMError(
             f"group has {len(known.codes)} labels and grouphat {len(predicted.codes)}. "
@@ -63,7 +64,8 @@ def confusionmat(
         order = list(dict.fromkeys(categories + others))
     else:
         order = flat(np.array(Order, object), "Order").tolist()
-    places, m = {level: place for place, level in enumerate(order)}, len(order)
+    places = {level: place for place, level in enumerate(order)}
+    m = len(order)
     if len(places) < m or not places.keys() >= set(occurring):
         raise GMMError("Order must name every label that occurs, each of them once.")
     # Missing labels are counted in one more row and column, which are then cut off.

@@ -97,7 +97,8 @@ def fitgmdist(
     >>> gm = fitgmdist(X, 2, "Options", statset("Display", "final"))
     5 iterations, log-likelihood = -7105.71
     """
-    k, replicates = whole("k", k, identifier=ID_PREFIX + "BadK"), whole("Replicates", Replicates)
+    k = whole("k", k, identifier=ID_PREFIX + "BadK")
+    replicates = whole("Replicates", Replicates)
     form = choice("CovarianceType", CovarianceType, _FORMS)
     model = model_named(form, flag("SharedCovariance", SharedCovariance))
     ridge = real("RegularizationValue", RegularizationValue)
@@ -107,7 +108,8 @@ def fitgmdist(
     if method is None and replicates > 1:
         raise GMMError("Replicates from one given Start would all be alike. Leave one of them out.")
 
-    values, names = data_from(X), names_of(X)
+    values = data_from(X)
+    names = names_of(X)
     data = open_data(values, missing="drop")
     if dropped := len(values) - data.n_rows:
         warn(
@@ -119,7 +121,8 @@ def fitgmdist(
     variances = checked_variances(data, k, ridge, names)
 
     # MATLAB stops when the gain is less than TolFun times the size of the log-likelihood.
-    step, rule = MStep(model, ridge, epsilon=data.epsilon), StoppingRule(limit, relative=tolerance)
+    step = MStep(model, ridge, epsilon=data.epsilon)
+    rule = StoppingRule(limit, relative=tolerance)
     observe = _print_iteration if display == "iter" else None
     applied = 0.0 if form == "diagonal" and data.n_columns <= _FEW_COLUMNS else cutoff
     fits: list[Fit] = []
@@ -153,7 +156,8 @@ gmdistribution.fit = staticmethod(fitgmdist)
 
 def checked_variances(data: Data, k: int, ridge: float, names: Names) -> Floats:
     """Return the columns' variances, or refuse data that MATLAB refuses."""
-    n, d = data.n_rows, data.n_columns
+    n = data.n_rows
+    d = data.n_columns
     if n <= d:
         raise GMMError(
             f"X has {counted(n, 'complete row')} and {counted(d, 'column')}, but needs more rows "

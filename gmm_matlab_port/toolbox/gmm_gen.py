@@ -41,7 +41,8 @@ def gmm_gen(X: Any, K: int, N_gen: int, *, nargout: int = 1) -> Any:
     >>> X_gen.shape, gm.RegularizationValue
     ((500, 2), 1e-06)
     """
-    count, rows = output_count(nargout, 2), whole("N_gen", N_gen, least=0)
+    count = output_count(nargout, 2)
+    rows = whole("N_gen", N_gen, least=0)
     data = open_data(data_from(X), missing="drop")
     variances = checked_variances(data, whole("K", K, identifier=ID_PREFIX + "BadK"), 1.0, None)
     gm = fitgmdist(X, K, RegularizationValue=1e-6 * variances.min(initial=1, where=variances > 0))

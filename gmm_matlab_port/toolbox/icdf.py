@@ -37,12 +37,14 @@ def icdf(gm: gmdistribution, p: ArrayLike) -> Any:
     from scipy.optimize.elementwise import find_root
     from scipy.special import ndtr, ndtri
 
-    mixture, levels = model_from(gm).mixture, doubles_from(p, "p", finite=False)
+    mixture = model_from(gm).mixture
+    levels = doubles_from(p, "p", finite=False)
     if mixture.n_columns != 1:
         raise GMMError("icdf needs a model of one variable. Pick one with marginal(gm, column).")
     if ((levels < 0) | (levels > 1)).any():
         raise GMMError("p holds probabilities, so it must lie from 0 to 1. For 5%, write 0.05.")
-    means, deviations = mixture.means[:, 0], np.sqrt(mixture.variances[:, 0])
+    means = mixture.means[:, 0]
+    deviations = np.sqrt(mixture.variances[:, 0])
 
     def excess(x: Any, level: Any) -> Any:
         # Each side is measured from its own tail, where small probabilities keep their digits.
@@ -50,7 +52,8 @@ def icdf(gm: gmdistribution, p: ArrayLike) -> Any:
         tails = ndtr(side[..., None] * (x[..., None] - means) / deviations) @ mixture.weights
         return side * (tails - np.minimum(level, 1 - level))
 
-    quantiles, inner = np.array(ndtri(levels)), (levels > 0) & (levels < 1)
+    quantiles = np.array(ndtri(levels))
+    inner = (levels > 0) & (levels < 1)
     own = means + deviations * quantiles[inner][:, None]
     bracket = (own - deviations).min(axis=1), (own + deviations).max(axis=1)
     quantiles[inner] = find_root(excess, bracket, args=(levels[inner],)).x

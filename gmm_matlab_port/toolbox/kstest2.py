@@ -71,7 +71,8 @@ def kstest2(
 
     alpha = real("Alpha", Alpha, 0, 1, strict=True)
     tail = choice("Tail", Tail, ("unequal", "larger", "smaller"))
-    first, second = _sorted_sample(x1, "x1"), _sorted_sample(x2, "x2")
+    first = _sorted_sample(x1, "x1")
+    second = _sorted_sample(x2, "x2")
     above = _largest_excess(first, second) if tail != "smaller" else 0.0
     statistic = max(above, _largest_excess(second, first) if tail != "larger" else 0.0)
     root = math.sqrt(len(first) * len(second) / (len(first) + len(second)))

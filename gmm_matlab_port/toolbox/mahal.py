@@ -46,7 +46,8 @@ def mahal(gm: Any, X: Any) -> Floats:
         return gm.mahal(X)
     if isinstance(X, gmdistribution):
         raise GMMError("The model comes first: call mahal(gm, X).")
-    sample, step = matrix_from(X), MStep()
+    sample = matrix_from(X)
+    step = MStep()
     n, d = sample.shape
     if n <= d or np.isnan(sample).any():
         raise GMMError(

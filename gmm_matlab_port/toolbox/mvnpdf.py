@@ -48,7 +48,8 @@ def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
     if is_omitted(Sigma):
         Sigma = np.ones((1, max(points.shape[1], means.shape[1])))
     sigma = doubles_from(Sigma, "Sigma")
-    d, pages = dimension_of(sigma), sigma.shape[2] if sigma.ndim == 3 else 1
+    d = dimension_of(sigma)
+    pages = sigma.shape[2] if sigma.ndim == 3 else 1
     points = points.T if points.shape == (d, 1) else points
     means = means.T if means.shape == (d, 1) else means
     counts = {len(points), len(means), pages}

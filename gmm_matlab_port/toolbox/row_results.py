@@ -22,7 +22,8 @@ def row_scores(
     distances: bool = False,
 ) -> Scores:
     """Score (n, d) points."""
-    k, tables = mixture.n_components, posteriors + distances
+    k = mixture.n_components
+    tables = posteriors + distances
 
     def scored(rows: Numbers) -> Scores:
         require_memory(len(rows) * (3 + tables * k), f"The results for {len(rows):,} rows")
@@ -47,7 +48,8 @@ def labels_of(scores: Scores) -> Numbers:
     if not is_dask(scores.labels):
         return one_based(scores.checked().labels)
     # The type of the labels must be known before they are, which costs a pass.
-    unlabelled, labels = ~np.isfinite(scores.log_densities), scores.labels + 1
+    unlabelled = ~np.isfinite(scores.log_densities)
+    labels = scores.labels + 1
     return np.where(unlabelled, np.nan, labels) if unlabelled.any() else labels
 
 

@@ -42,7 +42,8 @@ def silhouette(X: Any, clust: Any, Distance: str = "sqEuclidean") -> Floats:
     >>> silhouette([0, 1, 4, 5], [1, 1, 2, 2]).round(3)
     array([0.951, 0.92 , 0.92 , 0.951])
     """
-    distance, values = choice("Distance", Distance, DISTANCES), matrix_from(X)
+    distance = choice("Distance", Distance, DISTANCES)
+    values = matrix_from(X)
     require_same_row_order(X, clust, "X and clust")
     codes = groups_from(clust, "clust", len(values)).codes
     usable = (codes >= 0) & ~np.isnan(values).any(axis=1)

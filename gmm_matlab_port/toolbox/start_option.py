@@ -28,7 +28,8 @@ PARAMETERS = spellings(("mu", "Sigma", "ComponentProportion"))
 
 def random_start(method: str, data: Data, k: int, variances: Floats, step: MStep) -> Mixture:
     """Draw k rows as means, with equal proportions, and the columns' variances plus the ridge."""
-    stream, variances = global_stream(), variances + step.ridge
+    stream = global_stream()
+    variances = variances + step.ridge
     if method == "plus":
         means = plus_plus(data, stream.uniforms(k), 1 / np.sqrt(variances))
     else:

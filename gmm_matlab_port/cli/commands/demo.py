@@ -118,7 +118,8 @@ def _report(title: str, run: reference.Run, truth: Ints | None, best: float) -> 
         f"{title}\ncount = {run.passes_plus_one}, time = {run.seconds:.3f} s, L = {run.L[-1]:.9f}\n"
     )
     mixture = run.mixture()
-    order, true = np.arange(mixture.n_components), None
+    order = np.arange(mixture.n_components)
+    true = None
     if truth is not None:
         confusion = np.bincount(3 * truth + run.labels, minlength=9).reshape(3, 3)
         order = linear_sum_assignment(confusion, maximize=True)[1]

@@ -39,7 +39,8 @@ def verify(
         note(f"In MATLAB, change to that folder and run {program.RULES.stem}.")
         return
 
-    present, failed = program.functions_in(matlab_dir), []
+    present = program.functions_in(matlab_dir)
+    failed = []
     with program.opened(matlab_dir, timeout) as copy:
         print(f"{'Function':17}{'Largest difference':>18}{'Tolerance':>11}  Result")
         for function in program.FUNCTIONS:

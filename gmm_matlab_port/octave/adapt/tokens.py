@@ -15,7 +15,8 @@ CLOSERS = frozenset(
 _ALONE = (CLOSERS - {"until"}) | {"else", "try", "otherwise", "do", "unwind_protect", "return"}
 KEYWORDS = OPENERS | CLOSERS | _ALONE | {"elseif", "case", "catch", "global", "persistent"}
 
-_CHAR, _STRING = r"'(?:[^'\n]|'')*'", r'"(?:[^"\n]|"")*"'
+_CHAR = r"'(?:[^'\n]|'')*'"
+_STRING = r'"(?:[^"\n]|"")*"'
 _TOKEN = re.compile(
     rf"""(?P<space>[ \t\xa0]+|\.\.\..*\n?) | (?P<comment>[%\#].*) | (?P<word>[A-Za-z_]\w*)
     | (?P<number>(?:\d+(?:\.(?![*/\\^']|\.\.)\d*)?|\.\d+)(?:[eEdD][+-]?\d+)?\w*)
@@ -90,8 +91,10 @@ def _ends_value(token: Token) -> bool:
 def statements_of(source: str) -> list[Statement]:
     """Split a file's text. Joined again, the statements keep every line, without the comments."""
     text = "\n".join(_without_block_comments(re.sub(r"\r\n?", "\n", source))) + "\n"
-    statements, brackets = [Statement()], [""]
-    place, space = 0, ""
+    statements = [Statement()]
+    brackets = [""]
+    place = 0
+    space = ""
 
     def finish(ending: str) -> None:
         last = statements[-1]
@@ -103,12 +106,15 @@ def statements_of(source: str) -> list[Statement]:
         statements.append(Statement(blocks=last.blocks[: -1 if last.first in CLOSERS else None]))
 
     while match := _TOKEN.match(text, place):
-        kind, piece, tokens = str(match.lastgroup), match[0], statements[-1].tokens
+        kind = str(match.lastgroup)
+        piece = match[0]
+        tokens = statements[-1].tokens
         previous = tokens[-1] if tokens else None
         bracket = brackets[-1]
         is_apart = space and bracket in ("[", "{")
         if kind == "char" and previous and _ends_value(previous) and not is_apart:
-            kind, piece = "operator", "'"
+            kind = "operator"
+            piece = "'"
         place += len(piece)
         if kind == "comment":  # In brackets, Octave and MATLAB pass over a line of comment.
             space += "%" if bracket else ""
@@ -155,7 +161,8 @@ def arguments_at(tokens: Tokens, place: int) -> list[Tokens]:
 
 def operand_of(tokens: Tokens, place: int, step: int, signs: str = "") -> Tokens:
     """Return a product on the left (-1) or the right (1) of an operator, or with `signs` a sum."""
-    depth, end = tokens[place].depth, place
+    depth = tokens[place].depth
+    end = place
     while 0 <= end + step < len(tokens) and (token := tokens[end + step]).depth >= depth:
         is_sign = end == place and step > 0 and token.text in "+-~"
         is_inner = token.kind != "operator" or is_sign or token.text in f"*/\\^.'()[]{{}}{signs}"

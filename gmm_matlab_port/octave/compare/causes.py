@@ -82,7 +82,8 @@ def _neighbouring_rows(e: Evidence) -> Causes:
             ("column", array.T, e.python.T, e.reference.T),
         ):
             if source.ndim == ours.ndim + 1 == 2:  # A single one has lost its axis.
-                ours, theirs = ours[None], theirs[None]
+                ours = ours[None]
+                theirs = theirs[None]
             if source.shape[1:] != ours.shape[1:] or not ours.ndim:
                 continue
             places = np.array(_rows_in(source, theirs[:20], e.tolerance), int)
@@ -106,7 +107,8 @@ def _relabelled(e: Evidence) -> Causes:
 
 
 def _reshaped(e: Evidence) -> Causes:
-    size, by_columns = e.reference.size, e.reference.ravel("F")
+    size = e.reference.size
+    by_columns = e.reference.ravel("F")
     # The array that both sides reshaped had one of these shapes.
     shapes = [(size,), *(a.shape for a in e.agreeing.values() if a.size == size)]
     for tail in {(), e.reference.shape[-1:]}:
@@ -114,7 +116,8 @@ def _reshaped(e: Evidence) -> Causes:
         small = [n for n in range(2, math.isqrt(rest) + 1) if rest % n == 0]
         shapes += [(n, rest // n, *tail) for m in small for n in (m, rest // m)]
     for shape in shapes:
-        theirs, ours = by_columns.reshape(shape, order="F"), e.python.reshape(shape)
+        theirs = by_columns.reshape(shape, order="F")
+        ours = e.python.reshape(shape)
         if e.tolerance.same(theirs.flat[:50], ours.flat[:50]) and e.tolerance.same(theirs, ours):
             yield Cause(
                 "reshaped by rows",
@@ -148,7 +151,8 @@ def _divisor(e: Evidence) -> Causes:
 
 def _reduced_over_everything(e: Evidence) -> Causes:
     advice = "MATLAB's {0} works on each column, and NumPy's on all entries. Give {0} an axis."
-    matrices, same = [array for array in e.agreeing.values() if array.ndim == 2], e.tolerance.same
+    matrices = [array for array in e.agreeing.values() if array.ndim == 2]
+    same = e.tolerance.same
     for name in _REDUCTIONS:
         numpys = getattr(np, name)
         matlabs = partial(numpys, ddof=1) if name in ("std", "var") else numpys

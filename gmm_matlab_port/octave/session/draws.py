@@ -10,7 +10,8 @@ from ...core.arrays import Floats
 from ...errors import counted
 from ...toolbox.random.rng import draw_recorder
 
-_MOST_NUMBERS, _MOST_CALLS = 20_000_000, 500_000
+_MOST_NUMBERS = 20_000_000
+_MOST_CALLS = 500_000
 _FITS = ("kmeans", "fit", "evalclusters")
 
 

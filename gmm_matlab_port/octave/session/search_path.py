@@ -11,7 +11,8 @@ class SearchPath:
     """Adapts a file when its name first turns up in code that may run, and when it changes."""
 
     def __init__(self, bridge: Bridge, sources: Sources) -> None:
-        self._bridge, self._sources = bridge, sources
+        self._bridge = bridge
+        self._sources = sources
         self._words: set[str] = set()
         self._homes: dict[str, str] = {}
         self._times: dict[Path, int] = {}
@@ -53,6 +54,8 @@ class SearchPath:
         self._times = {path: mtime(path) for path in watched}
 
     def _use(self, name: str, copy: Copy | None) -> None:
-        old, self._homes[name] = self._homes.get(name, ""), str(copy.home) if copy else ""
-        if old != self._homes[name]:
-            self._bridge.call("port_replace", 0, name, old, self._homes[name])
+        old = self._homes.get(name, "")
+        new = str(copy.home) if copy else ""
+        self._homes[name] = new
+        if old != new:
+            self._bridge.call("port_replace", 0, name, old, new)

@@ -37,7 +37,8 @@ def shown_digits(matrix: Floats) -> str:
 def _matrix_text(matrix: Floats) -> str:
     width, style, power = _layout(matrix)
     parts = [f"   1.0e{power:+03d} *"] if power else []
-    columns, step = matrix.shape[1], _LINE_WIDTH // width
+    columns = matrix.shape[1]
+    step = _LINE_WIDTH // width
     for start in range(0, columns, step):
         stop = min(start + step, columns)
         if columns > step:

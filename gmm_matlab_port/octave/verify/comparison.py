@@ -41,7 +41,8 @@ def _deviations(
 ) -> Iterator[Deviation]:
     """Compare values and shapes. A vector may lie either way, and MATLAB drops trailing ones."""
     for name, mine, other in zip(names, map(np.asarray, ours), theirs, strict=True):
-        what, tolerance = f"{name} ({case})", _OTHER_TOLERANCES.get(name, _TOLERANCE)
+        what = f"{name} ({case})"
+        tolerance = _OTHER_TOLERANCES.get(name, _TOLERANCE)
         if name == "W" and other.shape == mine.shape * 2:  # As the original's Init_Kmeans has it.
             other = other[:, :1]
         is_same_vector = mine.ndim < 2 and other.size == mine.size == max(other.shape)
@@ -54,7 +55,8 @@ def _deviations(
 def _random_mixture(d: int, k: int) -> tuple[Floats, ...]:
     """Return rows, and a W, M and V near those that produced them."""
     generator = np.random.default_rng([d, k])
-    M, roots = 3 * generator.standard_normal((d, k)), generator.standard_normal((k, d, d))
+    M = 3 * generator.standard_normal((d, k))
+    roots = generator.standard_normal((k, d, d))
     V = np.moveaxis(roots @ roots.mT / d + np.eye(d), 0, -1)
     X = M.T[np.arange(240) % k] + generator.standard_normal((240, d))
     return X, generator.dirichlet(np.full(k, 5.0)), M, V
@@ -128,13 +130,15 @@ def _demo(program: Program) -> Iterator[Deviation]:
             run = demo.iterate(X, 3, start)
             L, count, *parameters = program.demo(name, seed)
             L = L.ravel()[: len(run.L)]  # A copy may set aside more room for L than it fills.
-            ours, theirs = (run.passes_plus_one, run.L, *run.history[-1]), (count, L, *parameters)
+            ours = (run.passes_plus_one, run.L, *run.history[-1])
+            theirs = (count, L, *parameters)
             yield from _deviations(f"seed {seed}, {name}", ("count", *"LWMV"), ours, theirs)
 
 
 def compare(program: Program, function: str) -> Deviation:
     """Return the first mismatch, or else the largest difference. The stream is left as it was."""
-    state, special = port.rng(), {"draw": _draw, "demo": _demo}.get(function)
+    state = port.rng()
+    special = {"draw": _draw, "demo": _demo}.get(function)
     try:
         found = list(special(program) if special else _function(program, function))
     except (TimeLimitError, OctaveEndedError):

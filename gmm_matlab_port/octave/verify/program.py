@@ -58,14 +58,16 @@ def _lines_of(arguments: list[Any]) -> Iterator[Line]:
         y = arguments.pop(0).ravel()
         x = np.arange(1.0, len(y) + 1)
         if arguments and isinstance(arguments[0], np.ndarray):
-            x, y = y, arguments.pop(0).ravel()
+            x = y
+            y = arguments.pop(0).ravel()
         is_style = arguments and isinstance(arguments[0], str) and len(arguments[0]) <= 4
         yield x, y, arguments.pop(0) if is_style else ""
 
 
 def _copy_program(source: Path, home: Path) -> None:
     """Fill home/plain with the files of `source` over this project's, and home/demo to match."""
-    plain, for_demo = home / "plain", home / "demo"
+    plain = home / "plain"
+    for_demo = home / "demo"
     (plain / "private").mkdir(parents=True)
     for folder in (REFERENCE, source):
         for path in (*folder.glob("*.m"), *folder.glob("private/*.m")):
@@ -81,16 +83,19 @@ class Program:
     """The .m files of a folder, ready to call. With `is_reference`, they are this project's own."""
 
     def __init__(self, octave: Octave, home: Path, is_reference: bool) -> None:
-        self._octave, self._home, self.is_reference = octave, home, is_reference
+        self._octave = octave
+        self._home = home
+        self.is_reference = is_reference
         octave.bridge.call("port_store", 0, "figures", "record")
 
     def call(self, name: str, count: int, *args: Any, seed: int = 0) -> list[Floats]:
         """Call a function for `count` outputs."""
-        octave, arguments = self._octave, [np.array(arg, np.float64, ndmin=2) for arg in args]
-        octave.call("cd", str(self._home / ("demo" if name == "demo" else "plain")), nargout=0)
+        arguments = [np.array(arg, np.float64, ndmin=2) for arg in args]
+        folder = self._home / ("demo" if name == "demo" else "plain")
+        self._octave.call("cd", str(folder), nargout=0)
         quiet = warnings.catch_warnings(action="ignore", category=GMMWarning)
         with redirect_stdout(io.StringIO()), quiet:
-            return octave.call_stored(name, count, arguments, seed)
+            return self._octave.call_stored(name, count, arguments, seed)
 
     def demo(self, start: str, seed: int) -> list[Floats]:
         """Return the demo's L and count from the start of this name, and its last W, M and V."""

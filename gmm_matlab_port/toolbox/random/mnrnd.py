@@ -53,7 +53,8 @@ def mnrnd(n: ArrayLike, p: ArrayLike, m: int | None = None) -> Ints:
         chances = chances.T
     if chances.min() < 0 or np.abs(chances.sum(axis=1) - 1).max() > _SUM_TOLERANCE:
         raise GMMError("Each row of p must be non-negative and sum to 1. Divide it by its sum.")
-    given, k = {len(trials), len(chances)}, chances.shape[1]
+    given = {len(trials), len(chances)}
+    k = chances.shape[1]
     draws = max(given) if is_omitted(m) else whole("m", m, least=0)
     if given - {1, draws}:
         raise GMMError(
@@ -61,7 +62,8 @@ def mnrnd(n: ArrayLike, p: ArrayLike, m: int | None = None) -> Ints:
             "Give one of each, or one for each draw."
         )
     require_memory(draws * k + 3 * max(trials), "These trials")
-    counts, stream = np.zeros((draws, k), np.int64), global_stream()
+    counts = np.zeros((draws, k), np.int64)
+    stream = global_stream()
     with stream.lock:
         if given == {1}:  # The uniforms fill an m-by-n matrix by columns.
             for part, uniforms in trial_uniforms(stream, trials[0], draws):

@@ -32,22 +32,28 @@ def poissrnd(lam: ArrayLike, *sizes: Any) -> Any:
 
 def _poissons(stream: RandStream, means: Floats) -> Ints:
     """Count the arrivals of a Poisson process up to each mean, by Ahrens and Dieter's method."""
-    counts, is_large = np.zeros(len(means), np.int64), means >= _LARGE_MEAN
+    counts = np.zeros(len(means), np.int64)
+    is_large = means >= _LARGE_MEAN
     if len(large := np.flatnonzero(is_large)):  # One gamma is the time of many arrivals.
         ends = means[large]
         arrivals = np.floor(7 * ends / 8)
-        counts[large], times = _wholes(arrivals, "7/8 of lam"), stream.gammas(arrivals)
-        early, late = np.flatnonzero(times <= ends), np.flatnonzero(times > ends)
+        counts[large] = _wholes(arrivals, "7/8 of lam")
+        times = stream.gammas(arrivals)
+        early = np.flatnonzero(times <= ends)
+        late = np.flatnonzero(times > ends)
         counts[large[early]] += _poissons(stream, (ends - times)[early])
         counts[large[late]] = _binomials(stream, arrivals[late] - 1, ends[late] / times[late])
-    active, count = np.flatnonzero(~is_large), 0
+    active = np.flatnonzero(~is_large)
+    count = 0
     left = means[active]
     while len(active):
-        counts[active], count = count, count + 1
+        counts[active] = count
+        count += 1
         waits = stream.uniforms(len(active))
         left += np.log(waits, out=waits)
         early = np.flatnonzero(left > 0)
-        active, left = active[early], left[early]
+        active = active[early]
+        left = left[early]
     return counts
 
 
@@ -71,15 +77,19 @@ def _binomials(stream: RandStream, n: Floats, p: Floats) -> Ints:
     """Draw in rounds, in each of which every element with a trial left takes one uniform."""
     if p.max(initial=0) > 1:
         raise GMMError(f"p is a probability, at most 1, but has the value {p.max():g}.")
-    left, counts = _wholes(n, "n"), np.zeros(len(n), np.int64)
+    left = _wholes(n, "n")
+    counts = np.zeros(len(n), np.int64)
     active = np.arange(len(n))
     while len(left):
-        rounds, hits = int(left.min()), np.zeros(len(left), np.int64)
+        rounds = int(left.min())
+        hits = np.zeros(len(left), np.int64)
         for part, uniforms in trial_uniforms(stream, rounds, len(left)):
             hits[part] += (uniforms < p[part]).sum(axis=0, dtype=np.uint16)
         counts[active] += hits
         kept = np.flatnonzero(left > rounds)
-        active, left, p = active[kept], left[kept] - rounds, p[kept]
+        active = active[kept]
+        left = left[kept] - rounds
+        p = p[kept]
     return counts
 
 

@@ -82,7 +82,8 @@ def _seed_legacy(function: str, name: str, *seeds: Any) -> None:
     seed = int(real("The seed", seeds[0], 0, 2**31 - 2 if name == "seed" else 2**32 - 1))
     stream = global_stream()
     if (legacy := stream.legacy) is None:  # A new stream, because the user may hold the old one.
-        stream, legacy = RandStream(), np.full(LEGACY_SHAPE, -1, np.int64)
+        stream = RandStream()
+        legacy = np.full(LEGACY_SHAPE, -1, np.int64)
         RandStream.setGlobalStream(stream)
     with stream.lock:
         words = np.zeros(0, np.int64)
@@ -128,7 +129,8 @@ def randi(*args: Any) -> Any:
         raise GMMError(
             "randi needs a range: high >= 1, or [low, high] with 0 <= high - low < 2^53."
         )
-    low, span = ends[0], ends[1] - ends[0] + 1
+    low, high = ends
+    span = high - low + 1
     return filled(lambda n: low + integers_below(stream, span, n), shape_from(args[1:]))
 
 

@@ -104,5 +104,6 @@ def _betas(stream: RandStream, a: Floats, b: Floats) -> Floats:
     total = x + stream.gammas(b)
     if not total.all():  # Tiny shapes let both gammas underflow. In the limit, a draw is 0 or 1.
         lost = np.flatnonzero(total == 0)
-        x[lost], total[lost] = stream.uniforms(len(lost)) < a[lost] / (a + b)[lost], 1
+        x[lost] = stream.uniforms(len(lost)) < a[lost] / (a + b)[lost]
+        total[lost] = 1
     return np.divide(x, total, out=x)

@@ -38,7 +38,8 @@ def randperm(*args: Any) -> Ints:
     stream, args = split_stream(args)
     if len(args) not in (1, 2):
         raise GMMError("Call randperm(n) or randperm(n, k).")
-    n, k = whole("n", args[0], least=0), whole("k", args[-1], least=0)
+    n = whole("n", args[0], least=0)
+    k = whole("k", args[-1], least=0)
     require_enough(n, k)
     require_memory(3 * k if 4 * k >= n else 10 * k, f"A permutation of {k:,} items")
     if len(args) == 1:

@@ -113,13 +113,16 @@ def datasample(
     axis = 0 if is_table else int(np.argmax(np.not_equal(items.shape, 1)))
     if dim is not None and (axis := whole("dim", dim) - 1) >= items.ndim:
         raise GMMError(f"dim is {dim}, but data has only {items.ndim} dimension(s).")
-    n, k, replace = items.shape[axis], whole("k", k, least=0), flag("Replace", Replace)
+    n = items.shape[axis]
+    k = whole("k", k, least=0)
+    replace = flag("Replace", Replace)
     require_enough(n, min(k, 1) if replace else k)
     require_memory(k * (2 + items.size // max(n, 1)), f"A sample of {k:,} items")
     if not isinstance(Stream, RandStream | None):
         raise GMMError(f"Stream must be a RandStream, not {Stream!r}.")
     require_same_row_order(data, Weights, "data and Weights")
-    stream, weights = Stream or global_stream(), weights_from(Weights, n, "Weights")
+    stream = Stream or global_stream()
+    weights = weights_from(Weights, n, "Weights")
     if weights is None:
         draw = integers_below if replace else partial_permutation
         places = draw(stream, n, k)

@@ -46,7 +46,8 @@ def trial_uniforms(stream: RandStream, trials: int, draws: int) -> Iterator[tupl
     step = _BLOCK // max(draws, 1) + 1
     for done in range(0, trials, step):
         for first in range(0, draws, _BLOCK):
-            height, width = min(step, trials - done), min(_BLOCK, draws - first)
+            height = min(step, trials - done)
+            width = min(_BLOCK, draws - first)
             yield slice(first, first + width), stream.uniforms(height * width).reshape(height, -1)
 
 
