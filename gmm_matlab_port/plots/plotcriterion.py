@@ -21,8 +21,10 @@ _Curves = dict[str, dict[int, float]]
 _MOST_NAMED = 6
 _GREY = {"color": "0.78", "marker": ".", "ms": 3, "lw": 0.7, "zorder": 1}
 # The scale is compressed if a quarter of so many candidates lie within this part of the range.
-_CROWD, _CROWDED = 12, 0.05
-_TICKS, _SIZES_BEYOND = 6, 5
+_CROWD = 12
+_CROWDED = 0.05
+_TICKS = 6
+_SIZES_BEYOND = 5
 
 
 @accepts_pairs()
@@ -65,9 +67,11 @@ def plotcriterion(
     """
     name = None if Criterion is None else choice("Criterion", Criterion, ("BIC", "AIC"))
     curves, name = _curves(table, name)
-    has_legend, ax = flag("Legend", Legend), current_axes(ax)
+    has_legend = flag("Legend", Legend)
+    ax = current_axes(ax)
     ranked = sorted(curves, key=lambda code: min(curves[code].values()))
-    named, lines = styles(min(len(ranked), _MOST_NAMED)), []
+    named = styles(min(len(ranked), _MOST_NAMED))
+    lines = []
     for place, code in enumerate(ranked):
         style: dict[str, Any] = _GREY | {"label": "others"}
         if place < _MOST_NAMED:
@@ -75,8 +79,8 @@ def plotcriterion(
         lines += ax.plot(*np.transpose(sorted(curves[code].items())), **style)
     k, best = min(curves[ranked[0]].items(), key=lambda point: point[1])
     lowest = ax.plot(k, best, "ko", ms=10, fillstyle="none", zorder=4, label="lowest")
-    whole_ticks(ax)
     _scale(ax, np.array([value for curve in curves.values() for value in curve.values()]))
+    whole_ticks(ax)
     label_axes(ax, "components", name)
     if has_legend:
         legend_beside(ax, lines[: _MOST_NAMED + 1] + lowest)
@@ -86,13 +90,15 @@ def plotcriterion(
 def _curves(table: Any, name: str | None) -> tuple[_Curves, str]:
     if is_pandas(table) and "Score" in table and table["Score"].notna().any():
         # The far larger sizes are the search looking ahead.
-        sizes, best = table["NumComponents"], table["NumComponents"][table["Score"].idxmin()]
+        sizes = table["NumComponents"]
+        best = sizes[table["Score"].idxmin()]
         table = table[sizes <= best + max(best // 2, _SIZES_BEYOND)]
         columns = table["CovarianceModel"], table["NumComponents"], table[name or "Score"]
         points = list(zip(*columns, strict=True))
         name = name or table.attrs.get("Criterion", "score")
     else:
-        name, models = name or "BIC", _models_in(table)
+        name = name or "BIC"
+        models = _models_in(table)
         points = [(gm.CovarianceModel, gm.NumComponents, getattr(gm, name)) for gm in models]
     curves: _Curves = {}
     for code, k, value in points:
@@ -119,18 +125,20 @@ def _models_in(items: Any) -> list[gmdistribution]:
 
 def _scale(ax: "Axes", values: Floats) -> None:
     """Compress the scale away from the best value, if the good candidates crowd together."""
-    best, span = values.min(), np.ptp(values)
+    best = values.min()
+    span = np.ptp(values)
     near = float(np.quantile(values, 0.25) - best)
     if len(values) < _CROWD or not 0 < near < _CROWDED * span:
         return
-    ax.set_yscale(
-        "function",
-        functions=(lambda y: np.arcsinh((y - best) / near), lambda t: best + near * np.sinh(t)),
-    )
+
+    def value_at(place: Floats) -> Any:
+        return best + near * np.sinh(place)
+
+    ax.set_yscale("function", functions=(lambda y: np.arcsinh((y - best) / near), value_at))
     top = math.asinh(span / near)
-    heights = best + near * np.sinh(np.linspace(0, top, _TICKS + 1))
+    heights = value_at(np.linspace(0, top, _TICKS + 1))
     # Each tick is the roundest number near its even place.
-    units = 10.0 ** np.floor(np.log10(np.diff(heights) / 2))
-    ax.set_yticks(np.round((heights[:-1] + np.diff(heights) / 3) / units) * units)
-    ax.set_ylim(best + near * np.sinh(np.array([-0.06, 1.05]) * top))
-    ax.ticklabel_format(axis="y", useOffset=False)
+    gaps = np.diff(heights)
+    units = 10.0 ** np.floor(np.log10(gaps / 2))
+    ax.set_yticks(np.round((heights[:-1] + gaps / 3) / units) * units)
+    ax.set_ylim(value_at(np.array([-0.06, 1.05]) * top))

@@ -14,10 +14,12 @@ from .canvas import Axes, column_name, ellipses, has_screen, label_axes, thinned
 from .legends import legend_beside
 
 # One more colour than markers, so that 30 components all differ.
-_COLOURS, _MARKERS = "rgbcmk", "*+.xo"
+_COLOURS = "rgbcmk"
+_MARKERS = "*+.xo"
 _OPEN_MARKERS: dict[str, Any] = {"markerfacecolor": "none", "markersize": 5, "linewidth": 1}
 # On a longer curve the markers would run together, so they keep this part of the diagonal apart.
-_MOST_MARKED, _MARKER_SPACING = 25, 0.07
+_MOST_MARKED = 25
+_MARKER_SPACING = 0.07
 
 
 def _figure(title: str) -> "Axes":
@@ -36,7 +38,9 @@ def _shown(ax: "Axes") -> "Axes":
 
 def _plot_groups(ax: "Axes", X: Numbers, labels: Ints, fit: Mixture | None, names: Names) -> None:
     shown = thinned(len(X))
-    X, labels, d = X[shown], labels[shown], X.shape[1]
+    X = X[shown]
+    labels = labels[shown]
+    d = X.shape[1]
     heights = X[:, 1] if d > 1 else labels + 1
     for c in np.unique(labels):
         style = _COLOURS[c % len(_COLOURS)] + _MARKERS[c % len(_MARKERS)]
@@ -54,7 +58,7 @@ def show_sample(X: Numbers, labels: Ints, names: Names = None) -> "Axes":
     return _shown(ax)
 
 
-def show_clusters(X: Numbers, labels: Ints, mixture: Mixture, names: Names = None) -> "Axes":
+def show_clusters(X: Numbers, labels: Ints, mixture: Mixture, names: Names) -> "Axes":
     """Draw figure 2: the rows by their most probable component, with the fitted ellipses."""
     ax = _figure("The clusters that EM found")
     _plot_groups(ax, X, labels, mixture, names)
@@ -99,14 +103,15 @@ def show_three_starts(kmeans: Floats, random1: Floats, random2: Floats) -> "Axes
 
 
 def write_animation(
-    path: Path, X: Numbers, frames: Sequence[tuple[int, Mixture]], names: Names = None
+    path: Path, X: Numbers, frames: Sequence[tuple[int, Mixture]], names: Names
 ) -> None:
     """Write a GIF with one frame for each (step, mixture)."""
     from matplotlib.animation import PillowWriter
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(5.6, 4.4))
-    ax, writer = figure.add_subplot(), PillowWriter(fps=6)
+    ax = figure.add_subplot()
+    writer = PillowWriter(fps=6)
     last = frames[-1][1]
     _plot_groups(ax, X, score(last, X).labels, last, names)
     limits = ax.axis()  # Frame the data and the final fit, and then hold still.

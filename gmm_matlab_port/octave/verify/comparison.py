@@ -11,6 +11,7 @@ import gmm_matlab_port as port
 
 from ...core.arrays import Floats
 from ...mirror import demo
+from ...mirror.arguments import Parameters
 from ..session.bridge import OctaveError
 from ..session.channel import OctaveEndedError
 from ..session.child import TimeLimitError
@@ -20,7 +21,6 @@ _TOLERANCE = 1e-9
 _OTHER_TOLERANCES = {"L": 1e-8, "count": 0.0, "steps": 0.0, "values": 0.0}
 _OUTPUTS = {"Generate_Sample": "X", "Exception": "EL"}  # The others give W, M and V.
 _SEEDS = (0, 1, 2)
-_DEMO_SAMPLE = (demo.MEANS, demo.COVARIANCES, demo.N, demo.SHARES)
 
 
 class Deviation(NamedTuple):
@@ -41,7 +41,8 @@ def _deviations(
 ) -> Iterator[Deviation]:
     """Compare values and shapes. A vector may lie either way, and MATLAB drops trailing ones."""
     for name, mine, other in zip(names, map(np.asarray, ours), theirs, strict=True):
-        what, tolerance = f"{name} ({case})", _OTHER_TOLERANCES.get(name, _TOLERANCE)
+        what = f"{name} ({case})"
+        tolerance = _OTHER_TOLERANCES.get(name, _TOLERANCE)
         if name == "W" and other.shape == mine.shape * 2:  # As the original's Init_Kmeans has it.
             other = other[:, :1]
         is_same_vector = mine.ndim < 2 and other.size == mine.size == max(other.shape)
@@ -54,7 +55,8 @@ def _deviations(
 def _random_mixture(d: int, k: int) -> tuple[Floats, ...]:
     """Return rows, and a W, M and V near those that produced them."""
     generator = np.random.default_rng([d, k])
-    M, roots = 3 * generator.standard_normal((d, k)), generator.standard_normal((k, d, d))
+    M = 3 * generator.standard_normal((d, k))
+    roots = generator.standard_normal((k, d, d))
     V = np.moveaxis(roots @ roots.mT / d + np.eye(d), 0, -1)
     X = M.T[np.arange(240) % k] + generator.standard_normal((240, d))
     return X, generator.dirichlet(np.full(k, 5.0)), M, V
@@ -72,11 +74,11 @@ def _cases(function: str) -> Iterator[tuple[str, int, Sequence[Any]]]:
     """Yield the name, the seed and the arguments of each call that is compared."""
     if function == "Generate_Sample":
         _, _, M, V = _random_mixture(2, 4)
-        yield "seed 0", 0, _DEMO_SAMPLE
+        yield "seed 0", 0, demo.SAMPLE
         yield "seed 1", 1, (M.T, V, 80, (0.5, 0.25, 0.125, 0.125))
     elif function == "Init_Kmeans":
         for seed in _SEEDS:
-            yield f"seed {seed}", seed, (*_outputs("Generate_Sample", *_DEMO_SAMPLE, seed=seed), 3)
+            yield f"seed {seed}", seed, (*_outputs("Generate_Sample", *demo.SAMPLE, seed=seed), 3)
     elif function in ("Exception", "Maximization"):
         for d, k in product((1, 2, 5), (1, 3, 6)):
             X, *parameters = _random_mixture(d, k)
@@ -86,7 +88,7 @@ def _cases(function: str) -> Iterator[tuple[str, int, Sequence[Any]]]:
         yield "the constants", 0, ()
 
 
-def _random_start(program: Program) -> tuple[Floats, Floats, Floats]:
+def _random_start(program: Program) -> Parameters:
     W, M, V = program.call("Init_Random", 3)
     return W.ravel(), M, V
 
@@ -112,28 +114,31 @@ def _draw(program: Program) -> Iterator[Deviation]:
     ax: Any = port.draw(*arguments)
     plt.close(ax.figure)
     yield Deviation("the number of lines", abs(len(ax.lines) - len(lines)))
-    for line, (x, y, style) in zip(ax.lines, lines, strict=False):
-        yield from _deviations(line.get_label(), ("steps", "values"), line.get_data(), (x, y))
+    for line, (*points, style) in zip(ax.lines, lines, strict=False):
+        label = line.get_label()
+        yield from _deviations(label, ("steps", "values"), line.get_data(), points)
         own_style = f"{line.get_linestyle()}{line.get_color()}{line.get_marker()}"
-        yield Deviation(f"style ({line.get_label()})", float(sorted(own_style) != sorted(style)))
+        yield Deviation(f"style ({label})", float(sorted(own_style) != sorted(style)))
     yield Deviation("the legend", float([line.get_label() for line in ax.lines] != legend[:3]))
 
 
 def _demo(program: Program) -> Iterator[Deviation]:
     fixed = {"Init_Random": _random_start(program), "Init_Random2": port.Init_Random2()}
     for seed in _SEEDS:
-        [X] = _outputs("Generate_Sample", *_DEMO_SAMPLE, seed=seed)
+        [X] = _outputs("Generate_Sample", *demo.SAMPLE, seed=seed)
         for name, start in {"Init_Kmeans": port.Init_Kmeans(X, 3), **fixed}.items():
             run = demo.iterate(X, 3, start)
             L, count, *parameters = program.demo(name, seed)
             L = L.ravel()[: len(run.L)]  # A copy may set aside more room for L than it fills.
-            ours, theirs = (run.passes_plus_one, run.L, *run.history[-1]), (count, L, *parameters)
+            ours = (run.passes_plus_one, run.L, *run.history[-1])
+            theirs = (count, L, *parameters)
             yield from _deviations(f"seed {seed}, {name}", ("count", *"LWMV"), ours, theirs)
 
 
 def compare(program: Program, function: str) -> Deviation:
     """Return the first mismatch, or else the largest difference. The stream is left as it was."""
-    state, special = port.rng(), {"draw": _draw, "demo": _demo}.get(function)
+    state = port.rng()
+    special = {"draw": _draw, "demo": _demo}.get(function)
     try:
         found = list(special(program) if special else _function(program, function))
     except (TimeLimitError, OctaveEndedError):
@@ -143,5 +148,7 @@ def compare(program: Program, function: str) -> Deviation:
         return Deviation(f"{side}: {error}", math.inf)
     finally:
         port.rng(state)
-    mismatches = (deviation for deviation in found if not deviation.agrees)
-    return next(mismatches, max(found, key=lambda deviation: deviation.size))
+    for deviation in found:
+        if not deviation.agrees:
+            return deviation
+    return max(found, key=lambda deviation: deviation.size)

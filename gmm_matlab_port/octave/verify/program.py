@@ -3,7 +3,6 @@
 import io
 import shutil
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -39,6 +38,10 @@ _RECORDERS = {
 }
 
 
+Line = tuple[Floats, Floats, str]
+"""The x, the y and the style of a line that is plotted."""
+
+
 def functions_in(source: Path | None) -> tuple[str, ...]:
     """Return the functions that a folder has, in any letter case, and so can be compared."""
     own = {path.stem.lower() for path in (source or REFERENCE).glob("*.m")}
@@ -49,20 +52,22 @@ def functions_in(source: Path | None) -> tuple[str, ...]:
     return present
 
 
-def _lines_of(arguments: list[Any]) -> Iterator[tuple[Floats, Floats, str]]:
+def _lines_of(arguments: list[Any]) -> Iterator[Line]:
     """Yield the lines of ``plot(x, y, style, x, y, style, ..., 'Name', value)``."""
     while arguments and isinstance(arguments[0], np.ndarray):
         y = arguments.pop(0).ravel()
         x = np.arange(1.0, len(y) + 1)
         if arguments and isinstance(arguments[0], np.ndarray):
-            x, y = y, arguments.pop(0).ravel()
+            x = y
+            y = arguments.pop(0).ravel()
         is_style = arguments and isinstance(arguments[0], str) and len(arguments[0]) <= 4
         yield x, y, arguments.pop(0) if is_style else ""
 
 
 def _copy_program(source: Path, home: Path) -> None:
     """Fill home/plain with the files of `source` over this project's, and home/demo to match."""
-    plain, for_demo = home / "plain", home / "demo"
+    plain = home / "plain"
+    for_demo = home / "demo"
     (plain / "private").mkdir(parents=True)
     for folder in (REFERENCE, source):
         for path in (*folder.glob("*.m"), *folder.glob("private/*.m")):
@@ -78,16 +83,19 @@ class Program:
     """The .m files of a folder, ready to call. With `is_reference`, they are this project's own."""
 
     def __init__(self, octave: Octave, home: Path, is_reference: bool) -> None:
-        self._octave, self._home, self.is_reference = octave, home, is_reference
+        self._octave = octave
+        self._home = home
+        self.is_reference = is_reference
         octave.bridge.call("port_store", 0, "figures", "record")
 
     def call(self, name: str, count: int, *args: Any, seed: int = 0) -> list[Floats]:
         """Call a function for `count` outputs."""
-        octave, arguments = self._octave, [np.array(arg, np.float64, ndmin=2) for arg in args]
-        octave.call("cd", str(self._home / ("demo" if name == "demo" else "plain")), nargout=0)
+        arguments = [np.array(arg, np.float64, ndmin=2) for arg in args]
+        folder = self._home / ("demo" if name == "demo" else "plain")
+        self._octave.call("cd", str(folder), nargout=0)
         quiet = warnings.catch_warnings(action="ignore", category=GMMWarning)
         with redirect_stdout(io.StringIO()), quiet:
-            return octave.call_stored(name, count, arguments, seed)
+            return self._octave.call_stored(name, count, arguments, seed)
 
     def demo(self, start: str, seed: int) -> list[Floats]:
         """Return the demo's L and count from the start of this name, and its last W, M and V."""
@@ -96,17 +104,21 @@ class Program:
         outputs = self.call("demo", 2, seed=seed)
         return [*outputs, *self._octave.call_stored("port_store", 1, ["parameters"])[0].flat]
 
-    def draw(self, *args: Any) -> tuple[list[tuple[Floats, Floats, str]], list[str]]:
-        """Return the x, the y and the style of each line that `draw` plots, and its legend."""
+    def draw(self, *args: Any) -> tuple[list[Line], list[str]]:
+        """Return the lines that `draw` plots, and its legend."""
         self._octave.call_stored("port_plotted", 0, [])
         self.call("draw", 0, *args)
-        drawn = defaultdict(list)
+        lines: list[Line] = []
+        legend = []
         for call in self._octave.call_stored("port_plotted", 1, [])[0].flat:
             name, _, *given = call.flat
-            drawn[name].append(given)
-        lines = [line for given in drawn["plot"] for line in _lines_of(given)]
-        words = (w for given in drawn["legend"] for item in given for w in np.ravel(item))
-        return lines, [word for word in words if isinstance(word, str)]
+            if name == "plot":
+                lines += _lines_of(given)
+            elif name == "legend":
+                legend += [
+                    word for item in given for word in np.ravel(item) if isinstance(word, str)
+                ]
+        return lines, legend
 
 
 @contextmanager
