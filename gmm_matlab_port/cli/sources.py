@@ -4,6 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -46,6 +47,7 @@ _READING_OPTIONS: dict[str, tuple[Any, str]] = {
     "encoding": (str, "Of a text file, such as cp1252."),
     "sheet": (str, "Of a workbook, by name or number."),
     "variable": (str, "Of a .mat file."),
+    "missing": (list[str], "A further mark for a missing value, or 'none'. It may be repeated."),
     "keep_summaries": (bool, "Take totals and statistics for data too."),
     "transpose": (bool, "The file has one column for each observation."),
 }
@@ -74,7 +76,11 @@ class Selection(NamedTuple):
         """The table as it was read, for a command to add its results to."""
         from ..files.output import Output
 
-        return Output(self.table.columns, set(self.places), self.table.layout, self.table.has_names)
+        columns = [
+            column if column.with_codes is None else replace(column, numbers=column.with_codes)
+            for column in self.table.columns
+        ]
+        return Output(columns, set(self.places), self.table.layout, self.table.has_names)
 
     @contextmanager
     def advising_transpose(self) -> Iterator[None]:
@@ -157,6 +163,12 @@ def select(table: Table, places: list[int], fetch: Callable[..., Any] | None = N
     """Take these columns, and say what was read. `fetch` gives the values of a table's places."""
     fetch, weight_places = fetch or table.values, _left_out_as(table, WEIGHTS)
     values, weights = fetch(places), np.asarray(fetch(weight_places)) if weight_places else None
+    for i, place in enumerate(places if fetch != table.values else ()):
+        # Blocks that are read later hold the codes that the first rows have shown.
+        column = table.columns[place]
+        if column.with_codes is not None:
+            for code in np.setdiff1d(column.with_codes, column.numbers):
+                values = np.where((values == code) & (np.arange(len(places)) == i), np.nan, values)
     if table.has_names:
         used = listed(map(table.label, places), most=_MOST_NAMED)
     else:  # Their ranges are all that the user can know them by.

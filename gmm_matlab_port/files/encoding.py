@@ -1,14 +1,15 @@
 """From the bytes of a file to its text: for tables, `load` and .m files."""
 
+import locale
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import GMMError
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32")
-# A table has few letters to judge by. With the Cyrillic, Czech or Japanese code page in this list,
-# chardet takes many Western headers for them. So those are read only where they are named.
-_CODE_PAGES = ("cp1252", "latin-1", "gb18030", "cp949")
+# A table has few letters to judge by. With the Cyrillic, Czech, Japanese or Korean code page in
+# this list, chardet takes many Western headers for them. So only the computer's own is added.
+_CODE_PAGES = ("cp1252", "latin-1", "gb18030")
 
 
 class Decoded(NamedTuple):
@@ -25,7 +26,7 @@ def decode(path: Path, encoding: str | None = None) -> Decoded:
     data = path.read_bytes().removesuffix(b"\x1a")  # Old programs mark the end of a file.
     used = encoding
     if used is None:
-        candidates = _UNICODE + _CODE_PAGES
+        candidates = (*_UNICODE, *_CODE_PAGES, locale.getencoding())
         found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=candidates)
         used = found["encoding"]
     if used is None:

@@ -40,7 +40,7 @@ def export(
         raise GMMError(
             f"{path.name} must end in .csv, .txt, .dat or .xlsx, or have FileType='text'."
         )
-    with atomically(path) as draft:
+    with atomically(path, locked=True) as draft:
         if is_text:
             refuse_idle(path, "text", Sheet=Sheet, Range=Range)
             mode = choice("WriteMode", WriteMode or "overwrite", ("overwrite", "append"))

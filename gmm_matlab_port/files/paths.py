@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -101,8 +101,11 @@ def decoding(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def atomically(path: Path) -> Iterator[Path]:
-    """Yield a path to write to, which takes the place of `path` only if the writing succeeds."""
+def atomically(path: Path, *, locked: bool = False) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `path` only if the writing succeeds.
+
+    `locked` makes other threads and processes wait their turn, so that each can add to the file.
+    """
     if not path.parent.is_dir() or path.is_dir():
         raise GMMError(f"{path} cannot be written. Name a file in a folder that exists.")
     target = path.resolve()
@@ -113,14 +116,29 @@ def atomically(path: Path) -> Iterator[Path]:
         raise GMMError(f"{path} is a device or a pipe. Name an ordinary file.")
     draft = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
     try:
-        yield draft
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        with _lock(target) if locked else nullcontext():
+            yield draft
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
     except OSError as error:
         raise GMMError(
-            f"{path} cannot be written: {error.strerror or error}. Check that the folder is "
-            "writable and that no other program has the file open."
+            f"{path} cannot be written: {error.strerror or error}. Check that the disk has room, "
+            "that the folder is writable, and that no other program has the file open."
         ) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _lock(target: Path) -> Iterator[None]:
+    from filelock import FileLock
+
+    path = target.with_name(f".{target.name}.lock")
+    with FileLock(path):
+        try:
+            yield
+        finally:
+            # Whoever waits for it starts again with a new one. On Windows, filelock removes it.
+            with suppress(OSError):
+                path.unlink()

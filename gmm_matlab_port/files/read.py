@@ -7,6 +7,7 @@ import numpy as np
 
 from ..errors import warn
 from .detect.columns import mark_unmeasured, without_redundant
+from .detect.missing_codes import set_codes_missing
 from .mat.contents import read_mat_table
 from .options import ReadOptions, refuse_idle
 from .paths import Kind, PathLike, decoding, kind_of
@@ -28,11 +29,13 @@ def read_table(path: Path, options: ReadOptions, *, glance: bool = False) -> Tab
     kind = kind_of(path)
     given = {name for names in _OPTIONS_OF.values() for name in names} - set(_OPTIONS_OF[kind])
     refuse_idle(path, kind, **{name: getattr(options, name) for name in given})
+    options = options.checked()
     with decoding(path):
         if kind in ("text", "Excel"):
-            table = _read_cells(path, kind, options.checked())
+            table = _read_cells(path, kind, options)
         else:
-            table = _read_arrays(path, kind, options.checked(), glance)
+            table = _read_arrays(path, kind, options, glance)
+    set_codes_missing(table, options)
     mark_unmeasured(table)
     return table
 
@@ -46,13 +49,19 @@ def read_columns(path: PathLike, columns: Any, options: ReadOptions) -> tuple[Ta
     table = read_table(Path(path).expanduser(), options._replace(keeps_numbers=not is_auto))
     if is_auto:
         places = without_redundant(table, table.choose())
-        table.notes += [f"Left out: {others}."] if (others := table.others(places)) else []
-        return table, places
-    places = list(range(len(table.columns))) if columns is None else table.choose(columns)
-    for j, column in ((j, table.columns[j]) for j in places):
-        if column.fault and not column.is_text:
+        if others := table.others(places):
+            table.notes.append(f"Left out: {others}.")
+    else:
+        places = list(range(len(table.columns))) if columns is None else table.choose(columns)
+    for j in places:
+        column = table.columns[j]
+        has_strays = column.fault and not column.is_text
+        if has_strays:
             table.notes.append(f"Words are NaN in {table.label(j)}: {column.fault}.")
-            column.cells, column.fault, column.mark = column.numbers, "", None
+        if has_strays or column.with_codes is not None:
+            column.cells = column.numbers
+            column.fault = ""
+            column.mark = None
     return table, places
 
 
@@ -81,7 +90,13 @@ def _read_arrays(path: Path, kind: Kind, options: ReadOptions, glance: bool) -> 
 
 def _read_cells(path: Path, kind: Kind, options: ReadOptions) -> Table:
     from .detect.find_table import find_table
+    from .tables.bare_numbers import read_bare_numbers
 
+    is_default = (
+        options == ReadOptions(needs_text=False, keeps_numbers=options.keeps_numbers).checked()
+    )
+    if kind == "text" and is_default and (table := read_bare_numbers(path)):
+        return table
     if kind == "Excel":
         from .tables.excel import read_workbook
 

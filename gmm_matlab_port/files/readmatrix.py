@@ -27,6 +27,7 @@ def readmatrix(
     Sheet: str | int | None = None,
     Range: Any = None,
     Variable: str | None = None,
+    TreatAsMissing: Any = None,
     Summaries: str | None = None,
     Transpose: bool = False,
     nargout: int = 1,
@@ -58,6 +59,10 @@ def readmatrix(
         rows are kept. If it says where the rows begin, the first of them is data.
     Variable : str, optional
         Which variable of a .mat file.
+    TreatAsMissing : str, number, or a list of them, optional
+        Further marks for a missing value. A cell with no letter and no digit, such as ***, is one
+        already, and with Columns='auto' so is an outlying code such as -999. 'none' turns those
+        two rules off.
     Summaries : {'skip', 'keep'}, optional
         What to do with totals and statistics. By default only Columns='auto' skips them.
     Transpose : bool, default False
@@ -84,8 +89,18 @@ def readmatrix(
     if Columns is ReadVariableNames is None and cell_range(Range).rows.start is not None:
         ReadVariableNames = False
     options = ReadOptions(
-        *(Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable),
-        *(Summaries, Transpose, ReadVariableNames, Range),
+        Delimiter,
+        DecimalSeparator,
+        NumHeaderLines,
+        Encoding,
+        Sheet,
+        Variable,
+        TreatAsMissing,
+        Summaries,
+        Transpose,
+        ReadVariableNames,
+        Range,
+        needs_text=False,
     )
     table, places = read_columns(path, Columns, options)
     measured = [j for j in places if not table.columns[j].left_out]

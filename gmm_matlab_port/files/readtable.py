@@ -22,6 +22,7 @@ def readtable(
     Sheet: str | int | None = None,
     Range: Any = None,
     Variable: str | None = None,
+    TreatAsMissing: Any = None,
     Summaries: str | None = None,
     Transpose: bool = False,
     VariableNamingRule: str = "preserve",
@@ -38,7 +39,7 @@ def readtable(
     *pairs : 'Name', value, ...
     Columns, Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable : optional
         As for `readmatrix`.
-    ReadVariableNames, Summaries, Transpose : optional
+    ReadVariableNames, TreatAsMissing, Summaries, Transpose : optional
         As for `readmatrix`.
     Range : str, optional
         As for `readmatrix`, but its first row may hold the names.
@@ -65,8 +66,17 @@ def readtable(
 
     rule = choice("VariableNamingRule", VariableNamingRule, ("preserve", "modify"))
     options = ReadOptions(
-        *(Delimiter, DecimalSeparator, NumHeaderLines, Encoding, Sheet, Variable),
-        *(Summaries, Transpose, ReadVariableNames, Range),
+        Delimiter,
+        DecimalSeparator,
+        NumHeaderLines,
+        Encoding,
+        Sheet,
+        Variable,
+        TreatAsMissing,
+        Summaries,
+        Transpose,
+        ReadVariableNames,
+        Range,
     )
     table, places = read_columns(path, Columns, options)
     warn_of_notes(table)

@@ -23,7 +23,8 @@ def save(path: PathLike, *contents: Any, Append: bool = False, **variables: Any)
     *contents : dict or gmdistribution
         Variables by name, or a model, which gets the name `gm`.
     Append : bool, default False
-        Keep the other variables that the file has. MATLAB's '-append' works too.
+        Keep the other variables that the file has. MATLAB's '-append' works too. Threads and
+        processes may append to one file at the same time.
     **variables
         Numbers, arrays, text, models, what `rng` returns, DataFrames, and lists and dicts of them.
         A 1-D array becomes a column, a list of numbers a row, any other list a cell, and a dict or
@@ -63,9 +64,16 @@ def save(path: PathLike, *contents: Any, Append: bool = False, **variables: Any)
     if not chosen:
         raise GMMError(f"save cannot see your variables, so name those to save. {_FORMS}")
     file = mat_path(path)
-    kept_from = file if flag("Append", Append) and file.is_file() else None
-    with atomically(file) as draft:
-        write_variables(draft, chosen, kept_from=kept_from, keep_int64=False)
+    appends = flag("Append", Append)
+    with atomically(file, locked=True) as draft:
+        kept_from = file if appends and file.is_file() else None
+        try:
+            write_variables(draft, chosen, kept_from=kept_from, keep_int64=False)
+        except RecursionError:
+            raise GMMError(
+                "A list or dict holds itself, or is nested too deeply, so it cannot be saved. "
+                "Remove the item that refers back to it."
+            ) from None
 
 
 def _advice_on(word: str) -> str:

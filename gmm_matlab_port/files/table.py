@@ -1,5 +1,6 @@
 """A user's table: all its columns, and which of them are measurements."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -36,6 +37,8 @@ class Column:
         The decimal mark, if the cells are the characters of a text file.
     heading : str or None
         The name as the file has it.
+    with_codes : ndarray or None
+        The numbers as the file has them, if codes such as -999 were made NaN.
     """
 
     name: str
@@ -45,6 +48,7 @@ class Column:
     fault: str = ""
     mark: str | None = None
     heading: str | None = None
+    with_codes: Numbers | None = None
 
     @property
     def is_text(self) -> bool:
@@ -77,6 +81,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     matrix: Numbers | None = None
     layout: Layout = field(default_factory=Layout)
+    missing: Counter[str] = field(default_factory=Counter)
+    """How many cells hold each mark for a missing value."""
 
     def __post_init__(self) -> None:
         if not self.columns or self.n_rows == 0:

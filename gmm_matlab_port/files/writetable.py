@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from ..arguments.columns import names_of
 from ..arguments.options import accepts_pairs, flag
 from ..errors import GMMError
 from .paths import PathLike
+from .variable_names import unique_names
 
 
 @accepts_pairs()
@@ -56,7 +58,7 @@ def writetable(
 
     if not isinstance(T, pd.DataFrame):
         raise GMMError(f"writetable takes a DataFrame, not {type(T).__name__}. Use writematrix.")
-    names = [_joined(name) for name in T.columns]
+    names = list(names_of(T) or unique_names([""] * T.shape[1], 1))
     columns = [_values(column) for _, column in T.items()]
     if flag("WriteRowNames", WriteRowNames):
         names.insert(0, str(T.index.name or "Row"))
@@ -65,14 +67,17 @@ def writetable(
         None if WriteVariableNames is None else flag("WriteVariableNames", WriteVariableNames)
     )
     export(
-        *(filename, names, columns, has_names),
-        *(FileType, WriteMode, Delimiter, QuoteStrings, Sheet, Range),
+        filename,
+        names,
+        columns,
+        has_names,
+        FileType,
+        WriteMode,
+        Delimiter,
+        QuoteStrings,
+        Sheet,
+        Range,
     )
-
-
-def _joined(name: Any) -> str:
-    levels = name if isinstance(name, tuple) else [name]
-    return "_".join(filter(None, map(str, levels)))
 
 
 def _values(column: Any) -> Any:

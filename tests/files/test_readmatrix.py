@@ -104,7 +104,7 @@ FORMS = {
     "BOM": (CLEAN.encode("utf-8-sig"), NAMES, ""),
     "UTF-16": (("温度\ty\n" + lines("{}\t{}")).encode("utf-16"), ("温度", "y"), ""),
     "GBK": (("温度,湿度\n" + BODY).encode("gbk"), ("温度", "湿度"), "as GB18030"),
-    "Korean": (("가격,수량\n" + BODY).encode("cp949"), ("가격", "수량"), "as CP949"),
+    "a degree sign": (("T (°C),y\n" + BODY).encode("cp1252"), ("T (°C)", "y"), "as Windows-1252"),
     "Windows-1252": (("durée,°C\n" + BODY).encode("cp1252"), ("durée", "°C"), "as Windows-1252"),
 }
 
@@ -543,7 +543,12 @@ def test_a_package_that_does_not_load_is_not_blamed_on_the_file(monkeypatch):
 
 @pytest.mark.parametrize(
     ("names", "encoding"),
-    [("рост,вес", "cp1251"), ("délka,šířka", "cp1250"), ("身長,体重", "cp932")],
+    [
+        ("가격,수량", "cp949"),
+        ("рост,вес", "cp1251"),
+        ("délka,šířka", "cp1250"),
+        ("身長,体重", "cp932"),
+    ],
 )
 def test_other_code_pages_are_named_as_a_guess_and_settled_by_encoding(names, encoding):
     content = f"{names}\n{BODY}".encode(encoding)
@@ -632,12 +637,12 @@ def test_one_long_row_of_whole_numbers_is_named():
 
 def test_a_forgotten_percent_sign_is_named():
     said = read("x,y\n1.5,12%\n3.2,15\n5.1,14% \n6.7,0\n")[2]
-    assert re.search(r"column 2 have a percent sign.*Check line 3\.", said)
+    assert re.search(r"column 'y' have a percent sign.*Check line 3\.", said)
 
 
 def test_different_currencies_in_one_column_are_named():
     said = read("x,y\n1.5,$12\n3.2,15\n5.1,14 €\n6.7,$3\n")[2]
-    assert "Column 2 mixes currencies, unconverted. Check lines 2 and 4." in said
+    assert "Currencies are mixed in column 'y', unconverted. Check lines 2 and 4." in said
     assert read("x,y\n£1.5,$12\n3.2,15\n5.1,14\n£6.7,$3\n")[2] == ""
 
 

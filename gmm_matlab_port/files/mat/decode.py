@@ -22,6 +22,8 @@ _ENCODINGS = {
     Element.UTF32: ("utf-32", 4),
 }
 _NAME_IS_WITHIN = 4096
+# Of a matrix without a name: its size in bytes, class and shape, and the type of its numbers.
+_HEADING_SIZE = 52
 _CONTAINERS = (Class.CELL, Class.STRUCT, Class.OLD_OBJECT, Class.CHAR)
 # Rows of no characters, and structs of no fields, take no bytes in a file.
 _MOST_EMPTY_ITEMS = 2**18
@@ -95,6 +97,7 @@ class _Cursor:
     def __init__(self, data: memoryview, order: str) -> None:
         self._data, self._order, self.place = data, order, 0
         self.has_objects = False
+        self._layouts: dict[bytes, Any] = {}
 
     def element(self) -> tuple[int, memoryview]:
         kind, size = struct.unpack_from(f"{self._order}II", self._data, self.place)
@@ -116,6 +119,12 @@ class _Cursor:
 
     def array(self) -> Any:
         """Read an array to the end of its contents: Octave overstates the size of short text."""
+        start = self.place
+        heading = self._data[start : start + _HEADING_SIZE].tobytes()
+        if layout := self._layouts.get(heading):  # A cell may hold a great many such matrices.
+            shape, stored, offset, dtype, size = layout
+            self.place += size
+            return np.ndarray(shape, stored, self._data, start + offset, None, "F").astype(dtype)
         kind, size = struct.unpack_from(f"{self._order}II", self._data, self.place)
         self.place += 8
         if kind != Element.ARRAY:
@@ -144,7 +153,14 @@ class _Cursor:
             case Class.OBJECT:  # Its type system, its class, and its numbers in the objects' data.
                 self.has_objects, _, _ = True, self._word(), self._word()
                 return self.array()
-        return self._values(flags, _TYPE_OF_CLASS[kind]).reshape(shape, order="F")
+        is_usual = self.place + 4 == start + _HEADING_SIZE and not flags & COMPLEX_FLAG
+        real = self._numbers()
+        values = self._values(real, flags, _TYPE_OF_CLASS[kind]).reshape(shape, order="F")
+        if is_usual:
+            size = self.place - start
+            offset = _HEADING_SIZE if size == _HEADING_SIZE + 4 else _HEADING_SIZE + 4
+            self._layouts[heading] = (shape, real.dtype, offset, values.dtype, size)
+        return values
 
     def _integers(self) -> tuple[int, ...]:
         _, data = self.element()
@@ -157,8 +173,7 @@ class _Cursor:
         kind, data = self.element()
         return np.frombuffer(data, self._order + _TYPE_OF_ELEMENT[kind].str[1:])
 
-    def _values(self, flags: int, dtype: Any) -> Any:
-        real = self._numbers()
+    def _values(self, real: Any, flags: int, dtype: Any) -> Any:
         if not flags & COMPLEX_FLAG:
             is_copied = not real.flags.writeable
             return real.astype(bool if flags & LOGICAL_FLAG else dtype, copy=is_copied)
@@ -195,5 +210,5 @@ class _Cursor:
         if flags & LOGICAL_FLAG:  # MATLAB gives these values a wrong type, but all are true.
             values = np.ones(len(rows[:count]), bool)
         else:
-            values = self._values(flags, np.float64)[:count]
+            values = self._values(self._numbers(), flags, np.float64)[:count]
         return checked_sparse((values, rows[:count], starts), shape)

@@ -3,6 +3,7 @@
 import threading
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ from .values import (
 )
 
 _patching = threading.Lock()
+_STRINGS = "future.infer_string"
 
 
 def require_matio(subject: str, remedy: str) -> None:
@@ -35,11 +37,10 @@ def require_matio(subject: str, remedy: str) -> None:
     import pandas as pd
 
     try:
-        # Importing it switches on, for the whole program, an option that pandas has deprecated.
-        with (
-            warnings.catch_warnings(action="ignore"),
-            pd.option_context("future.infer_string", pd.get_option("future.infer_string")),
-        ):
+        with warnings.catch_warnings(action="ignore"), ExitStack() as stack:
+            # Importing it switches on, for the whole program, an option that pandas 4 will lack.
+            with suppress(pd.errors.OptionError):
+                stack.enter_context(pd.option_context(_STRINGS, pd.get_option(_STRINGS)))
             import matio  # noqa: F401
     except ImportError:
         raise GMMError(

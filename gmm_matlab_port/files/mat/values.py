@@ -159,6 +159,10 @@ def function_text(stored: str) -> FunctionText:
 
 def plain(value: Any) -> Any:
     """Return a stored value as a Python script expects it."""
+    if isinstance(value, np.ndarray) and value.dtype.kind in "fiubcmM":
+        if value.size == 1:
+            return value.flat[0] if value.dtype.kind in "mM" else value.item()
+        return value.ravel() if _is_vector(value.shape) else value
     if isinstance(value, str):
         return value
     if isinstance(value, dict):
@@ -166,7 +170,7 @@ def plain(value: Any) -> Any:
     is_categorical = is_pandas(value, "Categorical")
     if not isinstance(value, np.ndarray) and not is_categorical:
         return value
-    is_vector = value.ndim == 1 or (value.ndim == 2 and (1 in value.shape or not any(value.shape)))
+    is_vector = _is_vector(value.shape)
     if is_categorical:
         return value.ravel() if is_vector else np.asarray(value, object)
     if value.dtype.names is not None:
@@ -181,11 +185,11 @@ def plain(value: Any) -> Any:
             value = each_cell(lambda text: text if isinstance(text, str) else None, value)
             if value.size == 1:
                 return value.item()
-        case kind:
-            if value.size == 1:
-                return value.flat[0] if kind in "mM" else value.item()
-            return value.ravel() if is_vector else value
     return value.ravel().tolist() if is_vector else value
+
+
+def _is_vector(shape: tuple[int, ...]) -> bool:
+    return len(shape) == 1 or (len(shape) == 2 and (1 in shape or not any(shape)))
 
 
 def stored_fields(fields: Mapping[Any, Any], owner: str = "") -> dict[str, Any]:

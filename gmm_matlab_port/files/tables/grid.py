@@ -50,9 +50,13 @@ class Grid(NamedTuple):
         """Return the cells of one column."""
         return self.cells.slice(j * self.shape[1], self.shape[1])
 
+    def cells_at(self, columns: Any, rows: Any) -> Any:
+        """Return the cells of some rows, one column after another."""
+        return self.cells.take(np.ravel_multi_index(np.ix_(columns, rows), self.shape).ravel())
+
     def row(self, i: int) -> list[str]:
         """Return the trimmed text of one row."""
-        cells = self.cells.take(np.arange(i, len(self.cells), self.shape[1]))
+        cells = self.cells_at(range(self.shape[0]), [i])
         return [(cell or "").strip() for cell in cells.to_pylist()]
 
     def matching(self, pattern: str, among: Flags) -> Flags:
@@ -76,7 +80,7 @@ class Grid(NamedTuple):
         is_filled = flags(self.cells.is_valid()).reshape(self.shape).any(axis=0)
         return self._rearranged(places)._replace(
             widths=np.clip(self.widths[rows] - (columns.start or 0), 0, len(places)),
-            blanks_are_rows=(is_filled | self.blanks_are_rows)[rows],
+            blanks_are_rows=np.logical_or(is_filled, self.blanks_are_rows)[rows],
             first_line=1 + (rows.start or 0),
         )
 

@@ -13,7 +13,7 @@ from ...core.data.threads import for_each
 from ...errors import GMMError
 from .grid import Grid, blanked, flags, matches
 
-BLANK, MISSING, NUMBER, TEXT, _DRESSED = range(5)
+BLANK, MISSING, NUMBER, TEXT, _WITH_UNIT = range(5)
 CURRENCIES = "$€£¥₹"
 
 _MISSING = ("na", "nan", "n/a", "n.a.", "#n/a", "<na>", "null", "none", "missing", "--", "")
@@ -61,11 +61,14 @@ def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[s
             other, other_kinds = _parse(grid.column(j), n, _OTHER_MARK[mark])
             if telling[j].sum() > (other != values[j])[~np.isnan(values[j])].sum():
                 values[j], kinds[j], marks[j] = other, other_kinds, _OTHER_MARK[mark]
-    is_dressed = kinds == _DRESSED
-    kinds[is_dressed] = NUMBER
+    # With the 15 digits that .NET and spreadsheets write, the largest double rounds up to Inf.
+    is_largest = grid.matching(r"1[.,]797\d*[eE]\+?308", np.isinf(values))
+    values[is_largest] = np.nan_to_num(values[is_largest])
+    has_unit = kinds == _WITH_UNIT
+    kinds[has_unit] = NUMBER
     if grid.stored is not None:
         values[is_stored], kinds[is_stored] = grid.stored[is_stored], NUMBER
-    return values, kinds, marks, is_dressed.any(axis=1)
+    return values, kinds, marks, has_unit.any(axis=1)
 
 
 def _decimal_mark(grid: Grid) -> str:
@@ -109,7 +112,7 @@ def _parse(cells: Any, n: int, mark: str) -> tuple[Floats, Numbers]:
         values[block] = _plain_values(cells[block], mark)
         if len(rest := block.start + np.flatnonzero(np.isnan(values[block]))):
             coded = cells.take(rest).fill_null("").dictionary_encode()
-            found, found_kinds = _dressed_values(coded.dictionary, mark)
+            found, found_kinds = _formatted_values(coded.dictionary, mark)
             values[rest], kinds[rest] = found[coded.indices], found_kinds[coded.indices]
 
     # A column's name begins a block, where it is seen before a cast is spent on the rest.
@@ -138,7 +141,7 @@ def _plain_values(cells: Any, mark: str) -> Floats:
     return _cast(blanked(cells, ~matches(cells, _PLAIN)))
 
 
-def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
+def _formatted_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
     values, kinds = np.full(len(texts), np.nan), np.full(len(texts), TEXT, np.int8)
     texts = pc.utf8_trim_whitespace(texts)
     kinds[flags(is_missing(texts))] = MISSING
@@ -156,7 +159,7 @@ def _dressed_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
         steps = {rf"[^\d{mark}eEdD%+-]": "", "^[+-]|-$": "", "[dD]": "e", "%": "e-2", ",": "."}
         for pattern, replacement in steps.items():
             bare = pc.replace_substring_regex(bare, pattern, replacement)
-        values[is_number], kinds[is_number] = np.where(is_negative, -1, 1) * _cast(bare), _DRESSED
+        values[is_number], kinds[is_number] = np.where(is_negative, -1, 1) * _cast(bare), _WITH_UNIT
     return values, kinds
 
 
