@@ -167,7 +167,7 @@ def select(table: Table, places: list[int], fetch: Callable[..., Any] | None = N
         # Blocks that are read later hold the codes that the first rows have shown.
         column = table.columns[place]
         if column.with_codes is not None:
-            for code in np.setdiff1d(column.with_codes, column.numbers):
+            for code in np.unique(column.with_codes[column.with_codes != column.numbers]):
                 values = np.where((values == code) & (np.arange(len(places)) == i), np.nan, values)
     if table.has_names:
         used = listed(map(table.label, places), most=_MOST_NAMED)

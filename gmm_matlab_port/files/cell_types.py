@@ -73,7 +73,7 @@ def typed(column: Column, is_measured: bool) -> Any:
         return restored(cells) if column.mark else cells
     if not (is_measured and (numbers > np.floor(numbers)).any()):
         texts = pc.ascii_trim_whitespace(cells)
-        texts = blanked(texts, np.isnan(numbers) if is_measured else is_missing(texts))
+        texts = blanked(texts, np.isnan(numbers))
         for kind in (pa.int64(), pa.uint64()) if _all_match(texts, _WHOLE) else ():
             with contextlib.suppress(pa.ArrowInvalid):
                 return texts.cast(kind)

@@ -89,8 +89,8 @@ def _read_arrays(path: Path, kind: Kind, options: ReadOptions, glance: bool) -> 
 
 
 def _read_cells(path: Path, kind: Kind, options: ReadOptions) -> Table:
+    from .detect.bare_numbers import read_bare_numbers
     from .detect.find_table import find_table
-    from .tables.bare_numbers import read_bare_numbers
 
     is_default = (
         options == ReadOptions(needs_text=False, keeps_numbers=options.keeps_numbers).checked()

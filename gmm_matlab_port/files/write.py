@@ -16,7 +16,7 @@ from .cell_types import as_text, as_written, is_mixed, typed
 from .mat.values import fits_doubles
 from .mat.variables import write_variables
 from .output import Output
-from .table import ID
+from .table import ID, Column
 from .tables.cell_range import CellRange
 from .tables.text_writer import write_text
 
@@ -39,10 +39,7 @@ def write_table(path: Path, output: Output) -> None:
     elif ending == ".xlsx":
         from .tables.excel_writer import open_sheet, write_sheet
 
-        columns = [
-            c.cells.tolist() if is_mixed(c.cells) else typed(c, j in output.measured).to_pylist()
-            for j, c in enumerate(output.columns)
-        ]
+        columns = [_for_sheet(c, j in output.measured) for j, c in enumerate(output.columns)]
         write_sheet(path, open_sheet(), _headings(output), columns, CellRange())
     elif ending == ".npy":
         _write_array(path, output)
@@ -56,6 +53,17 @@ def write_table(path: Path, output: Output) -> None:
             from pyarrow import parquet
 
             parquet.write_table(_with_metadata(table, output.layout.metadata), path)
+
+
+def _for_sheet(column: Column, is_measured: bool) -> list[Any]:
+    """Return Python values. A sheet can hold a mark such as *** among numbers, so that stays."""
+    if is_mixed(column.cells):
+        return column.cells.tolist()
+    values = typed(column, is_measured).to_pylist()
+    for i, value in enumerate(values if column.mark else ()):
+        if value is None:
+            values[i] = column.cells[i].as_py()
+    return values
 
 
 def _with_metadata(table: Any, metadata: Any) -> Any:

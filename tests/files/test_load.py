@@ -259,3 +259,22 @@ def test_matlabs_own_tables():
     assert found["cat_array"].tolist() == [["low", "medium"], ["high", "low"]]
     assert found["table_time"].iloc[0].tolist() == [pd.Timestamp(2020, 1, 1), pd.Timedelta("30s")]
     assert found["table_with_objects"].iloc[0, 0] == {"field1": 123, "field2": "abc"}
+
+
+@pytest.mark.needs_matio
+def test_tables_need_no_option_that_pandas_will_remove(monkeypatch):
+    monkeypatch.setattr("gmm_matlab_port.files.mat.objects._STRINGS", "future.removed")
+    gmm.save("a.mat", T=pd.DataFrame({"a": [1.5, 2.5]}))
+    assert gmm.load("a.mat")["T"].a.tolist() == [1.5, 2.5]
+
+
+@pytest.mark.parametrize("is_compressed", [False, True])
+def test_cells_of_one_layout_keep_their_own_numbers(is_compressed):
+    generator = np.random.default_rng(0)
+    kinds = [np.float64, np.float32, np.uint8, np.int16, np.complex128, bool]
+    shapes = [(1, 1), (1, 2), (1, 5), (3, 2), (2, 2, 2), (0, 0)]
+    cells = [(3 * generator.random(s) - 1).clip(0).astype(k) for k in kinds for s in shapes * 3]
+    scipy.io.savemat("a.mat", {"c": np.fromiter(cells, object)}, do_compression=is_compressed)
+    for found, cell in zip(gmm.load("a.mat")["c"], cells, strict=True):
+        assert np.array_equal(np.reshape(found, cell.shape), cell)
+        assert cell.size == 1 or (found.dtype == cell.dtype and found.flags.writeable)

@@ -367,7 +367,7 @@ def test_names_that_repeat_are_joined_to_those_of_their_groups(groups):
     assert names == ("a x", "a y", "b x", "b y")
 
 
-@pytest.mark.parametrize("first", ["Blank,<0.5,<0.1", "Blank,n.d.,ND", "p0,failed,failed"])
+@pytest.mark.parametrize("first", ["Blank,<0.5,<0.1", "Blank,n.d.,ND"])
 def test_a_first_observation_without_numbers_is_no_header(first):
     with pytest.raises(gmm.GMMError, match="column 'x': line 2 holds"):
         read(f"name,x,y\n{first}\n" + lines("p{i},{},{}"))
@@ -657,3 +657,45 @@ def test_a_total_is_found_in_a_long_body_of_bare_numbers(place):
     X, _, said = read(pd.DataFrame(rows, columns=NAMES).to_csv(index=False))
     assert_array_equal(X, LONG)
     assert f"Skipped line {place + 2}: totals" in said
+
+
+@pytest.mark.parametrize("header", ["x;y", "x;y;", "# x;y", "#x;y;", "x;y;;;"])
+@pytest.mark.parametrize("end", ["", ";", "; ", ";;;"])
+def test_delimiters_at_the_ends_of_rows_keep_the_names(header, end):
+    X, names, said = read(f"{header}\n" + lines("{};{}" + end))
+    assert (X.tolist(), names, said) == (ROWS, NAMES, "")
+
+
+def test_the_computers_own_code_page_is_a_candidate(monkeypatch):
+    monkeypatch.setattr("locale.getencoding", lambda: "cp1251")
+    assert read(f"температура,давление\n{BODY}".encode("cp1251"))[1] == ("температура", "давление")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_bare_numbers_are_read_as_any_others(seed):
+    generator = np.random.default_rng(seed)
+    names = generator.choice(["x", "y", "id", "NA", "inf", "a  b", "7", "T (K)"], 3)
+    rows = (100 * generator.random((12, 3))).round(generator.integers(4)).astype(str)
+    rows[generator.integers(12), 1] = generator.choice(["1", "nan", "", "-999", "0071", " 2"])
+    delimiter = generator.choice([",", "\t"])
+    Path("a.csv").write_text("".join(delimiter.join(row) + "\n" for row in [names, *rows]))
+
+    def outcome(**options):
+        try:
+            X, *rest = read(None, "a.csv", Columns=["auto", None][seed % 2], **options)
+        except gmm.GMMError as error:
+            return str(error)
+        return X.tobytes(), rest
+
+    assert outcome() == outcome(Encoding="utf-8")  # Any option takes the general way.
+
+
+def test_bare_numbers_are_not_searched(monkeypatch):
+    monkeypatch.delattr("gmm_matlab_port.files.tables.text.read_text")
+    assert read(CLEAN)[0].tolist() == ROWS
+
+
+def test_many_wavelengths_are_names_though_the_counts_are_of_their_size():
+    counts = np.random.default_rng(0).uniform(300, 600, (20, 9)).round(1)
+    frame = pd.DataFrame(counts, columns=400.5 + 10 * np.arange(9))
+    assert_array_equal(read(frame.to_csv(index=False))[0], counts)

@@ -107,3 +107,19 @@ def test_readtable_keeps_codes_and_every_digit():
 def test_public_files(name, shape, remark):
     X, said = read(SHARED / "data" / "real-files" / name)
     assert X.shape == shape and remark in said
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "missing", "remark"),
+    [
+        ("statistics_block.csv", (12, 2), 0, "lines 14, 15 and 16"),
+        ("null_code.csv", (200, 2), 12, "-999.25 in 12 cells"),
+        ("largest_double.csv", (60, 2), 2, "1.79769e+308 in 2 cells"),
+        ("stars.csv", (60, 3), 25, "'***' in 25 cells"),
+        ("names_in_comment.txt", (60, 2), 0, "trigger_id (an ID)"),
+    ],
+)
+def test_files_of_instruments_and_agencies(name, shape, missing, remark):
+    X, said = read(SMALL / name)
+    assert (X.shape, np.isnan(X).sum()) == (shape, missing)
+    assert remark in said

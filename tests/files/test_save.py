@@ -1,6 +1,8 @@
 """What `save` writes, as SciPy, Octave and `load` read it."""
 
 import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -201,3 +203,29 @@ def test_the_levels_of_a_tables_names_are_joined():
         "Mean_x1": [0, 5],
         "SD_x1": [2, 2],
     }
+
+
+def append_many(letter):
+    for i in range(15):
+        gmm.save("shared.mat", {f"{letter}{i}": np.full(1000, i)}, Append=True)
+
+
+def test_threads_and_processes_append_at_once():
+    code = (
+        "import gmm_matlab_port as gmm\nprint(flush=True)\n"
+        "for i in range(60): gmm.save('shared.mat', {f'p{i}': i}, Append=True)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(append_many, "abcd"))
+    assert len(scipy.io.whosmat("shared.mat")) == 120
+    assert list(Path().iterdir()) == [Path("shared.mat")]
+
+
+@pytest.mark.parametrize("holder", [[1], {"a": 1}])
+def test_what_holds_itself_is_refused(holder):
+    holder[0 if isinstance(holder, list) else "a"] = holder
+    with pytest.raises(gmm.GMMError, match="holds itself"):
+        gmm.save("a.mat", holder=holder)
+    assert not list(Path().iterdir())

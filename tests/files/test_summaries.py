@@ -283,3 +283,29 @@ def test_any_other_sum_must_be_first_or_last(read, place, count):
 def test_any_other_mean_is_data(read):
     values, said = read(("a", row) for row in [*X, X.mean(0)])
     assert (len(values), said) == (273, "")
+
+
+UNKNOWN = {"Mean": X.mean(0), "Std. Dev.": SD, "% COV": 100 * SD / X.mean(0), "Skew": [-0.4, -0.4]}
+
+
+@pytest.mark.parametrize("labels", [range(1, 13), [""] * 12, range(1, 273)])
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 0, 2, 1], [3, 2, 0]])
+@pytest.mark.parametrize("is_first", [False, True])
+def test_an_unknown_label_beside_a_statistic_is_a_summary(read, labels, order, is_first):
+    data = X[: len(labels)]
+    known = {"Mean": data.mean(0).round(3), "Std. Dev.": data.std(0, ddof=1).round(3)}
+    block = [list((UNKNOWN | known).items())[i] for i in order]
+    rows = list(zip(labels, data, strict=True))
+    values, said = read(block + rows if is_first else rows + block)
+    assert_array_equal(values, data)
+    assert "Kept" not in said
+
+
+def test_among_labelled_observations_an_unknown_last_row_is_kept_and_named(read):
+    values, said = read([*zip(NAMES, X, strict=False), *list(UNKNOWN.items())[:3]])
+    assert len(values) == 273 and "Kept line 276" in said
+
+
+def test_words_beside_an_unproven_label_are_no_summaries(read):
+    remarks = ["max", "repeated", *[""] * 270]
+    assert len(read(zip(remarks, X, strict=True))[0]) == 272

@@ -87,7 +87,8 @@ def _among_words(survey: Survey, wordy: list[int], keeps_numbers: bool) -> Heade
     for row in reversed(wordy):
         if not _looks_like_data(survey, row):
             return _at_names_or_units(survey, row, wordy)
-        is_title = survey.widths[row] != survey.width or not survey.usable[row + 1]
+        stands_apart = not (survey.usable[row + 1] or survey.comments[row + 1])
+        is_title = stands_apart or survey.widths[row] != survey.width
         if is_title:
             return named_by_comments(survey, row + 1)
     if not wordy:
@@ -123,28 +124,10 @@ def _fits_as_names(survey: Survey, row: int) -> bool:
 
 
 def _looks_like_data(survey: Survey, row: int) -> bool:
-    """Return whether a row that has words in place of numbers is an observation."""
+    """Recognize an observation with words for numbers, as in '2.5,oops' or 'Blank,<0.5,n.d.'."""
     if survey.numbers[row]:
         return not numbers_are_names(survey, row)
-    return _is_below_detection(survey, row) or _has_label_like_next(survey, row)
-
-
-def _is_below_detection(survey: Survey, row: int) -> bool:
-    """Recognize a blank sample, such as 'Blank,<0.5,n.d.'."""
     return all(map(_NOT_DETECTED.fullmatch, _in_numeric_columns(survey, row)))
-
-
-def _has_label_like_next(survey: Survey, row: int) -> bool:
-    """Recognize 'A1,failed,failed' between a header and 'B1,2.5,3.1'."""
-    if not (row and survey.words[row - 1] and _fits_as_names(survey, row - 1)):
-        return False
-    labels = np.array([survey.grid.row(row), survey.grid.row(row + 1)]).T[~survey.numeric]
-    return any("#" in _form(label) == _form(below) for label, below in labels)
-
-
-def _form(label: str) -> str:
-    """Return '#-#' for A1-17."""
-    return re.sub(r"\w", "", re.sub(r"\d+", "#", label))
 
 
 def _looks_like_units(survey: Survey, row: int) -> bool:

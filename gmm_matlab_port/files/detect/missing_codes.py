@@ -4,7 +4,7 @@ import contextlib
 
 import numpy as np
 
-from ...core.arrays import Flags, Numbers
+from ...core.arrays import Flags, Ints, Numbers
 from ...errors import counted, listed
 from ..options import ReadOptions
 from ..table import Table
@@ -19,15 +19,15 @@ def set_codes_missing(table: Table, options: ReadOptions) -> None:
     named = []
     for mark in options.TreatAsMissing:
         with contextlib.suppress(ValueError):
-            named.append(float(mark))
+            named.append(float(mark.replace(",", ".")))
     finds_codes = options.finds_marks and not options.keeps_numbers
     for column in table.columns if named or finds_codes else ():
         numbers = column.numbers
         if numbers is None or column.is_text:
             continue
-        is_code = np.isin(numbers, named)
+        is_code = np.any([numbers == code for code in named], axis=0)
         if finds_codes and _may_hold_codes(numbers):
-            is_code |= _outlying_codes(numbers)
+            is_code |= _outlying_codes(numbers, table.layout.rows)
         if is_code.any():
             table.missing.update(f"{code:g}" for code in numbers[is_code].tolist())
             table.matrix = None
@@ -46,11 +46,11 @@ def _may_hold_codes(numbers: Numbers) -> bool:
     return float(np.fmin.reduce(numbers)) <= max(_CODES) or float(np.fmax.reduce(numbers)) > 1e38
 
 
-def _outlying_codes(numbers: Numbers) -> Flags:
+def _outlying_codes(numbers: Numbers, rows: Ints | slice) -> Flags:
     """Return the customary codes that lie beyond all else, as -999.25 does in a well log."""
     is_code = np.isin(numbers, _CODES)
     for largest in _LARGEST:
         is_code |= abs(abs(numbers / largest) - 1) < _ROUNDING
-    others = np.where(is_code, np.nan, numbers)
+    others = np.where(is_code, np.nan, numbers)[rows]
     is_among_others = (numbers > np.fmin.reduce(others)) & (numbers < np.fmax.reduce(others))
     return is_code & ~is_among_others

@@ -56,7 +56,7 @@ def named_by_comments(survey: Survey, top: int) -> Header:
 
 def _declared(survey: Survey, start: int) -> Header | None:
     """Take the names from Weka's lines '@attribute x real'."""
-    lines = (survey.grid.row(i)[0] for i in np.flatnonzero(survey.comments[:start]))
+    lines = (survey.grid.row(i)[0] for i in np.flatnonzero(survey.comments[:start]).tolist())
     names = tuple(match[1] for match in map(_ATTRIBUTE.match, lines) if match)
     return Header(start, None, names) if len(names) == survey.width else None
 

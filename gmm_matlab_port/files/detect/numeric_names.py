@@ -1,5 +1,7 @@
 """Whether a row of numbers holds the columns' names, or the table's size, and is no observation."""
 
+from typing import Any
+
 import numpy as np
 
 from ...core.arrays import Ints
@@ -51,7 +53,7 @@ class _TopRow:
         self.places = places
         self.rows = rows
         self.d = len(places)
-        values = survey.values[np.ix_(places, [row, *rows])]
+        values: Any = survey.values[np.ix_(places, np.r_[row, rows])]
         self.labels = values[:, 0]
         self.below = values[:, 1:]
 
@@ -61,8 +63,8 @@ class _TopRow:
         self.is_far = np.maximum(low - self.labels, self.labels - high) > self.spans / 2
         self.is_far &= len(rows) >= _LEAST_BELOW
 
-        cells = survey.grid.cells_at(places, [row, *rows])
-        is_whole = matches(cells, r"^\s*-?\d+\s*$").reshape(values.shape)
+        cells = survey.grid.cells_at(places, np.r_[row, rows])
+        is_whole: Any = matches(cells, r"^\s*-?\d+\s*$").reshape(values.shape)
         self.is_whole = is_whole[:, 0].all()
         self.wholes_above_fractions = (is_whole[:, 0] & ~is_whole[:, 1:].any(axis=1)).sum()
 

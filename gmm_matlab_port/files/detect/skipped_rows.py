@@ -62,7 +62,7 @@ def _repeats_of(survey: Survey, header: int, body: Flags) -> Flags:
     """Return the rows that repeat the header, as they do where files were joined."""
     names = survey.grid.row(header)
     found = body & (survey.words == survey.words[header]) & (survey.words > 0)
-    for row in np.flatnonzero(found):
+    for row in np.flatnonzero(found).tolist():
         found[row] = survey.grid.row(row) == names
     return found
 

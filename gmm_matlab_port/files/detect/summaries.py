@@ -3,8 +3,10 @@
 Arrays of cells are (d, n), with the rows of the table along the second axis.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from itertools import compress
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -12,7 +14,7 @@ import pyarrow.compute as pc
 from ...core.arrays import Flags, Floats, Ints
 from ..tables.grid import flags
 from ..tables.numbers import BLANK, TEXT, half_units
-from .statistics import ANY_LABEL, NAMED, TOTAL, Group, unlabelled
+from .statistics import ANY_LABEL, NAMED, TOTAL, Group, Statistic, unlabelled
 from .survey import Survey
 from .whole_numbers import has_fractions
 
@@ -34,8 +36,9 @@ def find_summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
     _drop_categories(survey, labels)
     is_labelled = labels.any(axis=0)
     blocks = _blocks_of_labels(survey, body, labels)
-    judged = body & (is_labelled | (blocks == 0))
-    is_marked = is_labelled | _lack_a_label(survey, judged) | _last_block(survey, judged)
+    judged = body & (is_labelled | (blocks == 0))  # The unknown ones would spoil the proof.
+    is_marked = is_labelled | _lack_a_label(survey, body) | _last_block(survey, body)
+    is_marked &= judged
     if is_marked.any() and (judged & ~is_marked).any():
         found = _MarkedRows(survey, judged, is_marked, labels).summaries()
         found |= np.isin(blocks, blocks[found]) & (blocks > 0)
@@ -85,7 +88,7 @@ def _below_statistics(body: Flags, statistics: Flags) -> Flags:
 def _lack_a_label(survey: Survey, body: Flags) -> Flags:
     """Return the rows that are blank where most have a name, or a number in front."""
     holds_labels = ~survey.numeric
-    first = (survey.kinds[:, body][:, :2] > 0).any(axis=1).argmax()
+    first = (survey.kinds[:, np.flatnonzero(body)[1]] > 0).argmax()
     holds_labels[first] |= not has_fractions(survey.values[first])
     is_blank = (survey.kinds[holds_labels] == BLANK) & body
     is_seldom_blank = 2 * is_blank.sum(axis=1) < np.count_nonzero(body)
@@ -109,7 +112,7 @@ class _MarkedRows:
         self.marked = np.flatnonzero(is_marked)
         self.others = np.flatnonzero(body & ~is_marked)
         self.is_bare = is_marked & ~labels.any(axis=0)
-        self.claims = {
+        self.claims: dict[Statistic, Any] = {
             statistic: survey.grid.matching(pattern, labels).any(axis=0)
             for pattern, statistic in NAMED.items()
         }
@@ -171,16 +174,25 @@ def _sum_at_either_end(survey: Survey, data: Flags) -> Flags:
     if len(rows) < 3:
         return found
     ends = rows[[-1, 0]]
-    excess = []
-    for column in compress(survey.values, survey.numeric):
-        excess.append(abs(column.sum(where=data & np.isfinite(column)) - 2 * column[ends]))
-        if (excess[-1] > abs(column[ends]) + 1).all():  # No rounding explains so much.
-            return found
-    sizes = abs(survey.values[:, ends][survey.numeric])
+    if not may_end_in_sum(compress(survey.values, survey.numeric), ends, data):
+        return found
+    values = survey.values[survey.numeric]
+    sizes = abs(values[:, ends])
+    excess = abs(Group(values[:, data]).sum[:, None] - 2 * values[:, ends])
     differs = excess > _rounding(survey, ends) + _SINGLE_PRECISION * sizes
     is_sum = ~differs.any(axis=0) & (sizes > 0).any(axis=0)
     found[ends[is_sum][:1]] = True
     return found
+
+
+@np.errstate(all="ignore")
+def may_end_in_sum(columns: Iterable[Floats], ends: Any, rows: Any = True) -> bool:
+    """Return False at the first column that no rounding could make add up to either end."""
+    for column in columns:
+        excess = abs(column.sum(where=rows & np.isfinite(column)) - 2 * column[ends])
+        if (excess > abs(column[ends]) + 1).all():
+            return False
+    return True
 
 
 def _rounding(survey: Survey, rows: Ints) -> Floats:

@@ -99,6 +99,8 @@ def _comments(grid: Grid, begins_with_text: Flags, has_number: Flags) -> Flags:
     """Return the lines that begin with % or #, but not with #DIV/0!, nor all with IDs like #17."""
     comments = grid.matching(_COMMENT, begins_with_text)
     comments &= ~grid.matching(_SPREADSHEET_ERROR, comments)
+    if grid.delimiter != " ":  # A spreadsheet shows ##### for a number that is too wide.
+        comments &= ~grid.matching("^###+$", comments & has_number)
     if (has_number & ~comments).any():
         return comments
     return comments & ~has_number

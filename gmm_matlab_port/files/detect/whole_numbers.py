@@ -29,7 +29,7 @@ _CLASS_NAME = re.compile(
     r"(?i)(label|class|cluster|group|target|category|species|synthetic|类别|标签)(_new)*"
 )
 _DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|timestamp)($|[\W_])|日期")
-_DAYS = 100 * np.arange(1, 13)[:, None] + np.arange(1, 32)
+_DAYS = {100 * month + day for month in range(1, 13) for day in range(1, 32)}
 _OLDEST = 120
 FEW = 10
 
@@ -56,7 +56,7 @@ class WholeColumn:
         self.low = self.levels[0]
         self.high = self.levels[-1]
         self.span = self.high - self.low + 1
-        self.steps = np.diff(values)
+        self.steps: Any = np.diff(values)
         self.is_named_class = _CLASS_NAME.fullmatch(name) is not None
         # Ages from 18 to 23 are few too, but are not near zero.
         self.is_short_scale = abs(self.low) <= 2 and self.span <= 2 * FEW
@@ -83,7 +83,7 @@ class WholeColumn:
         if self.low >= 1900 and _DATE_NAME.search(self.name):
             return True
         is_in_range = self.low >= 1900_01_01 and self.high <= 2100_12_31
-        return is_in_range and np.isin(self.levels % 10_000, _DAYS).all()
+        return is_in_range and set(self.levels % 10_000) <= _DAYS
 
     def counts_the_rows(self) -> bool:
         """Recognize 1 to n, or 0 to n - 1, in any order."""
@@ -91,8 +91,8 @@ class WholeColumn:
 
     def comes_in_order(self) -> bool:
         """Recognize the IDs of patients with several rows. A count falls as often as it rises."""
-        falls = np.count_nonzero(self.steps < 0)
-        rises = np.count_nonzero(self.steps > 0)
+        falls = (self.steps < 0).sum()
+        rises = (self.steps > 0).sum()
         return falls + rises < self.n_levels or 4 * falls < rises
 
     def never_repeats(self) -> bool:
@@ -130,7 +130,7 @@ class WholeColumn:
         is_numbered = self.span == self.n_levels and abs(self.low) <= 1
         is_sorted = np.count_nonzero(self.steps) < self.n_levels
         is_even = np.ptp(self.counts) <= self.is_last
-        return is_numbered and (is_sorted or self.is_named_class or is_even)
+        return is_numbered and bool(is_sorted or self.is_named_class or is_even)
 
     def _has_one_length(self) -> bool:
         return len(f"{self.low:.0f}") == len(f"{self.high:.0f}")

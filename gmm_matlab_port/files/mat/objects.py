@@ -42,10 +42,10 @@ def require_matio(subject: str, remedy: str) -> None:
             with suppress(pd.errors.OptionError):
                 stack.enter_context(pd.option_context(_STRINGS, pd.get_option(_STRINGS)))
             import matio  # noqa: F401
-    except ImportError:
+    except (ImportError, pd.errors.OptionError):  # An old mat-io sets that option regardless.
         raise GMMError(
             f"{subject} needs the package mat-io. Install it with: python -m pip install mat-io "
-            f"(on this machine, that may need a C compiler). {remedy}"
+            f"--upgrade (on this machine, that may need a C compiler). {remedy}"
         ) from None
 
 

@@ -23,7 +23,7 @@ _OTHER_MARK, _MINUS = {".": ",", ",": "."}, "\u2212"
 _PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf(inity)?))$"
 # The whole expression of a number is slow to compile, and most files need only these.
 _MAY_BE_NUMBER, _FRACTION = r"^[^a-zA-Z]*\d", r"^-?\d*\.(\d\d?|\d{4,})$"
-_BLOCK_CELLS, _SAMPLE_CELLS, _GLANCE_CELLS, _FIRST_CELLS = 1 << 15, 5_000, 100, 16
+_BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 15, 1_000, 16
 
 
 def number_pattern(mark: str) -> str:
@@ -74,9 +74,6 @@ def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[s
 def _decimal_mark(grid: Grid) -> str:
     """Return the mark that explains more cells, and ask if both explain them all."""
     cells, is_continental = grid.cells, grid.delimiter == ";"
-    glance = cells.take(np.arange(0, len(cells), 1 + len(cells) // _GLANCE_CELLS))
-    if len(glance) < 2 * matches(glance, _FRACTION).sum():
-        return "."
     samples = [cells]
     if len(cells) > _SAMPLE_CELLS:
         samples[:0] = [cells.take(np.random.default_rng(0).choice(len(cells), _SAMPLE_CELLS))]

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from ...core.arrays import Floats
 from ...core.data.threads import thread_count
 from ..table import Table, table_of_matrix
+from .summaries import may_end_in_sum
 
 _GLANCE = 200
 _BLOCK_BYTES = 1 << 18
@@ -24,7 +24,7 @@ _PADDED = re.compile(rb"[\s,+]0\d\d")
 
 
 def read_bare_numbers(path: Path) -> Table | None:
-    """Return the table without its text, or None if any rule of `detect` might have a say."""
+    """Return the table without its text, or None if any other rule might have a say."""
     with path.open("rb") as file:
         header = _NAMES.fullmatch(file.readline())
         head = b"".join(islice(file, _GLANCE))
@@ -53,12 +53,6 @@ def read_bare_numbers(path: Path) -> Table | None:
     values = np.empty(body.shape[::-1])
     for row, column in zip(values, body.columns, strict=True):
         np.concatenate(column.chunks, out=row)
-    return None if _may_hold_a_sum(values) else table_of_matrix(path.name, values.T, names)
-
-
-@np.errstate(all="ignore")
-def _may_hold_a_sum(values: Floats) -> bool:
-    """Return False if a column rules out that the first or last row is the sum of the others."""
-    ends = values[:, [0, -1]]
-    excess = abs(values.sum(axis=1, keepdims=True) - 2 * ends)
-    return not (excess > abs(ends) + 1).any(axis=0).all()
+    if np.isinf(values).any() or may_end_in_sum(values, [-1, 0]):
+        return None
+    return table_of_matrix(path.name, values.T, names)
