@@ -13,18 +13,18 @@ from typing import Any
 
 import numpy as np
 
+from ...arguments.arrays import is_pandas
 from ...errors import GMMError
-from ...files.mat.values import FunctionText, cell_of, is_sparse
+from ...files.mat.values import CharRows, FunctionText, cell_of, is_sparse
 from ...toolbox.random.rng import global_stream
-from ..adapt import served
-from ..adapt.served import OTHER_STREAM, UnsupportedError
+from ..adapt import served, tables
+from ..adapt.served import OTHER_STREAM, Reference, UnsupportedError
 from ..adapt.stand_ins import OTHER_GENERATORS, RANDOM_NAMES
-from .channel import HARNESS, Channel
-from .wire import Reference
+from .channel import HARNESS, OUTPUT_LOCK, Channel
 
 # These draw only to start an iteration, and MATLAB's own leave the global stream alone.
 _PRIVATE_DRAWERS = ("eigs", "svds", "normest", "normest1", "condest")
-_FRAME = re.compile(r"^(\d+) (.+)", re.MULTILINE)  # A line of `harness/port_stack.m`.
+_FRAME = re.compile(r"^(\d+) (.+)", re.MULTILINE)  # A line of `port_stack.m`.
 
 
 class OctaveError(GMMError):
@@ -73,7 +73,7 @@ class Bridge:
     """
 
     def __init__(self, channel: Channel, folder: Path, original: Callable[[str], Path]) -> None:
-        self._channel, self._original = channel, original
+        self.channel, self._original = channel, original
         self._objects: dict[int, Any] = {}
         self._numbers, self._folder = itertools.count(1), folder
         self._owner = cache(self._owner_of)
@@ -83,17 +83,21 @@ class Bridge:
             "get_property": served.get_property,
             "properties": served.properties,
             "set_property": served.set_property,
+            "row_order": tables.row_order,
+            "moment": served.standardized_moment,
+            "whitening": served.whitening,
             "isequal": served.same_objects,
             "preview": lambda count: global_stream().preview(int(count.item())),
             "catch_up": self._catch_up,
         }
-        libraries, everything = self._wait()
+        libraries, everything, package_files = self._wait()
         self.libraries = {Path(entry) for entry in libraries.split(os.pathsep)} - {Path()}
+        self.package_files = package_files.split("/")
         self.first_path = set(everything.split(os.pathsep))
 
     def call(self, name: str, count: int, *arguments: Any) -> list[Any]:
         """Call a function for `count` outputs. Values have MATLAB's shapes both ways."""
-        self._channel.send("call", (name, count, *arguments), self._crossing)
+        self.channel.send("call", (name, count, *arguments), self._crossing)
         return self._wait()
 
     def place(self, stack: str | None = None) -> str:
@@ -124,7 +128,13 @@ class Bridge:
             del self._objects[int(number)]
 
     def _crossing(self, value: Any) -> Any:
-        if isinstance(value, np.ndarray | str | dict | Reference) or is_sparse(value):
+        if isinstance(value, np.ndarray) and value.ndim == 1 and not isinstance(value, CharRows):
+            return served.as_result(value)
+        if (
+            isinstance(value, np.ndarray | str | dict | Reference)
+            or is_sparse(value)
+            or is_pandas(value)
+        ):
             return value
         if isinstance(value, list | tuple):
             return cell_of(value, (1, len(value)))
@@ -145,7 +155,7 @@ class Bridge:
     def _wait(self) -> list[Any]:
         """Serve Octave's calls until it has a result."""
         while True:
-            heading, values = self._channel.receive(self._resolve)
+            heading, values = self.channel.receive(self._resolve)
             if heading == "result":
                 return values
             if heading == "error":
@@ -154,7 +164,7 @@ class Bridge:
             call, _, stack = heading.partition("\n")
             _, count, name = call.split()
             self._request = (name, stack)
-            self._channel.send(*self._serve(name, int(count), values), self._crossing)
+            self.channel.send(*self._serve(name, int(count), values), self._crossing)
 
     def _serve(self, name: str, count: int, values: list[Any]) -> tuple[str, list[Any]]:
         """Return the reply: the outputs, after any text, warnings and error in their order."""
@@ -173,7 +183,11 @@ class Bridge:
                 events.append(("builtin", "", ""))
             else:
                 printed = _Printed(events, self.text_form)
-                with warnings.catch_warnings(action="always"), redirect_stdout(printed):
+                with (
+                    OUTPUT_LOCK,
+                    warnings.catch_warnings(action="always"),
+                    redirect_stdout(printed),
+                ):
                     warnings.showwarning = partial(report, "warning")
                     outputs = served.serve(name, count, values)
         except (GMMError, MemoryError, OSError) as error:

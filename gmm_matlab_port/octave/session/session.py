@@ -1,27 +1,31 @@
 """`Octave`: a session in which .m code runs with MATLAB's digits."""
 
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
 
+from ...arguments.arrays import is_pandas
 from ...errors import GMMError, warn
 from ...files.mat.values import plain
 from ...files.paths import PathLike
-from ...toolbox.random.rng import RandStream
+from ...toolbox.random.rng import RandStream, global_stream, session_stream
+from ..adapt import tables
 from ..adapt.served import OTHER_STREAM, UNSUPPORTED, UnsupportedError
 from ..adapt.sources import Sources
-from ..adapt.stand_ins import unchecked_in, write_stand_ins
+from ..adapt.stand_ins import SUPPLIED, unchecked_among, write_stand_ins
 from . import workspaces
 from .bridge import Bridge, OctaveError
-from .channel import Channel, OctaveEndedError, find_octave
+from .channel import Channel, OctaveEndedError
 from .child import DEFAULT_SECONDS
 from .draws import Record
 from .explanations import explained, is_octaves_own, shortened
+from .installation import find_octave, shared_temporary_folder
+from .scratch import RefusedWrite, Scratch
 from .search_path import SearchPath
 from .short_format import short_text
 
@@ -51,7 +55,7 @@ class Octave:
     loaded : list of Path
         The .mat files that `load` has read.
     unchecked : list of str
-        The functions of Octave's statistics package that ran, and may not answer as MATLAB's do.
+        The functions of Octave's packages that ran, and may not answer as MATLAB's do.
 
     See Also
     --------
@@ -74,23 +78,25 @@ class Octave:
         self.unchecked: list[str] = []
         self.reads_input = True
         with ExitStack() as stack:
-            name = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-            private = Path(name).resolve()
+            temporary = TemporaryDirectory(
+                dir=shared_temporary_folder(), ignore_cleanup_errors=True
+            )
+            private = self.private_folder = Path(stack.enter_context(temporary))
             write_stand_ins(private)
-            self._sources = Sources(private / "sources")
+            self.sources = Sources(private / "sources")
             try:
                 self._channel = Channel(private)
                 stack.callback(self._channel.close)
                 with self._channel.child.time_limit(timeout and max(timeout, 30)):
-                    self.bridge = Bridge(self._channel, private, self._sources.original)
+                    self.bridge = Bridge(self._channel, private, self.sources.original)
             except OctaveEndedError as error:
                 raise OctaveEndedError(
                     f"Octave could not start. {error} Check that '{executable}' runs, or set "
                     "OCTAVE_EXECUTABLE to one that does."
                 ) from None
-            self._sources.unchecked = unchecked_in(self.bridge.libraries)
+            self.sources.unchecked = unchecked_among(self.bridge.package_files)
             self.bridge.call("builtin", 0, "cd", str(home))
-            self._path = SearchPath(self.bridge, self._sources)
+            self._path = SearchPath(self.bridge, self.sources)
             self.bridge.services |= self._services()
             self._cleanup = stack.pop_all()
 
@@ -120,8 +126,12 @@ class Octave:
         self, function: str, count: int, arguments: list[Any], seed: int | None = None
     ) -> list[Any]:
         """Do as `call` does, with values that have MATLAB's shapes both ways."""
-        with self._running(seed):
+        with self.running(seed):
             self._path.reach(function, *(value for value in arguments if isinstance(value, str)))
+            if function in SUPPLIED:
+                return self.bridge.call(
+                    "port_instead", count, function, f"port_{function}", *arguments
+                )
             return self.bridge.call(function, count, *arguments)
 
     def run(
@@ -142,7 +152,7 @@ class Octave:
             Its variables at the end, in MATLAB's shapes.
         """
         bridge = self.bridge
-        with self._running(seed), draws.recording(bridge.current_call) if draws else nullcontext():
+        with self.running(seed), draws.recording(bridge.current_call) if draws else nullcontext():
             copy = self._path.prepare(Path(script).resolve(), as_main=True)
             try:
                 bridge.call("port_run", 0, copy.is_function)
@@ -153,38 +163,45 @@ class Octave:
                 bridge.call("port_keep", 0, "base")
             return bridge.call("port_store", 1, "variables")[0]
 
-    def watch(self, keep: Callable[[str, bool], None], *stand_ins: str) -> None:
-        """Have `keep` told of each path before it is changed, and use more folders of stand-ins."""
-        self.bridge.services["changes"] = lambda path, removes: keep(path, removes.item())
+    def watch(self, scratch: Scratch, *stand_ins: str) -> None:
+        """Keep what the code writes in a scratch folder, and use more folders of stand-ins."""
+        self.bridge.services["changes"] = scratch.before_change
+        for name, value in scratch.environment.items():
+            self.bridge.call("setenv", 0, name, value)
         for name in ("watched", *stand_ins):
             self.bridge.first_path.add(self.bridge.call("port_use", 1, name)[0])
 
     @contextmanager
-    def _running(self, seed: int | None) -> Iterator[None]:
-        """Give Octave the global stream and its time, and say where an error came from."""
+    def running(self, seed: int | None = None) -> Iterator[None]:
+        """Give Octave its stream and its time, and say where an error came from."""
         if self._channel.child.process.poll() is not None:
             raise OctaveEndedError("This session has ended. Start another one with Octave().")
         if seed is not None:
             self._stream = RandStream(Seed=seed)
-        theirs, self._refusal = RandStream.setGlobalStream(self._stream), ""
+        self._refusal = ""
+        token = session_stream.set(self._stream)
         try:
             with self._channel.child.time_limit(self.timeout):
                 yield
         except OctaveError as error:
-            raise explained(error, self._sources, self._refusal) from None
+            raise explained(error, self.sources, self._refusal) from None
         except _Exit:
             self.close()
             raise OctaveEndedError(f"{self.bridge.place()}: exit has ended the session.") from None
+        except RefusedWrite as refusal:
+            self.close()
+            raise OctaveError(str(refusal), None, self.bridge.place()) from None
         except BaseException:  # Octave may be anywhere in a call.
             self.close()
             raise
         finally:
-            self._stream = RandStream.setGlobalStream(theirs)
+            self._stream = global_stream()
+            session_stream.reset(token)
 
     def _services(self) -> dict[str, Callable[..., Any]]:
         def copy_of(name: str) -> list[str]:
             copy = self._path.prepare(Path(name).with_suffix(".m"))
-            return [str(copy.path), str(self._sources.original(str(copy.path)).parent)]
+            return [str(copy.path), str(self.sources.original(str(copy.path)).parent)]
 
         def leave(status: Any = None) -> None:
             raise _Exit(status.item() if isinstance(status, np.ndarray) else 0)
@@ -204,9 +221,11 @@ class Octave:
             "input": self._input,
             "load": load,
             "notice": self._notice,
-            "original": lambda file: file and str(self._sources.original(file)),
+            "original": lambda file: file and str(self.sources.original(file)),
             "path_changed": self._path.look_again,
             "save": lambda *given: workspaces.from_script(self._notice, *given),
+            "save_text": workspaces.save_text,
+            "sheet": tables.sheet,
             "unchecked": self.unchecked.append,
         }
 
@@ -256,4 +275,5 @@ def _display(value: Any, name: str, *_: str) -> str:
     name = name if name.isidentifier() or not name else "ans"
     if isinstance(value, np.ndarray):
         return short_text(value, name)
-    return f"{name} = \n\n{value}\n" if name else f"{value}\n"
+    text = tables.text_of(value) if is_pandas(value) else value
+    return f"{name} = \n\n{text}\n" if name else f"{text}\n"
