@@ -309,3 +309,8 @@ def test_among_labelled_observations_an_unknown_last_row_is_kept_and_named(read)
 def test_words_beside_an_unproven_label_are_no_summaries(read):
     remarks = ["max", "repeated", *[""] * 270]
     assert len(read(zip(remarks, X, strict=True))[0]) == 272
+
+
+def test_mean_and_sd_below_numbered_rows_need_no_proof(read):
+    values, said = read([*enumerate(X[:12], 1), *UNKNOWN.items()])
+    assert len(values) == 12 and "Kept" not in said

@@ -84,9 +84,11 @@ def without_redundant(table: Table, places: list[int]) -> list[int]:
 
 
 def _sample(table: Table, places: Sequence[int]) -> Floats:
-    """Return (d, n) values of these columns, in at most `_SAMPLE_ROWS` rows and in their order."""
+    """Return (d, n) values of these columns, in some rows and in their order. Inf is NaN."""
     rows = table.layout.rows
     if table.n_rows > _SAMPLE_ROWS:
         chosen = np.sort(np.random.default_rng(0).choice(table.n_rows, _SAMPLE_ROWS, replace=False))
         rows = chosen if isinstance(rows, slice) else rows[chosen]
-    return np.array([np.asarray(table.columns[j].numbers)[rows] for j in places], np.float64)
+    sample = np.array([np.asarray(table.columns[j].numbers)[rows] for j in places], np.float64)
+    sample[np.isinf(sample)] = np.nan
+    return sample

@@ -41,7 +41,9 @@ def find_summaries(survey: Survey, body: Flags) -> tuple[Flags, Flags]:
     is_marked &= judged
     if is_marked.any() and (judged & ~is_marked).any():
         found = _MarkedRows(survey, judged, is_marked, labels).summaries()
-        found |= np.isin(blocks, blocks[found]) & (blocks > 0)
+    # Two labels need no proof, which fails if the statistics are those of the unrounded values.
+    has_two_labels = np.bincount(blocks, is_labelled)[blocks] > 1
+    found |= (has_two_labels | np.isin(blocks, blocks[found])) & (blocks > 0)
     doubtful = is_labelled | totals | _below_statistics(body, found & is_labelled & ~totals)
     found |= _sum_at_either_end(survey, body & ~found)
     return found, doubtful & ~found
