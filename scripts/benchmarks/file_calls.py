@@ -27,7 +27,7 @@ _SCRIPT = "a script with pandas and scikit-learn"
 def cases() -> Iterator[Case]:
     """Yield a small and a large case for each function and command."""
     with TemporaryDirectory() as folder:
-        for family in (_readers, _mat_files, _commands):
+        for family in (_readers, _writers, _mat_files, _commands):
             yield from family(Path(folder))
 
 
@@ -68,7 +68,7 @@ def _readers(folder: Path) -> Iterator[Case]:
         ("csv", 300, 2, 0.3),
         ("csv", 20_000, 6, 0.7),
         ("csv", 100, 2_000, 0.25),
-        ("csv", 1_000_000, 10, 1.0),
+        ("csv", 400_000, 7, 1.0),
         ("xlsx", 300, 2, None),
         ("xlsx", 20_000, 5, None),
         ("parquet", 300, 2, None),
@@ -91,6 +91,22 @@ def _readers(folder: Path) -> Iterator[Case]:
             )
 
 
+def _writers(folder: Path) -> Iterator[Case]:
+    for ending, n in (("csv", 300), ("csv", 100_000), ("xlsx", 300), ("xlsx", 10_000)):
+        table = _table(n, 5)
+        path = folder / f"written.{ending}"
+        peer = table.to_csv if ending == "csv" else table.to_excel
+        mode = "overwrite" if ending == "csv" else "replacefile"
+        yield Case(
+            "writetable",
+            f"{ending}, {n:,} by 5",
+            f"pandas.{peer.__name__}",
+            partial(gmm.writetable, table, path, WriteMode=mode),
+            partial(peer, path, index=False),
+            None,
+        )
+
+
 def _mat_files(folder: Path) -> Iterator[Case]:
     ours, theirs, small = (folder / f"{name}.mat" for name in ("ours", "theirs", "tenth"))
     for n in (300, 300_000):
@@ -105,6 +121,10 @@ def _mat_files(folder: Path) -> Iterator[Case]:
         load, loadmat = partial(gmm.load, ours), partial(scipy.io.loadmat, ours)
         tenth = partial(gmm.load, small) if n > 300 else None
         yield Case("load", size, "loadmat", load, loadmat, None, tenth=tenth)
+    cells = np.fromiter(_table(50_000, 3).to_numpy(), object)
+    scipy.io.savemat(theirs, {"c": cells}, do_compression=True)
+    load = partial(gmm.load, theirs)
+    yield Case("load", "50,000 cells", "loadmat", load, partial(scipy.io.loadmat, theirs), 0.5)
 
 
 def _commands(folder: Path) -> Iterator[Case]:

@@ -699,3 +699,11 @@ def test_many_wavelengths_are_names_though_the_counts_are_of_their_size():
     counts = np.random.default_rng(0).uniform(300, 600, (20, 9)).round(1)
     frame = pd.DataFrame(counts, columns=400.5 + 10 * np.arange(9))
     assert_array_equal(read(frame.to_csv(index=False))[0], counts)
+
+
+def test_two_years_are_names_above_amounts_of_their_size():
+    amounts = np.random.default_rng(0).integers(500, 4000, (20, 2))
+    assert read(pd.DataFrame(amounts, columns=[2019, 2020]).to_csv(index=False))[1] == (
+        "2019",
+        "2020",
+    )

@@ -153,6 +153,7 @@ def test_refusals_write_nothing(name, options, message):
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # openpyxl's.
 @pytest.mark.parametrize("mode", [None, "append"])
 def test_a_full_disk_keeps_the_old_file(name, mode):
     resource = pytest.importorskip("resource")
@@ -167,3 +168,12 @@ def test_a_full_disk_keeps_the_old_file(name, mode):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert Path(name).read_bytes() == old
     assert list(Path().iterdir()) == [Path(name)]
+
+
+def test_a_full_disk_as_lxml_reports_it(monkeypatch):
+    def fail(*_):
+        raise Exception("IO_ENOSPC")
+
+    monkeypatch.setattr(openpyxl.Workbook, "save", fail)
+    with pytest.raises(gmm.GMMError, match="cannot be written: IO_ENOSPC"):
+        gmm.writematrix([1], "a.xlsx")

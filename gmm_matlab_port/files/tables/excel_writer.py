@@ -64,6 +64,18 @@ def write_sheet(
     for text in (value for row in rows for value in row if isinstance(value, str)):
         if len(text) > _MOST_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(text):
             raise GMMError(f"A sheet cannot hold the text {text[:40]!r}. Write .csv or .parquet.")
+    try:
+        _fill(sheet, rows, top, left)
+        # On a full disk, openpyxl would leave its archive open, to fail again when collected.
+        sheet.parent.save(archive := io.BytesIO())
+    except Exception as error:
+        if str(error).startswith("IO_"):  # lxml's own error, if it writes the temporary files.
+            raise OSError(error) from error
+        raise
+    path.write_bytes(archive.getbuffer())
+
+
+def _fill(sheet: Any, rows: list[Any], top: int, left: int) -> None:
     if sheet.parent.write_only:
         with contextlib.closing(sheet):  # Or a stopped run ends with openpyxl's own error.
             for row in [()] * top + rows:
@@ -73,9 +85,6 @@ def write_sheet(
         for i, row in enumerate(rows, top + 1):
             for j, value in enumerate(row, left + 1):
                 _filled(sheet.cell(i, j), value)
-    # On a full disk, openpyxl would leave its archive open, to fail again when it is collected.
-    sheet.parent.save(archive := io.BytesIO())
-    path.write_bytes(archive.getbuffer())
 
 
 def _filled(cell: Any, value: Any) -> Any:
