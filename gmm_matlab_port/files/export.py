@@ -16,6 +16,7 @@ from .tables.formulas import defused
 from .tables.text_writer import write_text
 
 _FILE_TYPES = {".txt": "text", ".csv": "text", ".dat": "text", ".xlsx": "spreadsheet"}
+_TEXT_MODES = ("overwrite", "append")
 _SHEET_MODES = ("inplace", "overwritesheet", "append", "replacefile")
 
 
@@ -40,42 +41,42 @@ def export(
         raise GMMError(
             f"{path.name} must end in .csv, .txt, .dat or .xlsx, or have FileType='text'."
         )
-    with atomically(path, locked=True) as draft:
+    modes = _TEXT_MODES if is_text else _SHEET_MODES
+    mode = choice("WriteMode", WriteMode or modes[0], modes)
+    keeps_old = mode not in ("overwrite", "replacefile")
+    with atomically(path, locked=keeps_old) as draft:
+        old = path if keeps_old and path.exists() else None
         if is_text:
             refuse_idle(path, "text", Sheet=Sheet, Range=Range)
-            mode = choice("WriteMode", WriteMode or "overwrite", ("overwrite", "append"))
-            old = path.read_bytes() if mode == "append" and path.exists() else b""
-            headings = [defused(pa.array([name], TEXT)) for name in names]
+            start = old.read_bytes() if old else b""
+            if start and not start.endswith(b"\n"):
+                start += b"\n"
+            headings = [defused(pa.array([name], TEXT)) for name in _shown(names, has_names, start)]
+            texts = list(map(_as_matlab_text, columns))
+            delimiter = delimiter_of(Delimiter or ",")
             with draft.open("wb") as file:
-                file.write(old)
-                if old and not old.endswith(b"\n"):
-                    file.write(b"\n")
-                write_text(
-                    file,
-                    headings if has_names or (has_names is None and not old) else [],
-                    list(map(_as_matlab_text, columns)),
-                    delimiter_of(Delimiter or ","),
-                    _quoting(QuoteStrings),
-                    begins_file=not old,
-                )
+                file.write(start)
+                write_text(file, headings, texts, delimiter, _quoting(QuoteStrings), not start)
         else:
             from .tables.excel_writer import open_sheet, write_sheet
 
             refuse_idle(path, "Excel", Delimiter=Delimiter, QuoteStrings=QuoteStrings)
-            mode = choice("WriteMode", WriteMode or "inplace", _SHEET_MODES)
-            is_kept = mode != "replacefile" and path.exists()
-            sheet = open_sheet(path if is_kept else None, Sheet)
-            if is_kept and mode == "overwritesheet":
+            area = cell_range(Range)
+            sheet = open_sheet(old, Sheet)
+            rows_above = 0
+            if old and mode == "overwritesheet":
                 sheet.merged_cells.ranges.clear()
                 sheet.delete_rows(1, sheet.max_row)
-            area = cell_range(Range)
-            if is_kept and mode == "append":
+            if old and mode == "append":
                 filled = (i for i, row in enumerate(sheet.values, 1) if set(row) - {None})
-                area = area._replace(rows=slice(max(filled, default=0), None))
-            if has_names is None:
-                has_names = not (is_kept and mode == "append" and area.rows.start)
+                rows_above = max(filled, default=0)
+                area = area._replace(rows=slice(rows_above, None))
             cells = [column.tolist() for column in columns]
-            write_sheet(draft, sheet, names if has_names else [], cells, area)
+            write_sheet(draft, sheet, _shown(names, has_names, rows_above), cells, area)
+
+
+def _shown(names: list[str], has_names: bool | None, continues_table: object) -> list[str]:
+    return names if has_names or (has_names is None and not continues_table) else []
 
 
 def _quoting(value: str | bool | None) -> str:

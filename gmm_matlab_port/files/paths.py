@@ -3,9 +3,9 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ..errors import GMMError
 
@@ -33,6 +33,7 @@ _UNSUPPORTED = {
     b"\x89PNG": "an image, not a table",
     b"\xff\xd8\xff": "an image, not a table",
 }
+_PATIENCE_SECONDS = 300
 GIGABYTE = 10**9
 SIZE_LIMITS: dict[Kind, int] = {"text": GIGABYTE, "Excel": GIGABYTE // 10, "mat": 4 * GIGABYTE}
 
@@ -130,15 +131,8 @@ def atomically(path: Path, *, locked: bool = False) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-@contextmanager
-def _lock(target: Path) -> Iterator[None]:
-    from filelock import FileLock
+def _lock(target: Path) -> Any:
+    # This kind leaves no file behind, and holds between computers that share a folder.
+    from filelock import SoftFileLock
 
-    path = target.with_name(f".{target.name}.lock")
-    with FileLock(path):
-        try:
-            yield
-        finally:
-            # Whoever waits for it starts again with a new one. On Windows, filelock removes it.
-            with suppress(OSError):
-                path.unlink()
+    return SoftFileLock(target.with_name(f".{target.name}.lock"), _PATIENCE_SECONDS)

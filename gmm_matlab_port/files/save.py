@@ -65,7 +65,7 @@ def save(path: PathLike, *contents: Any, Append: bool = False, **variables: Any)
         raise GMMError(f"save cannot see your variables, so name those to save. {_FORMS}")
     file = mat_path(path)
     appends = flag("Append", Append)
-    with atomically(file, locked=True) as draft:
+    with atomically(file, locked=appends) as draft:
         kept_from = file if appends and file.is_file() else None
         try:
             write_variables(draft, chosen, kept_from=kept_from, keep_int64=False)

@@ -707,3 +707,8 @@ def test_two_years_are_names_above_amounts_of_their_size():
         "2019",
         "2020",
     )
+
+
+def test_numbers_that_begin_with_zeros_are_codes_unless_all_do():
+    assert "z (an ID)" in read("x,y,z\n" + lines("{},{},0{i}7"))[2]
+    assert read("x,y\n012,071\n034,015\n021,044\n")[1] == NAMES

@@ -229,3 +229,15 @@ def test_what_holds_itself_is_refused(holder):
     with pytest.raises(gmm.GMMError, match="holds itself"):
         gmm.save("a.mat", holder=holder)
     assert not list(Path().iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="There, old versions of filelock keep it.")
+def test_a_process_that_dies_while_appending_does_not_keep_the_lock(monkeypatch):
+    monkeypatch.setattr("gmm_matlab_port.files.paths._PATIENCE_SECONDS", 10)
+    code = (
+        "import os, pathlib\nfrom gmm_matlab_port.files.paths import atomically\n"
+        "with atomically(pathlib.Path('a.mat'), locked=True): os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+    gmm.save("a.mat", x=1, Append=True)
+    assert gmm.load("a.mat") == {"x": 1}
