@@ -111,3 +111,10 @@ def test_a_name_tells_large_or_sorted_amounts_from_ids(name):
         np.cumsum(GENERATOR.integers(1, 50, N)) + 2000,
     ):
         assert reasons({name: values} | CONTINUOUS) == {}
+
+
+def test_what_a_command_added_is_no_measurement():
+    scores = GENERATOR.random(N)
+    added = {"Anomaly_new": scores > 0.9, "AnomalyScore_new": scores}
+    assert reasons(CONTINUOUS | added) == dict.fromkeys(added, "an earlier result")
+    assert reasons(CONTINUOUS | {"Probability": scores}) == {}
