@@ -38,7 +38,8 @@ def writematrix(
     WriteMode : str, optional
         For text, 'overwrite' (the default) or 'append'. For a workbook, 'inplace' (the default,
         which keeps all other cells), 'overwritesheet', 'append' or 'replacefile'. A workbook's
-        formulas stay, but have no results until a spreadsheet program saves it again.
+        formulas stay, but have no results until a spreadsheet program saves it again. Drawn
+        shapes are lost.
     Delimiter : str, default ','
         A character, or 'comma', 'space', 'tab', 'semi' or 'bar'.
     QuoteStrings : {'minimal', 'all', 'none'} or bool, default 'minimal'

@@ -62,7 +62,7 @@ def writetable(
     columns = [_values(column) for _, column in T.items()]
     if flag("WriteRowNames", WriteRowNames):
         names.insert(0, str(T.index.name or "Row"))
-        columns.insert(0, _values(T.index))
+        columns.insert(0, _values(T.index.to_flat_index()))
     has_names = (
         None if WriteVariableNames is None else flag("WriteVariableNames", WriteVariableNames)
     )
@@ -82,6 +82,8 @@ def writetable(
 
 def _values(column: Any) -> Any:
     """Return a NumPy array. Among objects, every kind of missing value becomes None."""
+    if column.dtype.kind == "c":
+        raise GMMError(f"{column.name!r} is complex. Write its two parts as two columns.")
     if column.dtype.kind == "f" or (column.dtype.kind in "biu" and not column.hasnans):
         return column.to_numpy()
     return column.astype(object).to_numpy(na_value=None)

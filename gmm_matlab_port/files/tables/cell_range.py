@@ -3,6 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...arguments.options import whole
 from ...errors import GMMError
 
@@ -25,9 +27,9 @@ def cell_range(given: Any) -> CellRange:
     """Read 'A2:C10', 'B:D', '2:10', the first cell 'A2', or [top, left, bottom, right]."""
     if given is None:
         return CellRange()
-    if not isinstance(given, str):
-        corners = [whole("Range", number) for number in given]
-    elif match := re.fullmatch(f"{_CORNER}(?::{_CORNER})?", given.upper().replace("$", "")):
+    if np.size(given) in (2, 4):
+        corners = [whole("Range", number) for number in np.ravel(given)]
+    elif match := re.fullmatch(f"{_CORNER}(?::{_CORNER})?", str(given).upper().replace("$", "")):
         left, top, right, bottom = match.groups("")
         corners = [int(top or 0), column_number(left), int(bottom or 0), column_number(right)]
     else:

@@ -93,14 +93,15 @@ def _filled(cell: Any, value: Any) -> Any:
         raise GMMError(f"{cell.coordinate} is in a merged cell. Choose another Sheet or Range.")
     if value is None or value == "" or value != value:
         cell.value = None
+    elif isinstance(value, float) and math.isfinite(value):
+        cell.value = str(value)  # Left alone, openpyxl would round it to 16 digits.
+        cell.data_type = "n"
     elif _fits_a_cell(value):
         cell.value = value
     else:
-        # Left alone, openpyxl reads a leading = as a formula, and rounds numbers to 16 digits.
         cell.value = _FRAGILE.sub(lambda m: f"_x{ord(m[0]):04X}_", str(value))
-        is_double = isinstance(value, float) and math.isfinite(value)
         is_error = isinstance(value, ErrorValue) and value in ERROR_CODES
-        cell.data_type = "n" if is_double else "e" if is_error else "s"
+        cell.data_type = "e" if is_error else "s"  # Or a leading = would make it a formula.
     return cell
 
 
