@@ -62,7 +62,7 @@ def writetable(
     columns = [_values(column) for _, column in T.items()]
     if flag("WriteRowNames", WriteRowNames):
         names.insert(0, str(T.index.name or "Row"))
-        columns.insert(0, _values(T.index.to_flat_index()))
+        columns.insert(0, _values(T.index.to_flat_index().map(str)))
     has_names = (
         None if WriteVariableNames is None else flag("WriteVariableNames", WriteVariableNames)
     )
