@@ -3,9 +3,9 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ..errors import GMMError
 
@@ -33,6 +33,7 @@ _UNSUPPORTED = {
     b"\x89PNG": "an image, not a table",
     b"\xff\xd8\xff": "an image, not a table",
 }
+_PATIENCE_SECONDS = 300
 GIGABYTE = 10**9
 SIZE_LIMITS: dict[Kind, int] = {"text": GIGABYTE, "Excel": GIGABYTE // 10, "mat": 4 * GIGABYTE}
 
@@ -101,8 +102,11 @@ def decoding(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def atomically(path: Path) -> Iterator[Path]:
-    """Yield a path to write to, which takes the place of `path` only if the writing succeeds."""
+def atomically(path: Path, *, locked: bool = False) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `path` only if the writing succeeds.
+
+    `locked` makes other threads and processes wait their turn, so that each can add to the file.
+    """
     if not path.parent.is_dir() or path.is_dir():
         raise GMMError(f"{path} cannot be written. Name a file in a folder that exists.")
     target = path.resolve()
@@ -113,14 +117,22 @@ def atomically(path: Path) -> Iterator[Path]:
         raise GMMError(f"{path} is a device or a pipe. Name an ordinary file.")
     draft = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
     try:
-        yield draft
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        with _lock(target) if locked else nullcontext():
+            yield draft
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
     except OSError as error:
         raise GMMError(
-            f"{path} cannot be written: {error.strerror or error}. Check that the folder is "
-            "writable and that no other program has the file open."
+            f"{path} cannot be written: {error.strerror or error}. Check that the disk has room, "
+            "that the folder is writable, and that no other program has the file open."
         ) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _lock(target: Path) -> Any:
+    # This kind leaves no file behind, and holds between computers that share a folder.
+    from filelock import SoftFileLock
+
+    return SoftFileLock(target.with_name(f".{target.name}.lock"), _PATIENCE_SECONDS)

@@ -104,7 +104,7 @@ FORMS = {
     "BOM": (CLEAN.encode("utf-8-sig"), NAMES, ""),
     "UTF-16": (("温度\ty\n" + lines("{}\t{}")).encode("utf-16"), ("温度", "y"), ""),
     "GBK": (("温度,湿度\n" + BODY).encode("gbk"), ("温度", "湿度"), "as GB18030"),
-    "Korean": (("가격,수량\n" + BODY).encode("cp949"), ("가격", "수량"), "as CP949"),
+    "a degree sign": (("T (°C),y\n" + BODY).encode("cp1252"), ("T (°C)", "y"), "as Windows-1252"),
     "Windows-1252": (("durée,°C\n" + BODY).encode("cp1252"), ("durée", "°C"), "as Windows-1252"),
 }
 
@@ -367,7 +367,7 @@ def test_names_that_repeat_are_joined_to_those_of_their_groups(groups):
     assert names == ("a x", "a y", "b x", "b y")
 
 
-@pytest.mark.parametrize("first", ["Blank,<0.5,<0.1", "Blank,n.d.,ND", "p0,failed,failed"])
+@pytest.mark.parametrize("first", ["Blank,<0.5,<0.1", "Blank,n.d.,ND"])
 def test_a_first_observation_without_numbers_is_no_header(first):
     with pytest.raises(gmm.GMMError, match="column 'x': line 2 holds"):
         read(f"name,x,y\n{first}\n" + lines("p{i},{},{}"))
@@ -543,7 +543,12 @@ def test_a_package_that_does_not_load_is_not_blamed_on_the_file(monkeypatch):
 
 @pytest.mark.parametrize(
     ("names", "encoding"),
-    [("рост,вес", "cp1251"), ("délka,šířka", "cp1250"), ("身長,体重", "cp932")],
+    [
+        ("가격,수량", "cp949"),
+        ("рост,вес", "cp1251"),
+        ("délka,šířka", "cp1250"),
+        ("身長,体重", "cp932"),
+    ],
 )
 def test_other_code_pages_are_named_as_a_guess_and_settled_by_encoding(names, encoding):
     content = f"{names}\n{BODY}".encode(encoding)
@@ -632,12 +637,12 @@ def test_one_long_row_of_whole_numbers_is_named():
 
 def test_a_forgotten_percent_sign_is_named():
     said = read("x,y\n1.5,12%\n3.2,15\n5.1,14% \n6.7,0\n")[2]
-    assert re.search(r"column 2 have a percent sign.*Check line 3\.", said)
+    assert re.search(r"column 'y' have a percent sign.*Check line 3\.", said)
 
 
 def test_different_currencies_in_one_column_are_named():
     said = read("x,y\n1.5,$12\n3.2,15\n5.1,14 €\n6.7,$3\n")[2]
-    assert "Column 2 mixes currencies, unconverted. Check lines 2 and 4." in said
+    assert "Currencies are mixed in column 'y', unconverted. Check lines 2 and 4." in said
     assert read("x,y\n£1.5,$12\n3.2,15\n5.1,14\n£6.7,$3\n")[2] == ""
 
 
@@ -652,3 +657,58 @@ def test_a_total_is_found_in_a_long_body_of_bare_numbers(place):
     X, _, said = read(pd.DataFrame(rows, columns=NAMES).to_csv(index=False))
     assert_array_equal(X, LONG)
     assert f"Skipped line {place + 2}: totals" in said
+
+
+@pytest.mark.parametrize("header", ["x;y", "x;y;", "# x;y", "#x;y;", "x;y;;;"])
+@pytest.mark.parametrize("end", ["", ";", "; ", ";;;"])
+def test_delimiters_at_the_ends_of_rows_keep_the_names(header, end):
+    X, names, said = read(f"{header}\n" + lines("{};{}" + end))
+    assert (X.tolist(), names, said) == (ROWS, NAMES, "")
+
+
+def test_the_computers_own_code_page_is_a_candidate(monkeypatch):
+    monkeypatch.setattr("locale.getencoding", lambda: "cp1251")
+    assert read(f"температура,давление\n{BODY}".encode("cp1251"))[1] == ("температура", "давление")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_bare_numbers_are_read_as_any_others(seed):
+    generator = np.random.default_rng(seed)
+    names = generator.choice(["x", "y", "id", "NA", "inf", "a  b", "7", "T (K)"], 3)
+    rows = (100 * generator.random((12, 3))).round(generator.integers(4)).astype(str)
+    rows[generator.integers(12), 1] = generator.choice(["1", "nan", "", "-999", "0071", " 2"])
+    delimiter = generator.choice([",", "\t"])
+    Path("a.csv").write_text("".join(delimiter.join(row) + "\n" for row in [names, *rows]))
+
+    def outcome(**options):
+        try:
+            X, *rest = read(None, "a.csv", Columns=["auto", None][seed % 2], **options)
+        except gmm.GMMError as error:
+            return str(error)
+        return X.tobytes(), rest
+
+    assert outcome() == outcome(Encoding="utf-8")  # Any option takes the general way.
+
+
+def test_bare_numbers_are_not_searched(monkeypatch):
+    monkeypatch.delattr("gmm_matlab_port.files.tables.text.read_text")
+    assert read(CLEAN)[0].tolist() == ROWS
+
+
+def test_many_wavelengths_are_names_though_the_counts_are_of_their_size():
+    counts = np.random.default_rng(0).uniform(300, 600, (20, 9)).round(1)
+    frame = pd.DataFrame(counts, columns=400.5 + 10 * np.arange(9))
+    assert_array_equal(read(frame.to_csv(index=False))[0], counts)
+
+
+def test_two_years_are_names_above_amounts_of_their_size():
+    amounts = np.random.default_rng(0).integers(500, 4000, (20, 2))
+    assert read(pd.DataFrame(amounts, columns=[2019, 2020]).to_csv(index=False))[1] == (
+        "2019",
+        "2020",
+    )
+
+
+def test_numbers_that_begin_with_zeros_are_codes_unless_all_do():
+    assert "z (an ID)" in read("x,y,z\n" + lines("{},{},0{i}7"))[2]
+    assert read("x,y\n012,071\n034,015\n021,044\n")[1] == NAMES

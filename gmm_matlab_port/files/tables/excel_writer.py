@@ -64,6 +64,18 @@ def write_sheet(
     for text in (value for row in rows for value in row if isinstance(value, str)):
         if len(text) > _MOST_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(text):
             raise GMMError(f"A sheet cannot hold the text {text[:40]!r}. Write .csv or .parquet.")
+    try:
+        _fill(sheet, rows, top, left)
+        # On a full disk, openpyxl would leave its archive open, to fail again when collected.
+        sheet.parent.save(archive := io.BytesIO())
+    except Exception as error:
+        if str(error).startswith("IO_"):  # lxml's own error, if it writes the temporary files.
+            raise OSError(error) from error
+        raise
+    path.write_bytes(archive.getbuffer())
+
+
+def _fill(sheet: Any, rows: list[Any], top: int, left: int) -> None:
     if sheet.parent.write_only:
         with contextlib.closing(sheet):  # Or a stopped run ends with openpyxl's own error.
             for row in [()] * top + rows:
@@ -73,9 +85,6 @@ def write_sheet(
         for i, row in enumerate(rows, top + 1):
             for j, value in enumerate(row, left + 1):
                 _filled(sheet.cell(i, j), value)
-    # On a full disk, openpyxl would leave its archive open, to fail again when it is collected.
-    sheet.parent.save(archive := io.BytesIO())
-    path.write_bytes(archive.getbuffer())
 
 
 def _filled(cell: Any, value: Any) -> Any:
@@ -84,14 +93,15 @@ def _filled(cell: Any, value: Any) -> Any:
         raise GMMError(f"{cell.coordinate} is in a merged cell. Choose another Sheet or Range.")
     if value is None or value == "" or value != value:
         cell.value = None
+    elif isinstance(value, float) and math.isfinite(value):
+        cell.value = str(value)  # Left alone, openpyxl would round it to 16 digits.
+        cell.data_type = "n"
     elif _fits_a_cell(value):
         cell.value = value
     else:
-        # Left alone, openpyxl reads a leading = as a formula, and rounds numbers to 16 digits.
         cell.value = _FRAGILE.sub(lambda m: f"_x{ord(m[0]):04X}_", str(value))
-        is_double = isinstance(value, float) and math.isfinite(value)
         is_error = isinstance(value, ErrorValue) and value in ERROR_CODES
-        cell.data_type = "n" if is_double else "e" if is_error else "s"
+        cell.data_type = "e" if is_error else "s"  # Or a leading = would make it a formula.
     return cell
 
 
