@@ -68,6 +68,7 @@ def test_what_is_imported_is_declared_with_a_lowest_version():
     modules = {name for name in graph.modules if not name.startswith("gmm_matlab_port")}
     packages = {
         "PIL": "pillow",
+        "mpl_toolkits": "matplotlib",
         "matio": "mat-io",
         "sklearn": "scikit-learn",
         "distributed": "dask",

@@ -24,6 +24,7 @@ from ...errors import GMMError
 from ...toolbox.classifier import ClassificationGMM
 from ...toolbox.component_sums import ComponentSums
 from ...toolbox.gmdistribution import gmdistribution
+from ...toolbox.random.cvpartition import SAVED_FIELDS, cvpartition
 from ...toolbox.random.rng import GeneratorSettings
 from .dates import milliseconds_hold
 from .model import model_of, result_of, struct_of, struct_of_result
@@ -147,6 +148,8 @@ def restored(fields: dict[str, Any], classname: str = "") -> Any:
         # MATLAB's own 'Legacy' has text for its seed, and a state that we cannot use.
         if isinstance(kind, str) and kind in ("twister", "Legacy") and not isinstance(seed, str):
             return GeneratorSettings(kind, int(seed.item()), state.ravel())
+    if fields.keys() == set(SAVED_FIELDS):
+        return cvpartition.from_struct(fields)
     if fields.keys() == {"FunctionHandle"} and isinstance(fields["FunctionHandle"], str):
         return FunctionText(fields["FunctionHandle"])
     return fields
@@ -213,6 +216,8 @@ def _stored(value: Any, name: str) -> Any:
         value = struct_of(value)
     elif isinstance(value, ClassificationGMM | ComponentSums):
         value = struct_of_result(value)
+    elif isinstance(value, cvpartition):
+        value = value.as_struct()
     elif isinstance(value, GeneratorSettings):
         value = {"Type": value.Type, "Seed": np.uint32(value.Seed), "State": value.State}
     elif isinstance(value, FunctionText):  # As plain text, f(2) would give its second letter.

@@ -14,11 +14,12 @@ from ...files.mat.values import FunctionText, each_leaf, is_sparse, leaves
 from ...files.mat.variables import read_variables, write_variables
 from ...files.paths import atomically
 from ...toolbox.gmdistribution import gmdistribution
+from ...toolbox.random.cvpartition import cvpartition
 from ...toolbox.random.rng import GeneratorSettings
 from ..adapt.served import is_object
 from .bridge import OctaveFunction
 
-_SAVED = str | gmdistribution | GeneratorSettings
+_SAVED = str | gmdistribution | GeneratorSettings | cvpartition
 
 
 def is_data(value: Any) -> bool:
@@ -74,7 +75,7 @@ def write_workspace(
 def from_script(notice: Callable[[str], None], file: str, variables: Any, append: Any) -> None:
     """Do a script's `save`."""
     path = Path(file)
-    with atomically(path) as draft:
+    with atomically(path, locked=bool(append)) as draft:
         left_out = write_workspace(draft, variables, path if append and path.exists() else None)
     if left_out:
         notice(f"{listed(left_out)} cannot be saved: only data and models can.")
@@ -83,6 +84,6 @@ def from_script(notice: Callable[[str], None], file: str, variables: Any, append
 def save_text(file: str, text: str, append: Any) -> None:
     """Do a script's ``save -ascii``. Octave's own does not notice a full disk."""
     path = Path(file)
-    with atomically(path) as draft:
+    with atomically(path, locked=bool(append)) as draft:
         old = path.read_bytes() if append and path.exists() else b""
         draft.write_bytes(old + text.encode())

@@ -16,6 +16,7 @@ from .rng import RandStream, global_stream
 
 _OPTIONS = spellings(("KFold", "HoldOut", "LeaveOut", "Resubstitution", "Stratify"))
 _SHOWN = ("NumObservations", "NumTestSets", "TrainSize", "TestSize")
+SAVED_FIELDS = ("PartitionType", "Folds", "IsUsed", "Classes", "Share")
 _ID = "stats:cvpartition:"
 
 
@@ -141,6 +142,7 @@ class cvpartition:
             raise GMMError("Stratify needs classes. Give a label for each row in place of n.")
         self._classes = classes[self._is_used] if has_labels and stratify is not False else None
         self.Type = method.lower()
+        self._share = 0.0
         self.NumObservations = self.N = len(classes)
         self.NumTestSets = count if self.Type == "leaveout" else 1
         if self.Type in ("leaveout", "resubstitution") and size not in (None, 1):
@@ -176,9 +178,33 @@ class cvpartition:
             folds[order] += np.arange(1, n + 1) % k
         self.folds = np.zeros(self.NumObservations, np.int64)
         self.folds[self._is_used] = folds
-        sizes = np.bincount(folds, minlength=k + 1)[1:]
-        self.TestSize = sizes if k > 1 else int(sizes[0])
+        self._count(n)
+
+    def _count(self, n: int) -> None:
+        sizes = np.bincount(self.folds, minlength=self.NumTestSets + 1)[1:]
+        self.TestSize: Any = sizes if self.NumTestSets > 1 else int(sizes[0])
         self.TrainSize = n if self.Type == "resubstitution" else n - self.TestSize
+
+    def as_struct(self) -> dict[str, Any]:
+        """Return the fields that a .mat file keeps."""
+        values = (self.Type, self.folds, self._is_used, self._classes, self._share)
+        return dict(zip(SAVED_FIELDS, values, strict=True))
+
+    @classmethod
+    def from_struct(cls, fields: dict[str, Any]) -> "cvpartition":
+        """Return the partition that was saved, without drawing."""
+        self = cls.__new__(cls)
+        self.Type = fields["PartitionType"]
+        self.folds = fields["Folds"].ravel().astype(np.int64)
+        self._is_used = fields["IsUsed"].ravel()
+        classes = fields["Classes"].ravel().astype(np.int64)
+        self._classes = classes if classes.size else None
+        self._share = fields["Share"].item()
+        self._held = int(np.count_nonzero(self.folds))
+        self.NumObservations = self.N = len(self.folds)
+        self.NumTestSets = int(self.folds.max())
+        self._count(int(self._is_used.sum()))
+        return self
 
     def __repr__(self) -> str:
         rows = (f"{name:>18}: {str(getattr(self, name)).strip('[]')}" for name in _SHOWN)

@@ -107,6 +107,7 @@ PRIMES = "[2 3 5 7 11 13 17 19 23 29]"
             [2, 2, stats.norm.pdf(1, 2, 2), stats.norm.cdf(1, 2, 2), stats.norm.ppf(0.1, 2, 2)],
         ),
         ("[x, ~, ~] = sphere(3); v = [std(makedist('Normal', 'sigma', 2)), numel(x)];", [2, 16]),
+        ("c = cvpartition(20, 'KFold', 4); save c c; clear; load c; v = sum(test(c, 1));", 5),
         ("v = lines(2)(1, :);", [0, 0.447, 0.741]),
     ],
 )

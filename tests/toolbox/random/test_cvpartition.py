@@ -132,3 +132,14 @@ def test_weighted_draws_without_replacement_are_one_after_another():
 def test_refusals(call, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("method", [("KFold", 3), ("HoldOut", 0.3), ("LeaveOut",)])
+@pytest.mark.parametrize("rows", [11, [1, 2, 1, 1, 2, 2, 1, 1, 2, 1]])
+def test_a_saved_partition_is_whole(rows, method):
+    before = gmm.cvpartition(rows, *method)
+    gmm.save("c.mat", c=before)
+    after = gmm.load("c.mat")["c"]
+    assert repr(after) == repr(before) and np.array_equal(after.folds, before.folds)
+    again = [gmm.repartition(c, gmm.RandStream(Seed=1)).folds for c in (before, after)]
+    assert np.array_equal(*again)
