@@ -1,18 +1,38 @@
 """The package's errors and warnings."""
 
+import re
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 _PACKAGE = str(Path(__file__).parent)
+_MARKED = re.compile(r"`(\w+)(?:=([^`]+))?`")
+
+
+class Option(NamedTuple):
+    """An option that a message names, and any value that it advises, as Python spells them."""
+
+    name: str
+    value: str
+
+    def __str__(self) -> str:
+        return "=".join(filter(None, self))
+
+
+def spelled(template: str, spell: Callable[[Option], str] = str) -> str:
+    """Return a message in one interface's words. Each option is marked, as in `Outliers='keep'`."""
+    return _MARKED.sub(lambda mark: spell(Option(*mark.groups(""))), template)
 
 
 class _Identified(Exception):
-    def __init__(self, message: str, identifier: str | None = None) -> None:
-        super().__init__(message)
-        self.message, self.identifier = message, identifier
+    def __init__(self, template: str, identifier: str | None = None) -> None:
+        self.template = template
+        self.message = spelled(template)
+        self.identifier = identifier
+        super().__init__(self.message)
 
 
 class GMMError(_Identified, ValueError):
@@ -23,6 +43,8 @@ class GMMError(_Identified, ValueError):
     message : str
     identifier : str or None
         MATLAB's identifier for the same error, where it has one.
+    template : str
+        The message with its options marked, so that each interface can spell them.
     """
 
 
@@ -55,9 +77,14 @@ def counted(number: float, noun: str) -> str:
     return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
 
 
+COLUMN_LABELS: ContextVar[tuple[str | int, ...]] = ContextVar("COLUMN_LABELS", default=())
+"""What the user calls each column of the data, if a command took them from a file."""
+
+
 def named_columns(columns: Iterable[int], names: tuple[str, ...] | None = None) -> str:
     """Return ``columns 1 and 3``, counting from 1, or the columns' names where there are any."""
-    words = [repr(names[j]) if names else j + 1 for j in columns]
+    labels = names or COLUMN_LABELS.get()
+    words = [repr(labels[j]) if labels else j + 1 for j in columns]
     return f"column{'s' if words[1:] else ''} {listed(words)}"
 
 

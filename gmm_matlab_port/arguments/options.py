@@ -202,6 +202,10 @@ def accepts_pairs(
     return decorate
 
 
+def _marked(name: str) -> str:
+    return f"`{name}`" if name.isidentifier() else name
+
+
 def choice(name: str, value: object, allowed: Collection[_Word]) -> _Word:
     """Return the allowed word that `value` spells, in any case or shortened."""
     if type(value) is str and value in allowed:
@@ -210,7 +214,7 @@ def choice(name: str, value: object, allowed: Collection[_Word]) -> _Word:
     found = _matches(value, words) if isinstance(value, str) else []
     if len(found) != 1:
         raise GMMError(
-            f"{name} cannot be {value!r}. The supported values are "
+            f"{_marked(name)} cannot be {value!r}. The supported values are "
             f"{listed(map(repr, words), most=20)}."
         )
     return found[0]
@@ -226,7 +230,7 @@ def flag(name: str, value: object) -> bool:
         return value
     value = _scalar(value)
     if not isinstance(value, numbers.Real) or value not in (0, 1):
-        raise GMMError(f"{name} must be True or False, not {value!r}.")
+        raise GMMError(f"{_marked(name)} must be True or False, not {value!r}.")
     return bool(value)
 
 
@@ -239,7 +243,7 @@ def whole(name: str, value: object, least: float = 1, identifier: str | None = N
         if math.isfinite(value) and value == int(value) and value >= least:
             return int(value)
     bound = f" of at least {least}" if math.isfinite(least) else ""
-    raise GMMError(f"{name} must be a whole number{bound}, not {value!r}.", identifier)
+    raise GMMError(f"{_marked(name)} must be a whole number{bound}, not {value!r}.", identifier)
 
 
 def real(
@@ -254,4 +258,4 @@ def real(
         span = f"{'strictly ' if strict else ''}between {low:g} and {high:g}"
     else:
         span = f"above {low:g}" if strict else f"of at least {low:g}"
-    raise GMMError(f"{name} must be a finite number {span}, not {value!r}.")
+    raise GMMError(f"{_marked(name)} must be a finite number {span}, not {value!r}.")

@@ -5,6 +5,7 @@ import logging
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Annotated, Any
@@ -15,9 +16,9 @@ from .. import __version__
 from ..errors import GMMError
 from ..files.paths import missing_package
 from . import commands
-from .console import note
+from .console import SPELLING, note
 from .exits import BAD_INPUT, checked_output, unwinding_on_sigterm
-from .option_names import for_command_line
+from .option_names import as_flag
 
 _EXAMPLES = """\b
 Examples:
@@ -60,11 +61,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit with its status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack the letters of a name.
         sys.stdout.reconfigure(errors="backslashreplace")
+    group: Any = typer.main.get_command(app)
     running = "".join((sys.argv[1:] if arguments is None else arguments)[:1])
+    SPELLING.set(partial(as_flag, commands=group.commands, running=running))
 
-    def relay(kind: str, message: object) -> None:
-        group: Any = typer.main.get_command(app)
-        note(f"{kind}: {for_command_line(str(message), group.commands, running)}")
+    def relay(kind: str, problem: object) -> None:
+        note(f"{kind}: {getattr(problem, 'template', problem)}")
 
     log, announcer = logging.getLogger("gmm_matlab_port"), logging.StreamHandler()
     log.setLevel(logging.INFO)
@@ -72,10 +74,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         with warnings.catch_warnings(), unwinding_on_sigterm():
             warnings.showwarning = lambda message, *_, **__: relay("Warning", message)
-            app(arguments, prog_name="gmm-port")
+            group(arguments, prog_name="gmm-port")
     except (GMMError, OSError, MemoryError, ImportError) as error:
-        message = missing_package(error) if isinstance(error, ImportError) else str(error)
-        relay("Error", message or "There is not enough memory for that.")
+        problem = missing_package(error) if isinstance(error, ImportError) else error
+        relay("Error", problem if str(problem) else "There is not enough memory for that.")
         sys.exit(BAD_INPUT)
     finally:
         log.removeHandler(announcer)

@@ -1,10 +1,13 @@
 """Notes for the user, and the options that several commands share."""
 
 import sys
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Annotated
 
 import typer
 
+from ..errors import Option, spelled
 from ..toolbox.random.rng import seed_from
 
 Raw = Annotated[
@@ -12,11 +15,13 @@ Raw = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the model's properties as JSON.")]
 FreshSeed = Annotated[int | None, typer.Option(help="As in rng(seed). Default: a fresh one.")]
+SPELLING: ContextVar[Callable[[Option], str]] = ContextVar("SPELLING", default=str)
+"""How the command that is running spells an option."""
 
 
 def note(text: str) -> None:
     """Tell the user something that is not a result."""
-    print(text, file=sys.stderr, flush=True)
+    print(spelled(text, SPELLING.get()), file=sys.stderr, flush=True)
 
 
 def announced_seed(seed: int | None) -> int:

@@ -4,6 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -13,14 +14,13 @@ import typer
 
 from ..arguments.columns import require_columns
 from ..core.arrays import Numbers
-from ..errors import GMMError, counted, listed
+from ..errors import COLUMN_LABELS, GMMError, counted, listed
 from ..files.detect.columns import without_redundant
 from ..files.options import ReadOptions
 from ..files.read import read_table
 from ..files.table import CLASSES, ID, ROW_NUMBERS, Table
 from ..toolbox.gmdistribution import gmdistribution
 from .console import note
-from .option_names import flags_only
 
 if TYPE_CHECKING:
     from ..files.output import Output
@@ -91,7 +91,7 @@ class Selection(NamedTuple):
             if self.table.n_rows >= len(self.places):
                 raise
             cause = f"{self.table.source} has more columns than rows. {_TRANSPOSE}"
-            raise GMMError(f"{cause}\nThe fit said: {error}") from error
+            raise GMMError(f"{cause}\nThe fit said: {error.template}") from error
 
 
 class Reader(NamedTuple):
@@ -180,11 +180,12 @@ def select(table: Table, places: list[int], fetch: Callable[..., Any] | None = N
     if others := table.others(places):
         note(f"Left out: {others}. --columns chooses others.")
     for remark in table.notes:
-        note(flags_only(remark))
+        note(remark)
     if table.layout.blank_lines:
         note(f"Skipped {table.layout.blank_lines}: blank, and left so in outputs.")
     if type(values) is np.ndarray and (incomplete := int(np.isnan(values).any(axis=1).sum())):
         note(f"Values are missing in {counted(incomplete, 'row')}.")
+    COLUMN_LABELS.set(table.names_at(places) or tuple(place + 1 for place in places))
     return Selection(table, places, values, weights)
 
 
@@ -231,7 +232,8 @@ def reads_data(command: Callable[..., None]) -> Callable[..., None]:
     def with_reader(**arguments: Any) -> None:
         columns, exclude, *given, keep, transpose = map(arguments.pop, _READING_OPTIONS)
         given += ["keep" if keep else None, transpose]
-        command(Reader(columns, exclude, ReadOptions(*given)), **arguments)
+        reader = Reader(columns, exclude, ReadOptions(*given))
+        copy_context().run(command, reader, **arguments)  # COLUMN_LABELS ends with the command.
 
     parameters = list(inspect.signature(command).parameters.values())[1:]
     for name, (kind, text) in _READING_OPTIONS.items():

@@ -39,6 +39,6 @@ def decode(path: Path, encoding: str | None = None) -> Decoded:
     except (UnicodeError, LookupError) as error:
         raise GMMError(
             f"{path.name} is not readable text ({error}). Save it as UTF-8, or give a table's "
-            "Encoding (--encoding)."
+            "`Encoding`."
         ) from None
     return Decoded(text, None if encoding or used.lower() in _UNICODE else used)

@@ -17,7 +17,7 @@ def delimiter_of(given: str) -> str:
     """Return the character that a Delimiter stands for."""
     delimiter = _DELIMITER_NAMES.get(given, given)
     if not re.fullmatch(r"[\t !#-~]", delimiter):
-        raise GMMError(f"Delimiter must be one ASCII character, 'tab' or 'space', not {given!r}.")
+        raise GMMError(f"`Delimiter` must be one ASCII character, 'tab' or 'space', not {given!r}.")
     return delimiter
 
 

@@ -107,7 +107,7 @@ def readmatrix(
     if Columns is None and (others := table.others(measured)):
         table.notes.append(
             f"Kept in place, with NaN for text, but probably not measured: {others}. "
-            "Columns='auto' gives the measurements alone."
+            "`Columns='auto'` gives the measurements alone."
         )
     require_memory(table.n_rows * len(places), f"{table.source} as one array")
     values = table.values(places, text_as_nan=Columns is None)

@@ -118,7 +118,7 @@ class Table:
         if not places:
             raise GMMError(
                 f"{self.source} has no column of measurements. Left out: {self.others([])}. "
-                "Choose columns with Columns (--columns)."
+                "Choose columns with `Columns`."
             )
         return places
 
@@ -148,7 +148,7 @@ class Table:
             return GMMError(f"{self.source}, {name}: it holds no numbers ({column.left_out}).")
         return GMMError(
             f"{self.source}, {name}: {column.fault}. Correct it, empty the cell if the value is "
-            "missing, or choose other Columns (--columns)."
+            "missing, or choose other `Columns`."
         )
 
     def others(self, places: Sequence[int]) -> str:

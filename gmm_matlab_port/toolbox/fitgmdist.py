@@ -30,8 +30,8 @@ _REFUSED = {
     "Weights": "MATLAB's has none; fitgmauto takes Weights.",
 }
 _REMEDY = (
-    "Remove columns that depend on others, use fewer components or SharedCovariance, set "
-    "RegularizationValue, or let fitgmauto choose."
+    "Remove columns that depend on others, use fewer components or `SharedCovariance`, set "
+    "`RegularizationValue`, or let fitgmauto choose."
 )
 _NEW_START = f"{START_REMEDY} If that fails too: {_REMEDY}"
 
@@ -173,7 +173,7 @@ def checked_variances(data: Data, k: int, ridge: float, names: Names) -> Floats:
     if ridge == 0 and not variances.all():
         raise GMMError(
             f"X is constant in {named_columns(np.flatnonzero(variances == 0), names)}. "
-            "Remove what is constant, or set RegularizationValue.",
+            "Remove what is constant, or set `RegularizationValue`.",
             ID_PREFIX + "ZeroVariance",
         )
     return variances

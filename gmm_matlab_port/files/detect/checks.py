@@ -56,8 +56,8 @@ def check_widths(survey: Survey, header: Header, data: Flags) -> Iterator[str]:
         raise GMMError(
             f"{grid.source}, {grid.place(row)} has {grid.widths[row]} cells where most have "
             f"{usual}, so its values cannot be assigned to columns. Put quotes around a cell that "
-            "holds the delimiter, and write NaN for a missing value. NumHeaderLines "
-            "(--header-lines) skips lines above the table."
+            "holds the delimiter, and write NaN for a missing value. `NumHeaderLines` "
+            "skips lines above the table."
         )
     if is_short.any():
         place = grid.place(*np.flatnonzero(is_short))

@@ -52,12 +52,12 @@ def _without_lost_numbers(survey: Survey, header: Header, keeps_numbers: bool) -
     if keeps_numbers and not survey.comments[row]:
         note = (
             f"Kept {place} as data, as MATLAB does, but it may hold names. "
-            "ReadVariableNames=True or Columns='auto' takes it so."
+            "`ReadVariableNames=True` or `Columns='auto'` takes it so."
         )
         return Header(row, note=note)
     return header._replace(
         note=f"The numbers in {place} were taken for the columns' names; "
-        "NumHeaderLines=0 (--header-lines 0) makes them data."
+        "`NumHeaderLines=0` makes them data."
     )
 
 
@@ -98,7 +98,7 @@ def _among_words(survey: Survey, wordy: list[int], keeps_numbers: bool) -> Heade
     preview = ", ".join(survey.grid.row(row)[:6]).strip(", ")
     raise GMMError(
         f"{survey.grid.source}, {survey.grid.place(row)}: {preview!r} could be a header or data "
-        "with a stray word. Correct it, or count it among the NumHeaderLines (--header-lines)."
+        "with a stray word. Correct it, or count it among the `NumHeaderLines`."
     )
 
 

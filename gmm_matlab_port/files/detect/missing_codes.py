@@ -36,7 +36,7 @@ def set_codes_missing(table: Table, options: ReadOptions) -> None:
     if table.missing:
         counts = (f"{mark} in {counted(n, 'cell')}" for mark, n in table.missing.items())
         table.notes.append(
-            f"Taken for missing values: {listed(counts)}. TreatAsMissing (--missing) names other "
+            f"Taken for missing values: {listed(counts)}. `TreatAsMissing` names other "
             "marks, or 'none'."
         )
 

@@ -39,9 +39,11 @@ def sort_rows(
     if options.keeps_numbers and options.Summaries is None:
         doubtful = summaries | doubtful
         summaries = np.zeros_like(body)
-        advice = "MATLAB keeps such rows. Columns='auto' leaves out those that the others bear out"
+        advice = (
+            "MATLAB keeps such rows. `Columns='auto'` leaves out those that the others bear out"
+        )
     skipped["notes below the table"] = footer
-    skipped["totals or statistics, which Summaries='keep' (--keep-summaries) keeps"] = summaries
+    skipped["totals or statistics, which `Summaries='keep'` keeps"] = summaries
 
     notes = [
         f"Skipped {grid.place(*np.flatnonzero(rows))}: {reason}."

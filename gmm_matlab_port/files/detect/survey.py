@@ -56,8 +56,8 @@ def survey_of(grid: Grid, options: ReadOptions) -> Survey:
     has_number = is_number.any(axis=0)
     if not has_number.any():
         raise GMMError(
-            f"{grid.source} has no table of numbers. If it should, name its Delimiter "
-            "(--delimiter) or Sheet (--sheet), and remove any units from the cells."
+            f"{grid.source} has no table of numbers. If it should, name its `Delimiter` "
+            "or `Sheet`, and remove any units from the cells."
         )
     comments = _comments(grid, kinds[0] == TEXT, has_number)
     rules = grid.matching(_RULE, (kinds[0] == TEXT) & ~has_number)

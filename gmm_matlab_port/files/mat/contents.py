@@ -75,7 +75,7 @@ def read_mat_table(path: Path, variable: str | None) -> Table:
     matrices = {name: value for name, value in arrays.items() if min(value.shape) > 1}
     # Beside one matrix, vectors and scalars are taken for its labels and settings.
     choices = found if variable else matrices if len(matrices) == 1 else arrays
-    name = _only(choices, variable, "matrix or table", path, "Variable (--variable)")
+    name = _only(choices, variable, "matrix or table", path, "`Variable`")
     source, value = f"{path.name} ({name})", found[name]
     if is_pandas(value):
         table = table_of_arrow(source, _arrow_table(value))
@@ -85,7 +85,7 @@ def read_mat_table(path: Path, variable: str | None) -> Table:
         table = table_of_matrix(source, value, [n for n in names if isinstance(n, str)])
     if variable is None and len(arrays) > 1:
         others = listed(other for other in arrays if other != name)
-        table.notes.append(f"Read {name}, and not {others}; Variable (--variable) chooses another.")
+        table.notes.append(f"Read {name}, and not {others}; `Variable` chooses another.")
     return table
 
 

@@ -80,6 +80,6 @@ def _is_one_column(source: str, lines: list[str], delimiter: str) -> bool:
         return False
     example = next(lines[i].strip() for i in body if rows[i][1:])
     raise GMMError(
-        f"{source}: {example!r} could be two columns or one number. Give Delimiter (--delimiter) "
+        f"{source}: {example!r} could be two columns or one number. Give `Delimiter` "
         f"as {'space' if delimiter == ' ' else ','!r} for two columns, or as ';' for one."
     )

@@ -58,11 +58,11 @@ def read_workbook(
     rows, xml = contents[title], markup.get(title, b"")
     _check_formulas(f"{path.name}, sheet {title!r}", xml, wants_calculation)
     if not rows:
-        raise GMMError(f"{path.name}: the sheet {title!r} is empty. Choose a Sheet (--sheet).")
+        raise GMMError(f"{path.name}: the sheet {title!r} is empty. Choose a `Sheet`.")
     if path.suffix.lower() == ".ods":
         rows = [list(map(_with_duration, row)) for row in rows]
     others = [repr(t) for t, cells in contents.items() if t != title and cells]
-    note = f"Read the sheet {title!r}, and not {listed(others)}; Sheet (--sheet) chooses another."
+    note = f"Read the sheet {title!r}, and not {listed(others)}; `Sheet` chooses another."
     return _grid(path.name, rows), [note] if others else []
 
 

@@ -97,7 +97,7 @@ def _decimal_mark(grid: Grid) -> str:
     if has_bare or (in_doubt.any() and matches(doubtful, f"[{_OTHER_MARK[usual]}]").any()):
         raise GMMError(
             f"{grid.source}: {doubtful[0].as_py()!r} could be a decimal fraction or have a "
-            "thousands separator. Say which mark is decimal with DecimalSeparator (--decimal)."
+            "thousands separator. Say which mark is decimal with `DecimalSeparator`."
         )
     return usual
 

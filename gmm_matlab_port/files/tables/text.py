@@ -57,7 +57,7 @@ def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[
     if width > 1 and cells.null_count:
         empty_cells = rb'[\r\n][%b"]+[\r\n]' % re.escape(separator.encode())
         grid = grid._replace(blanks_are_rows=bool(re.search(empty_cells, data)))
-    note = f"The text was read as {assumed}. If names look wrong, give Encoding (--encoding)."
+    note = f"The text was read as {assumed}. If names look wrong, give `Encoding`."
     return grid, [note] if assumed else []
 
 

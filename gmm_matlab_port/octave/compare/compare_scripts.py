@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...errors import GMMError, listed
+from ...errors import GMMError, listed, spelled
 from ...files.paths import PathLike
 from ..session.child import DEFAULT_SECONDS
 from ..session.run_script import existing
@@ -34,7 +34,7 @@ class NothingComparedError(GMMError):
     def __init__(self, report: Report) -> None:
         super().__init__(
             "The two have no variable in common that can be compared. Give the results the same "
-            "names, at the top level of the script or in its main(), or pair them (--pair)."
+            "names, at the top level of the script or in its main(), or name them with `pair`."
         )
         self.report = report
 
@@ -157,7 +157,8 @@ def _isolated(
             run = runner(scratch.start(script, homes), scratch)
         except GMMError as error:  # It must name the user's own folder.
             damage = Report(damaged=scratch.damaged()).damage
-            error.args = (f"{damage} {without_mirror(str(error))}".lstrip(),)
+            error.template = f"{damage} {without_mirror(error.template)}".lstrip()
+            error.args = (spelled(error.template),)
             raise
         for name, file in scratch.written().items():
             run.files[name] = content_of(file) if beside is None or name in beside.files else None

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ...arguments.arrays import is_pandas
-from ...errors import GMMError
+from ...errors import GMMError, Option, spelled
 from ...files.mat.values import CharRows, FunctionText, cell_of, is_sparse
 from ...toolbox.random.rng import global_stream
 from ..adapt import served, tables
@@ -33,6 +33,12 @@ class OctaveError(GMMError):
     def __init__(self, message: str, identifier: str | None = None, place: str = "") -> None:
         super().__init__(f"{place}: {message}" if place else message, identifier)
         self.reason, self.place = message, place
+
+
+def _as_pair(option: Option) -> str:
+    """Spell an option as a script gives it."""
+    value = {"True": "true", "False": "false"}.get(option.value, option.value)
+    return f"'{option.name}', {value}" if value else option.name
 
 
 class OctaveFunction:
@@ -173,7 +179,8 @@ class Bridge:
 
         def report(kind: str, problem: object, *_: Any) -> None:
             identifier = getattr(problem, "identifier", None) or f"gmm_port:{kind}"
-            events.append((kind, identifier, str(problem)))
+            text = spelled(getattr(problem, "template", str(problem)), _as_pair)
+            events.append((kind, identifier, text))
 
         try:
             if name in self.services:

@@ -71,7 +71,7 @@ class Child:
         if expired.is_set():
             raise TimeLimitError(
                 f"{self._name} ran past the time limit of {counted(seconds or 0, 'second')}. "
-                "Look for an endless loop, or raise the timeout (--timeout)."
+                "Look for an endless loop, or raise the `timeout`."
             )
 
     def end(self) -> None:
