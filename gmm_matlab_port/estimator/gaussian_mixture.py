@@ -26,11 +26,13 @@ from ..core.inference.scores import Scores, score
 from ..core.model.covariance_models import model_named
 from ..core.model.criteria import Criterion, penalized
 from ..core.model.mixture import Mixture
+from ..core.search.evidence import are_whole
 from ..core.search.find_best import find_best
 from ..core.search.outcome import Outcome
 from ..core.search.request import Degeneracy, Request
 from ..core.search.tuning import USUAL_STARTS
 from ..errors import GMMError
+from ..tasks.sample_size import weights_of_values
 from ..toolbox.fit_statistics import FitStatistics
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from ..toolbox.random.mvnrnd import draw_mixture
@@ -143,11 +145,12 @@ class GaussianMixture(
         return last if same_type and self.n_components in ("auto", last.n_components) else None
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Fit (n, d) rows. `sample_weight` holds frequencies, and `y` is not used."""
+        """Fit (n, d) rows. Whole weights are counts, and others sampling weights. `y` is unused."""
         self._validate_params()
         last = self._to_resume()
         values = self._rows(X, y, reset=not last, least=2)
         weights = weights_from(sample_weight, len(values), "sample_weight")
+        weights = None if weights is None else weights_of_values(values, weights)
         k = None if isinstance(self.n_components, str) else int(self.n_components)
         if k and len(values) < k:
             raise GMMError(f"X has {len(values)} rows, too few for n_components = {k}. Lower it.")
@@ -188,6 +191,7 @@ class GaussianMixture(
             seed=0 if self.random_state is None else self._draw_seed(),
             starts=self.n_init,
             outliers="keep",
+            has_sampling_weights=weights is not None and not are_whole(weights),
             degeneracy=Degeneracy.FLOOR_COLUMNS,
             tolerance=self.tol,
             report=print if self.verbose else lambda _: None,

@@ -32,7 +32,9 @@ def weights_for(X: Any, Weights: Any, n: int) -> Floats | None:
 
 def have_values(rows: Numbers) -> Flags:
     """Return which rows have any value, and refuse Inf."""
-    return np.asarray(~np.isnan(rows).all(1)) if has_missing(rows) else np.ones(len(rows), bool)
+    if isinstance(rows, np.ndarray) and not has_missing(rows):
+        return np.ones(len(rows), bool)
+    return np.asarray(~np.isnan(rows).all(axis=1))
 
 
 def require_exact(X: Any) -> None:

@@ -10,6 +10,7 @@ from ..arguments.columns import names_of
 from ..arguments.options import accepts_pairs, choice, real, whole
 from ..arguments.outputs import output_count
 from ..core.model.criteria import Criterion
+from ..core.search.find_best import find_best
 from ..core.search.request import Request
 from ..errors import GMMError, counted, warn
 from ..toolbox.gmdistribution import gmdistribution
@@ -17,7 +18,7 @@ from .competing_models import competing_models
 from .known_options import with_known
 from .progress import progress_line
 from .remarks import remarks_on
-from .sample_size import search_weighted
+from .sample_size import weighting_from, with_weighting
 from .search_record import record_of, table_of
 
 _CRITERIA: dict[str, Criterion] = {
@@ -46,6 +47,7 @@ def fitgmauto(
     NumFactors: int | None = None,
     Criterion: str = "BIC",
     Weights: Any = None,
+    WeightType: str | None = None,
     NumObservations: float | None = None,
     Start: Any = None,
     Fixed: Mapping[str, Any] | None = None,
@@ -81,14 +83,17 @@ def fitgmauto(
     Criterion : {'BIC', 'AIC', 'ICL', 'CV'}
         'CV' is five-fold cross-validation of the likelihood.
     Weights : (n,) array_like, optional
-        Whole numbers are frequencies: a weight of 3 is three copies of the row. Other weights are
-        relative, and are scaled so that they sum to the number of rows.
+    WeightType : {'counts', 'sampling', 'shares'}, optional
+        With 'counts', a weight of 3 is three copies of the row. With 'sampling', each row is one
+        observation, as in a survey. 'shares' are a histogram in percent, or a curve. Whole weights
+        are counts by default, unless they look like a survey's. Others need their type.
     NumObservations : float, optional
-        The size of the sample behind the weights. It is asked for where they do not tell it.
+        The size of the sample, to which the weights are scaled. Shares need it to choose k.
     Start : gmdistribution, or dict with 'mu', 'Sigma' and 'ComponentProportion', optional
         EM runs from there, in that model's covariance model, and nothing is searched.
     Fixed : dict with any of those three, optional
-        Parameters to hold, in the shapes of a model's, with NaN for a component's free ones.
+        Parameters to hold, in the shapes of a model's, with NaN for a component's free ones. A
+        shared Sigma alone leaves k open.
     Labels : (n,) array_like, optional
         Each row's component from 1, or its class by name, and NaN where it is not known.
     Outliers : {'exclude', 'keep'}
@@ -138,7 +143,7 @@ def fitgmauto(
         raise GMMError("Variational Bayes takes one k to start from, and no cross-validation.")
     require_same_row_order(X, Weights, "X and Weights")
     weights = weights_from(Weights, len(values), "Weights")
-    observations = None if NumObservations is None else real("NumObservations", NumObservations, 2)
+    weighting = weighting_from(values, weights, WeightType, NumObservations)
     factors = None if NumFactors is None else whole("NumFactors", NumFactors)
     named = CovarianceType, SharedCovariance, CovarianceModel, factors
     models = competing_models(*named, values.shape[1], variational)
@@ -160,14 +165,15 @@ def fitgmauto(
         )
         is_open = all(option is None for option in named)
         request = with_known(request, X, values, is_open, Start, Fixed, Labels)
-        outcome, is_size_known = search_weighted(values, weights, observations, request)
+        weights, request = with_weighting(request, weighting, values.shape[1])
+        outcome = find_best(values, weights, request)
     fit = outcome.result()
     fit = fit._replace(converged=fit.converged and outcome.is_supported)
     for remark in remarks_on(outcome, fit, names):
         warn(remark)
-    statistics = record_of(outcome, fit, request, None if is_size_known else weights)
+    statistics = record_of(outcome, fit, request, weighting)
     gm = gmdistribution.wrap(fit.mixture, names, statistics)
-    return gm if count == 1 else (gm, table_of(outcome, criterion, is_size_known))
+    return gm if count == 1 else (gm, table_of(outcome, criterion, weighting.is_size_known))
 
 
 def _refuse_transposed(n: int, d: int) -> None:

@@ -11,7 +11,7 @@ from ..arguments.columns import names_of, require_same_columns
 from ..arguments.labels import groups_from
 from ..core.arrays import Ints
 from ..core.fitting.m_step import Fixed
-from ..core.model.covariance_models import DIAGONAL, FULL
+from ..core.model.covariance_models import Form, model_named
 from ..core.model.mixture import as_matrices
 from ..core.search.request import Known, Request
 from ..errors import GMMError, listed
@@ -27,22 +27,25 @@ def with_known(request: Request, X: Any, values: Any, is_open: bool, *given: Any
     if request.is_variational or request.criterion not in ("BIC", "AIC"):
         raise GMMError("Start, Fixed and Labels need Method='EM', and BIC or AIC as Criterion.")
     start = None if start is None else parameter_start(start, X, (None, d), None)
-    fixed = None if fixed is None else _fixed(fixed, X, d, labels is not None)
-    exact = {len(part.weights) for part in (start, fixed) if part}
+    held = Known() if fixed is None else _fixed(fixed, X, d, labels is not None)
+    exact = {len(part.weights) for part in (start, held.fixed) if part}
     sizes = sorted(exact) or request.sizes
     labels = None if labels is None else _labels(labels, X, values, sizes)
     is_too_small = sizes and min(sizes) < Known(labels=labels).size
-    if len(exact) > 1 or request.sizes not in (None, sizes) or is_too_small:
+    if len(exact) > 1 or not set(sizes or ()) <= set(request.sizes or exact) or is_too_small:
         raise GMMError(
             "k, Start, Fixed and Labels disagree on the number of components. Start and Fixed "
             "need an entry for each, with NaN in Fixed for a free one, and each label needs one."
         )
     models = [start.model] if start else request.models
+    fixed = held.fixed_at(held.size or 1)
     if fixed and fixed.is_held[2].any():
-        models = [FULL if fixed.covariances.shape[1] == d else DIAGONAL]
+        form: Form = "full" if fixed.covariances.shape[1] == d else "diagonal"
+        may_share = held.covariance is not None and model_named(form, True) in request.models
+        models = [model_named(form, may_share)]
     if not (is_open or models[0] in request.models or models[0].family in request.models):
         raise GMMError(f"Start or Fixed makes the covariances {models[0]}. Name no other model.")
-    known = Known(start and start._replace(model=models[0]), fixed, labels)
+    known = held._replace(start=start and start._replace(model=models[0]), labels=labels)
     # A component for outliers would not be one of those given, and a Start is EM's alone.
     outliers = "ignore" if start or request.outliers == "keep" else request.outliers
     return request._replace(sizes=sizes, models=models, known=known, outliers=outliers)
@@ -60,15 +63,20 @@ def _labels(labels: Any, X: Any, values: Any, sizes: Sequence[int] | None) -> In
         return codes
     # A number may be skipped only where k says that its component exists.
     if not np.isin(levels, np.arange(max(len(levels), min(sizes or [0]))) + 1).all():
+        remedy = (
+            "Write NaN where the class is not known. If 0 is a class, add 1 to every label."
+            if levels.min() < 1
+            else "If they only name classes, pass pandas.Series(Labels).rank(method='dense'). If "
+            "some component has no labelled row, give k."
+        )
         raise GMMError(
-            f"Numbers in Labels are components, counted from 1, but it has {listed(levels)}. If "
-            "they only name classes, pass pandas.Series(Labels).rank(method='dense'). If some "
-            "component has no labelled row, give k. Write NaN where the class is not known."
+            f"Numbers in Labels are components, counted from 1, but it has {listed(levels)}. "
+            f"{remedy}"
         )
     return np.append(levels.astype(np.int64) - 1, -1)[codes]
 
 
-def _fixed(fields: Any, X: Any, d: int, has_labels: bool) -> Fixed:
+def _fixed(fields: Any, X: Any, d: int, has_labels: bool) -> Known:
     if not isinstance(fields, Mapping) or not fields or fields.keys() - PARAMETERS.keys():
         names = listed(dict.fromkeys(PARAMETERS.values()), "or")
         raise GMMError(f"Fixed must be a dict with {names}, and NaN for what is free.")
@@ -96,7 +104,10 @@ def _fixed(fields: Any, X: Any, d: int, has_labels: bool) -> Fixed:
         np.repeat(sigma, k if len(sigma) == 1 else 1, axis=0),  # One covariance stands for all.
     )
     _check(fixed, k, d)
-    return fixed
+    is_shared = len(sigma) == 1 and fixed.is_held[2].all()
+    return Known(
+        fixed=fixed if len(given) > is_shared else None, covariance=sigma if is_shared else None
+    )
 
 
 def _check(fixed: Fixed, k: int, d: int) -> None:

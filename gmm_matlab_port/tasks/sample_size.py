@@ -1,75 +1,102 @@
-"""How many observations weighted rows stand for. Choosing k needs that, so it is never guessed."""
+"""What the weights of rows are, and how many observations they stand for."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..arguments.options import choice, real
 from ..core.arrays import Floats
+from ..core.data.resolution import Resolution
 from ..core.data.rows import Rows
-from ..core.search.evidence import are_whole, as_relative, copies_per_row
-from ..core.search.find_best import find_best
-from ..core.search.outcome import Outcome
+from ..core.search.evidence import are_whole, copies_per_row
 from ..core.search.request import Request
 from ..core.search.tuning import SAMPLE_ROWS
-from ..errors import GMMError, warn
+from ..errors import GMMError
+from .arguments import have_values
 
 # Lighter weights are too common in data with equal rows to be a sign of a survey.
 _HEAVY = 10
+_TYPES = (
+    "Say what they are with WeightType (--weight-type): 'counts' if a weight of 3 is three "
+    "observations; 'sampling' if each row is one observation, as in a survey; or 'shares' for a "
+    "histogram in percent or a curve."
+)
 
 
-def search_weighted(
-    values: Any, weights: Floats | None, observations: float | None, request: Request
-) -> tuple[Outcome, bool]:
-    """Return the outcome of the search, and whether the number of observations is known."""
-    if observations is not None:
-        shares = np.ones(len(values)) if weights is None else weights
-        return _as_sample_of(observations, values, shares, request), True
-    if weights is None:
-        return find_best(values, None, request), True
-    has_one_size = len(request.sizes or ()) == 1 and not request.is_variational
-    rows = np.asarray(values[:SAMPLE_ROWS], np.float64)
-    are_distinct = len(np.unique(rows, axis=0)) == len(rows)
-    if not are_whole(weights) and are_distinct and _is_sorted(rows):
-        if not has_one_size:
+class Weighting(NamedTuple):
+    """The weight of each row, what kind it is, and the sample's size if the caller gave it."""
+
+    weights: Floats | None = None
+    kind: str | None = None
+    size: float | None = None
+
+    @property
+    def is_size_known(self) -> bool:
+        """Whether there is a number of observations, which BIC and intervals need."""
+        return self.kind != "shares" or self.size is not None
+
+
+def weighting_from(
+    values: Any, weights: Floats | None, WeightType: str | None, NumObservations: float | None
+) -> Weighting:
+    """Return the weights with their type. A row without a value gets the weight 0."""
+    size = None if NumObservations is None else real("NumObservations", NumObservations, 2)
+    if weights is None and WeightType is not None:
+        raise GMMError("WeightType says what the Weights are. Give those too, or leave it out.")
+    if weights is None and size is None:
+        return Weighting()
+    weights = weights_of_values(values, weights)
+    if WeightType is not None:
+        kind = choice("WeightType", WeightType, ("counts", "sampling", "shares"))
+    elif size is not None:
+        kind = "sampling" if size in (len(weights), np.count_nonzero(weights)) else "shares"
+    elif not are_whole(weights):
+        raise GMMError(f"The Weights are not whole numbers. {_TYPES}")
+    elif _look_like_a_survey(values, weights):
+        raise GMMError(f"The Weights are whole, but they look like those of a survey. {_TYPES}")
+    else:
+        kind = "counts"
+    if kind == "counts" and not are_whole(weights):
+        raise GMMError(f"Counts are whole numbers, and these Weights are not. {_TYPES}")
+    return Weighting(weights, kind, size)
+
+
+def weights_of_values(values: Any, weights: Floats | None) -> Floats:
+    """Return the weights, or ones, with 0 for the rows that have no value."""
+    kept = np.where(have_values(values), 1.0 if weights is None else weights, 0.0)
+    if not kept.any():
+        raise GMMError("No row of the data has both a value and a weight above zero.")
+    return kept
+
+
+def _look_like_a_survey(values: Any, weights: Floats) -> bool:
+    """Return whether heavy rows repeat or lie isolated. In a table of counts they do neither."""
+    used = np.flatnonzero(weights)
+    if weights[used].mean() < _HEAVY:
+        return False
+    used = used[:SAMPLE_ROWS]
+    table = Rows(np.asarray(values[used], np.float64), weights[used])
+    if len(np.unique(table.values, axis=0)) < len(used):
+        return True
+    columns = table.values[:, ~np.isnan(table.values).all(axis=0)]
+    table = Rows(columns, table.weights)
+    return copies_per_row(table, Resolution.of(table).steps) >= _HEAVY
+
+
+def with_weighting(request: Request, weighting: Weighting, d: int) -> tuple[Floats | None, Request]:
+    """Return the weights to search with, and the request that says what they are."""
+    weights, kind, size = weighting
+    request = request._replace(has_sampling_weights=kind == "sampling")
+    if not weighting.is_size_known:
+        if len(request.sizes or ()) != 1 or request.is_variational:
             raise GMMError(
-                "The rows are in sorted order and their Weights are not whole, as in a histogram "
-                "of shares or a curve. That does not say how many observations there were, so k "
-                "cannot be chosen. Give k (-k), or NumObservations (--observations)."
+                "Shares do not say how many observations there were, so k cannot be chosen. Give "
+                "k (-k), or NumObservations (--observations)."
             )
         # As with very many observations, no simpler covariance is worth a worse fit.
-        freest = max(request.models, key=lambda model: model.parameter_count(2, rows.shape[1]))
+        freest = max(request.models, key=lambda model: model.parameter_count(2, d))
         request = request._replace(models=[freest], outliers="ignore")
-        return _as_sample_of(SAMPLE_ROWS, values, weights, request), False
-    outcome = find_best(values, weights, request)
-    if not are_whole(weights):
-        return outcome, True
-    total, n = weights.sum(), np.count_nonzero(weights)
-    remedy = f"Give NumObservations (--observations): {total:.0f} for counts, or {n} for a survey."
-    if not (are_distinct or has_one_size or weights.max() == 1):
-        relative = find_best(values, as_relative(weights), request._replace(weights_are_final=True))
-        if len({each.fit.mixture.n_components for each in (outcome, relative)}) > 1:
-            raise GMMError(
-                f"As counts, these Weights give k = {outcome.fit.mixture.n_components}. But rows "
-                "repeat, as in a survey, and as relative weights they give "
-                f"k = {relative.fit.mixture.n_components}. {remedy}"
-            )
-    # A table of counts lists each row once, and a frequent row has neighbours.
-    used, steps = np.flatnonzero(weights[:SAMPLE_ROWS]), outcome.problem.resolution.steps
-    table = Rows(rows[used], weights[used])
-    if total >= _HEAVY * n and (not are_distinct or copies_per_row(table, steps) >= _HEAVY):
-        warn(
-            "The Weights were taken as counts, but they look like those of a survey. If they are, "
-            f"intervals and tests will claim far too much certainty. {remedy}"
-        )
-    return outcome, True
-
-
-def _as_sample_of(size: float, values: Any, weights: Floats, request: Request) -> Outcome:
-    counts = weights * (size / (weights.sum() or 1))
-    return find_best(values, counts, request._replace(weights_are_final=True))
-
-
-def _is_sorted(rows: Floats) -> bool:
-    """Return whether the rows rise or fall, by their first column or by their last."""
-    steps = (np.diff(rows[:, j]) for j in (0, -1))
-    return any(step.any() and ((step >= 0).all() or (step <= 0).all()) for step in steps)
+        size = SAMPLE_ROWS
+    if weights is None or size is None:
+        return weights, request
+    return weights * (size / weights.sum()), request._replace(weights_are_final=True)

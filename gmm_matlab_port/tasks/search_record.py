@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Floats
 from ..core.data.columns import column_ranges
 from ..core.fitting.em import Fit
 from ..core.fitting.squarem import CUTOFF
@@ -16,12 +15,13 @@ from ..core.search.outcome import Outcome
 from ..core.search.request import Known, Request
 from ..toolbox.fit_statistics import FitStatistics
 from .held_out import tail_of
+from .sample_size import Weighting
 
 _NEAR_FLOOR = 1.01
 
 
-def record_of(outcome: Outcome, fit: Fit, request: Request, shares: Floats | None) -> FitStatistics:
-    """Return the statistics. `shares` are the weights, if the sample's size is not known."""
+def record_of(outcome: Outcome, fit: Fit, request: Request, weighting: Weighting) -> FitStatistics:
+    """Return the statistics of the winner."""
     mixture, problem, (winner, *others) = fit.mixture, outcome.problem, outcome.candidates
     step = problem.full_step_for(mixture).lowered_for(mixture)
     floor = 0.0 if step.floor is None else step.floor.reshape(-1, mixture.n_columns)
@@ -29,12 +29,13 @@ def record_of(outcome: Outcome, fit: Fit, request: Request, shares: Floats | Non
     record = replace(
         FitStatistics.of(fit, outcome.total_weight, request.ridge, CUTOFF),
         **_criteria(outcome, winner),
-        **_what_was_known(problem.known),
+        **_what_was_known(problem.known, mixture.n_components),
+        WeightType=weighting.kind,
         ColumnResolutions=tuple(problem.resolution.steps.tolist()),
         FlooredVariances=tuple(floored.tolist()) or None,
     ).with_columns(column_ranges(problem.data))
-    if shares is not None:
-        scale = shares.sum() / outcome.total_weight
+    if weighting.weights is not None and not weighting.is_size_known:
+        scale = weighting.weights.sum() / outcome.total_weight
         return replace(
             record,
             NegativeLogLikelihood=-scale * fit.log_likelihood,
@@ -66,11 +67,12 @@ def _criteria(outcome: Outcome, candidate: Candidate) -> dict[str, Any]:
     return {"NegativeLogLikelihood": loss, "AIC": aic, "BIC": bic}
 
 
-def _what_was_known(known: Known) -> dict[str, Any]:
+def _what_was_known(known: Known, k: int) -> dict[str, Any]:
+    fixed = known.fixed_at(k)
     names = "FixedProportions", "FixedMeans", "FixedCovariances"
     found: dict[str, Any] = {
         name: tuple((np.flatnonzero(is_held) + 1).tolist()) or None
-        for name, is_held in zip(names, known.fixed.is_held if known.fixed else (), strict=False)
+        for name, is_held in zip(names, fixed.is_held if fixed else (), strict=False)
     }
     return found | ({} if known.labels is None else {"NumLabelled": int((known.labels >= 0).sum())})
 

@@ -27,6 +27,8 @@ class FitStatistics:
     # The rest is recorded by `fitgmauto` only.
     OutlierRows: tuple[int, ...] | None = None
     """The rows that were set aside, from 1. NumObservations does not count them."""
+    WeightType: str | None = None
+    """'counts', 'sampling' or 'shares', if the rows had weights."""
     Criterion: str | None = None
     RunnerUp: str | None = None
     """The best other candidate, such as 'k = 4, full'."""

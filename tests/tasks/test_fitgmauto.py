@@ -233,9 +233,10 @@ def test_whole_weights_are_repeated_rows(options):
 
 def test_weights_give_weighted_moments_on_large_data_too():
     X, weights = gmm.randn(30_000, 2), gmm.rand(30_000, 1)[:, 0] * 4
-    gm = gmm.fitgmauto(X, 1, Weights=weights, **FULL_UNSHARED)
+    gm = gmm.fitgmauto(X, 1, Weights=weights, WeightType="sampling", **FULL_UNSHARED)
     assert_allclose(gm.Sigma[:, :, 0], np.cov(X.T, aweights=weights, bias=True), rtol=1e-10)
-    assert pytest.approx(2 * gm.NlogL + 5 * np.log(len(X))) == gm.BIC
+    kish = weights.sum() ** 2 / (weights**2).sum()
+    assert pytest.approx(2 * gm.NlogL + 5 * np.log(kish)) == gm.BIC
 
 
 class Terminal(io.StringIO):

@@ -145,3 +145,19 @@ def test_a_start_far_from_the_rows_gets_its_remedy():
     start = {"mu": [[3, 70], [3000, 70000]], "Sigma": np.eye(2)}
     with pytest.raises(gmm.GMMError, match=r"Component 2 is empty.*move its mean"):
         gmm.fitgmauto(faithful(), Start=start)
+
+
+@pytest.mark.parametrize("k", [None, 3, range(1, 6)])
+@pytest.mark.parametrize("Sigma", [np.eye(2), np.ones((1, 2))])
+def test_a_shared_sigma_leaves_k_open(k, Sigma):
+    X = np.random.default_rng(0).normal(size=(600, 2)) + 6 * np.eye(3, 2)[np.arange(600) % 3]
+    gm = gmm.fitgmauto(X, k, Fixed={"Sigma": Sigma})
+    assert gm.NumComponents == 3 and np.array_equal(gm.Sigma, Sigma)
+    assert pytest.approx(2 * gm.NlogL + 2 * (6 + 2)) == gm.AIC
+
+
+@pytest.mark.parametrize("unknown", [0, -1])
+def test_a_number_for_an_unknown_class_is_told_to_be_nan(unknown):
+    with pytest.raises(gmm.GMMError, match="Write NaN") as error:
+        gmm.fitgmauto(np.arange(9.0), Labels=[1, unknown, 2] * 3)
+    assert "rank" not in str(error.value)

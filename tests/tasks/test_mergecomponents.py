@@ -41,6 +41,12 @@ def test_more_clusters_than_components_are_refused():
         gmm.mergecomponents(LINE, [1, 2], NumClusters=6)
 
 
+def test_a_part_of_one_row_does_not_decide_what_is_joined():
+    gm = gmm.gmdistribution([[0], [7], [-8]], 1, [85, 99, 16])
+    X = np.r_[np.linspace(-2, 2, 84), 3.2, np.linspace(5, 9, 99), np.linspace(-9, -7, 16)]
+    assert gmm.mergecomponents(gm, X, NumClusters=2, nargout=2)[1].tolist() == [1, 2, 1]
+
+
 def test_two_stray_rows_do_not_use_up_a_cluster():
     gm = gmm.gmdistribution([[0], [3], [40]], 1, [100, 100, 2])
     X = np.r_[gmm.randn(100, 1), 3 + gmm.randn(100, 1), [[40], [41]]]

@@ -7,6 +7,8 @@ from ..model.mixture import Mixture
 from .scores import score
 
 _LEAST_CONFUSION = 0.05
+# Less than this comes from a part of one row, by chance. Neighbours in a curve share more.
+_NEGLIGIBLE_CONFUSION = 0.005
 _FEW_ROWS, _MOST_ROWS = 20, 20_000
 
 
@@ -26,8 +28,11 @@ def merge_overlapping(mixture: Mixture, values: Floats, count: int | None) -> In
         sizes = posteriors.sum(axis=1)
         if count is None and confusion.max() < _LEAST_CONFUSION:
             break
-        # Of clusters that no row confuses, the nearest are joined.
-        apart = np.where(groups[:, None] == groups, np.inf, distances)
+        confusion[confusion < _NEGLIGIBLE_CONFUSION] = 0.0
+        # Of clusters that do not overlap, the nearest are joined, and small ones first (Ward).
+        inverse_sizes = 1 / np.maximum(sizes[groups], 1)
+        costs = distances / (inverse_sizes[:, None] + inverse_sizes)
+        apart = np.where(groups[:, None] == groups, np.inf, costs)
         # A few stray rows must not use up one of the clusters that were asked for.
         is_stray = sizes < (min(_FEW_ROWS, sizes.sum() / count / 10) if count else 0)
         keys = apart, -confusion[np.ix_(groups, groups)], ~is_stray[groups, None] | np.isinf(apart)

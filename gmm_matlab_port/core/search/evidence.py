@@ -1,9 +1,12 @@
 """How many observations some weighted rows are worth."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..arrays import Floats
-from ..data.rows import Rows
+from ..data.rows import Data, Rows
+from ..model.mixture import Mixture
 
 # Below this factor, copies are chance or a pile, and change no choice.
 _LEAST_COPIES = 1.25
@@ -20,13 +23,28 @@ def are_whole(weights: Floats) -> bool:
 
 
 def as_frequencies(weights: Floats | None) -> Floats | None:
-    """Return whole weights as they are. Others are relative."""
-    return weights if weights is None or are_whole(weights) else as_relative(weights)
+    """Return whole weights as they are. Others are taken as sampling weights."""
+    return weights if weights is None or are_whole(weights) else at_effective_size(weights)
 
 
-def as_relative(weights: Floats) -> Floats:
-    """Return the weights scaled to the number of rows that have any."""
-    return weights * (np.count_nonzero(weights) / weights.sum())
+def at_effective_size(weights: Floats) -> Floats:
+    """Return sampling weights scaled to sum to Kish's effective sample size, (Σw)² / Σw²."""
+    shares = weights / (weights.max() or 1)
+    return shares * (shares.sum() / (shares @ shares or 1))
+
+
+class SamplingDesign(NamedTuple):
+    """All the rows with their unequal sampling weights, and with the squares of those."""
+
+    rows: Data
+    squares: Data
+    heaviest: float
+
+    def effective_rows(self, mixture: Mixture) -> Floats:
+        """Return Kish's size for each component. With equal weights it is the number of rows."""
+        totals = self.rows.sweep(mixture).counts
+        squares = self.squares.sweep(mixture).counts
+        return totals**2 / np.maximum(squares, 1e-300)
 
 
 def copies_per_row(rows: Rows, steps: Floats) -> float:

@@ -12,7 +12,7 @@ from ..fitting.em import evaluated
 from ..model.criteria import penalty
 from . import outliers
 from .candidates import Candidate, ModelSpec, ranked
-from .evidence import as_frequencies
+from .evidence import at_effective_size
 from .floor_release import released
 from .outcome import Outcome, search
 from .request import Request
@@ -36,12 +36,14 @@ def find_best(values: Any, weights: Floats | None, request: Request) -> Outcome:
 
 
 def _counted(weights: Floats | None, request: Request) -> Floats | None:
-    return weights if request.weights_are_final else as_frequencies(weights)
+    if weights is None or request.weights_are_final or not request.has_sampling_weights:
+        return weights
+    return at_effective_size(weights)
 
 
 def _without_outliers(values: Any, weights: Floats | None, request: Request) -> Outcome:
     """Search, set the outliers aside, and search again."""
-    outcome, aside = None, _few(outliers.suspects(values), weights, len(values))
+    outcome, aside = None, _few(outliers.suspects(values, weights), weights, len(values))
     if len(aside):
         with contextlib.suppress(GMMError):
             outcome = _search_without(aside, values, weights, request)
@@ -92,7 +94,7 @@ def _with_outlier_components(values: Any, weights: Floats | None, request: Reque
     mixture, n = plain.fit.mixture, plain.evidence
     price = mixture.model.own_parameters(mixture.n_columns) + mixture.n_columns + 1
     # A fit that extreme values have steered cannot tell which rows are unusual.
-    if not len(rows := _few(outliers.suspects(values), weights, len(values))):
+    if not len(rows := _few(outliers.suspects(values, weights), weights, len(values))):
         rows = _outliers_of(plain, values, weights, penalty(request.criterion, price, n))
     if not len(rows) or request.criterion == "CV":
         return plain

@@ -31,15 +31,20 @@ def most_outliers(n: float) -> float:
     return max(MOST_OUTLIERS * n, 1.0 if n >= 20 else 0.0)
 
 
-def suspects(values: Any) -> Ints:
+def suspects(values: Any, weights: Floats | None) -> Ints:
     """Return the rows with an extreme value, if they are few. This needs no model."""
-    sample = np.sort(np.asarray(values[:: 1 + len(values) // SAMPLE_ROWS], np.float64), axis=0)
+    stride = 1 + len(values) // SAMPLE_ROWS
+    sample = np.asarray(values[::stride], np.float64)
+    if weights is not None and weights[::stride].any():
+        sample = sample[weights[::stride] > 0]
+    sample = np.sort(sample, axis=0)
     trim, known = int(min(FEW_OUTLIERS, most_outliers(len(sample)))), (sample == sample).sum(0)
     places = np.minimum(trim, known // 2), np.maximum(known - 1 - trim, known // 2)
     low, high = np.take_along_axis(sample, np.array(places), 0)
     with np.errstate(invalid="ignore", over="ignore"):
         reach = np.where(high > low, _RANGES_OUT * (high - low), np.inf)
         found = _rows_where(partial(_lies_outside, low - reach, high + reach), values)
+    found = found if weights is None else found[weights[found] > 0]
     return found if len(found) <= trim else found[:0]
 
 

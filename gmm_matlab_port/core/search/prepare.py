@@ -15,7 +15,7 @@ from ..fitting.em import expect_kernels
 from ..fitting.m_step import MStep
 from ..model.covariance_models import FULL
 from ..starts.seeding import weighted_draw
-from .evidence import copies_per_row
+from .evidence import SamplingDesign, copies_per_row
 from .problem import Problem
 from .request import Degeneracy, Request
 from .tuning import SAMPLE_ROWS
@@ -55,7 +55,8 @@ def prepare(
         step = step._replace(floor=np.maximum(least, resolution.steps**2 / 12))
 
     copies = 1.0
-    may_be_copies = data.n_rows < data.total_weight and not request.weights_are_final
+    are_counts = not (request.weights_are_final or request.has_sampling_weights)
+    may_be_copies = are_counts and data.n_rows < data.total_weight
     if isinstance(data, Rows) and may_be_copies and not request.known.size:
         copies = copies_per_row(data, resolution.steps)
     if isinstance(data, Rows) and copies > 1:
@@ -64,11 +65,19 @@ def prepare(
         sample = data if is_whole else _divided(sample, excess)
     scales = centre, np.sqrt(variances + request.ridge)
     policies = request.degeneracy, request.known
-    problem = Problem(sample, sample, step, resolution, *scales, copies, *policies)
+    design = _design(values, weights) if request.has_sampling_weights else None
+    problem = Problem(sample, sample, step, resolution, *scales, copies, *policies, design)
     if request.known.labels is not None:
         data = LabelledRows(np.asarray(values), weights, request.known.labels)
     # A sample would not have the labels, and a start of the caller's is for all the rows.
     return problem.with_data(data) if request.known.size else problem, data
+
+
+def _design(values: Any, weights: Floats | None) -> SamplingDesign | None:
+    """Return the rows unmerged, since equal rows are separate observations."""
+    if weights is None or np.ptp(weights[weights > 0]) == 0:
+        return None
+    return SamplingDesign(open_data(values, weights), open_data(values, weights**2), weights.max())
 
 
 def _divided(rows: Rows, divisor: float) -> Rows:

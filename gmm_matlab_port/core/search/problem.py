@@ -17,6 +17,7 @@ from ..model.criteria import Criterion, penalty
 from ..model.mixture import Mixture
 from ..starts.starts import Starts
 from .candidates import ModelSpec
+from .evidence import SamplingDesign
 from .request import Degeneracy, Known
 from .tuning import MANY_ROWS, ROWS_PER_COLUMN, WORST_ROWS
 
@@ -38,6 +39,8 @@ class Problem:
         What standardises the columns.
     copies : float
         The weights have been divided by this, because copies of a row are no new evidence.
+    design : SamplingDesign, optional
+        Present if the rows have unequal sampling weights.
     splits : dict
         The splits that have been tried on this sample.
     """
@@ -51,6 +54,7 @@ class Problem:
     copies: float
     degeneracy: Degeneracy
     known: Known
+    design: SamplingDesign | None = None
     splits: dict[Hashable, tuple[float, Mixture] | None] = field(init=False, default_factory=dict)
 
     @property
@@ -88,19 +92,20 @@ class Problem:
 
     def full_step_for(self, mixture: Mixture) -> MStep:
         """Return the M step for a whole fit, which holds what is fixed if the size is right."""
-        step, fixed = self.step_for(mixture.model), self.known.fixed
-        return step._replace(fixed=fixed) if mixture.n_components == self.known.size else step
+        fixed = self.known.fixed_at(mixture.n_components)
+        return self.step_for(mixture.model)._replace(fixed=fixed)
 
     def prepared(self, start: Mixture) -> Mixture:
         """Return a start with the known components first, and with what is fixed."""
-        if not 0 < self.known.size <= start.n_components:
-            return start
-        start = self.known.aligned(start, self.data) if self.known.start is None else start
-        return self.full_step_for(start).nearest(*start[:3]) if self.known.fixed else start
+        if self.known.start is None and 0 < self.known.size <= start.n_components:
+            start = self.known.aligned(start, self.data)
+        step = self.full_step_for(start)
+        return step.nearest(*start[:3]) if step.fixed else start
 
     def parameter_count(self, spec: ModelSpec) -> int:
         """Return the number of a candidate's parameters that are estimated."""
-        held = self.known.fixed.parameter_count(spec.model) if self.known.fixed else 0
+        fixed = self.known.fixed_at(spec.k)
+        held = fixed.parameter_count(spec.model) if fixed else 0
         return spec.model.parameter_count(spec.k, self.data.n_columns) - held
 
     def starts(self, generator: np.random.Generator) -> Starts:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..data.labelled import LabelledRows
 from ..data.rows import Data
 from ..fitting.m_step import Fixed
@@ -33,11 +33,15 @@ class Degeneracy(IntEnum):
 
 
 class Known(NamedTuple):
-    """A start in place of the search, parameters to hold, and each row's component or -1."""
+    """A start in place of the search, parameters to hold, and each row's component or -1.
+
+    `covariance` is held in every component, however many there are. Its first axis has length 1.
+    """
 
     start: Mixture | None = None
     fixed: Fixed | None = None
     labels: Ints | None = None
+    covariance: Floats | None = None
 
     @property
     def size(self) -> int:
@@ -45,6 +49,13 @@ class Known(NamedTuple):
         if given := self.start or self.fixed:
             return len(given.weights)
         return 0 if self.labels is None else int(self.labels.max()) + 1
+
+    def fixed_at(self, k: int) -> Fixed | None:
+        """Return what is held in a mixture of k components."""
+        if self.fixed or self.covariance is None:
+            return self.fixed if k == self.size else None
+        means = np.full((k, self.covariance.shape[2]), np.nan)
+        return Fixed(np.full(k, np.nan), means, np.repeat(self.covariance, k, axis=0))
 
     def aligned(self, mixture: Mixture, data: Data) -> Mixture:
         """Return a mixture in the order that best matches what is known."""
@@ -81,6 +92,9 @@ class Request(NamedTuple):
         The k-means starts for a candidate that gets full effort.
     outliers : {'exclude', 'keep', 'ignore'}
         Gross outliers are set aside, get components, or are not looked for.
+    has_sampling_weights : bool
+        Whether each row is one observation, whatever its weight. Otherwise weights are counts.
+        A row without a value must then have the weight 0.
     weights_are_final : bool
         Whether the weights sum to the number of observations, whatever they look like.
     degeneracy : Degeneracy
@@ -104,6 +118,7 @@ class Request(NamedTuple):
     chooses_factors: bool = True
     starts: int = USUAL_STARTS
     outliers: str = "exclude"
+    has_sampling_weights: bool = False
     weights_are_final: bool = False
     degeneracy: Degeneracy = Degeneracy.REFUSE
     known: Known = Known()

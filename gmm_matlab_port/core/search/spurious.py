@@ -8,7 +8,7 @@ from ..fitting.em import Fit, evaluated
 from ..model.criteria import penalty
 from ..model.mixture import Mixture
 from .problem import Problem
-from .tuning import FEW, THIN
+from .tuning import FEW, LEAST_EFFECTIVE_ROWS, THIN
 
 _SLACK = 0.01
 
@@ -36,6 +36,12 @@ def screen(problem: Problem, fit: Fit) -> None:
         return
     mixture, n = fit.mixture, problem.data.total_weight
     least, counts = mixture.model.least_rows(mixture.n_columns), n * mixture.weights
+    needed = max(least, LEAST_EFFECTIVE_ROWS) if mixture.n_components > 1 else least
+    # A component has at least its weight over the heaviest row's, which mostly saves the sweeps.
+    if (design := problem.design) and counts.min() < needed * design.heaviest:
+        fewest = design.effective_rows(mixture)[problem.known.size :].min(initial=needed)
+        if fewest < needed - _SLACK:
+            raise CollapseError(f"A component has {fewest:.3g} effective rows, and needs {needed}.")
     if problem.known.fixed:  # A covariance that is given needs no rows.
         counts[np.flatnonzero(problem.known.fixed.is_held[2, : len(counts)])] = np.inf
     if counts.min() < least - (0.5 if least == 1 else _SLACK):

@@ -65,6 +65,8 @@ WORST_ROWS = 2_000
 # Spurious components.
 FEW = 10
 """Times the rows that a covariance needs. Chance does not line up more rows than that."""
+LEAST_EFFECTIVE_ROWS = 3
+"""Under sampling weights, one or two heavy rows would pay for a component of their own."""
 THIN = 1 / 25
 """A variance this small, in some direction, beside the other components' is suspect."""
 

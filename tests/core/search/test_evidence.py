@@ -14,9 +14,9 @@ def test_a_histogram_of_shares_needs_k_or_its_size(step):
     heights, edges = np.histogram(np.r_[NOISE[:, 0], 6 + NOISE[:, 1]], 20)
     centres, percent = ((edges[1:] + edges[:-1]) / 2)[::step], heights[::step] / 80
     with pytest.raises(gmm.GMMError, match=r"Give k .* or NumObservations"):
-        gmm.fitgmauto(centres, Weights=percent)
+        gmm.fitgmauto(centres, Weights=percent, WeightType="shares")
     sized = gmm.fitgmauto(centres, Weights=percent, NumObservations=8000)
-    named = gmm.fitgmauto(centres, 2, Weights=percent)
+    named = gmm.fitgmauto(centres, 2, Weights=percent, WeightType="shares")
     for gm in (sized, named):
         assert gm.mu[:, 0] == pytest.approx([0, 6], abs=0.1)
     assert pytest.approx(gmm.fitgmauto(centres, Weights=heights[::step]).BIC) == sized.BIC
@@ -24,7 +24,7 @@ def test_a_histogram_of_shares_needs_k_or_its_size(step):
     assert named.NlogL == pytest.approx(-percent @ np.log(named.pdf(centres)))
 
 
-@pytest.mark.parametrize("options", [{"k": 3}, {"NumObservations": 5000}])
+@pytest.mark.parametrize("options", [{"k": 3, "WeightType": "shares"}, {"NumObservations": 5000}])
 def test_an_exact_curve_gives_its_peaks_and_has_no_outliers(options):
     truth = gmm.gmdistribution([[-4], [0], [5]], [1, 0.25, 2], [0.3, 0.2, 0.5])
     x = np.linspace(-20, 25, 451)
@@ -33,20 +33,32 @@ def test_an_exact_curve_gives_its_peaks_and_has_no_outliers(options):
     assert_allclose(gm.Sigma, truth.Sigma, rtol=1e-3)
 
 
-def test_a_surveys_whole_weights_are_asked_about_where_it_matters():
-    ages = np.round(40 + 10 * NOISE[:400, 0])
+@pytest.mark.parametrize("X", [np.round(40 + 10 * NOISE[:400, 0]), NOISE[:400]])
+def test_a_surveys_weights_need_their_type(X):
     weights = np.random.default_rng(0).integers(50, 400, 400)
-    with pytest.raises(gmm.GMMError, match=r"k = 1. Give NumObservations.*400 for a survey"):
-        gmm.fitgmauto(ages, range(1, 5), Weights=weights)
-    assert gmm.fitgmauto(ages, Weights=weights, NumObservations=400).NumComponents == 1
-    with pytest.warns(gmm.GMMWarning, match="taken as counts"):
-        assert gmm.fitgmauto(ages, 2, Weights=weights).NumObservations == weights.sum()
+    for unclear in (weights, weights / 7):
+        with pytest.raises(gmm.GMMError, match=r"WeightType.*'counts'.*'sampling'.*'shares'"):
+            gmm.fitgmauto(X, 2, Weights=unclear)
+    sized = gmm.fitgmauto(X, Weights=weights, NumObservations=400)
+    assert (sized.NumComponents, sized.statistics.WeightType) == (1, "sampling")
+    assert gmm.fitgmauto(X, 1, Weights=weights, WeightType="counts").NumObservations == sum(weights)
+    kish = weights.sum() ** 2 / (weights**2).sum()
+    survey = gmm.fitgmauto(X, Weights=weights, WeightType="sampling")
+    assert (survey.NumComponents, survey.NumObservations) == (1, pytest.approx(kish))
 
 
-def test_the_scale_of_relative_weights_does_not_matter():
-    weights = np.random.default_rng(1).uniform(4.5, 5.5, 300)
-    large, small = (gmm.fitgmauto(NOISE[:300], Weights=w) for w in (weights, weights / 1e6))
-    assert (large.NumComponents, large.BIC) == (1, pytest.approx(small.BIC))
+def test_heavy_rows_get_no_components_of_their_own():
+    for seed in range(10):
+        generator = np.random.default_rng(seed)
+        X = generator.normal(size=(500, 3)) + np.outer(np.arange(500) % 2, [4, 0, 0])
+        weights = generator.lognormal(0, 1, 500)
+        assert gmm.fitgmauto(X, Weights=weights, WeightType="sampling").NumComponents == 2
+
+
+def test_counts_may_begin_with_many_zeros():
+    x = np.arange(-20_005, 6.0)
+    counts = np.round(1000 * norm.pdf(x, 0, 1.5))
+    assert gmm.fitgmauto(x, Weights=counts).mu.item() == pytest.approx(0, abs=1e-6)
 
 
 @pytest.mark.parametrize("criterion", ["BIC", "CV"])
