@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
 from typing import Any, ClassVar, Self
 
@@ -12,7 +12,6 @@ from sklearn import base
 from sklearn import mixture as their
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..arguments.arrays import is_masked, numbers_from, weights_from
@@ -32,6 +31,8 @@ from ..core.search.outcome import Outcome
 from ..core.search.request import Degeneracy, Request
 from ..core.search.tuning import USUAL_STARTS
 from ..errors import GMMError
+from ..tasks.arguments import have_values
+from ..tasks.refit import step_of
 from ..tasks.sample_size import weights_of_values
 from ..toolbox.fit_statistics import FitStatistics
 from ..toolbox.gmdistribution import gmdistribution, model_from
@@ -42,7 +43,29 @@ from .layout import COVARIANCE_TYPES, TYPE_NAMES, checked_weights, from_sklearn,
 from .restarts import USUAL_LIMIT, USUAL_TOLERANCE, given_start, restart
 
 _PARAMETERS = ("weights_", "means_", "covariances_")
-_THEIRS = their.GaussianMixture._parameter_constraints
+
+
+def _constraints() -> dict[str, Any]:
+    """Return scikit-learn's rules for parameters, widened. They are private, and so may go."""
+    try:
+        from sklearn.utils._param_validation import Interval, StrOptions
+
+        theirs: dict[str, Any] = their.GaussianMixture._parameter_constraints
+        return theirs | {
+            "n_components": [*theirs["n_components"], StrOptions({"auto"})],
+            "covariance_type": [StrOptions({*COVARIANCE_TYPES, "auto"})],
+            "tol": [*theirs["tol"], None],
+            "max_iter": [*theirs["max_iter"], None],
+            "init_params": [*theirs["init_params"], StrOptions({"search"})],
+            "forgetting": [Interval(Real, 0, 1, closed="left")],
+        }
+    except (ImportError, AttributeError):
+        return {}
+
+
+def _in_their_terms(mixture: Mixture) -> Mixture:
+    """Return a mixture in a model that scikit-learn names. Any other's matrices fit one of those."""
+    return mixture._replace(model=model_named(mixture.model.form, mixture.model.shared))
 
 
 @dataclass(eq=False, repr=False)
@@ -108,14 +131,7 @@ class GaussianMixture(
     verbose_interval: int = 10
     forgetting: float = 0.0
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = _THEIRS | {
-        "n_components": [*_THEIRS["n_components"], StrOptions({"auto"})],
-        "covariance_type": [StrOptions({*COVARIANCE_TYPES, "auto"})],
-        "tol": [*_THEIRS["tol"], None],
-        "max_iter": [*_THEIRS["max_iter"], None],
-        "init_params": [*_THEIRS["init_params"], StrOptions({"search"})],
-        "forgetting": [Interval(Real, 0, 1, closed="left")],
-    }
+    _parameter_constraints: ClassVar[dict[str, Any]] = _constraints()
     # These serve a model whose attributes were set by hand.
     _dtype, _step = np.dtype("float64"), MStep()
 
@@ -140,7 +156,7 @@ class GaussianMixture(
         """Return the model for a warm start, if it has the size and the type now asked for."""
         if not (self.warm_start and hasattr(self, "means_")):
             return None
-        last = self.to_gmdistribution().mixture
+        last = _in_their_terms(self.to_gmdistribution().mixture)
         same_type = self.covariance_type in ("auto", TYPE_NAMES[last.model])
         return last if same_type and self.n_components in ("auto", last.n_components) else None
 
@@ -171,7 +187,9 @@ class GaussianMixture(
         fit = fit._replace(mixture=repeated_to(mixture, k), converged=converged)
         self._dtype = values.dtype if values.dtype == np.float32 else np.dtype("float64")
         self._step = outcome.problem.step
-        self._adopt(fit.mixture, FitStatistics.of(fit, total, float(self.reg_covar), CUTOFF))
+        statistics = FitStatistics.of(fit, total, float(self.reg_covar), CUTOFF)
+        kind = None if weights is None else "counts" if are_whole(weights) else "sampling"
+        self._adopt(fit.mixture, replace(statistics, WeightType=kind))
         self._record(total, fit.trace, converged)
         self.n_samples_seen_ = total if weights is None else float(weights.sum())
         if self.verbose:
@@ -226,7 +244,7 @@ class GaussianMixture(
         values = self._rows(X)
         batch = as_rows(values, weights_from(sample_weight, len(values), "sample_weight"))
         if batch.total_weight > 0:
-            last = self.to_gmdistribution().mixture
+            last = _in_their_terms(self.to_gmdistribution().mixture)
             step = self._step._replace(model=last.model, ridge=float(self.reg_covar))
             step = step.lowered_for(last)
             self._adopt(absorb(last, self.n_samples_seen_, batch, self.forgetting, step))
@@ -318,8 +336,11 @@ class GaussianMixture(
         return self._criterion("BIC", X)
 
     def _criterion(self, name: Criterion, X: Any) -> float:
-        scores, mixture = self._score(X)[0].log_densities, self.to_gmdistribution().mixture
-        return penalized(name, float(scores.sum()), mixture.parameter_count, len(scores))
+        gm, rows = self.to_gmdistribution(), self._rows(X)
+        scores = score(gm.mixture, rows).log_densities[have_values(rows)]
+        fixed = step_of(gm).fixed
+        held = fixed.parameter_count(gm.mixture.model) if fixed else 0
+        return penalized(name, float(scores.sum()), gm.mixture.parameter_count - held, len(scores))
 
     def _draw_seed(self) -> int:
         return int(check_random_state(self.random_state).randint(2**31 - 1))
@@ -334,14 +355,13 @@ class GaussianMixture(
     @classmethod
     def from_gmdistribution(cls, gm: gmdistribution) -> Self:
         """Return a fitted estimator with this model's parameters."""
-        mixture = model_from(gm).mixture
-        # scikit-learn has no name for the other models, but their matrices fit one of its types.
-        mixture = mixture._replace(model=model_named(mixture.model.form, mixture.model.shared))
+        mixture = _in_their_terms(model_from(gm).mixture)
         estimator = cls(mixture.n_components, covariance_type=TYPE_NAMES[mixture.model])
         estimator.n_features_in_ = mixture.n_columns
         if gm.VariableNames:
             estimator.feature_names_in_ = np.array(gm.VariableNames, dtype=object)
         estimator.n_samples_seen_ = seen = gm.NumObservations or mixture.parameter_count
         estimator._adopt(mixture)
+        estimator._model = gm  # It keeps the covariance model, and so the number of parameters.
         estimator._record(seen, gm.statistics.LogLikelihoodTrace or (), gm.Converged is not False)
         return estimator

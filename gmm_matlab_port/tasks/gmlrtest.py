@@ -9,18 +9,17 @@ import numpy as np
 
 from ..arguments.options import accepts_pairs, whole
 from ..arguments.outputs import output_count, outputs
-from ..core.arrays import Floats
+from ..core.arrays import EPSILON
 from ..core.data.precision import grid_steps
 from ..core.data.rows import Rows, as_rows
 from ..core.fitting.em import Fit
 from ..core.fitting.m_step import MStep
 from ..core.fitting.squarem import run_squarem
 from ..core.model.mixture import Mixture, in_form
-from ..core.starts.starts import Starts
-from ..errors import GMMError
+from ..errors import CollapseError, GMMError
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import private_generator
-from .bootstrap import repeated, replicates, rounded, rows_behind
+from .bootstrap import freest_fit, repeated, replicates, rounded, sample_behind
 from .fitgmauto import fitgmauto
 from .refit import step_of
 
@@ -36,25 +35,27 @@ def gmlrtest(
     CovarianceModel: str | None = None,
     NumReplicates: int = 199,
     Weights: Any = None,
+    WeightType: str | None = None,
     Seed: int | None = None,
     nargout: int = 1,
 ) -> Any:
     """Test k components against k + 1, by the parametric bootstrap (McLachlan, 1987).
 
-    Data sets are drawn from the fit with k components, with the rounding and the gaps of `X`. The
-    real one and each of these get the same starts and stopping rule.
+    Data sets are drawn from the fit with k components, with the rounding, the gaps and the sampling
+    weights of `X`. The real one and each of these get the same starts and stopping rule.
 
     Parameters
     ----------
     X : (n, d) array_like or DataFrame
     k : int, or a gmdistribution that was fitted to X
-        A model gives both k and the covariance model.
+        A model gives k, the type of the weights and the covariance model: if the search chose
+        that, the freest that competed.
     *pairs : 'Name', value, ...
     CovarianceModel : code, default 'VVV'
         As in `fitgmauto`. The default is full, unshared covariances.
     NumReplicates : int, default 199
-    Weights : (n,) whole numbers, optional
-        How many times each row occurs.
+    Weights, WeightType : optional
+        As in `fitgmauto`. For shares, pass a model that was fitted with `NumObservations`.
     Seed : int, optional
         By default a fixed private one.
     nargout : int, default 1
@@ -79,23 +80,30 @@ def gmlrtest(
     """
     count, total = output_count(nargout, 2), whole("NumReplicates", NumReplicates, 19)
     if not isinstance(gm := k, gmdistribution):
-        gm = fitgmauto(X, whole("k", k), CovarianceModel=CovarianceModel or "VVV", Weights=Weights)
-    elif CovarianceModel is not None:
-        raise GMMError("A model has its own CovarianceModel. Leave the option out, or pass k.")
+        code = CovarianceModel or "VVV"
+        gm = fitgmauto(
+            X, whole("k", k), CovarianceModel=code, Weights=Weights, WeightType=WeightType
+        )
+    elif CovarianceModel or WeightType:
+        raise GMMError("A model has its own CovarianceModel and WeightType. Leave them out.")
     assert isinstance(gm, gmdistribution)
     if gm.statistics.fixed_components:
         raise GMMError("gmlrtest cannot test a fit that had Fixed parameters. Fit without them.")
-    rows, null = rows_behind(gm, X, Weights, "gmlrtest"), gm.mixture
-    values = repeated(rows.values, rows.weights, "gmlrtest")
-    origins, steps = np.nanmin(values, axis=0), grid_steps(values, rows.epsilon)
-    step, missing = step_of(gm, steps), np.isnan(values)
+    sample = sample_behind(gm, X, Weights, "gmlrtest")
+    first, *others = private_generator(Seed).spawn(total + 1)
+    values, weights = sample[:2]
+    if not sample.has_sampling_weights:
+        values = repeated(values, weights, first)
+        weights = np.ones(len(values))
+    origins, steps = np.nanmin(values, axis=0), grid_steps(values, EPSILON)
+    null, step = freest_fit(gm, sample, step_of(gm, steps))
+    missing = np.isnan(values)
 
     def simulate(generator: np.random.Generator) -> float:
         drawn = rounded(null.sample(len(values), generator)[0], origins, steps)
-        return _statistic(np.where(missing, np.nan, drawn), null, step, generator)
+        return _statistic(as_rows(np.where(missing, np.nan, drawn), weights), null, step)
 
-    first, *others = private_generator(Seed).spawn(total + 1)
-    if (observed := _statistic(values, null, step, first)) == -np.inf:
+    if (observed := _statistic(as_rows(values, weights), null, step)) == -np.inf:
         raise GMMError(
             f"Every fit with {null.n_components + 1} components collapsed, so there is nothing to "
             "test. Look for outliers, or use a simpler CovarianceModel, such as 'EEE'."
@@ -104,18 +112,19 @@ def gmlrtest(
     return outputs(count, float(1 + (simulated >= observed).sum()) / (1 + len(simulated)), observed)
 
 
-def _statistic(values: Floats, null: Mixture, step: MStep, generator: np.random.Generator) -> float:
+def _statistic(rows: Rows, null: Mixture, step: MStep) -> float:
     """Return twice what one more component gains, or -Inf if no such fit is valid."""
-    rows = as_rows(values, np.ones(len(values)))
     smaller, valid = run_squarem(rows, null, step, _TOLERANCE), list[Fit]()
 
     def offer(start: Callable[[], Mixture], limit: int) -> None:
-        with contextlib.suppress(GMMError):  # A collapse, or too few rows that differ.
+        with contextlib.suppress(CollapseError):
             fit = run_squarem(rows, start(), step, _TOLERANCE, limit=limit)
-            if rows.n_rows * fit.mixture.weights.min() >= step.model.least_rows(rows.n_columns):
+            if rows.total_weight * fit.mixture.weights.min() >= step.model.least_rows(
+                rows.n_columns
+            ):
                 valid.append(fit)
 
-    for start in _starts(rows, smaller.mixture, step, generator):
+    for start in _starts(smaller.mixture, step):
         offer(start, _TRIAL_ITERATIONS)
     if not valid:
         return -np.inf
@@ -123,19 +132,20 @@ def _statistic(values: Floats, null: Mixture, step: MStep, generator: np.random.
     return max(0.0, 2 * (max(fit.log_likelihood for fit in valid) - smaller.log_likelihood))
 
 
-def _starts(
-    rows: Rows, mixture: Mixture, step: MStep, generator: np.random.Generator
-) -> Iterator[Callable[[], Mixture]]:
-    """Yield starts with one more component: from k-means, and with each component in two."""
-    mean, covariance = mixture.moments()
-    starts = Starts(rows, mean, np.sqrt(covariance.diagonal()), generator)
-    yield lambda: starts.from_centres(starts.kmeans(mixture.n_components + 1), step)
-    for c, root in enumerate(np.linalg.cholesky(mixture.matrices)):
-        direction = generator.standard_normal(mixture.n_columns)
-        shift = 0.8 * root @ direction / np.linalg.norm(direction)
+def _starts(mixture: Mixture, step: MStep) -> Iterator[Callable[[], Mixture]]:
+    """Yield each component cut in two, across each column and across its first principal axis.
+
+    Nothing is random, so the statistic depends on the data alone.
+    """
+    for c, covariance in enumerate(mixture.matrices):
+        deviations = np.sqrt(covariance.diagonal())
+        variances, axes = np.linalg.eigh(covariance / np.outer(deviations, deviations))
+        principal = deviations * axes[:, -1] * np.sqrt(variances[-1])
         parents = np.append(np.arange(mixture.n_components), c)
-        weights, means, covariances = (each[parents] for each in mixture[:3])
-        weights[[c, -1]] /= 2
-        means[[c, -1]] += shift, -shift
-        covariances[[c, -1]] -= in_form(np.outer(shift, shift)[None], step.model)
-        yield partial(step.nearest, weights, means, covariances)
+        # The mean of half a Gaussian lies 0.8 standard deviations from the cut.
+        for shift in 0.8 * np.vstack((covariance / deviations[:, None], principal)):
+            weights, means, covariances = (each[parents] for each in mixture[:3])
+            weights[[c, -1]] /= 2
+            means[[c, -1]] += shift, -shift
+            covariances[[c, -1]] -= in_form(np.outer(shift, shift)[None], step.model)
+            yield partial(step.nearest, weights, means, covariances)

@@ -1,5 +1,8 @@
 """`impute`: filling missing values."""
 
+from collections.abc import Iterator
+from functools import partial
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -7,16 +10,20 @@ import numpy as np
 from ..arguments.arrays import as_pandas, is_pandas
 from ..arguments.columns import column_places, names_of
 from ..arguments.memory import require_memory
-from ..arguments.options import accepts_pairs, choice, flag
+from ..arguments.options import accepts_pairs, choice, flag, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats
 from ..core.data.columns import ColumnRanges
 from ..core.inference import conditioning
 from ..core.inference.scores import score
+from ..core.model.mixture import Mixture
+from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from ..toolbox.random.rng import RandStream, stream_for
-from .arguments import require_exact, rows_for
+from .arguments import require_exact, rows_for, weights_for
+from .bootstrap import freest_fit, replicates, sample_behind
 from .possible_rows import limits, make_possible
+from .refit import step_of
 
 
 @accepts_pairs()
@@ -24,7 +31,9 @@ def impute(
     gm: gmdistribution,
     X: Any,
     *pairs: Any,
-    Method: str = "mean",
+    Method: str | None = None,
+    NumImputations: int | None = None,
+    Weights: Any = None,
     Raw: bool = False,
     Seed: int | None = None,
     nargout: int = 1,
@@ -40,12 +49,18 @@ def impute(
         NaN marks a missing value. The model's columns that a DataFrame lacks are added, and filled.
     *pairs : 'Name', value, ...
     Method : {'mean', 'sample'}
-        The conditional mean has the least error. Draws keep the spread of the data.
+        The conditional mean has the least error. Draws keep the spread of the data. The default is
+        'mean'.
+    NumImputations : int, optional
+        Return a list of so many filled tables, for Rubin's rules. Each is drawn from a refit to
+        randomly weighted rows, so `X` must be the rows that `gm` was fitted to.
+    Weights : (n,) array_like, optional
+        Those of the fit, for `NumImputations`.
     Raw : bool, default False
         By default a mean keeps to the bounds of `generate`, and a draw to its steps too. True
         gives the model's own values, which `sd` and `C` describe in either case.
     Seed : int, optional
-        For 'sample'. By default it draws from MATLAB's stream.
+        For draws. By default it draws from MATLAB's stream.
     nargout : int, default 1
 
     Returns
@@ -80,13 +95,24 @@ def impute(
     count, rows, stream = output_count(nargout, 3), rows_for(gm, X), stream_for(Seed)
     if count == 3:
         require_memory(rows.size * rows.shape[1], f"A covariance for each of {len(rows):,} rows")
-    draws = choice("Method", Method, ("mean", "sample")) == "sample"
+    draws = choice("Method", Method or "mean", ("mean", "sample")) == "sample"
     ranges = None if flag("Raw", Raw) else gm.statistics.columns()
+    if NumImputations is not None:
+        if count > 1 or (Method and not draws):
+            raise GMMError("NumImputations gives one list of draws. Leave out Method and nargout.")
+        refits = _refits(
+            gm,
+            rows,
+            weights_for(X, Weights, len(rows)),
+            whole("NumImputations", NumImputations),
+            stream,
+        )
+        return [_in_place_of(X, gm, rows, _drawn(each, rows, stream, ranges)) for each in refits]
     if count > 1:
         means, deviations, C = conditioning.conditional_moments(gm.mixture, rows, count == 3)
     elif not draws:
         means = conditioning.fill_with_means(gm.mixture, rows)
-    values = _drawn(gm, rows, stream, ranges) if draws else _bounded(means, rows, ranges)
+    values = _drawn(gm.mixture, rows, stream, ranges) if draws else _bounded(means, rows, ranges)
     filled = _in_place_of(X, gm, rows, values)
     if count == 1:
         return filled
@@ -109,17 +135,29 @@ def _bounded(means: Floats, rows: Floats, ranges: ColumnRanges | None) -> Floats
     return np.where(np.isnan(rows), means.clip(lows, highs), rows)
 
 
+def _refits(
+    gm: gmdistribution, rows: Floats, weights: Floats | None, count: int, stream: RandStream
+) -> Iterator[Mixture]:
+    """Return mixtures that differ as much as the rows leave the parameters uncertain."""
+    sample = sample_behind(gm, rows, weights, "NumImputations")
+    mixture, step = freest_fit(gm, sample, step_of(gm))
+    with stream.lock:
+        generators = np.random.default_rng(stream.uniforms(1).view(np.uint64)).spawn(count)
+    refits = replicates(partial(sample.refitted, mixture, step), generators, mixture, len(rows))
+    return islice(cycle(refits), count)  # One that collapsed must not cost a table.
+
+
 def _drawn(
-    gm: gmdistribution, rows: Floats, stream: RandStream, ranges: ColumnRanges | None
+    mixture: Mixture, rows: Floats, stream: RandStream, ranges: ColumnRanges | None
 ) -> Floats:
     missing = np.isnan(rows)
     is_incomplete, uniforms = missing.any(axis=1), np.zeros(len(rows))
     with stream.lock:
         uniforms[is_incomplete] = stream.uniforms(int(is_incomplete.sum()))
         normals = stream.normals(int(missing.sum()))
-    filled = conditioning.fill_with_draws(gm.mixture, rows, uniforms, normals)
+    filled = conditioning.fill_with_draws(mixture, rows, uniforms, normals)
     if ranges is not None:
-        make_possible(filled, score(gm.mixture, filled).labels, gm.mixture, ranges)
+        make_possible(filled, score(mixture, filled).labels, mixture, ranges)
     return np.where(missing, filled, rows)
 
 

@@ -55,7 +55,8 @@ def isanomaly(
     ContaminationFraction : float from 1e-4 to below 1, default 0.05
         The share of normal rows that are flagged.
     Reference : (m, d) array_like or DataFrame, optional
-        Normal rows that set the threshold, in place of what the model knows of its fit.
+        Normal rows that set the threshold, in place of what the model knows of its fit. A fitted
+        model needs them, unless it is from `fitgmauto`.
     CrossValidate : bool, optional
         Whether to score each reference row under a refit that has not seen it, as the fitted rows
         need. By default both ways are tried, and the higher threshold holds.
@@ -104,6 +105,13 @@ def isanomaly(
         reference, unknown = rows_for(gm, Reference, "Reference"), missing[wanted]
         ways = _reference_rows(gm, mixture, n, reference, fraction, cross_validate, generator)
         thresholds[wanted] = np.max([thresholds_for(way, unknown, fraction) for way in ways], 0)
+    elif not (is_own or share or n is None):
+        raise GMMError(
+            "This model has no record of how new rows score, so too many would be flagged. Pass "
+            "normal rows, such as the fitted ones, as Reference (--reference). If you no longer "
+            "have any, take the model as exact: pass gmdistribution(gm.mu, gm.Sigma, "
+            "gm.ComponentProportion, VariableNames=gm.VariableNames) in its place."
+        )
     elif share == fraction and not is_incomplete:
         thresholds[:] = recorded
     else:

@@ -30,7 +30,7 @@ def with_known(request: Request, X: Any, values: Any, is_open: bool, *given: Any
     held = Known() if fixed is None else _fixed(fixed, X, d, labels is not None)
     exact = {len(part.weights) for part in (start, held.fixed) if part}
     sizes = sorted(exact) or request.sizes
-    labels = None if labels is None else _labels(labels, X, values, sizes)
+    labels = None if labels is None else labels_from(labels, X, values, sizes)
     is_too_small = sizes and min(sizes) < Known(labels=labels).size
     if len(exact) > 1 or not set(sizes or ()) <= set(request.sizes or exact) or is_too_small:
         raise GMMError(
@@ -51,7 +51,7 @@ def with_known(request: Request, X: Any, values: Any, is_open: bool, *given: Any
     return request._replace(sizes=sizes, models=models, known=known, outliers=outliers)
 
 
-def _labels(labels: Any, X: Any, values: Any, sizes: Sequence[int] | None) -> Ints:
+def labels_from(labels: Any, X: Any, values: Any, sizes: Sequence[int] | None) -> Ints:
     """Return each row's component from 0, or -1. Numbers count from 1, and names by their order."""
     require_same_row_order(X, labels, "X and Labels")
     codes, levels = groups_from(labels, "Labels", len(values))

@@ -9,12 +9,10 @@ import numpy as np
 from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, real, whole
 from ..core.arrays import Floats, Ints
-from ..core.data.rows import as_rows
-from ..core.fitting.squarem import run_squarem
 from ..core.model.mixture import Mixture, as_matrices
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import private_generator
-from .bootstrap import TOLERANCE, replicates, rows_behind
+from .bootstrap import freest_fit, replicates, sample_behind
 from .refit import step_of
 from .summary import summary
 
@@ -27,12 +25,14 @@ def paramci(
     Alpha: float = 0.05,
     NumReplicates: int = 999,
     Weights: Any = None,
+    Labels: Any = None,
     Seed: int | None = None,
 ) -> Any:
     """Return a standard error and a confidence interval for each parameter of a fit.
 
     Each replicate gives the rows random weights, refits from `gm`, and matches its components with
-    those of `gm`. The intervals take k and the covariance model as known.
+    those of `gm`. The intervals take k as known. Where the search chose the covariance model, they
+    come from the freest one that competed, so they need not be centred on the estimate.
 
     Parameters
     ----------
@@ -43,7 +43,7 @@ def paramci(
     Alpha : float, default 0.05
         The intervals have the confidence 1 - Alpha.
     NumReplicates : int, default 999
-    Weights : (n,) array_like, optional
+    Weights, Labels : (n,) array_like, optional
         Those of the fit.
     Seed : int, optional
         By default a fixed private one.
@@ -66,43 +66,66 @@ def paramci(
     array([[53., 56.], [79., 81.]])
     """
     import pandas as pd
+    from scipy.special import stdtrit
 
     alpha = real("Alpha", Alpha, 0, 1, strict=True)
     count = whole("NumReplicates", NumReplicates, math.ceil(2 / alpha) - 1)
-    rows, mixture, step = rows_behind(gm, X, Weights, "paramci"), gm.mixture, step_of(gm)
+    sample = sample_behind(gm, X, Weights, "paramci", Labels)
+    mixture, step = freest_fit(gm, sample, step_of(gm))
     require_memory(2 * count * mixture.covariances.size, f"Keeping {count:,} replicates")
-    # Each observation gets an exponential weight, and the weights of a row's copies add up.
-    copies = np.ones(rows.n_rows) if round(rows.total_weight) == rows.n_rows else rows.weights
-    free = np.setdiff1d(range(gm.NumComponents), [c - 1 for c in gm.statistics.fixed_components])
+    # Labels, or a parameter that was given, tell a component from the others.
+    placed = [c - 1 for c in gm.statistics.fixed_components]
+    free = np.setdiff1d(range(gm.NumComponents), placed if Labels is None else sample.labels)
+    depth = gm.mixture.covariances.shape[1]
 
     def replicate(generator: np.random.Generator) -> Floats:
-        data = as_rows(rows.values, rows.weights / copies * generator.standard_gamma(copies))
-        refitted = run_squarem(data, mixture, step, TOLERANCE).mixture
-        return _parameters(refitted)[_matching(refitted, mixture, free)].ravel()
+        refitted = sample.refitted(mixture, step, generator)
+        return _parameters(refitted, depth)[_matching(refitted, mixture, free)]
 
     generators = private_generator(Seed).spawn(count)
-    draws = np.array(replicates(replicate, generators, mixture, rows.n_rows))
-    table, estimates = summary(gm), _parameters(mixture)
+    draws = np.array(replicates(replicate, generators, mixture, len(sample.values)))
+    table = summary(gm)
     names = list(table["Mean"])
     labels = [("proportion", ""), *((kind, name) for kind in ("mu", "sd") for name in names)]
     if gm.CovarianceType == "full":
         labels += [("correlation", f"{a}, {b}") for a, b in combinations(names, 2)]
+    estimates = _bounded(_parameters(gm.mixture, depth), len(names))
     estimates[:, : table.shape[1]] = table  # Which has NaN for what was not measured.
-    draws[:, np.isnan(estimates).ravel()] = np.nan
-    lower, upper = np.quantile(draws, (alpha / 2, 1 - alpha / 2), axis=0, method="weibull")
+    draws[:, np.isnan(estimates)] = np.nan
+
+    # For the mean of m rows, this is Student's interval: the draws' variance is too small by the
+    # factor (m - 1) / (m + 1). The percentiles widen it where the draws are skewed.
+    freedom = np.maximum(mixture.weights[:, None] * sample.weights.sum() - 1, 1)
+    margins = stdtrit(freedom, 1 - alpha / 2) * np.sqrt(1 + 2 / freedom) * draws.std(axis=0)
+    centres = _parameters(mixture, depth)
+    percentiles = np.quantile(draws, (alpha / 2, 1 - alpha / 2), axis=0)
+    ends = _bounded(np.array([centres - margins, centres + margins, *percentiles]), len(names))
     return pd.DataFrame(
         [(component, *label) for component in table.index for label in labels],
         columns=["Component", "Parameter", "Variable"],
-    ).assign(Estimate=estimates.ravel(), SE=draws.std(axis=0, ddof=1), Lower=lower, Upper=upper)
+    ).assign(
+        Estimate=estimates.ravel(),
+        SE=_bounded(draws, len(names)).std(axis=0, ddof=1).ravel(),
+        Lower=np.minimum(ends.min(axis=0), estimates).ravel(),
+        Upper=np.maximum(ends.max(axis=0), estimates).ravel(),
+    )
 
 
-def _parameters(mixture: Mixture) -> Floats:
-    """Return each component's proportion, means, standard deviations and correlations."""
+def _parameters(mixture: Mixture, depth: int) -> Floats:
+    """Return each component's proportion, means, SDs and correlations, on variance-stable scales."""
     deviations = np.sqrt(mixture.variances)
-    columns = np.arange(mixture.covariances.shape[1])  # A diagonal has one row, and so no pairs.
+    columns = np.arange(depth)  # A diagonal has one row, and so no pairs.
     i, j = np.nonzero(columns[:, None] < columns)
     correlations = mixture.covariances[:, i, j] / deviations[:, i] / deviations[:, j]
-    return np.column_stack((mixture.weights, mixture.means, deviations, correlations))
+    angles = np.arcsin(np.sqrt(mixture.weights))
+    return np.column_stack((angles, mixture.means, np.log(deviations), np.arctanh(correlations)))
+
+
+def _bounded(parameters: Floats, d: int) -> Floats:
+    """Return those parameters on their usual scales."""
+    angles, means, logs, z = np.split(parameters, [1, 1 + d, 1 + 2 * d], axis=-1)
+    proportions = np.sin(angles.clip(0, np.pi / 2)) ** 2
+    return np.concatenate((proportions, means, np.exp(logs), np.tanh(z)), axis=-1)
 
 
 def _matching(refitted: Mixture, original: Mixture, free: Ints) -> Ints:

@@ -50,6 +50,7 @@ def record_of(outcome: Outcome, fit: Fit, request: Request, weighting: Weighting
         record,
         OutlierRows=tuple((outcome.outliers + 1).tolist()) or None,
         Criterion=request.criterion,
+        CompetingModels=tuple(model.code for model in request.models),
         RunnerUp=str(rival.spec) if rival else None,
         RunnerUpGap=float(rival.score - winner.score) if rival else None,
         RivalsOptimized=rival and all(c.is_optimized for c in (rival, *neighbours)),

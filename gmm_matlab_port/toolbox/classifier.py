@@ -41,6 +41,7 @@ class ClassificationGMM:
         points = np.asarray(points_from(X, gm.NumVariables, gm.VariableNames))
         members = np.eye(len(self.ClassNames))[self.ComponentClass - 1]
         posteriors = score(gm.mixture, points, posteriors=True).checked().posteriors @ members
+        posteriors = np.minimum(posteriors, 1.0)  # The sum may be rounded upwards.
         return outputs(count, self.ClassNames[posteriors.argmax(axis=1)], posteriors)
 
     def __repr__(self) -> str:

@@ -30,6 +30,8 @@ class FitStatistics:
     WeightType: str | None = None
     """'counts', 'sampling' or 'shares', if the rows had weights."""
     Criterion: str | None = None
+    CompetingModels: tuple[str, ...] | None = None
+    """The covariance models among which the criterion chose."""
     RunnerUp: str | None = None
     """The best other candidate, such as 'k = 4, full'."""
     RunnerUpGap: float | None = None

@@ -59,6 +59,9 @@ def fit(
         str | None, typer.Option(help="BIC (the default), AIC, ICL or CV.")
     ] = None,
     weights: WeightsColumn = None,
+    weight_type: Annotated[
+        str | None, typer.Option(help="What --weights are: counts, sampling or shares.")
+    ] = None,
     num_observations: Annotated[
         float | None, typer.Option("--observations", help="The sample's size, for --weights.")
     ] = None,
@@ -92,11 +95,13 @@ def fit(
     sizes = None if k is None else parse_numbers(k, "-k")
     codes = covariance_model.replace(",", " ").split() if covariance_model else None
     for_search = _given(Criterion=criterion, Outliers=outliers, CovarianceModel=codes)
-    for_search |= _given(NumFactors=num_factors, NumObservations=num_observations)
+    for_search |= _given(
+        NumFactors=num_factors, NumObservations=num_observations, WeightType=weight_type
+    )
     if matlab and (sizes is None or len(sizes) > 1 or for_search or weights):
         raise GMMError(
             "--matlab needs one -k, and has no --criterion, --factors, --model, --observations, "
-            "--outliers or --weights."
+            "--outliers, --weights or --weight-type."
         )
     if not matlab and (replicates is not None or max_iter is not None):
         raise GMMError("--replicates and --max-iter belong to --matlab. The search needs neither.")

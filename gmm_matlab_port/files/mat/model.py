@@ -19,7 +19,7 @@ from ...toolbox.fit_statistics import FitStatistics
 from ...toolbox.gmdistribution import gmdistribution
 
 FORMAT = "gmm_matlab_port"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _CLASSIFIER, _SUMS = f"{FORMAT} classifier", f"{FORMAT} sums"
 _FORMATS = FORMAT, _CLASSIFIER, _SUMS
 _STATISTICS = dataclasses.fields(FitStatistics)

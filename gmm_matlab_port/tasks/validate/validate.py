@@ -14,7 +14,7 @@ from ...core.data.precision import grid_steps
 from ...errors import GMMError, counted
 from ...toolbox.gmdistribution import gmdistribution, model_from
 from ..arguments import have_values, private_generator, weights_for
-from ..bootstrap import repeated
+from ..bootstrap import observations_in, repeated
 from ..refit import fitted_rows
 from .experiment import against_model, against_sample
 from .report import ValidationReport
@@ -47,8 +47,9 @@ def validate(
         At most 5,000 rows are judged. Missing values are filled with draws from the model. If
         these are the fitted rows, the outliers that the fit set aside are not judged.
     *pairs : 'Name', value, ...
-    Weights : (n,) whole numbers, optional
-        How many times each row occurs, as in a histogram of counts.
+    Weights : (n,) array_like, optional
+        Of the type that the model records, or else counts. Under sampling weights, a part of the
+        rows is judged, each with a chance in proportion to its weight.
     HeldOut : bool, optional
         Whether the fit never saw these rows. By default `gm` is taken to be fitted to `X`, unless
         its own record of the fit shows otherwise.
@@ -85,9 +86,15 @@ def validate(
     aside = (are_filled & ~judged).sum() if len(gm.OutlierRows) else 0
     reasons = {"with missing values": (~judged).sum() - aside, "that the fit set aside": aside}
     notes = [f"Not judged: {counted(int(n), 'row')} {why}." for why, n in reasons.items() if n]
-    if own is not None and Weights is not None:
-        counts = counts * gm.NumObservations / counts[own].sum()
-    picks = repeated(np.flatnonzero(judged), counts[judged], "validate")
+    counts = counts[judged]
+    if Weights is not None:
+        counts = observations_in(
+            gm, counts, None if own is None else gm.NumObservations, "validate"
+        )
+    if is_thinned := Weights is not None and gm.statistics.WeightType == "sampling":
+        counts = counts / counts.max()
+        notes.append("A part of the rows was judged, drawn by their sampling weights.")
+    picks = repeated(np.flatnonzero(judged), counts, generator)
     if (total := len(picks)) < _LEAST_ROWS:
         raise GMMError(f"X has {total} rows to judge, and {_LEAST_ROWS} are needed.")
     if total > _MOST_ROWS:
@@ -98,15 +105,17 @@ def validate(
         notes.append(f"{missing:,} missing values were filled with draws from the model.")
 
     # A part of the training rows is nearly independent of the fit.
-    training = 0 if missing or len(rows) < total else None
+    training = 0 if missing or is_thinned or len(rows) < total else None
     if held_out := own is None if HeldOut is None else flag("HeldOut", HeldOut):
         # The error of estimation is allowed for, but only up to that of the judged rows.
         seen = max(gm.NumObservations, len(rows)) if gm.NumObservations else 0
         # Capping the simulated training set can only widen the limits.
         training = math.ceil(min(seen, 10 * len(rows), 4 * _MOST_ROWS))
         notes.append("The rows were judged as held out: the fit is taken not to have seen them.")
-        if Weights is None and len(points) < (gm.NumObservations or 0):
-            notes.append("If the fit had counts as its Weights, pass them here too.")
+        if Weights is None and (
+            gm.statistics.WeightType or len(points) < (gm.NumObservations or 0)
+        ):
+            notes.append("If the fit had Weights, pass them here too.")
     steps = grid_steps(rows, epsilon_of(points.dtype))
     report = against_model(gm, rows, steps, training, held_out, alpha, generator)
     if (steps > 0.05 * report.real.std(axis=0)).any():
