@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Flags, Floats
 from ..errors import counted, listed
+from ..tasks.remarks import piles_at_ends
 from ..toolbox.gmdistribution import gmdistribution
 
 _WIDTH, _NAME_WIDTH = 100, 32
@@ -27,9 +28,10 @@ def report(
     """Return the report, which fits a screen unless it is to be `whole`."""
     k, d, n = gm.NumComponents, gm.NumVariables, gm.statistics.NumObservations
     labels = labels or gm.VariableNames or [f"x{j + 1}" for j in range(d)]
-    origin = "" if n is None else f", fitted to {counted(round(n), 'row')}"
+    unit = "effective row" if gm.statistics.WeightType == "sampling" else "row"
+    origin = "" if n is None else f", fitted to {counted(round(n), unit)}"
     table, omissions = _table(gm, labels, whole)
-    sentences = [omissions, *_choice(gm), *remarks]
+    sentences = [omissions, *_choice(gm), piles_at_ends(gm), *remarks]
     model, code = str(gm.mixture.model), gm.CovarianceModel
     heading = (
         f"Gaussian mixture with {counted(k, 'component')} in {counted(d, 'column')}{origin}\n"

@@ -64,7 +64,7 @@ def _constraints() -> dict[str, Any]:
 
 
 def _in_their_terms(mixture: Mixture) -> Mixture:
-    """Return a mixture in a model that scikit-learn names. Any other's matrices fit one of those."""
+    """Return a mixture in the scikit-learn type that its matrices fit."""
     return mixture._replace(model=model_named(mixture.model.form, mixture.model.shared))
 
 

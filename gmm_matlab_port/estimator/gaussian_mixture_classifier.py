@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -34,7 +35,7 @@ class GaussianMixtureClassifier(ClassifierMixin, BaseEstimator):
         X, y = validate_data(self, X, y, ensure_all_finite="allow-nan")
         check_classification_targets(y)
         self.classes_, places = np.unique(y, return_inverse=True)
-        self.model_ = fitcgmm(X, places, Seed=self.random_state)
+        self.model_ = fitcgmm(X, pd.Categorical(places), Seed=self.random_state)
         return self
 
     def predict_proba(self, X: Any) -> Floats:

@@ -169,10 +169,10 @@ def fitgmauto(
         outcome = find_best(values, weights, request)
     fit = outcome.result()
     fit = fit._replace(converged=fit.converged and outcome.is_supported)
-    for remark in remarks_on(outcome, fit, names):
-        warn(remark)
     statistics = record_of(outcome, fit, request, weighting)
     gm = gmdistribution.wrap(fit.mixture, names, statistics)
+    for remark in remarks_on(outcome, gm):
+        warn(remark)
     return gm if count == 1 else (gm, table_of(outcome, criterion, weighting.is_size_known))
 
 

@@ -75,7 +75,9 @@ def paramci(
     require_memory(2 * count * mixture.covariances.size, f"Keeping {count:,} replicates")
     # Labels, or a parameter that was given, tell a component from the others.
     placed = [c - 1 for c in gm.statistics.fixed_components]
-    free = np.setdiff1d(range(gm.NumComponents), placed if Labels is None else sample.labels)
+    free = np.setdiff1d(
+        np.arange(gm.NumComponents), placed if sample.labels is None else sample.labels
+    )
     depth = gm.mixture.covariances.shape[1]
 
     def replicate(generator: np.random.Generator) -> Floats:
@@ -112,7 +114,7 @@ def paramci(
 
 
 def _parameters(mixture: Mixture, depth: int) -> Floats:
-    """Return each component's proportion, means, SDs and correlations, on variance-stable scales."""
+    """Return the proportions, means, SDs and correlations, on scales of stable variance."""
     deviations = np.sqrt(mixture.variances)
     columns = np.arange(depth)  # A diagonal has one row, and so no pairs.
     i, j = np.nonzero(columns[:, None] < columns)

@@ -6,26 +6,29 @@ import numpy as np
 
 from ..arguments.columns import Names
 from ..core.data.precision import Levels
-from ..core.fitting.em import Fit
 from ..core.search.outcome import Outcome
 from ..core.search.problem import Problem
 from ..errors import counted, listed, named_columns
+from ..toolbox.gmdistribution import gmdistribution
 
 _SKEWED, _MANY_COMPONENTS = 1.0, 10
 # A value is a pile if it has this share of the rows, and so many times the share of a usual value.
 _PILE_SHARE, _PILE_FACTOR = 0.1, 10
+# The longest usual scale runs from 0 to 10.
+_RATING_STEPS = 10
 
 
-def remarks_on(outcome: Outcome, fit: Fit, names: Names) -> Iterator[str]:
+def remarks_on(outcome: Outcome, gm: gmdistribution) -> Iterator[str]:
     """Yield the text of each warning."""
-    k = fit.mixture.n_components
+    k = gm.NumComponents
+    names = gm.VariableNames
     if count := len(outcome.outliers):
         yield (
             f"Set aside {counted(count, 'outlier')}, far from every component: "
             f"row{'s' * (count > 1)} {listed(outcome.outliers + 1)}, counted from 1. Check for "
             "typing errors. To fit every row, use Outliers='keep'."
         )
-    if not fit.converged:
+    if not gm.Converged:
         yield (
             f"The data does not support {k} components. This fit is no maximum of the likelihood: "
             "a floor keeps them from collapsing. Use a smaller k."
@@ -42,6 +45,23 @@ def remarks_on(outcome: Outcome, fit: Fit, names: Names) -> Iterator[str]:
         )
     elif k >= _MANY_COMPONENTS and (causes := _describe_columns(outcome.problem, names)):
         yield f"{causes}Such columns take many components, so these {k} need not be groups."
+    elif len({c.spec.k for c in outcome.candidates}) > 1 and (piles := piles_at_ends(gm)):
+        yield piles
+
+
+def piles_at_ends(gm: gmdistribution) -> str:
+    """Return a sentence if some component is squeezed against the end of a rating scale."""
+    if gm.NumComponents == 1 or not (ranges := gm.statistics.columns()):
+        return ""
+    is_rating = ranges.maxima - ranges.minima <= _RATING_STEPS * ranges.steps
+    room = np.minimum(gm.mu - ranges.minima, ranges.maxima - gm.mu)
+    is_squeezed = is_rating & (room < np.sqrt(gm.mixture.variances))
+    if not len(columns := np.flatnonzero(is_squeezed.any(axis=0))):
+        return ""
+    return (
+        f"Values pile up at an end of the scale in {named_columns(columns, gm.VariableNames)}. "
+        "Such piles make components even in one population, so these need not be groups."
+    )
 
 
 def _describe_columns(problem: Problem, names: Names) -> str:
