@@ -24,6 +24,7 @@ def main() -> None:
         footprint,
         iteration,
         quality,
+        rates,
         real_data,
         results,
         task_quality,
@@ -48,11 +49,8 @@ def main() -> None:
         "one": quality.one_gaussian,
         "outliers": quality.robustness,
         "awkward": quality.awkward_inputs,
-        "anomalies": task_quality.anomalies,
+        "rates": lambda: rates.rates(options.sets),
         "impute": task_quality.imputation,
-        "validate": lambda: task_quality.validation(options.runs),
-        "coverage": results.coverage,
-        "level": results.level,
         "bootstraps": results.bootstraps,
         "classifier": results.classifier,
         "sums": results.sums,
@@ -63,7 +61,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="part of a call's name, for 'calls'")
     parser.add_argument("--data", type=Path, nargs="*", default=(), help="more files, for 'mclust'")
     parser.add_argument("--problems", type=int, default=100, help="of each family, for 'search'")
-    parser.add_argument("--runs", type=int, default=1000, help="of each case, for 'validate'")
+    parser.add_argument("--sets", type=int, default=200, help="of each setting, for 'rates'")
     options = parser.parse_args()
     if unknown := set(options.parts) - parts.keys():
         sys.exit(f"There is no part {unknown.pop()!r}. Choose from {', '.join(parts)}.")

@@ -22,6 +22,11 @@ def is_pandas(value: object, kind: str = "DataFrame") -> bool:
     return pandas is not None and isinstance(value, getattr(pandas, kind))
 
 
+def has_index(value: object) -> bool:
+    """Return whether a value is a DataFrame or a Series."""
+    return is_pandas(value) or is_pandas(value, "Series")
+
+
 def is_arrow(value: object) -> bool:
     """Return whether this is a table or a column of Arrow, or of a library built on it."""
     protocols = ("__arrow_c_stream__", "__arrow_c_array__")
@@ -47,6 +52,11 @@ def array_from(value: Any, name: str) -> Any:
         raise GMMError(f"The rows of {name} differ in length. Pad them with NaN.") from error
 
 
+def is_absent(value: Any, name: str) -> bool:
+    """Return whether an argument is None or empty."""
+    return value is None or array_from(value, name).size == 0
+
+
 def numbers_from(value: Any, name: str) -> Numbers:
     """Return real numbers in their own type. Masked and NA entries become NaN."""
     array = array_from(value, name) if type(value) in _PLAIN else _unwrapped(value, name)
@@ -66,7 +76,7 @@ def numbers_from(value: Any, name: str) -> Numbers:
 
 def _unwrapped(value: Any, name: str) -> Numbers:
     value = as_pandas(value)
-    if is_pandas(value) or is_pandas(value, "Series"):
+    if has_index(value):
         return _numbers_from_pandas(value, name)
     if is_masked(value) and is_dask(value):
         return value.map_blocks(numbers_from, name, meta=numbers_from(value._meta, name))
@@ -170,7 +180,7 @@ def weights_from(weights: Any, n: int, name: str) -> Floats | None:
 
 def require_same_row_order(first: Any, second: Any, names: str) -> None:
     """Refuse two pandas objects whose indexes hold the same rows in another order."""
-    if not all(is_pandas(each) or is_pandas(each, "Series") for each in (first, second)):
+    if not (has_index(first) and has_index(second)):
         return
     one, other = first.index, second.index
     if len(one) == len(other) and not one.equals(other) and one.isin(other).all():

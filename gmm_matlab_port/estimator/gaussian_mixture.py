@@ -22,7 +22,6 @@ from ..core.fitting.m_step import MStep
 from ..core.fitting.online_em import absorb
 from ..core.fitting.squarem import CUTOFF
 from ..core.inference.scores import Scores, score
-from ..core.model.covariance_models import model_named
 from ..core.model.criteria import Criterion, penalized
 from ..core.model.mixture import Mixture
 from ..core.search.evidence import are_whole
@@ -32,6 +31,7 @@ from ..core.search.request import Degeneracy, Request
 from ..core.search.tuning import USUAL_STARTS
 from ..errors import GMMError
 from ..tasks.arguments import have_values
+from ..tasks.marginal import with_plain_model
 from ..tasks.refit import step_of
 from ..tasks.sample_size import weights_of_values
 from ..toolbox.fit_statistics import FitStatistics
@@ -61,11 +61,6 @@ def _constraints() -> dict[str, Any]:
         }
     except (ImportError, AttributeError):
         return {}
-
-
-def _in_their_terms(mixture: Mixture) -> Mixture:
-    """Return a mixture in the scikit-learn type that its matrices fit."""
-    return mixture._replace(model=model_named(mixture.model.form, mixture.model.shared))
 
 
 @dataclass(eq=False, repr=False)
@@ -156,7 +151,7 @@ class GaussianMixture(
         """Return the model for a warm start, if it has the size and the type now asked for."""
         if not (self.warm_start and hasattr(self, "means_")):
             return None
-        last = _in_their_terms(self.to_gmdistribution().mixture)
+        last = with_plain_model(self.to_gmdistribution().mixture)
         same_type = self.covariance_type in ("auto", TYPE_NAMES[last.model])
         return last if same_type and self.n_components in ("auto", last.n_components) else None
 
@@ -165,8 +160,10 @@ class GaussianMixture(
         self._validate_params()
         last = self._to_resume()
         values = self._rows(X, y, reset=not last, least=2)
-        weights = weights_from(sample_weight, len(values), "sample_weight")
-        weights = None if weights is None else weights_of_values(values, weights)
+        kind = None
+        if (weights := weights_from(sample_weight, len(values), "sample_weight")) is not None:
+            weights = weights_of_values(values, weights)
+            kind = "counts" if are_whole(weights) else "sampling"
         k = None if isinstance(self.n_components, str) else int(self.n_components)
         if k and len(values) < k:
             raise GMMError(f"X has {len(values)} rows, too few for n_components = {k}. Lower it.")
@@ -188,7 +185,6 @@ class GaussianMixture(
         self._dtype = values.dtype if values.dtype == np.float32 else np.dtype("float64")
         self._step = outcome.problem.step
         statistics = FitStatistics.of(fit, total, float(self.reg_covar), CUTOFF)
-        kind = None if weights is None else "counts" if are_whole(weights) else "sampling"
         self._adopt(fit.mixture, replace(statistics, WeightType=kind))
         self._record(total, fit.trace, converged)
         self.n_samples_seen_ = total if weights is None else float(weights.sum())
@@ -244,7 +240,7 @@ class GaussianMixture(
         values = self._rows(X)
         batch = as_rows(values, weights_from(sample_weight, len(values), "sample_weight"))
         if batch.total_weight > 0:
-            last = _in_their_terms(self.to_gmdistribution().mixture)
+            last = with_plain_model(self.to_gmdistribution().mixture)
             step = self._step._replace(model=last.model, ridge=float(self.reg_covar))
             step = step.lowered_for(last)
             self._adopt(absorb(last, self.n_samples_seen_, batch, self.forgetting, step))
@@ -355,7 +351,8 @@ class GaussianMixture(
     @classmethod
     def from_gmdistribution(cls, gm: gmdistribution) -> Self:
         """Return a fitted estimator with this model's parameters."""
-        mixture = _in_their_terms(model_from(gm).mixture)
+        # scikit-learn has no name for the other models, but their matrices fit one of its types.
+        mixture = with_plain_model(model_from(gm).mixture)
         estimator = cls(mixture.n_components, covariance_type=TYPE_NAMES[mixture.model])
         estimator.n_features_in_ = mixture.n_columns
         if gm.VariableNames:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import is_pandas, require_same_row_order, weights_from
+from ..arguments.arrays import has_index, is_pandas, require_same_row_order, weights_from
 from ..arguments.columns import points_from
 from ..arguments.options import whole
 from ..core.arrays import Flags, Floats, Numbers
@@ -55,7 +55,7 @@ def private_generator(seed: int | None) -> np.random.Generator:
 
 def indexed_like(X: Any, values: Numbers, name: str) -> Any:
     """Return one value per row as a Series with the rows' index, if they have one."""
-    if (is_pandas(X) or is_pandas(X, "Series")) and len(X) == len(values):
+    if has_index(X) and len(X) == len(values):
         import pandas as pd
 
         return pd.Series(values, X.index, name=name)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments.arrays import as_pandas, is_pandas, matrix_from
+from ..arguments.arrays import as_pandas, has_index, is_pandas, matrix_from
 from ..arguments.columns import names_of
 from ..arguments.options import accepts_pairs, flag, real
 from ..core.arrays import Flags, Floats, Ints
@@ -105,19 +105,18 @@ def _longer_index(index: Any, n: int) -> Any:
 
 def _rows_like(X: Any, rows: Floats, is_raw: bool) -> Any:
     """Return all the rows in the container of X, and in its types unless they are raw."""
-    if not (is_pandas(X) or is_pandas(X, "Series")):
+    if not has_index(X):
         return rows
     import pandas as pd
 
-    index = _longer_index(X.index, len(rows))
     if is_pandas(X, "Series"):
-        return pd.Series(rows[:, 0], index, name=X.name).astype(float if is_raw else X.dtype)
-    table = pd.DataFrame(rows, index)
+        return _rows_like(X.to_frame(), rows, is_raw).squeeze(axis=1).rename(X.name)
+    table = pd.DataFrame(rows, _longer_index(X.index, len(rows)))
     typed = table if is_raw else table.astype(dict(enumerate(X.infer_objects().dtypes)))
     return typed.set_axis(X.columns, axis=1)
 
 
 def _labels_like(y: Any, sources: Ints) -> Any:
-    if is_pandas(y) or is_pandas(y, "Series"):
+    if has_index(y):
         return y.iloc[sources].set_axis(_longer_index(y.index, len(sources)))
     return np.ravel(y)[sources]

@@ -118,9 +118,7 @@ def fitcgmm(
                 parts[classes == c] = score(own.mixture, values[classes == c][:, own.free]).labels
                 kept[own.outliers] = False
         values, classes, parts = values[kept], classes[kept], parts[kept]
-        # The folds follow from the values, and so not from the order of the rows or the columns.
-        ranks = np.lexsort(np.sort(values, axis=1).T).argsort()
-        folds = np.lexsort((generator.random(len(values))[ranks], classes)).argsort() % _FOLDS
+        folds = np.lexsort((generator.random(len(values)), classes)).argsort() % _FOLDS
         candidates = []
         for division in [np.zeros_like(parts), parts] if parts.any() else [parts]:
             for candidate in _candidates(values, classes, division, folds):
@@ -142,10 +140,12 @@ def _sorted_classes(X: Any, y: Any, n: int) -> Groups:
         raise GMMError("y has only one class. A classifier needs two; for one, use isanomaly.")
     if categorical_from(y) is not None:
         return Groups(classes, levels)
-    if levels.dtype.kind not in "iuf":
-        order = levels.astype(str).argsort()
-        return Groups(order.argsort()[classes], levels[order])
-    if len(levels) > (max(n / 3, _MANY_CLASSES) if are_whole(levels) else n**0.5):
+    if levels.dtype.kind in "SU":
+        levels, places = np.unique(levels, return_inverse=True)
+        classes = places[classes]
+    elif levels.dtype.kind in "iuf" and len(levels) > (
+        max(n / 3, _MANY_CLASSES) if are_whole(levels) else n**0.5
+    ):
         raise GMMError(
             f"y has {len(levels):,} different numbers in {n:,} rows, so it seems to be continuous. "
             "To predict a number, use impute. If these are classes, pass them as text."

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import data_from, require_same_row_order, weights_from
+from ..arguments.arrays import data_from
 from ..arguments.columns import names_of
 from ..arguments.options import accepts_pairs, choice, real, whole
 from ..arguments.outputs import output_count
@@ -14,6 +14,7 @@ from ..core.search.find_best import find_best
 from ..core.search.request import Request
 from ..errors import GMMError, counted, warn
 from ..toolbox.gmdistribution import gmdistribution
+from .arguments import weights_for
 from .competing_models import competing_models
 from .known_options import with_known
 from .progress import progress_line
@@ -141,8 +142,7 @@ def fitgmauto(
     variational = choice("Method", Method, ("EM", "variational")) == "variational"
     if variational and (criterion == "CV" or len(sizes or ()) > 1):
         raise GMMError("Variational Bayes takes one k to start from, and no cross-validation.")
-    require_same_row_order(X, Weights, "X and Weights")
-    weights = weights_from(Weights, len(values), "Weights")
+    weights = weights_for(X, Weights, len(values))
     weighting = weighting_from(values, weights, WeightType, NumObservations)
     factors = None if NumFactors is None else whole("NumFactors", NumFactors)
     named = CovarianceType, SharedCovariance, CovarianceModel, factors

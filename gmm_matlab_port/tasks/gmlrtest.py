@@ -1,8 +1,7 @@
 """`gmlrtest`: a test of k components against k + 1."""
 
 import contextlib
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from ..core.model.mixture import Mixture, in_form
 from ..errors import CollapseError, GMMError
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import private_generator
-from .bootstrap import freest_fit, repeated, replicates, rounded, sample_behind
+from .bootstrap import Bootstrap, repeated, rounded
 from .fitgmauto import fitgmauto
 from .refit import step_of
 
@@ -79,24 +78,26 @@ def gmlrtest(
     (0.005, 319)
     """
     count, total = output_count(nargout, 2), whole("NumReplicates", NumReplicates, 19)
-    if not isinstance(gm := k, gmdistribution):
+    gm: Any = k
+    if not isinstance(k, gmdistribution):
         code = CovarianceModel or "VVV"
         gm = fitgmauto(
             X, whole("k", k), CovarianceModel=code, Weights=Weights, WeightType=WeightType
         )
     elif CovarianceModel or WeightType:
         raise GMMError("A model has its own CovarianceModel and WeightType. Leave them out.")
-    assert isinstance(gm, gmdistribution)
     if gm.statistics.fixed_components:
         raise GMMError("gmlrtest cannot test a fit that had Fixed parameters. Fit without them.")
-    sample = sample_behind(gm, X, Weights, "gmlrtest")
+    bootstrap = Bootstrap(gm, X, Weights)
     first, *others = private_generator(Seed).spawn(total + 1)
-    values, weights = sample[:2]
-    if not sample.has_sampling_weights:
+    values = bootstrap.values
+    weights = bootstrap.weights
+    if not bootstrap.has_sampling_weights:
         values = repeated(values, weights, first)
         weights = np.ones(len(values))
     origins, steps = np.nanmin(values, axis=0), grid_steps(values, EPSILON)
-    null, step = freest_fit(gm, sample, step_of(gm, steps))
+    null = bootstrap.mixture
+    step = step_of(gm, steps)._replace(model=null.model)
     missing = np.isnan(values)
 
     def simulate(generator: np.random.Generator) -> float:
@@ -108,7 +109,7 @@ def gmlrtest(
             f"Every fit with {null.n_components + 1} components collapsed, so there is nothing to "
             "test. Look for outliers, or use a simpler CovarianceModel, such as 'EEE'."
         )
-    simulated = np.array(replicates(simulate, others, null, len(values)))
+    simulated = np.array(bootstrap.replicates(simulate, others))
     return outputs(count, float(1 + (simulated >= observed).sum()) / (1 + len(simulated)), observed)
 
 
@@ -116,9 +117,9 @@ def _statistic(rows: Rows, null: Mixture, step: MStep) -> float:
     """Return twice what one more component gains, or -Inf if no such fit is valid."""
     smaller, valid = run_squarem(rows, null, step, _TOLERANCE), list[Fit]()
 
-    def offer(start: Callable[[], Mixture], limit: int) -> None:
+    def offer(start: Mixture, limit: int) -> None:
         with contextlib.suppress(CollapseError):
-            fit = run_squarem(rows, start(), step, _TOLERANCE, limit=limit)
+            fit = run_squarem(rows, start, step, _TOLERANCE, limit=limit)
             if rows.total_weight * fit.mixture.weights.min() >= step.model.least_rows(
                 rows.n_columns
             ):
@@ -128,11 +129,11 @@ def _statistic(rows: Rows, null: Mixture, step: MStep) -> float:
         offer(start, _TRIAL_ITERATIONS)
     if not valid:
         return -np.inf
-    offer(lambda: max(valid, key=lambda fit: fit.log_likelihood).mixture, _MOST_ITERATIONS)
+    offer(max(valid, key=lambda fit: fit.log_likelihood).mixture, _MOST_ITERATIONS)
     return max(0.0, 2 * (max(fit.log_likelihood for fit in valid) - smaller.log_likelihood))
 
 
-def _starts(mixture: Mixture, step: MStep) -> Iterator[Callable[[], Mixture]]:
+def _starts(mixture: Mixture, step: MStep) -> Iterator[Mixture]:
     """Yield each component cut in two, across each column and across its first principal axis.
 
     Nothing is random, so the statistic depends on the data alone.
@@ -141,11 +142,11 @@ def _starts(mixture: Mixture, step: MStep) -> Iterator[Callable[[], Mixture]]:
         deviations = np.sqrt(covariance.diagonal())
         variances, axes = np.linalg.eigh(covariance / np.outer(deviations, deviations))
         principal = deviations * axes[:, -1] * np.sqrt(variances[-1])
-        parents = np.append(np.arange(mixture.n_components), c)
+        parents = [*range(mixture.n_components), c]
         # The mean of half a Gaussian lies 0.8 standard deviations from the cut.
         for shift in 0.8 * np.vstack((covariance / deviations[:, None], principal)):
             weights, means, covariances = (each[parents] for each in mixture[:3])
             weights[[c, -1]] /= 2
             means[[c, -1]] += shift, -shift
             covariances[[c, -1]] -= in_form(np.outer(shift, shift)[None], step.model)
-            yield partial(step.nearest, weights, means, covariances)
+            yield step.nearest(weights, means, covariances)

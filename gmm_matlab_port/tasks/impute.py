@@ -1,13 +1,11 @@
 """`impute`: filling missing values."""
 
-from collections.abc import Iterator
-from functools import partial
 from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import as_pandas, is_pandas
+from ..arguments.arrays import as_pandas, has_index, is_pandas
 from ..arguments.columns import column_places, names_of
 from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice, flag, whole
@@ -20,10 +18,9 @@ from ..core.model.mixture import Mixture
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from ..toolbox.random.rng import RandStream, stream_for
-from .arguments import require_exact, rows_for, weights_for
-from .bootstrap import freest_fit, replicates, sample_behind
+from .arguments import require_exact, rows_for
+from .bootstrap import Bootstrap
 from .possible_rows import limits, make_possible
-from .refit import step_of
 
 
 @accepts_pairs()
@@ -100,13 +97,12 @@ def impute(
     if NumImputations is not None:
         if count > 1 or (Method and not draws):
             raise GMMError("NumImputations gives one list of draws. Leave out Method and nargout.")
-        refits = _refits(
-            gm,
-            rows,
-            weights_for(X, Weights, len(rows)),
-            whole("NumImputations", NumImputations),
-            stream,
-        )
+        total = whole("NumImputations", NumImputations)
+        bootstrap = Bootstrap(gm, X, Weights)
+        with stream.lock:
+            generator = np.random.default_rng(stream.uniforms(1).view(np.uint64))
+        # A refit that collapsed must not cost a table.
+        refits = islice(cycle(bootstrap.replicates(bootstrap.refit, generator.spawn(total))), total)
         return [_in_place_of(X, gm, rows, _drawn(each, rows, stream, ranges)) for each in refits]
     if count > 1:
         means, deviations, C = conditioning.conditional_moments(gm.mixture, rows, count == 3)
@@ -133,18 +129,6 @@ def _bounded(means: Floats, rows: Floats, ranges: ColumnRanges | None) -> Floats
         return means
     lows, highs = np.transpose([limits(ranges, j) for j in range(rows.shape[1])])
     return np.where(np.isnan(rows), means.clip(lows, highs), rows)
-
-
-def _refits(
-    gm: gmdistribution, rows: Floats, weights: Floats | None, count: int, stream: RandStream
-) -> Iterator[Mixture]:
-    """Return mixtures that differ as much as the rows leave the parameters uncertain."""
-    sample = sample_behind(gm, rows, weights, "NumImputations")
-    mixture, step = freest_fit(gm, sample, step_of(gm))
-    with stream.lock:
-        generators = np.random.default_rng(stream.uniforms(1).view(np.uint64)).spawn(count)
-    refits = replicates(partial(sample.refitted, mixture, step), generators, mixture, len(rows))
-    return islice(cycle(refits), count)  # One that collapsed must not cost a table.
 
 
 def _drawn(
@@ -180,7 +164,7 @@ def _in_place_of(X: Any, gm: gmdistribution, rows: Floats, filled: Floats) -> An
 
 def _labelled(X: Any, gm: gmdistribution, values: Floats) -> Any:
     """Return one number for each value that the model describes, in the order and labels of X."""
-    if not (is_pandas(X) or is_pandas(X, "Series")):
+    if not has_index(X):
         return values.reshape(np.shape(X))
     if (places := column_places(X, gm.VariableNames)) is not None:
         X, values = X.take(sorted(places), axis=X.ndim - 1), values[:, np.argsort(places)]

@@ -21,7 +21,7 @@ from .arguments import have_values, indexed_like, private_generator, rows_for
 from .fitgmauto import fitgmauto
 from .held_out import held_out_folds
 from .normal_rows import NormalRows, rank_for, simulated, thresholds_for
-from .refit import step_of
+from .refit import parameter_shares, step_of
 
 _LEAST_FRACTION = 1e-4
 _COORDINATES_SHOWN = 6
@@ -115,12 +115,12 @@ def isanomaly(
     elif share == fraction and not is_incomplete:
         thresholds[:] = recorded
     else:
-        normal = simulated(mixture, n, step_of(gm), fraction, is_own, generator)
-        # Real data has heavier tails than its model. The record shows by how much, on all the
-        # columns and at one share, and each known column gets its part of that excess.
+        normal = simulated(mixture, n if is_own else None, step_of(gm), fraction, generator)
+        # New rows score higher than the model's draws. The record shows by how much, on all the
+        # columns and at one share, and the known columns get their parameters' part of that.
         complete = np.zeros((1, mixture.n_columns), bool)
         excess = recorded - thresholds_for(normal, complete, share) if share else 0.0
-        excess = excess * (~missing).mean(axis=1)
+        excess = excess * parameter_shares(mixture, missing)
         if count < 3 and is_incomplete:  # A rough bound clears most rows.
             bounds = thresholds_for(normal, missing[wanted], fraction, rough=True) + excess[wanted]
             wanted[wanted] = scores[wanted] > bounds

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments.columns import column_indices
+from ..arguments.columns import column_indices, require_columns
 from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, whole
 from ..core.inference.scores import score
-from ..errors import GMMError, listed
+from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution, model_from
 from ..toolbox.random.mvnrnd import draw_mixture
 from ..toolbox.random.rng import stream_for
@@ -72,8 +72,7 @@ def kldiv(
             "columns; pick them with marginal."
         )
     if (names := gm1.VariableNames) and (others := gm2.VariableNames) and names != others:
-        if set(names) != set(others):
-            raise GMMError(f"gm1 is over {listed(names)}, but gm2 is over {listed(others)}.")
+        require_columns(names, others, "gm2", "Both models need the same columns.")
         second = second.marginal(column_indices(names, d, others))
     require_memory(2 * n, f"A sample of {n:,} rows")
     stream, log_ratios = stream_for(0 if Seed is None else Seed), np.empty(n)

@@ -32,7 +32,7 @@ def with_known(request: Request, X: Any, values: Any, is_open: bool, *given: Any
     sizes = sorted(exact) or request.sizes
     labels = None if labels is None else labels_from(labels, X, values, sizes)
     is_too_small = sizes and min(sizes) < Known(labels=labels).size
-    if len(exact) > 1 or not set(sizes or ()) <= set(request.sizes or exact) or is_too_small:
+    if len(exact) > 1 or exact - set(request.sizes or exact) or is_too_small:
         raise GMMError(
             "k, Start, Fixed and Labels disagree on the number of components. Start and Fixed "
             "need an entry for each, with NaN in Fixed for a free one, and each label needs one."
@@ -104,10 +104,9 @@ def _fixed(fields: Any, X: Any, d: int, has_labels: bool) -> Known:
         np.repeat(sigma, k if len(sigma) == 1 else 1, axis=0),  # One covariance stands for all.
     )
     _check(fixed, k, d)
-    is_shared = len(sigma) == 1 and fixed.is_held[2].all()
-    return Known(
-        fixed=fixed if len(given) > is_shared else None, covariance=sigma if is_shared else None
-    )
+    if len(sigma) > 1 or not fixed.is_held[2].all():
+        return Known(fixed=fixed)
+    return Known(fixed=fixed if len(given) > 1 else None, covariance=sigma)
 
 
 def _check(fixed: Fixed, k: int, d: int) -> None:

@@ -9,14 +9,19 @@ from ..core.model.mixture import Mixture
 from ..toolbox.gmdistribution import gmdistribution, model_from
 
 
+def with_plain_model(mixture: Mixture) -> Mixture:
+    """Return a mixture in the model that only says how its matrices are stored."""
+    return mixture._replace(model=model_named(mixture.model.form, mixture.model.shared))
+
+
 def model_over(gm: gmdistribution, columns: Ints, mixture: Mixture) -> gmdistribution:
     """Return a mixture over some of a model's columns as a model, with their names.
 
     Volumes, shapes or orientations that are equal on all the columns need not be so on these.
     """
-    names, model = gm.VariableNames, model_named(mixture.model.form, mixture.model.shared)
+    names = gm.VariableNames
     return gmdistribution.wrap(
-        mixture._replace(model=model), tuple(names[j] for j in columns) if names else None
+        with_plain_model(mixture), tuple(names[j] for j in columns) if names else None
     )
 
 

@@ -17,8 +17,7 @@ from .refit import is_overconfident, parameter_shares, refit
 
 # At least so many draws lie beyond a threshold. Where columns are few, more draws cost little.
 _DRAWS_BEYOND, _CHEAP_VALUES, _CHEAP_DRAWS = 200, 160_000, 40_000
-# Small fits differ most from each other, so they are refitted most often: to so many rows in all.
-_REFITTED_ROWS, _MOST_REFITS, _MOST_OWN_REFITS = 2_000, 20, 200
+_MOST_REFITS = 200
 # Most of a fit's overconfidence comes with its first iterations.
 _ITERATIONS = 10
 # Scores that are held at a time, for each thread.
@@ -51,10 +50,9 @@ def simulated(
     n: float | None,
     step: MStep,
     fraction: float,
-    own: bool,
     generator: np.random.Generator,
 ) -> list[NormalRows]:
-    """Return rows that score as normal ones do under a fit to n rows: its `own`, or new ones.
+    """Return rows that score as a fit's own n rows do. Without n, the mixture is exact.
 
     The mixture plays the truth, and is refitted to its own draws. A refit's peaks are higher than
     the truth's, as the mixture's already are, so that difference is taken out of the scores.
@@ -64,13 +62,10 @@ def simulated(
     if n is None or not is_overconfident(mixture, n):
         return [NormalRows(mixture, mixture.sample(draws, generator, stratified=True)[0])]
     size, normal = math.ceil(n), []
-    in_all, most = (needed, _MOST_OWN_REFITS) if own else (_REFITTED_ROWS, _MOST_REFITS)
-    for _ in range(refits := min(math.ceil(in_all / size), most)):
+    for _ in range(min(math.ceil(needed / size), _MOST_REFITS)):
         fitted, (rows, labels) = mixture, mixture.sample(size, generator, stratified=True)
         with contextlib.suppress(CollapseError):
             fitted = refit(mixture, Rows(rows), step, _ITERATIONS)
-        if not own:
-            rows, labels = mixture.sample(math.ceil(draws / refits), generator, stratified=True)
         normal.append(NormalRows(fitted, rows, (fitted.log_peaks - mixture.log_peaks)[labels]))
     return normal
 

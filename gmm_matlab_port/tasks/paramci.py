@@ -12,8 +12,7 @@ from ..core.arrays import Floats, Ints
 from ..core.model.mixture import Mixture, as_matrices
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import private_generator
-from .bootstrap import freest_fit, replicates, sample_behind
-from .refit import step_of
+from .bootstrap import Bootstrap
 from .summary import summary
 
 
@@ -70,46 +69,44 @@ def paramci(
 
     alpha = real("Alpha", Alpha, 0, 1, strict=True)
     count = whole("NumReplicates", NumReplicates, math.ceil(2 / alpha) - 1)
-    sample = sample_behind(gm, X, Weights, "paramci", Labels)
-    mixture, step = freest_fit(gm, sample, step_of(gm))
+    bootstrap = Bootstrap(gm, X, Weights, Labels)
+    mixture = bootstrap.mixture
     require_memory(2 * count * mixture.covariances.size, f"Keeping {count:,} replicates")
+    k, depth, d = gm.mixture.covariances.shape
     # Labels, or a parameter that was given, tell a component from the others.
     placed = [c - 1 for c in gm.statistics.fixed_components]
-    free = np.setdiff1d(
-        np.arange(gm.NumComponents), placed if sample.labels is None else sample.labels
-    )
-    depth = gm.mixture.covariances.shape[1]
+    free = np.setdiff1d(np.arange(k), placed if bootstrap.labels is None else bootstrap.labels)
 
     def replicate(generator: np.random.Generator) -> Floats:
-        refitted = sample.refitted(mixture, step, generator)
+        refitted = bootstrap.refit(generator)
         return _parameters(refitted, depth)[_matching(refitted, mixture, free)]
 
-    generators = private_generator(Seed).spawn(count)
-    draws = np.array(replicates(replicate, generators, mixture, len(sample.values)))
+    draws = np.array(bootstrap.replicates(replicate, private_generator(Seed).spawn(count)))
     table = summary(gm)
     names = list(table["Mean"])
     labels = [("proportion", ""), *((kind, name) for kind in ("mu", "sd") for name in names)]
-    if gm.CovarianceType == "full":
+    if depth > 1:
         labels += [("correlation", f"{a}, {b}") for a, b in combinations(names, 2)]
-    estimates = _bounded(_parameters(gm.mixture, depth), len(names))
+    estimates = _bounded(_parameters(gm.mixture, depth), d)
     estimates[:, : table.shape[1]] = table  # Which has NaN for what was not measured.
     draws[:, np.isnan(estimates)] = np.nan
 
     # For the mean of m rows, this is Student's interval: the draws' variance is too small by the
     # factor (m - 1) / (m + 1). The percentiles widen it where the draws are skewed.
-    freedom = np.maximum(mixture.weights[:, None] * sample.weights.sum() - 1, 1)
+    freedom = np.maximum(mixture.weights[:, None] * bootstrap.weights.sum() - 1, 1)
     margins = stdtrit(freedom, 1 - alpha / 2) * np.sqrt(1 + 2 / freedom) * draws.std(axis=0)
     centres = _parameters(mixture, depth)
     percentiles = np.quantile(draws, (alpha / 2, 1 - alpha / 2), axis=0)
-    ends = _bounded(np.array([centres - margins, centres + margins, *percentiles]), len(names))
+    limits = _bounded(np.array([centres - margins, centres + margins, *percentiles]), d)
+    ends = [*limits, estimates]  # An interval holds its estimate, also that of a simpler model.
     return pd.DataFrame(
         [(component, *label) for component in table.index for label in labels],
         columns=["Component", "Parameter", "Variable"],
     ).assign(
         Estimate=estimates.ravel(),
-        SE=_bounded(draws, len(names)).std(axis=0, ddof=1).ravel(),
-        Lower=np.minimum(ends.min(axis=0), estimates).ravel(),
-        Upper=np.maximum(ends.max(axis=0), estimates).ravel(),
+        SE=_bounded(draws, d).std(axis=0, ddof=1).ravel(),
+        Lower=np.min(ends, axis=0).ravel(),
+        Upper=np.max(ends, axis=0).ravel(),
     )
 
 

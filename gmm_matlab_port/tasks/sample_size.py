@@ -56,8 +56,6 @@ def weighting_from(
         raise GMMError(f"The Weights are whole, but they look like those of a survey. {_TYPES}")
     else:
         kind = "counts"
-    if kind == "counts" and not are_whole(weights):
-        raise GMMError(f"Counts are whole numbers, and these Weights are not. {_TYPES}")
     return Weighting(weights, kind, size)
 
 
@@ -75,11 +73,9 @@ def _look_like_a_survey(values: Any, weights: Floats) -> bool:
     if weights[used].mean() < _HEAVY:
         return False
     used = used[:SAMPLE_ROWS]
-    table = Rows(np.asarray(values[used], np.float64), weights[used])
+    table = Rows(np.nan_to_num(np.asarray(values[used], np.float64)), weights[used])
     if len(np.unique(table.values, axis=0)) < len(used):
         return True
-    columns = table.values[:, ~np.isnan(table.values).all(axis=0)]
-    table = Rows(columns, table.weights)
     return copies_per_row(table, Resolution.of(table).steps) >= _HEAVY
 
 

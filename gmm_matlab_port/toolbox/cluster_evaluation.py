@@ -1,6 +1,6 @@
 """What `evalclusters` returns."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from ..core.arrays import Flags, Floats, Ints, Numbers
@@ -9,8 +9,10 @@ from ..errors import GMMError
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_SHOWN = ("NumObservations", "InspectedK", "CriterionValues", "OptimalK", "CriterionName")
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class ClusterEvaluation:
     """The criterion for each number of clusters. What belongs to another criterion is None."""
 
@@ -19,22 +21,26 @@ class ClusterEvaluation:
     CriterionValues: Floats
     OptimalK: int | None
     CriterionName: str
-    ClusteringFunction: Any = field(default=None, repr=False)
-    OptimalY: Numbers | None = field(default=None, repr=False)
-    Missing: Flags | None = field(default=None, repr=False)
-    X: Floats | None = field(default=None, repr=False)
-    Distance: str | None = field(default=None, repr=False)
+    ClusteringFunction: Any = None
+    OptimalY: Numbers | None = None
+    Missing: Flags | None = None
+    X: Floats | None = None
+    Distance: str | None = None
     # For 'silhouette'. The second holds, for each k, the mean value of each cluster.
-    ClusterPriors: str | None = field(default=None, repr=False)
-    ClusterSilhouettes: list[Floats] | None = field(default=None, repr=False)
+    ClusterPriors: str | None = None
+    ClusterSilhouettes: list[Floats] | None = None
     # For 'gap'.
-    B: int | None = field(default=None, repr=False)
-    ReferenceDistribution: str | None = field(default=None, repr=False)
-    SearchMethod: str | None = field(default=None, repr=False)
-    LogW: Floats | None = field(default=None, repr=False)
-    ExpectedLogW: Floats | None = field(default=None, repr=False)
-    StdLogW: Floats | None = field(default=None, repr=False)
-    SE: Floats | None = field(default=None, repr=False)
+    B: int | None = None
+    ReferenceDistribution: str | None = None
+    SearchMethod: str | None = None
+    LogW: Floats | None = None
+    ExpectedLogW: Floats | None = None
+    StdLogW: Floats | None = None
+    SE: Floats | None = None
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={getattr(self, name)!r}" for name in _SHOWN)
+        return f"ClusterEvaluation({', '.join(shown)})"
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the criterion against the number of clusters, and return the axes."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import array_from, matrix_from, shape_text
+from ..arguments.arrays import is_absent, matrix_from, shape_text
 from ..arguments.labels import groups_from, one_based
 from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice, whole
@@ -115,7 +115,7 @@ def evalclusters(
         raise GMMError("Every row of X has a NaN. Remove the columns that have no values.")
 
     if isinstance(clust, str) or callable(clust):
-        if KList is None or array_from(KList, "KList").size == 0:
+        if is_absent(KList, "KList"):
             raise GMMError("evalclusters needs KList, the numbers of clusters to try.")
         ks = np.unique([whole("Each entry of KList", k) for k in np.ravel(KList)])
         method = details["ClusteringFunction"] = (

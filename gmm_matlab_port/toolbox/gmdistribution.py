@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments.arrays import array_from
+from ..arguments.arrays import is_absent
 from ..arguments.axis_order import mixture_from, sigma_of
 from ..arguments.columns import Names, points_from
 from ..arguments.options import OLDER_NAMES, accepts_pairs, choice, flag, whole
@@ -106,7 +106,7 @@ class gmdistribution:
         SharedCovariance: bool | None = None,
         VariableNames: Sequence[str] | None = None,
     ) -> None:
-        p = None if p is None or array_from(p, "p").size == 0 else p
+        p = None if is_absent(p, "p") else p
         mixture = mixture_from(mu, Sigma, p)
         form, shared = mixture.model.form, mixture.model.shared
         if CovarianceType is not None:

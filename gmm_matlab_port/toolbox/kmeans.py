@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from ..arguments.arrays import data_from, doubles_from, shape_text
+from ..arguments.arrays import data_from, doubles_from, is_absent, shape_text
 from ..arguments.columns import require_same_columns
 from ..arguments.labels import one_based
 from ..arguments.memory import require_memory
@@ -170,7 +170,7 @@ def _starts(
     if centres.ndim < 2:
         centres = centres.reshape((-1, 1) if d == 1 else (1, -1))
     pages = np.moveaxis(np.atleast_3d(centres), 2, 0)
-    count = pages.shape[1] if k is None or np.size(k) == 0 else whole("k", k)
+    count = pages.shape[1] if is_absent(k, "k") else whole("k", k)
     needed = (wanted or len(pages), count, d)
     if pages.shape != needed:
         raise GMMError(

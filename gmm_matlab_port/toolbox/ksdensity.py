@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arguments.arrays import array_from, matrix_from, vector_from
+from ..arguments.arrays import is_absent, matrix_from, vector_from
 from ..arguments.columns import names_of, points_from
 from ..arguments.options import accepts_pairs, choice, whole
 from ..arguments.outputs import outputs
@@ -184,7 +184,7 @@ def ksdensity(
         raise GMMError("Bandwidth must be one positive number, or one for each column.")
     widths = np.resize(widths, d)
 
-    if pts is None or array_from(pts, "pts").size == 0:
+    if is_absent(pts, "pts"):
         size = (100, 30)[d - 1] if NumPoints is None else whole("NumPoints", NumPoints)
         ends = sample.min(axis=0) - 3 * widths, sample.max(axis=0) + 3 * widths
         axes = np.linspace(support.from_line(ends[0]), support.from_line(ends[1]), size).T

@@ -280,7 +280,8 @@ def test_a_histogram_in_percent_is_fitted_by_its_bins(run):
     bins = np.arange(1, 31)
     percent = 100 * gmm.gmdistribution([[8], [21]], 4).pdf(bins)
     pd.DataFrame({"size": bins, "percent": percent}).to_csv("h.csv", index=False)
-    assert "--observations" in run("fit h.csv --weights percent", status=2).err
+    assert "--weight-type" in run("fit h.csv --weights percent", status=2).err
+    assert "--observations" in run("fit h.csv --weights percent --weight-type shares", status=2).err
     found = run("fit h.csv --weights percent --observations 500 --plot h.png").out
     assert "2 components" in found and "21.0" in found
 

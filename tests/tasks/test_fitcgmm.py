@@ -3,8 +3,12 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
+from sklearn.datasets import load_breast_cancer
+from sklearn.model_selection import train_test_split
+from sklearn.naive_bayes import GaussianNB
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port.toolbox.classifier import ClassificationGMM
 from tests.helpers import control, scipy_log_joint, with_missing
 
 X, Y = (part[::3] for part in control(3))
@@ -83,3 +87,41 @@ def test_a_saved_classifier_predicts_the_same(names):
 def test_refusals(call, cause):
     with pytest.raises(gmm.GMMError, match=cause):
         call()
+
+
+def test_classes_are_sorted_and_categories_keep_their_order():
+    names = np.array(["b", "a"])[Y - 1]
+    assert gmm.fitcgmm(X, names).ClassNames.tolist() == ["a", "b"]
+    assert gmm.fitcgmm(X, pd.Categorical(names, ["b", "a"])).ClassNames.tolist() == ["b", "a"]
+
+
+@pytest.mark.parametrize("prior", [[9, 1], {2: 0.1, 1: 0.9}, pd.Series([1, 9], [2, 1]), "uniform"])
+def test_a_prior_multiplies_the_odds(prior):
+    plain, model = gmm.fitcgmm(X, Y), gmm.fitcgmm(X, Y, Prior=prior)
+    shares = np.array([0.5, 0.5] if isinstance(prior, str) else [0.9, 0.1])
+    point = [X.mean(axis=0)]
+    odds = plain.predict(point, nargout=2)[1] * shares / plain.Model.ComponentProportion
+    assert_allclose(model.predict(point, nargout=2)[1], odds / odds.sum())
+
+
+@pytest.mark.parametrize("y", [X[:, 0], X[:, 0].round(1), np.arange(100)])
+def test_a_measurement_is_no_class(y):
+    with pytest.raises(gmm.GMMError, match="continuous"):
+        gmm.fitcgmm(X, y)
+
+
+def test_no_posterior_is_above_one():
+    gm = gmm.gmdistribution([[0], [1], [2], [99]], 1)
+    model = ClassificationGMM(gm, np.array([1, 1, 1, 2]), np.array([1, 2]))
+    assert model.predict(np.linspace(-3, 5, 1000), nargout=2)[1].max() == 1
+
+
+def test_fewer_rows_than_columns_do_as_well_as_naive_bayes():
+    rows, y = load_breast_cancer(return_X_y=True)
+    gaps = []
+    for seed in range(5):
+        train, test, known, unknown = train_test_split(rows, y, train_size=30, random_state=seed)
+        models = gmm.fitcgmm(train, known), GaussianNB().fit(train, known)
+        ours, theirs = (np.mean(model.predict(test) == unknown) for model in models)
+        gaps.append(theirs - ours)
+    assert np.mean(gaps) < 0.03

@@ -307,3 +307,11 @@ def test_a_choice_is_clear_only_after_full_effort_on_its_rivals():
     assert "which is clear" in report(gmm.fitgmauto(X, **options))
     sampled = gmm.fitgmauto(gmm.fitgmauto(X, **options).random(30_000), **options)
     assert "not proved" in report(sampled)
+
+
+def test_piles_at_the_end_of_a_rating_scale_are_named():
+    generator = np.random.default_rng(0)
+    opinions = 3.8 + 0.7 * (generator.normal(size=(300, 1)) + generator.normal(size=(300, 8)))
+    with pytest.warns(gmm.GMMWarning, match="pile up at an end of the scale"):
+        gm = gmm.fitgmauto(opinions.round().clip(1, 5))
+    assert "need not be groups" in " ".join(report(gm).split())

@@ -42,5 +42,17 @@ def test_counts_and_a_fitted_model_give_the_same_test():
     assert found == pytest.approx(expected)
     gm = gmm.fitgmauto(waits, 2, CovarianceModel="VVV")
     assert gmm.gmlrtest(waits, gm, NumReplicates=19, nargout=2) == expected
-    with pytest.raises(gmm.GMMError, match="only as counts"):
+    with pytest.raises(gmm.GMMError, match="WeightType"):
         gmm.gmlrtest(values, 2, Weights=counts / 7)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_groups_that_differ_in_one_of_many_columns_are_found(seed):
+    X = np.random.default_rng(seed).standard_normal((200, 12))
+    X[::2, seed] += 8
+    assert gmm.gmlrtest(X, 1, NumReplicates=19) == 0.05
+
+
+def test_the_statistic_does_not_depend_on_the_seed():
+    tests = (gmm.gmlrtest(faithful(), 2, NumReplicates=19, Seed=s, nargout=2) for s in range(3))
+    assert len({statistic for _, statistic in tests}) == 1

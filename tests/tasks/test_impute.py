@@ -156,3 +156,17 @@ def test_columns_that_a_dataframe_lacks_are_predicted():
     for wrong in (frame.assign(B=0.0), frame.rename(columns={"a": "c"})):
         with pytest.raises(gmm.GMMError, match="lacks the model's column"):
             gmm.impute(gm, wrong)
+
+
+def test_imputations_vary_as_much_as_the_known_values_leave_open():
+    # A useless other column: Rubin's total variance must be that of the known values' mean.
+    X = np.random.default_rng(0).standard_normal((400, 2))
+    X[100:, 1] = np.nan
+    gm = gmm.fitgmauto(X, 1)
+    tables = np.array(gmm.impute(gm, X, NumImputations=400, Seed=0))
+    assert (tables[:, :100] == X[:100]).all()
+    filled = tables[:, :, 1]
+    total = filled.var(axis=1).mean() / 400 + filled.mean(axis=1).var()
+    assert total == pytest.approx(X[:100, 1].var() / 100, rel=0.2)
+    with pytest.raises(gmm.GMMError, match="Leave out Method"):
+        gmm.impute(gm, X, NumImputations=2, Method="mean")

@@ -63,14 +63,24 @@ def as_fitgmauto(X, k):
     return gmm.fitgmauto(X, k, **FULL_UNSHARED)
 
 
-@pytest.mark.parametrize("fit", [as_fitgmauto, gmm.fitgmdist])
 @pytest.mark.parametrize(("n", "d"), [(100, 10), (60, 20)])
-def test_a_fit_to_few_rows_flags_the_set_share_of_new_rows(n, d, fit):
+def test_a_fit_to_few_rows_flags_the_set_share_of_new_rows(n, d):
     rates = [
         [gmm.isanomaly(gm, rows).mean() for rows in (fresh, with_missing(fresh[:200], 0.3))]
-        for gm, _, fresh in fits(n, d, 1, fit)
+        for gm, _, fresh in fits(n, d, 1, as_fitgmauto)
     ]
     assert_allclose(np.mean(rates, axis=0), 0.0525, atol=0.0175)
+
+
+def test_a_fit_without_a_record_asks_for_normal_rows():
+    X = gmm.randn(200, 2)
+    gm = gmm.fitgmdist(X, 1)
+    with pytest.raises(gmm.GMMError, match=r"Reference.*take the model as exact"):
+        gmm.isanomaly(gm, X)
+    exact = gmm.gmdistribution(
+        gm.mu, gm.Sigma, gm.ComponentProportion, VariableNames=gm.VariableNames
+    )
+    assert gmm.isanomaly(exact, [[0, 0], [0, 9]]).tolist() == [False, True]
 
 
 def test_the_record_of_the_fit_allows_for_the_heavy_tails_of_real_data(tmp_path):

@@ -1,8 +1,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.stats import ttest_1samp
 
 import gmm_matlab_port as gmm
 from gmm_matlab_port.core.data import threads
@@ -38,7 +40,9 @@ def test_counts_are_copies_and_relative_weights_have_no_scale():
         gmm.paramci(gm, values, Weights=counts).SE, gmm.paramci(gm, waits).SE, rtol=0.12
     )
     rows, weights = X[:2000, 1], np.random.default_rng(0).uniform(0, 0.1, 2000)
-    error = gmm.paramci(gmm.fitgmauto(rows, 1, Weights=weights), rows, Weights=weights).SE[1]
+    error = gmm.paramci(
+        gmm.fitgmauto(rows, 1, Weights=weights, WeightType="sampling"), rows, Weights=weights
+    ).SE[1]
     assert error == pytest.approx(np.linalg.norm(weights) / weights.sum(), rel=0.1)
 
 
@@ -101,7 +105,7 @@ def test_a_curve_of_unknown_size_is_refused():
     x = np.linspace(-4, 4, 41)
     shares = np.exp(-x * x / 2)
     with pytest.raises(gmm.GMMError, match="NumObservations"):
-        gmm.paramci(gmm.fitgmauto(x, 1, Weights=shares), x, Weights=shares)
+        gmm.paramci(gmm.fitgmauto(x, 1, Weights=shares, WeightType="shares"), x, Weights=shares)
 
 
 def test_what_was_fixed_has_no_error():
@@ -114,12 +118,43 @@ def test_what_was_fixed_has_no_error():
 @pytest.mark.parametrize("decimals", [0, 9])
 def test_heavy_weights_that_are_no_table_of_counts_are_named(decimals, options):
     rows, weights = X[:300].round(decimals), np.random.default_rng(0).integers(1, 3000, 300)
-    with pytest.warns(gmm.GMMWarning, match="NumObservations.* 300 for a survey"):
+    with pytest.raises(gmm.GMMError, match=r"survey.*WeightType"):
         gmm.fitgmauto(rows, Weights=weights, **options)
     gm = gmm.fitgmauto(rows, Weights=weights, NumObservations=300, **options)
     error = gmm.paramci(gm, rows, Weights=weights).SE[0]
     expected = np.sqrt(0.25 * 0.75) * np.linalg.norm(weights) / weights.sum()
     assert error == pytest.approx(expected, rel=0.15)
+
+
+def test_weights_of_no_recorded_type_must_be_counts():
+    rows, weights = X[:300], np.random.default_rng(0).integers(1, 3000, 300)
+    gm = with_record(gmm.fitgmauto(rows, 2, Weights=weights, NumObservations=300), WeightType=None)
+    with pytest.raises(gmm.GMMError, match="fit with WeightType"):
+        gmm.paramci(gm, rows, Weights=weights)
+
+
+def test_few_rows_get_students_interval():
+    x = np.random.default_rng(0).normal(size=12)
+    mean = gmm.paramci(gmm.fitgmauto(x, 1), x).iloc[1]
+    assert_allclose([mean.Lower, mean.Upper], ttest_1samp(x, 0).confidence_interval(), atol=0.04)
+
+
+def test_a_simpler_model_that_the_search_chose_does_not_shorten_the_intervals():
+    truth, hits = gmm.gmdistribution([[0], [3]], [1, 1.3**2], [0.65, 0.35]), []
+    for seed in range(20):
+        x = truth.random(500, Seed=seed)
+        table = gmm.paramci(gmm.fitgmauto(x, 2), x, NumReplicates=39)
+        assert table.Estimate.between(table.Lower, table.Upper).all()
+        hits.append(pd.Series([0.65, 0, 1, 0.35, 3, 1.3]).between(table.Lower, table.Upper))
+    assert np.mean(hits, axis=0).min() >= 0.8
+
+
+def test_with_every_row_labelled_the_errors_are_those_of_the_classes():
+    labels = 1 + np.arange(400) % 2
+    x = np.random.default_rng(0).normal(size=400) + 0.5 * labels
+    table = gmm.paramci(gmm.fitgmauto(x, 2, Labels=labels), x, Labels=labels)
+    errors = [x[labels == c].std() / np.sqrt(200) for c in (1, 2)]
+    assert_allclose(table.SE[table.Parameter == "mu"], errors, rtol=0.1)
 
 
 def test_a_table_of_large_counts_is_not_taken_for_a_survey():

@@ -117,8 +117,8 @@ def test_a_histogram_is_judged_with_its_counts():
     gm = gmm.fitgmauto(values, Weights=counts)
     assert gmm.validate(gm, values, Weights=counts).passed
     assert "Weights" in " ".join(gmm.validate(gm, values).notes)
-    with pytest.raises(gmm.GMMError, match="only as counts"):
-        gmm.validate(gm, values, Weights=counts / 7)
+    with pytest.raises(gmm.GMMError, match="Weights as counts"):
+        gmm.validate(gm, values + 1, Weights=counts / 7)
     for wrong in (-counts, 0 * counts):
         with pytest.raises(gmm.GMMError, match="negative, nor all of them zero"):
             gmm.validate(gm, values, Weights=wrong)
@@ -181,5 +181,6 @@ def test_the_weights_of_a_survey_are_not_taken_for_counts():
     generator = np.random.default_rng(0)
     X, weights = generator.normal(size=(300, 2)), generator.integers(500, 3000, 300)
     gm = gmm.fitgmauto(X, 1, Weights=weights, NumObservations=300)
-    with pytest.raises(gmm.GMMError, match="For relative weights"):
-        gmm.validate(gm, X, Weights=weights)
+    report = gmm.validate(gm, X, Weights=weights)
+    assert report.passed
+    assert len(report.real) == pytest.approx(weights.sum() / weights.max(), abs=25)

@@ -88,9 +88,7 @@ def validate(
     notes = [f"Not judged: {counted(int(n), 'row')} {why}." for why, n in reasons.items() if n]
     counts = counts[judged]
     if Weights is not None:
-        counts = observations_in(
-            gm, counts, None if own is None else gm.NumObservations, "validate"
-        )
+        counts = observations_in(gm, counts, None if own is None else gm.NumObservations)
     if is_thinned := Weights is not None and gm.statistics.WeightType == "sampling":
         counts = counts / counts.max()
         notes.append("A part of the rows was judged, drawn by their sampling weights.")

@@ -83,6 +83,14 @@ def test_format_version_2_still_opens():
     )
 
 
+def test_format_version_4_still_opens():
+    gm = gmm.load(ROOT / "tests" / "fixtures" / "model_v4.mat")["gm"]
+    assert (gm.mu.tolist(), gm.Sigma.tolist()) == ([[1, 2]], [[3, 4]])
+    assert gm.statistics == FitStatistics(
+        NumObservations=40.5, WeightType="sampling", CompetingModels=("VVV", "factors")
+    )
+
+
 def test_format_version_3_still_opens():
     gm = gmm.load(ROOT / "tests" / "fixtures" / "model_v3.mat")["gm"]
     assert (gm.CovarianceModel, gm.NumFactors, gm.SharedCovariance) == ("factors", 1, False)
@@ -111,7 +119,7 @@ def test_the_manual_describes_every_field():
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"FormatVersion": 4.0}, "format version 4.*Upgrade"),
+        ({"FormatVersion": 5.0}, "format version 5.*Upgrade"),
         ({"FormatVersion": 1.0, "mu": [[0.0]]}, "lacks its Sigma"),
         ({"mu": [[0.0]], "Sigma": [[-1.0]]}, "not positive definite"),
         (TWO | {"Sigma": np.ones((1, 2, 2)), "CovarianceModel": "VVV"}, "is VVV, but.*for VVI"),
