@@ -105,10 +105,13 @@ def fitcgmm(
     >>> model.predict([[0, 1], [5, np.nan]]).tolist()
     ['a', 'b']
     """
-    values, names, generator = matrix_from(X), names_of(X), private_generator(Seed)
+    values = matrix_from(X)
+    names = names_of(X)
+    generator = private_generator(Seed)
     classes, levels = _sorted_classes(as_pandas(X), as_pandas(y), len(values))
     priors = _priors(Prior, levels)
-    parts, kept = np.zeros(len(values), np.int64), have_values(values)
+    parts = np.zeros(len(values), np.int64)
+    kept = have_values(values)
     with progress_line() as report:
         for c, level in enumerate(levels.tolist()):
             report(f"Searching class {c + 1} of {len(levels)}")
@@ -117,7 +120,9 @@ def fitcgmm(
                 own = fit_class(values, classes == c, repr(level), names, _SEARCHED)
                 parts[classes == c] = score(own.mixture, values[classes == c][:, own.free]).labels
                 kept[own.outliers] = False
-        values, classes, parts = values[kept], classes[kept], parts[kept]
+        values = values[kept]
+        classes = classes[kept]
+        parts = parts[kept]
         folds = np.lexsort((generator.random(len(values)), classes)).argsort() % _FOLDS
         candidates = []
         for division in [np.zeros_like(parts), parts] if parts.any() else [parts]:

@@ -30,7 +30,8 @@ _CRITERIA: dict[str, Criterion] = {
     "CrossValidation": "CV",
     "cross-validation": "CV",
 }
-_FEW_ROWS, _MANY_COLUMNS_PER_ROW = 20, 10
+_FEW_ROWS = 20
+_MANY_COLUMNS_PER_ROW = 10
 _REFUSED = dict.fromkeys(
     ("Replicates", "Options", "MaxIter", "TolFun"),
     "It chooses its own starts and stopping rule; fitgmdist takes yours.",
@@ -136,7 +137,9 @@ def fitgmauto(
     >>> gm.mu.round(6), gm.Sigma.round(4)
     (array([[125.], [170.]]), array([[16.6667]]))
     """
-    count, values, names = output_count(nargout, 2), data_from(X), names_of(X)
+    count = output_count(nargout, 2)
+    values = data_from(X)
+    names = names_of(X)
     sizes = None if k is None else sorted({whole("k", size) for size in np.asarray(k, object).flat})
     criterion = _CRITERIA[choice("Criterion", Criterion, _CRITERIA)]
     variational = choice("Method", Method, ("EM", "variational")) == "variational"

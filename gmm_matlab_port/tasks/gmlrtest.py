@@ -23,7 +23,9 @@ from .fitgmauto import fitgmauto
 from .refit import step_of
 
 # Every start gets a few iterations, and the best goes on until a cycle gains this little.
-_TRIAL_ITERATIONS, _MOST_ITERATIONS, _TOLERANCE = 6, 10_000, 0.01
+_TRIAL_ITERATIONS = 6
+_MOST_ITERATIONS = 10_000
+_TOLERANCE = 0.01
 
 
 @accepts_pairs()
@@ -77,7 +79,8 @@ def gmlrtest(
     >>> p, round(statistic)
     (0.005, 319)
     """
-    count, total = output_count(nargout, 2), whole("NumReplicates", NumReplicates, 19)
+    count = output_count(nargout, 2)
+    total = whole("NumReplicates", NumReplicates, 19)
     gm: Any = k
     if not isinstance(k, gmdistribution):
         code = CovarianceModel or "VVV"
@@ -95,7 +98,8 @@ def gmlrtest(
     if not bootstrap.has_sampling_weights:
         values = repeated(values, weights, first)
         weights = np.ones(len(values))
-    origins, steps = np.nanmin(values, axis=0), grid_steps(values, EPSILON)
+    origins = np.nanmin(values, axis=0)
+    steps = grid_steps(values, EPSILON)
     null = bootstrap.mixture
     step = step_of(gm, steps)._replace(model=null.model)
     missing = np.isnan(values)
@@ -115,7 +119,8 @@ def gmlrtest(
 
 def _statistic(rows: Rows, null: Mixture, step: MStep) -> float:
     """Return twice what one more component gains, or -Inf if no such fit is valid."""
-    smaller, valid = run_squarem(rows, null, step, _TOLERANCE), list[Fit]()
+    smaller = run_squarem(rows, null, step, _TOLERANCE)
+    valid = list[Fit]()
 
     def offer(start: Mixture, limit: int) -> None:
         with contextlib.suppress(CollapseError):

@@ -89,7 +89,9 @@ def impute(
     array([0. , 0.8])
     """
     X = _with_all_columns(as_pandas(X), model_from(gm).VariableNames or ())
-    count, rows, stream = output_count(nargout, 3), rows_for(gm, X), stream_for(Seed)
+    count = output_count(nargout, 3)
+    rows = rows_for(gm, X)
+    stream = stream_for(Seed)
     if count == 3:
         require_memory(rows.size * rows.shape[1], f"A covariance for each of {len(rows):,} rows")
     draws = choice("Method", Method or "mean", ("mean", "sample")) == "sample"
@@ -135,7 +137,8 @@ def _drawn(
     mixture: Mixture, rows: Floats, stream: RandStream, ranges: ColumnRanges | None
 ) -> Floats:
     missing = np.isnan(rows)
-    is_incomplete, uniforms = missing.any(axis=1), np.zeros(len(rows))
+    is_incomplete = missing.any(axis=1)
+    uniforms = np.zeros(len(rows))
     with stream.lock:
         uniforms[is_incomplete] = stream.uniforms(int(is_incomplete.sum()))
         normals = stream.normals(int(missing.sum()))
@@ -156,7 +159,8 @@ def _in_place_of(X: Any, gm: gmdistribution, rows: Floats, filled: Floats) -> An
         require_exact(X)
         dtype = X.dtype if isinstance(X, np.ndarray) and X.dtype.kind == "f" else np.float64
         return filled.reshape(np.shape(X)).astype(dtype, copy=False)
-    columns, result = column_places(X, gm.VariableNames) or range(X.shape[1]), X.copy()
+    columns = column_places(X, gm.VariableNames) or range(X.shape[1])
+    result = X.copy()
     for j in np.flatnonzero(np.isnan(rows).any(axis=0)):
         result.isetitem(columns[j], _series(X.iloc[:, columns[j]], filled[:, j]).array)
     return result
@@ -167,7 +171,8 @@ def _labelled(X: Any, gm: gmdistribution, values: Floats) -> Any:
     if not has_index(X):
         return values.reshape(np.shape(X))
     if (places := column_places(X, gm.VariableNames)) is not None:
-        X, values = X.take(sorted(places), axis=X.ndim - 1), values[:, np.argsort(places)]
+        X = X.take(sorted(places), axis=X.ndim - 1)
+        values = values[:, np.argsort(places)]
     return type(X)(values.reshape(X.shape), *X.axes)
 
 

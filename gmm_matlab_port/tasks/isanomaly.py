@@ -84,7 +84,8 @@ def isanomaly(
     >>> np.flatnonzero(isanomaly(X, ContaminationFraction=1e-4))
     array([300])
     """
-    count, generator = output_count(nargout, 3), private_generator(Seed)
+    count = output_count(nargout, 3)
+    generator = private_generator(Seed)
     fraction = real("ContaminationFraction", ContaminationFraction, 0, 1, strict=True)
     cross_validate = None if CrossValidate is None else flag("CrossValidate", CrossValidate)
     if Reference is None and cross_validate:
@@ -97,12 +98,15 @@ def isanomaly(
     gm, X = (_fitted_to(gm), gm) if is_own else (model_from(gm), X)
     rows = rows_for(gm, X)
     mixture, n = _normal_part(gm, rows, is_own)
-    missing, wanted = np.isnan(rows), have_values(rows)
+    missing = np.isnan(rows)
+    wanted = have_values(rows)
     scores = np.where(wanted, -score(mixture, rows).log_densities, np.nan)
-    thresholds, is_incomplete = np.full(len(rows), np.nan), missing.any()
+    thresholds = np.full(len(rows), np.nan)
+    is_incomplete = missing.any()
     share, recorded = (None, 0.0) if is_own else _recorded(gm, fraction)
     if Reference is not None:
-        reference, unknown = rows_for(gm, Reference, "Reference"), missing[wanted]
+        reference = rows_for(gm, Reference, "Reference")
+        unknown = missing[wanted]
         ways = _reference_rows(gm, mixture, n, reference, fraction, cross_validate, generator)
         thresholds[wanted] = np.max([thresholds_for(way, unknown, fraction) for way in ways], 0)
     elif not (is_own or share or n is None):
@@ -139,7 +143,8 @@ def _fitted_to(X: Any) -> gmdistribution:
 
 def _normal_part(gm: gmdistribution, rows: Floats, is_own: bool) -> tuple[Mixture, float | None]:
     """Return the components that stand for normal rows, and the rows that they were fitted to."""
-    mixture, n = gm.mixture, gm.NumObservations
+    mixture = gm.mixture
+    n = gm.NumObservations
     far = far_components(mixture, n or _ASSUMED_ROWS)
     for c in far:
         centre = [f"{x:.4g}" for x in mixture.means[c, :_COORDINATES_SHOWN]]
@@ -164,7 +169,8 @@ def _normal_part(gm: gmdistribution, rows: Floats, is_own: bool) -> tuple[Mixtur
 
 def _recorded(gm: gmdistribution, fraction: float) -> tuple[float | None, float]:
     """Return the nearest share of which the fit has a record, if any, and its threshold."""
-    shares, scores = gm.statistics.TailShares, gm.statistics.TailScores
+    shares = gm.statistics.TailShares
+    scores = gm.statistics.TailScores
     if not shares or not scores:
         return None, 0.0
     share = min(max(fraction, shares[0]), shares[-1])

@@ -19,9 +19,11 @@ from ..toolbox.start_option import PARAMETERS, parameter_start
 from .class_model import require_values
 
 
-def with_known(request: Request, X: Any, values: Any, is_open: bool, *given: Any) -> Request:
+def with_known(
+    request: Request, X: Any, values: Any, is_open: bool, start: Any, fixed: Any, labels: Any
+) -> Request:
     """Return the request with Start, Fixed and Labels. `is_open` says that no model is named."""
-    d, (start, fixed, labels) = values.shape[1], given
+    d = values.shape[1]
     if start is fixed is labels is None:
         return request
     if request.is_variational or request.criterion not in ("BIC", "AIC"):
@@ -119,7 +121,8 @@ def _check(fixed: Fixed, k: int, d: int) -> None:
     for part, is_held in zip(fixed, fixed.is_held, strict=True):
         if not (np.isfinite(part[is_held]).all() and np.isnan(part[~is_held]).all()):
             raise GMMError("In Fixed, a mean or a covariance must be all numbers or all NaN.")
-    total, has_free = np.nansum(weights), np.isnan(weights).any()
+    total = np.nansum(weights)
+    has_free = np.isnan(weights).any()
     if (weights <= 0).any() or (total >= 1 if has_free else abs(total - 1) > 1e-9):
         raise GMMError("Fixed proportions must be positive, and sum to 1 with any free ones.")
     if (np.linalg.eigvalsh(as_matrices(covariances[fixed.is_held[2]])) <= 0).any():

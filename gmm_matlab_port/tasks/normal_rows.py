@@ -16,14 +16,17 @@ from ..errors import CollapseError
 from .refit import is_overconfident, parameter_shares, refit
 
 # At least so many draws lie beyond a threshold. Where columns are few, more draws cost little.
-_DRAWS_BEYOND, _CHEAP_VALUES, _CHEAP_DRAWS = 200, 160_000, 40_000
+_DRAWS_BEYOND = 200
+_CHEAP_VALUES = 160_000
+_CHEAP_DRAWS = 40_000
 _MOST_REFITS = 200
 # Most of a fit's overconfidence comes with its first iterations.
 _ITERATIONS = 10
 # Scores that are held at a time, for each thread.
 _MOST_SCORES = 1 << 20
 # A rough bound takes so many normal rows, and trusts them to five standard errors.
-_ROUGH_ROWS, _STANDARD_ERRORS = 256, 5
+_ROUGH_ROWS = 256
+_STANDARD_ERRORS = 5
 
 
 class NormalRows(NamedTuple):
@@ -61,9 +64,11 @@ def simulated(
     draws = max(needed, min(_CHEAP_DRAWS, _CHEAP_VALUES // mixture.n_columns))
     if n is None or not is_overconfident(mixture, n):
         return [NormalRows(mixture, mixture.sample(draws, generator, stratified=True)[0])]
-    size, normal = math.ceil(n), []
+    size = math.ceil(n)
+    normal = []
     for _ in range(min(math.ceil(needed / size), _MOST_REFITS)):
-        fitted, (rows, labels) = mixture, mixture.sample(size, generator, stratified=True)
+        fitted = mixture
+        (rows, labels) = mixture.sample(size, generator, stratified=True)
         with contextlib.suppress(CollapseError):
             fitted = refit(mixture, Rows(rows), step, _ITERATIONS)
         normal.append(NormalRows(fitted, rows, (fitted.log_peaks - mixture.log_peaks)[labels]))
@@ -95,6 +100,7 @@ def thresholds_for(
         scores.partition(-rank, axis=1)
         return scores[:, -rank].copy()
 
-    (patterns, numbers), size = distinct_patterns(missing), max(8, _MOST_SCORES // count)
+    (patterns, numbers) = distinct_patterns(missing)
+    size = max(8, _MOST_SCORES // count)
     batches = [patterns[start : start + size] for start in range(0, len(patterns), size)]
     return np.concatenate([np.empty(0), *map_in_order(of_batch, batches)])[numbers]

@@ -51,7 +51,8 @@ def paramci(
     -------
     DataFrame
         With the columns Component, Parameter, Variable, Estimate, SE, Lower and Upper. Parameter
-        is 'proportion', 'mu', 'sd' or, with full covariances, 'correlation'.
+        is 'proportion', 'mu', 'sd' or, with full covariances, 'correlation'. A component of one
+        row has NaN for its limits.
 
     See Also
     --------
@@ -93,7 +94,8 @@ def paramci(
 
     # For the mean of m rows, this is Student's interval: the draws' variance is too small by the
     # factor (m - 1) / (m + 1). The percentiles widen it where the draws are skewed.
-    freedom = np.maximum(mixture.weights[:, None] * bootstrap.weights.sum() - 1, 1)
+    counts = mixture.weights[:, None] * bootstrap.weights.sum()
+    freedom = np.where(counts > 1.5, counts - 1, np.nan)  # One row gives no interval.
     margins = stdtrit(freedom, 1 - alpha / 2) * np.sqrt(1 + 2 / freedom) * draws.std(axis=0)
     centres = _parameters(mixture, depth)
     percentiles = np.quantile(draws, (alpha / 2, 1 - alpha / 2), axis=0)

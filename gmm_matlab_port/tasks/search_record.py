@@ -22,7 +22,9 @@ _NEAR_FLOOR = 1.01
 
 def record_of(outcome: Outcome, fit: Fit, request: Request, weighting: Weighting) -> FitStatistics:
     """Return the statistics of the winner."""
-    mixture, problem, (winner, *others) = fit.mixture, outcome.problem, outcome.candidates
+    mixture = fit.mixture
+    problem = outcome.problem
+    (winner, *others) = outcome.candidates
     step = problem.full_step_for(mixture).lowered_for(mixture)
     floor = 0.0 if step.floor is None else step.floor.reshape(-1, mixture.n_columns)
     floored = np.flatnonzero((mixture.variances < _NEAR_FLOOR * floor).T) + 1
@@ -64,7 +66,8 @@ def _criteria(outcome: Outcome, candidate: Candidate) -> dict[str, Any]:
     """Return a candidate's likelihood, and the criteria that count only what was estimated."""
     loss = -candidate.fit.log_likelihood * outcome.problem.copies if candidate.fit else math.nan
     terms = -loss, outcome.problem.parameter_count(candidate.spec), outcome.total_weight
-    aic, bic = penalized("AIC", *terms), penalized("BIC", *terms)
+    aic = penalized("AIC", *terms)
+    bic = penalized("BIC", *terms)
     return {"NegativeLogLikelihood": loss, "AIC": aic, "BIC": bic}
 
 

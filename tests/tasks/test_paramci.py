@@ -177,3 +177,9 @@ def test_weighted_outliers_stay_out_in_any_order():
     assert gmm.paramci(gm, rows, Weights=counts, NumReplicates=39).equals(clean)
     report = gmm.validate(gm, rows[::-1], Weights=counts[::-1])
     assert report.notes == ("Not judged: 1 row that the fit set aside.",)
+
+
+def test_one_row_gives_no_interval():
+    x = np.append(np.random.default_rng(0).normal(size=100), 30)
+    table = gmm.paramci(gmm.fitgmauto(x, Outliers="keep"), x, NumReplicates=39)
+    assert table.Lower.isna().tolist() == [False] * 3 + [True] * 3

@@ -19,7 +19,8 @@ from ..refit import fitted_rows
 from .experiment import against_model, against_sample
 from .report import ValidationReport
 
-_LEAST_ROWS, _MOST_ROWS = 10, 5_000
+_LEAST_ROWS = 10
+_MOST_ROWS = 5_000
 
 
 @accepts_pairs()
@@ -72,7 +73,8 @@ def validate(
     >>> validate(fitgmauto(X), X).passed, validate(fitgmauto(X, 1), X).passed
     (True, False)
     """
-    alpha, generator = real("Alpha", Alpha, 0.005, 0.25), private_generator(Seed)
+    alpha = real("Alpha", Alpha, 0.005, 0.25)
+    generator = private_generator(Seed)
     if (isinstance(gm, list) or hasattr(gm, "shape")) and not isinstance(X, gmdistribution):
         if Weights is not None or HeldOut is not None:
             raise GMMError("Weights and HeldOut need a model as the first argument.")
@@ -81,7 +83,8 @@ def validate(
     if (counts := weights_for(X, Weights, len(points))) is None:
         counts = np.ones(len(points))
     # Complete rows alone are a biased sample, and stand only for a fit that saw no others.
-    own, are_filled = fitted_rows(gm, points, counts), have_values(points)
+    own = fitted_rows(gm, points, counts)
+    are_filled = have_values(points)
     judged = are_filled if own is None else own
     aside = (are_filled & ~judged).sum() if len(gm.OutlierRows) else 0
     reasons = {"with missing values": (~judged).sum() - aside, "that the fit set aside": aside}
@@ -122,12 +125,14 @@ def validate(
 
 
 def _two_samples(Y: Any, X: Any, alpha: float, generator: np.random.Generator) -> ValidationReport:
-    X_rows, names = matrix_from(X), names_of(X)
+    X_rows = matrix_from(X)
+    names = names_of(X)
     samples = X_rows, matrix_from(points_from(Y, X_rows.shape[1], names, "Y"), "Y")
     if any(len(each) < _LEAST_ROWS or np.isnan(each).any() for each in samples):
         raise GMMError(f"Without a model, Y and X each need {_LEAST_ROWS} rows, and no NaN.")
     rows, generated = (generator.permutation(each)[:_MOST_ROWS] for each in samples)
-    n, m = len(rows), len(generated)
+    n = len(rows)
+    m = len(generated)
     note = f"{m:,} generated rows were judged against {n:,} real ones, with no model."
     checks = against_sample(rows, generated, alpha, generator)
     return ValidationReport(checks, {}, {}, (note,), rows, generated, names)
