@@ -14,8 +14,9 @@ from ..toolbox.gmdistribution import gmdistribution
 _SKEWED, _MANY_COMPONENTS = 1.0, 10
 # A value is a pile if it has this share of the rows, and so many times the share of a usual value.
 _PILE_SHARE, _PILE_FACTOR = 0.1, 10
-# The longest usual scale runs from 0 to 10.
-_RATING_STEPS = 10
+# Usual scales run from 1 to 4, up to from 0 to 10. Fewer levels are mostly categories.
+_LEAST_STEPS = 2.5
+_MOST_STEPS = 10.5
 
 
 def remarks_on(outcome: Outcome, gm: gmdistribution) -> Iterator[str]:
@@ -53,7 +54,8 @@ def piles_at_ends(gm: gmdistribution) -> str:
     """Return a sentence if some component is squeezed against the end of a rating scale."""
     if gm.NumComponents == 1 or not (ranges := gm.statistics.columns()):
         return ""
-    is_rating = ranges.maxima - ranges.minima <= _RATING_STEPS * ranges.steps
+    spans = ranges.maxima - ranges.minima
+    is_rating = (_LEAST_STEPS * ranges.steps < spans) & (spans < _MOST_STEPS * ranges.steps)
     room = np.minimum(gm.mu - ranges.minima, ranges.maxima - gm.mu)
     is_squeezed = is_rating & (room < np.sqrt(gm.mixture.variances))
     if not len(columns := np.flatnonzero(is_squeezed.any(axis=0))):
