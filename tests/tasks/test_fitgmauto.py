@@ -233,9 +233,10 @@ def test_whole_weights_are_repeated_rows(options):
 
 def test_weights_give_weighted_moments_on_large_data_too():
     X, weights = gmm.randn(30_000, 2), gmm.rand(30_000, 1)[:, 0] * 4
-    gm = gmm.fitgmauto(X, 1, Weights=weights, **FULL_UNSHARED)
+    gm = gmm.fitgmauto(X, 1, Weights=weights, WeightType="sampling", **FULL_UNSHARED)
     assert_allclose(gm.Sigma[:, :, 0], np.cov(X.T, aweights=weights, bias=True), rtol=1e-10)
-    assert pytest.approx(2 * gm.NlogL + 5 * np.log(len(X))) == gm.BIC
+    kish = weights.sum() ** 2 / (weights**2).sum()
+    assert pytest.approx(2 * gm.NlogL + 5 * np.log(kish)) == gm.BIC
 
 
 class Terminal(io.StringIO):
@@ -306,3 +307,11 @@ def test_a_choice_is_clear_only_after_full_effort_on_its_rivals():
     assert "which is clear" in report(gmm.fitgmauto(X, **options))
     sampled = gmm.fitgmauto(gmm.fitgmauto(X, **options).random(30_000), **options)
     assert "not proved" in report(sampled)
+
+
+def test_piles_at_the_end_of_a_rating_scale_are_named():
+    generator = np.random.default_rng(0)
+    opinions = 3.8 + 0.7 * (generator.normal(size=(300, 1)) + generator.normal(size=(300, 8)))
+    with pytest.warns(gmm.GMMWarning, match="pile up at an end of the scale"):
+        gm = gmm.fitgmauto(opinions.round().clip(1, 5))
+    assert "need not be groups" in " ".join(report(gm).split())
