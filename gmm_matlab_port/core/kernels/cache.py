@@ -1,4 +1,4 @@
-"""The disk cache of compiled kernels. Every use of numba's private interface is in this file.
+"""The disk cache of compiled kernels.
 
 The cache only saves time. Whatever goes wrong with it, from a damaged file or a full disk to a
 change in numba, the kernel is compiled instead.
@@ -6,20 +6,27 @@ change in numba, the kernel is compiled instead.
 
 import hashlib
 import logging
-import pickle
 import secrets
+import sys
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 
-_log = logging.getLogger("gmm_matlab_port.compiler")
+from . import internals
 
+log = logging.getLogger("gmm_matlab_port.compiler")
+
+_HERE = Path(__file__).parent
 # numba's own stamp misses an edit to a callee in another file.
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_SOURCES = b"".join(path.read_bytes() for path in sorted(_HERE.glob("*.py")))
 _STAMP = hashlib.sha256(_SOURCES + numba.__version__.encode()).digest()
+# Longer than any compiling. A process that holds the lock for so long has been suspended.
+_MOST_WAITING_SECONDS = 180
 
 
 @contextmanager
@@ -27,57 +34,82 @@ def _optional(action: str) -> Iterator[None]:
     try:
         yield
     except Exception:
-        _log.debug("Could not %s the cache of compiled code.", action, exc_info=True)
+        log.debug("Could not %s the cache of compiled code.", action, exc_info=True)
 
 
-class _CheckedFiles:
+def _short_hash(*values: Any) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:8]
+
+
+@cache
+def folders() -> tuple[list[Path], Path | None]:
+    """Return the folders to read, and the one to write to, if any.
+
+    They are `NUMBA_CACHE_DIR`, the installation and the user's cache, as far as the first that can
+    be written to.
+    """
+    own = f"gmm_matlab_port-{_short_hash(_HERE)}"
+    places = [_HERE / "__pycache__", Path(internals.USER_CACHE, own)]
+    if numba.config.CACHE_DIR:
+        places.insert(0, Path(numba.config.CACHE_DIR, own))
+    for count, folder in enumerate(places, 1):
+        with _optional("open"):
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            return places[:count], folder
+    return places, None
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    """Wait for any other process that compiles, whose results can then be read."""
+    from filelock import FileLock
+
+    _, folder = folders()
+    with ExitStack() as stack:
+        if folder:
+            with _optional("lock"):
+                stack.enter_context(FileLock(folder / "compiling.lock", _MOST_WAITING_SECONDS))
+        yield
+
+
+class KernelCache:
     """A file for each signature and processor. Damaged code may still run, hence a checksum."""
 
-    def __init__(self, stem: Path) -> None:
-        self._stem = stem
+    def __init__(self, dispatcher: Any) -> None:
+        self._dispatcher = dispatcher
 
-    def _path(self, key: Any) -> Path:
-        return Path(f"{self._stem}.{hashlib.sha256(repr(key[:2]).encode()).hexdigest()[:8]}.nbc")
+    def _file_name(self, signature: Any) -> str:
+        processor = internals.processor(self._dispatcher)
+        variant = _short_hash(signature, processor, sys.implementation.cache_tag)
+        return f"{self._dispatcher.__name__}.{variant}.nbc"
 
-    def read(self, key: Any) -> bytes | None:
-        content = self._path(key).read_bytes() if self._path(key).exists() else b""
-        checksum, code = content[: len(_STAMP)], content[len(_STAMP) :]
-        return code if checksum == hashlib.sha256(_STAMP + code).digest() else None
+    def read(self, signature: Any) -> bytes | None:
+        """Return the serialized code, if some folder has it whole and up to date."""
+        readable, _ = folders()
+        for folder in readable:
+            with _optional("read"):
+                content = (folder / self._file_name(signature)).read_bytes()
+                code = content[len(_STAMP) :]
+                if content.startswith(hashlib.sha256(_STAMP + code).digest()):
+                    return code
+        return None
 
-    def load(self, key: Any) -> Any:
-        return (code := self.read(key)) and pickle.loads(code)
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Return the compiled function, or None."""
+        with _optional("load"):
+            code = self.read(signature)
+            return code and internals.restored(code, context)
+        return None
 
-    def save(self, key: Any, compiled: Any) -> None:
-        code = numba.core.serialize.dumps(compiled)
-        draft = self._path(key).with_suffix(f".{secrets.token_hex(6)}")
-        try:
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        """Write the compiled function, so that no reader sees a part of it."""
+        _, folder = folders()
+        if not folder:
+            return
+        with _optional("write"), ExitStack() as stack:
+            code = internals.serialized(compiled)
+            draft = folder / secrets.token_hex(6)
+            stack.callback(draft.unlink, missing_ok=True)
             draft.write_bytes(hashlib.sha256(_STAMP + code).digest() + code)
-            draft.replace(self._path(key))
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-def attach_cache(dispatcher: Any, signature: Any) -> bool | None:
-    """Give a numba function the cache. Return whether it is in there, or None if there is none."""
-    with _optional("open"):
-        from numba.core.caching import FunctionCache
-        from numba.core.runtime import rtsys
-
-        class KernelCache(FunctionCache):
-            def load_overload(self, *args: Any) -> Any:
-                with _optional("read"):
-                    # numba would first import its whole compiler and scipy.linalg, which doubles
-                    # the start-up time. Finished machine code needs only the memory manager.
-                    rtsys.initialize(args[1])
-                    return self._load_overload(*args)
-                return None
-
-            def save_overload(self, *args: Any) -> None:
-                with _optional("write"):
-                    super().save_overload(*args)
-
-        cache = KernelCache(dispatcher.py_func)
-        files = cache._cache_file = _CheckedFiles(Path(cache.cache_path, cache._impl.filename_base))
-        dispatcher._cache = cache
-        return files.read(cache._index_key(signature, dispatcher.targetctx.codegen())) is not None
-    return None
+            draft.replace(folder / self._file_name(signature))

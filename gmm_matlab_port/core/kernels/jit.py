@@ -11,7 +11,8 @@ import numba
 from numba import types
 
 from ...errors import GMMError, is_watched
-from .cache import attach_cache
+from .cache import KernelCache, folders, log
+from .internals import attach, dispatcher_of
 
 if numba.config.DISABLE_JIT:
     raise GMMError(
@@ -19,10 +20,7 @@ if numba.config.DISABLE_JIT:
         "that variable from the environment, or set it to 0."
     )
 
-# No fastmath: the arithmetic happens in the order written, and NaN behaves.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-
+_NOT_KEPT = "every new process repeats it. To keep it, set NUMBA_CACHE_DIR to a writable folder"
 _SIGNATURES: dict[Any, Any] = {}
 _announced: list[str] = []
 
@@ -46,23 +44,23 @@ def kernel(signature: Any, *, by_address: bool = False) -> Callable[[Callable[..
     """
 
     def mark(function: Callable[..., Any]) -> Any:
-        dispatcher = numba.njit(no_cpython_wrapper=by_address, _nrt=True, **_OPTIONS)(function)
+        dispatcher = dispatcher_of(function, allocates=True, no_cpython_wrapper=by_address)
         _SIGNATURES[dispatcher] = signature
         return dispatcher
 
     return mark
 
 
-def is_cached(dispatcher: Any) -> bool | None:
-    """Return whether a kernel needs no compiling, or None if it does and there is no cache."""
-    return dispatcher not in _SIGNATURES or attach_cache(dispatcher, _SIGNATURES[dispatcher])
+def is_cached(dispatcher: Any) -> bool:
+    """Return whether a kernel needs no compiling."""
+    signature = _SIGNATURES.get(dispatcher)
+    return signature is None or KernelCache(dispatcher).read(signature) is not None
 
 
 def compile_kernel(dispatcher: Any) -> Any:
     """Compile a kernel, or read it from the disk cache, and return it."""
-    if not is_cached(dispatcher):
-        announce("It takes a few seconds for each new kind of call")
     if dispatcher in _SIGNATURES:
+        attach(dispatcher, KernelCache(dispatcher))
         with ExitStack() as stack:
             if gc.isenabled():  # Collecting the compiler's many objects takes a tenth of its time.
                 stack.callback(gc.enable)
@@ -75,22 +73,25 @@ def compile_kernel(dispatcher: Any) -> Any:
 
 def announce(wait: str) -> None:
     """Say once that there will be a wait. As a warning, it shows even if logging is not set up."""
-    if not _announced:
-        level = logging.WARNING if is_watched(sys.stderr) else logging.INFO
-        _announced.append(f"Compiling for this machine. {wait}, and the result is kept.")
-        logging.getLogger("gmm_matlab_port.compiler").log(level, _announced[0])
+    if _announced:
+        return
+    _announced.append(wait)
+    _, folder = folders()
+    fate = "the result is kept" if folder else _NOT_KEPT
+    level = logging.WARNING if is_watched(sys.stderr) else logging.INFO
+    log.log(level, "Compiling for this machine. %s, and %s.", wait, fate)
 
 
 def allocator(function: Callable[..., Any]) -> Any:
     """Mark a function that only kernels call, and that makes arrays."""
-    return numba.njit(no_cpython_wrapper=True, _nrt=True, **_OPTIONS)(function)
+    return dispatcher_of(function, allocates=True, no_cpython_wrapper=True)
 
 
 def helper(function: Callable[..., Any]) -> Any:
     """Mark a function that only kernels call. It makes no arrays, so it counts no references."""
-    return numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function)
+    return dispatcher_of(function, allocates=False, no_cpython_wrapper=True)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Mark a helper of an innermost loop, whose call would cost as much as its work."""
-    return numba.njit(no_cpython_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)(function)
+    return dispatcher_of(function, allocates=False, no_cpython_wrapper=True, forceinline=True)

@@ -17,7 +17,7 @@ import gc, os, sys
 gc.disable()
 folder, groups, *sys.path[:] = sys.argv[1:]
 import {__name__} as workers, {__package__} as kernels
-workers.work(kernels.__getattr__, folder, groups.split(","))
+workers.work(kernels.load, folder, groups.split(","))
 os._exit(0)
 """
 
