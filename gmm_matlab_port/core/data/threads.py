@@ -8,9 +8,11 @@ import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextvars import ContextVar
 from functools import cache
 from itertools import pairwise
+from threading import Semaphore
 from typing import Any, TypeVar
 
 _Item = TypeVar("_Item")
@@ -29,6 +31,10 @@ _LEAST_ROWS = 512
 _MOST_VALUES = 1 << 20
 _LIMIT_VARIABLES = ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS")
 
+# For each map that this thread helps, the errors of its caller. After one, such as Ctrl-C, a helper
+# stops at its next sweep.
+_interruptions = ContextVar[tuple[list[BaseException], ...]]("interruptions", default=())
+
 
 def chunks(n: int, d: int, work_per_row: float) -> list[slice]:
     """Cut n rows of d columns into equal chunks."""
@@ -42,17 +48,27 @@ def chunks(n: int, d: int, work_per_row: float) -> list[slice]:
 
 
 def map_in_order(
-    function: Callable[[_Item], _Result], items: Sequence[_Item], sweep: float = math.inf
+    function: Callable[[_Item], _Result],
+    items: Sequence[_Item],
+    sweep: float = math.inf,
+    until: Callable[[_Result], Any] = lambda _: False,
 ) -> Iterator[_Result]:
     """Map on as many threads as are allowed, in waves, so that few results wait at a time.
 
-    If the function runs EM, `sweep` is the work of one iteration.
+    If the function runs EM, `sweep` is the work of one iteration. The results end with the first
+    for which `until` is true.
     """
+    if any(_interruptions.get()):
+        raise CancelledError
     count = thread_count() if len(items) > 1 and sweep > _LEAST_SWEEP else 1
     wave = _WAVE_PER_THREAD * count
     for start in range(0, len(items), wave):
         part = items[start : start + wave]
-        yield from map(function, part) if count == 1 else _map_together(function, part, count)
+        results = map(function, part) if count == 1 else _map_together(function, part, count, until)
+        for result in results:
+            yield result
+            if until(result):
+                return
 
 
 def for_each(action: Callable[[_Item], None], items: Sequence[_Item]) -> None:
@@ -61,30 +77,55 @@ def for_each(action: Callable[[_Item], None], items: Sequence[_Item]) -> None:
 
 
 def _map_together(
-    function: Callable[[_Item], _Result], items: Sequence[_Item], count: int
+    function: Callable[[_Item], _Result],
+    items: Sequence[_Item],
+    count: int,
+    until: Callable[[_Result], Any],
 ) -> list[_Result]:
-    # The caller works too. If it only waited, it would be woken for each result and take a core.
     results: list[Any] = [None] * len(items)
     pending = deque(enumerate(items))
+    pool, idle_cores = _pool(count, os.getpid())
+    errors: list[BaseException] = []
+    interruptions = (*_interruptions.get(), errors)
 
     def work() -> None:
-        while True:
+        while not errors:
             try:
                 place, item = pending.popleft()
             except IndexError:
                 return
             results[place] = function(item)
+            if until(results[place]):
+                pending.clear()
 
-    pool = _pool(count - 1, os.getpid())
-    helpers = [pool.submit(work) for _ in range(min(count, len(items)) - 1)]
-    try:
+    def help_out() -> None:
+        _interruptions.set(interruptions)
         work()
-    finally:
-        pending.clear()  # After an error or Ctrl-C, the helpers stop too.
-    for helper in helpers:
-        if not helper.cancel():
-            helper.result()
+
+    # A map inside another takes only the cores that the outer one has left idle.
+    helpers: list[Future[None]] = []
+    try:
+        while len(helpers) < len(items) - 1 and idle_cores.acquire(blocking=False):
+            helpers.append(pool.submit(help_out))
+            helpers[-1].add_done_callback(lambda _: idle_cores.release())
+        # The caller works too. If it only waited, it would be woken for each result.
+        work()
+        for helper in helpers:
+            if not helper.cancel():
+                _wait_for(helper, idle_cores)
+    except BaseException as error:
+        errors.append(error)
+        raise
     return results
+
+
+def _wait_for(helper: Future[None], idle_cores: Semaphore) -> None:
+    """Wait, and lend this thread's core meanwhile to the maps inside the helper's item."""
+    idle_cores.release()
+    try:
+        helper.result()
+    finally:
+        idle_cores.acquire()
 
 
 def thread_count() -> int:
@@ -107,6 +148,9 @@ def _blas_libraries() -> list[Any]:
 
 
 @cache
-def _pool(count: int, process: int) -> ThreadPoolExecutor:
-    """Return a pool. `process` is part of the key because threads do not survive a fork."""
-    return ThreadPoolExecutor(count, thread_name_prefix="gmm_matlab_port")
+def _pool(count: int, process: int) -> tuple[ThreadPoolExecutor, Semaphore]:
+    """Return helpers, and a count of the cores that are left for them.
+
+    `process` is part of the key because threads do not survive a fork.
+    """
+    return ThreadPoolExecutor(2 * count, "gmm_matlab_port"), Semaphore(count - 1)

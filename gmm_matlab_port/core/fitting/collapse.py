@@ -17,7 +17,7 @@ import numpy as np
 from ...errors import CollapseError, named_columns
 from .. import kernels
 from ..arrays import EPSILON, NOTHING, Floats
-from ..model.mixture import as_matrices
+from ..model.mixture import diagonals
 
 START_REMEDY = (
     "Each component of Start must begin among many rows, in the units of X: move its mean, widen "
@@ -60,21 +60,20 @@ def collapse_error(
         return CollapseError("The values are so large that their squares overflow; rescale them.")
     if counts.min() <= 0:
         return CollapseError(f"Component {counts.argmin() + 1} is empty: no row belongs to it.")
-    matrix = as_matrices(covariances[c])
-    cause = _describe_flatness(matrix, (of_mean * means[c]) ** 2)
+    variances = diagonals(covariances)[c]
+    cause = _describe_flatness(covariances[c], variances, (of_mean * means[c]) ** 2)
     message = (
         f"Component {c + 1} has collapsed: it is estimated from {counts[c]:.4g} row(s), {cause}."
     )
-    if ridge > 0 and (largest := matrix.diagonal().max()) > 0:
+    if ridge > 0 and (largest := variances.max()) > 0:
         enough = 10.0 ** math.ceil(math.log10(4 * of_variance * largest))
         message += f" A ridge of {ridge:g} is lost in rounding here; {enough:g} would suffice."
     return CollapseError(message)
 
 
-def _describe_flatness(matrix: Floats, resolution: Floats) -> str:
-    variances = matrix.diagonal()
+def _describe_flatness(matrix: Floats, variances: Floats, resolution: Floats) -> str:
     flat = np.flatnonzero(~(variances > resolution))
-    if len(flat):
+    if len(flat) or len(matrix) == 1:
         return f"which have no spread in {named_columns(flat)}"
     deviations = np.sqrt(variances)
     direction = np.linalg.eigh(matrix / deviations / deviations[:, None])[1][:, 0]

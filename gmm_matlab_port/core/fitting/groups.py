@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..data.rows import Data
 from ..data.sums import Sums
 from ..model.covariance_models import DIAGONAL, CovarianceModel
-from ..model.mixture import Mixture, in_form
+from ..model.mixture import Mixture, uncorrelated
 from .em import centred_sweep
 
 
@@ -30,5 +30,5 @@ def column_moments(data: Data) -> tuple[Floats, Floats]:
 def _sums_of_one(data: Data, model: CovarianceModel) -> Sums:
     # Every posterior of a lone component is 1, whatever its parameters.
     first_row, _ = data.take(np.zeros(1, np.int64))
-    identity = in_form(np.eye(data.n_columns)[None], model)
+    identity = uncorrelated(np.ones(data.n_columns), model)
     return centred_sweep(data, Mixture.of([1.0], first_row, identity, model))

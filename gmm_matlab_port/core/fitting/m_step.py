@@ -10,7 +10,7 @@ from ..arrays import EPSILON, NOTHING, Flags, Floats, Ints, frozen_copy, read_on
 from ..data.sums import Sums
 from ..kernels.records import Rules, Workspace
 from ..model.covariance_models import FULL, CovarianceModel
-from ..model.mixture import Mixture, in_form
+from ..model.mixture import Mixture, uncorrelated
 from .collapse import collapse_error, first_below, margins
 
 LOWERED_FLOOR = 1e-6
@@ -178,7 +178,7 @@ class MStep(NamedTuple):
 
     def with_ridge(self, covariances: Floats) -> Floats:
         """Return the covariances plus the ridge."""
-        return covariances + self.ridge * in_form(np.eye(covariances.shape[2])[None], self.model)
+        return covariances + uncorrelated(np.full(covariances.shape[2], self.ridge), self.model)
 
     def without_ridge(self, mixture: Mixture) -> Floats:
         """Return the covariances of rows to which this step would fit the mixture."""

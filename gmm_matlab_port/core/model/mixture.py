@@ -132,7 +132,9 @@ class Mixture(NamedTuple):
         else:
             labels = generator.choice(self.n_components, n, p=self.weights)
         rows = generator.standard_normal((n, self.n_columns))
-        for c, factor in enumerate(np.linalg.cholesky(self.matrices)):
+        if self.covariances.shape[1] == 1:
+            return rows * np.sqrt(self.variances)[labels] + self.means[labels], labels
+        for c, factor in enumerate(np.linalg.cholesky(self.covariances)):
             members = labels == c
             rows[members] = rows[members] @ factor.T + self.means[c]
         return rows, labels
@@ -152,6 +154,11 @@ def diagonals(stack: Floats) -> Floats:
 def in_form(matrices: Floats, model: CovarianceModel) -> Floats:
     """Reduce (k, d, d) matrices to what the model stores: themselves, or their diagonals."""
     return matrices if model.depth(matrices.shape[2]) > 1 else diagonals(matrices)[:, None].copy()
+
+
+def uncorrelated(variances: Floats, model: CovarianceModel) -> Floats:
+    """Return the covariance that has only these (d,) variances: (1, d, d), or (1, 1, d)."""
+    return np.diag(variances)[None] if model.form == "full" else variances[None, None]
 
 
 def outer_squares(rows: Floats, depth: int) -> Floats:

@@ -1,5 +1,6 @@
 """Starts for EM: from means, from groups, from centres, or from another model's fit."""
 
+import copy
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,7 +9,7 @@ from ..arrays import Floats
 from ..data.rows import Data, Rows
 from ..fitting.groups import group_sums
 from ..fitting.m_step import MStep
-from ..model.mixture import Mixture, diagonals, in_form
+from ..model.mixture import Mixture, diagonals, in_form, uncorrelated
 from .lloyd import lloyd
 from .seeding import greedy_plus_plus
 
@@ -19,8 +20,8 @@ _HARD = 1e-6
 
 def from_means(means: Floats, variances: Floats, step: MStep) -> Mixture:
     """Return equal components at these means, each with these (d,) variances."""
-    k, covariance = len(means), in_form(np.diag(variances)[None], step.model)
-    return Mixture.of(np.full(k, 1 / k), means, covariance, step.model)
+    k = len(means)
+    return Mixture.of(np.full(k, 1 / k), means, uncorrelated(variances, step.model), step.model)
 
 
 def from_groups(groups: Iterable[Data], step: MStep) -> Mixture:
@@ -46,6 +47,12 @@ class Starts:
         self._rows, self._centre, self._deviations = rows, centre, deviations
         self._points = np.nan_to_num((rows.values - centre) / deviations)
         self._generator = generator
+
+    def seeded(self, *seed: int) -> "Starts":
+        """Return the starts of another seed, which do not depend on those drawn so far."""
+        other = copy.copy(self)
+        other._generator = np.random.default_rng(seed)
+        return other
 
     def _in_units(self, points: Floats) -> Floats:
         return self._centre + points * self._deviations
@@ -75,4 +82,4 @@ class Starts:
         # One imaginary row of the pooled variance lets even a cluster of one row start.
         pooled = diagonals(sums.second).sum(axis=0) / sums.counts.sum()
         pooled += (_HARD * self._deviations) ** 2
-        return step(sums.with_imagined_rows(k > 1, in_form(np.diag(pooled)[None], step.model)))
+        return step(sums.with_imagined_rows(k > 1, uncorrelated(pooled, step.model)))
