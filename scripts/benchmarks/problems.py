@@ -106,3 +106,12 @@ def correlated_rows(n: int, d: int, factors: int, gap: float, seed: int) -> Floa
     covariance = np.eye(d) + loadings.T @ loadings
     X[::2] += gap * direction / np.sqrt(direction @ np.linalg.solve(covariance, direction))
     return X
+
+
+def skewed_rows(n: int, d: int, seed: int = 0, missing: float = 0.0) -> Floats:
+    """Return lognormal columns with four factors. Each block of six is missing in some rows."""
+    generator = np.random.default_rng(seed)
+    common = generator.standard_normal((n, 4)) @ generator.standard_normal((4, d))
+    X = np.exp(0.3 * common + 0.24 * generator.standard_normal((n, d)))
+    is_missing = generator.random((n, d // 6)) < missing
+    return np.where(is_missing.repeat(6, axis=1), np.nan, X)

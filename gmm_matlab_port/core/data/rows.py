@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from ...errors import GMMError
+from ...errors import GMMError, named_columns
 from .. import kernels
 from ..arrays import NOTHING, Flags, Floats, Ints, Numbers, epsilon_of, frozen_copy
 from ..model.mixture import Mixture
@@ -57,7 +57,9 @@ class Data(ABC):
 class Rows(Data):
     """Complete rows of any real type, with optional weights. They are never copied whole."""
 
-    _kernel, _mean_missing = "sweep_rows", 0.0
+    _kernel = "sweep_rows"
+    mean_missing = 0.0
+    """The values that a row misses, on average."""
 
     def __init__(self, values: Numbers, weights: Floats | None = None) -> None:
         self.values = values
@@ -72,7 +74,7 @@ class Rows(Data):
         about = mixture.means if centres is None else centres
         shape = mixture.covariances.shape
         if shape not in self._chunks:
-            work = work_per_row(mixture, self._mean_missing)
+            work = work_per_row(mixture, self.mean_missing)
             self._chunks[shape] = chunks(self.n_rows, self.n_columns, work)
         parts = self._chunks[shape]
         if len(parts) == 1:
@@ -84,7 +86,7 @@ class Rows(Data):
         """Return the kernel, the values and the weights, if one short call sweeps everything."""
         # An M step costs as much as so many rows. Ctrl-C has to wait for a whole run of pieces.
         n = self.n_rows + _ROWS_PER_M_STEP * mixture.covariances.shape[1]
-        if n * work_per_row(mixture, self._mean_missing) > ONE_CHUNK:
+        if n * work_per_row(mixture, self.mean_missing) > ONE_CHUNK:
             return None
         return self._kernel, *self._piece
 
@@ -120,7 +122,7 @@ class IncompleteRows(Rows):
         ordered = np.ascontiguousarray(values[order], np.float64)
         super().__init__(ordered, None if weights is None else weights[order])
         self.epsilon = epsilon_of(values.dtype)
-        self._mean_missing = np.count_nonzero(missing) / max(self.n_rows, 1)
+        self.mean_missing = np.count_nonzero(missing) / max(self.n_rows, 1)
 
 
 def as_rows(
@@ -146,8 +148,8 @@ def has_missing(values: Numbers) -> bool:
     if infinite.any():
         column = np.argwhere(infinite)[0, -1]
         raise GMMError(
-            f"The data contains Inf, in column {column + 1}. Remove those rows, or write NaN "
-            "where a value is not known."
+            f"The data contains Inf, in {named_columns([column])}. Remove those rows, or write "
+            "NaN where a value is not known."
         )
     return bool(np.isnan(values).any())
 

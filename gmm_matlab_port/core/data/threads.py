@@ -9,7 +9,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import cache
 from itertools import pairwise
 from threading import Semaphore
@@ -86,7 +86,6 @@ def _map_together(
     pending = deque(enumerate(items))
     pool, idle_cores = _pool(count, os.getpid())
     errors: list[BaseException] = []
-    interruptions = (*_interruptions.get(), errors)
 
     def work() -> None:
         while not errors:
@@ -99,14 +98,14 @@ def _map_together(
                 pending.clear()
 
     def help_out() -> None:
-        _interruptions.set(interruptions)
+        _interruptions.set((*_interruptions.get(), errors))
         work()
 
     # A map inside another takes only the cores that the outer one has left idle.
     helpers: list[Future[None]] = []
     try:
         while len(helpers) < len(items) - 1 and idle_cores.acquire(blocking=False):
-            helpers.append(pool.submit(help_out))
+            helpers.append(pool.submit(copy_context().run, help_out))
             helpers[-1].add_done_callback(lambda _: idle_cores.release())
         # The caller works too. If it only waited, it would be woken for each result.
         work()

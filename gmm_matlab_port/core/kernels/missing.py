@@ -26,8 +26,9 @@ from .jit import allocator, helper, inlined
 from .simd import LANES, Lanes, at, broadcast, if_less, load, store
 
 _TWO_PI = 2 * math.pi
-# Blocks are shortened so that their factors hold no more values than this, and stay in cache.
-_MOST_FACTOR_VALUES = 1 << 16
+# Blocks are shortened so that their factors have room for no more values than this. The room is for
+# the row that misses most, and little of it is touched.
+_MOST_FACTOR_VALUES = 1 << 20
 
 
 class Block(NamedTuple):
@@ -89,7 +90,7 @@ def block_for(rows: Floats, whiteners: Floats) -> Block:
         columns,
         new_block(side * LANES, d),
         scratch(2 * height, LANES),
-        scratch(k * strips * side * side, LANES).reshape((k, strips, side, side, LANES)),
+        np.empty((k, strips, side, side, LANES)),
         scratch(k * strips * m, LANES).reshape((k, strips, m, LANES)),
         scratch(k, strips * LANES),
         scratch(k, strips * LANES),

@@ -1,9 +1,12 @@
 """The best valid fit so far of each candidate, and the runs of EM that may replace it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from ...errors import CollapseError, GMMError
+from ..data.threads import map_in_order
 from ..fitting.em import Fit
 from ..fitting.squarem import run_squarem
 from ..model.covariance_models import CovarianceModel
@@ -11,14 +14,43 @@ from ..model.mixture import Mixture
 from .candidates import ModelSpec
 from .problem import Problem
 from .request import Degeneracy, Request
-from .spurious import screen
+from .spurious import flaw_of
 from .tuning import FINAL_WINDOW, FINE, LEAST_PROGRESS, ROUGH
 
 Start = Callable[[], Mixture]
-"""Makes a start, or raises `CollapseError`."""
+"""Makes a start, or raises `GMMError`."""
 
 # Setting a run up costs about so many iterations.
 _SETUP_ITERATIONS = 5
+
+
+class Trial(NamedTuple):
+    """A run of EM to make. It is given up if it will not reach the log-likelihood `target`."""
+
+    spec: ModelSpec
+    start: Start
+    target: float = -math.inf
+
+
+class Result(NamedTuple):
+    """The end of a run of EM.
+
+    Attributes
+    ----------
+    fit : Fit or None
+        None if the run collapsed.
+    likelihood : float
+        The corrected log-likelihood, or -Inf if the fit is not valid.
+    tolerance : float
+        The one to which the fit has converged.
+    failure : str
+        Why the fit is not valid.
+    """
+
+    fit: Fit | None = None
+    likelihood: float = -math.inf
+    tolerance: float = math.inf
+    failure: str = ""
 
 
 class BestFits:
@@ -36,27 +68,29 @@ class BestFits:
     """
 
     def __init__(self, problem: Problem, request: Request) -> None:
-        self.problem, self.request, self.work = problem, request, 0
+        self.problem = problem
+        self.request = request
         self.fits: dict[ModelSpec, Fit] = {}
         self.changed: set[ModelSpec] = set()
         self.failures: dict[ModelSpec, str] = {}
-        self._tolerances: dict[ModelSpec, float] = {}
-        self._merits: dict[ModelSpec, float] = {}
-        self._kept: dict[ModelSpec, list[Fit]] = {}
+        self.work = 0
+        # Each result that was once the best of its candidate. The last one still is.
+        self._history: dict[ModelSpec, list[Result]] = {}
 
-    def merit(self, spec: ModelSpec) -> float:
-        """Return the merit of a candidate's best fit, or -Inf if it has none."""
-        return self._merits[spec] if spec in self.fits else -math.inf
+    def likelihood(self, spec: ModelSpec) -> float:
+        """Return the corrected log-likelihood of a candidate's best fit, or -Inf if it has none."""
+        return self._history[spec][-1].likelihood if spec in self.fits else -math.inf
 
     def is_possible(self, spec: ModelSpec) -> bool:
         """Return whether there are enough rows, and note the reason if not."""
-        rows, n = self.problem.sample, self.problem.data.total_weight
-        least = spec.model.least_total(spec.k, rows.n_columns) if self.problem.needs_rows else 0
+        problem = self.problem
+        distinct = problem.sample.n_rows
+        n = problem.data.total_weight
+        least = spec.model.least_total(spec.k, problem.data.n_columns)
         needs_spread = self.request.degeneracy is Degeneracy.REFUSE and not self.request.ridge
-        most = rows.n_rows - needs_spread
-        if spec.k > most:
-            self.failures[spec] = f"There are only {rows.n_rows} distinct rows."
-        elif n < least:
+        if spec.k > distinct - needs_spread:
+            self.failures[spec] = f"There are only {distinct} distinct rows."
+        elif problem.needs_rows and n < least:
             self.failures[spec] = f"It needs {least} rows, and there are {n:g}."
         elif not self._has_values_for(spec):
             self.failures[spec] = "It has as many parameters as the data has values."
@@ -65,84 +99,127 @@ class BestFits:
         return False
 
     def _has_values_for(self, spec: ModelSpec) -> bool:
-        """Return whether values outnumber parameters, or a size is owed at which they never do."""
+        """Return whether values outnumber parameters, or do so in no model of a required size."""
 
         def has_spare(model: CovarianceModel) -> bool:
             return self.problem.spare_values(ModelSpec(spec.k, model)) > 0
 
-        is_owed = spec.k in (self.request.sizes or [max(1, self.problem.known.size)])
-        return has_spare(spec.model) or (is_owed and not any(map(has_spare, self.request.models)))
+        if has_spare(spec.model):
+            return True
+        required = self.request.sizes or [max(1, self.problem.known.size)]
+        return spec.k in required and not any(map(has_spare, self.request.models))
+
+    def trial(self, spec: ModelSpec, start: Start, target: float = -math.inf) -> Trial:
+        """Return the trial that has to reach both the target and the candidate's best fit."""
+        return Trial(spec, start, max(target, self.likelihood(spec)))
 
     def offer(
-        self, spec: ModelSpec, start: Start, tolerance: float = ROUGH, target: float = -math.inf
-    ) -> float:
-        """Run EM from a start, and keep the result if it is valid and the best so far.
+        self,
+        trials: Sequence[Trial],
+        tolerance: float = ROUGH,
+        until: Callable[[Result], bool] = lambda _: False,
+    ) -> list[Result]:
+        """Run trials side by side, and keep each valid fit that is the best so far.
 
-        A run that falls behind the best or the target is given up. Return the merit that it
-        reached, or -Inf if it is not valid.
+        Nothing changes while they run, so the results do not depend on the threads.
         """
-        best = self.merit(spec)
-        try:
-            fit = self.run(self.problem.prepared(start()), ROUGH, bar := max(best, target))
-            merit, reached = self.problem.merit(fit), ROUGH
-            if self._allowed(tolerance) < self._allowed(ROUGH) and merit > bar - 1:
-                fit = self._run_on(fit, tolerance, bar)
-                merit, reached = self.problem.merit(fit), tolerance
-            if merit > best + LEAST_PROGRESS:
-                self._keep(spec, fit, reached if fit.converged else math.inf)
-        except GMMError as error:
-            self.failures[spec] = str(error)
-            return -math.inf
-        return merit
+        sweep = self.problem.sweep_work(trials[0].spec) if trials else 0
+        results = list(map_in_order(partial(self._attempt, tolerance), trials, sweep, until))
+        for trial, result in zip(trials, results, strict=False):
+            self._record(trial.spec, result)
+        return results
 
     def improves(
-        self, spec: ModelSpec, start: Start, tolerance: float, target: float = -math.inf
+        self, spec: ModelSpec, starts: Sequence[Start], tolerance: float, target: float = -math.inf
     ) -> bool:
-        """Offer a start, and return whether its result was kept."""
+        """Try starts until one gives a candidate a better fit, and return whether one did."""
         before = self.fits.get(spec)
-        self.offer(spec, start, tolerance, target)
+        trials = [self.trial(spec, start, target) for start in starts]
+        self.offer(trials, tolerance, partial(self._is_better, spec))
         return self.fits.get(spec) is not before
 
     def refine(self, spec: ModelSpec, tolerance: float) -> None:
         """Take the best fit further. If it heads for collapse, the one before takes its place."""
-        is_finer = self._allowed(tolerance) < self._allowed(self._tolerances.get(spec, math.inf))
-        while is_finer and (kept := self._kept.get(spec)):
-            self.fits.pop(spec, None)
-            try:
-                self._keep(spec, self._run_on(kept.pop(), tolerance), tolerance)
-                return
-            except CollapseError as error:
-                self.failures[spec] = str(error)
+        history = self._history.get(spec)
+        if not history or self._allowed(history[-1].tolerance) <= self._allowed(tolerance):
+            return
+        del self.fits[spec]
+        while history and spec not in self.fits:
+            self._record(spec, self._continued(spec, history.pop(), tolerance))
+
+    def adopt(self, spec: ModelSpec, fit: Fit) -> None:
+        """Take a fit as it is, if it is the best of its candidate."""
+        self._record(spec, self._result(fit, math.inf))
 
     def run(
-        self, start: Mixture, tolerance: float, target: float = -math.inf, done: int = 0
+        self,
+        start: Mixture,
+        tolerance: float,
+        target: float = -math.inf,
+        trace: Sequence[float] = (),
     ) -> Fit:
-        """Run EM to a tolerance per row, after `done` iterations of the caller's limit."""
-        data, step = self.problem.data, self.problem.full_step_for(start)
-        tolerance, limit = self._allowed(tolerance), self.request.limit - done
-        window, least = FINAL_WINDOW if tolerance < FINE else 1, tolerance * data.total_weight
-        self.work += _SETUP_ITERATIONS * start.n_components
-        fit = run_squarem(data, start, step, least, window=window, target=target, limit=limit)
-        self.work += len(fit.trace) * start.n_components
-        return fit
+        """Run EM to a tolerance per row. `trace` is that of the run which ended at this start."""
+        data = self.problem.data
+        tolerance = self._allowed(tolerance)
+        earlier = trace[:-1]
+        fit = run_squarem(
+            data,
+            start,
+            self.problem.full_step_for(start),
+            tolerance * data.total_weight,
+            window=FINAL_WINDOW if tolerance < FINE else 1,
+            target=target,
+            limit=self.request.limit - len(earlier),
+        )
+        return fit._replace(trace=[*earlier, *fit.trace]) if earlier else fit
 
-    def _run_on(self, fit: Fit, tolerance: float, target: float = -math.inf) -> Fit:
-        more = self.run(fit.mixture, tolerance, target, len(fit.trace) - 1)
-        return more._replace(trace=[*fit.trace, *more.trace[1:]])
+    def _attempt(self, tolerance: float, trial: Trial) -> Result:
+        """Run a trial roughly, and on to the tolerance if it comes near its target."""
+        spec, start, target = trial
+        try:
+            fit = self.run(self.problem.prepared(start()), ROUGH, target)
+        except GMMError as error:
+            return Result(failure=str(error))
+        result = self._result(fit, ROUGH)
+        if self._allowed(tolerance) < self._allowed(ROUGH) and result.likelihood > target - 1:
+            return self._continued(spec, result, tolerance, target)
+        return self._screened(spec, result)
 
-    def _keep(self, spec: ModelSpec, fit: Fit, tolerance: float) -> None:
-        screen(self.problem, fit)
-        self.adopt(spec, fit, tolerance)
+    def _continued(
+        self, spec: ModelSpec, result: Result, tolerance: float, target: float = -math.inf
+    ) -> Result:
+        assert result.fit
+        try:
+            fit = self.run(result.fit.mixture, tolerance, target, result.fit.trace)
+        except CollapseError as error:
+            return Result(failure=str(error))
+        return self._screened(spec, self._result(fit, tolerance))
 
-    def adopt(self, spec: ModelSpec, fit: Fit, tolerance: float = math.inf) -> None:
-        """Make a fit the best of its candidate."""
-        self.fits[spec], self._tolerances[spec] = fit, tolerance
-        self._merits[spec] = self.problem.merit(fit)
-        self.changed.add(spec)
-        self._kept.setdefault(spec, []).append(fit)
+    def _result(self, fit: Fit, tolerance: float) -> Result:
+        likelihood = self.problem.corrected_likelihood(fit)
+        return Result(fit, likelihood, tolerance if fit.converged else math.inf)
+
+    def _screened(self, spec: ModelSpec, result: Result) -> Result:
+        """Reject a spurious fit. That test is costly, so it is only for one that would be kept."""
+        flaw = result.fit and self._is_better(spec, result) and flaw_of(self.problem, result.fit)
+        return Result(result.fit, failure=flaw) if flaw else result
+
+    def _is_better(self, spec: ModelSpec, result: Result) -> bool:
+        return result.likelihood > self.likelihood(spec) + LEAST_PROGRESS
+
+    def _record(self, spec: ModelSpec, result: Result) -> None:
+        iterations = len(result.fit.trace) if result.fit else 0
+        self.work += (_SETUP_ITERATIONS + iterations) * spec.k
+        if result.failure:
+            self.failures[spec] = result.failure
+        elif result.fit and self._is_better(spec, result):
+            self.fits[spec] = result.fit
+            self._history.setdefault(spec, []).append(result)
+            self.changed.add(spec)
 
     def _allowed(self, tolerance: float) -> float:
         """Return the caller's own tolerance, in place of a finer or a final one."""
-        if (own := self.request.tolerance) is None:
+        own = self.request.tolerance
+        if own is None:
             return tolerance
         return own if tolerance < FINE else max(own, tolerance)

@@ -17,6 +17,11 @@ class ModelSpec(NamedTuple):
         """Return the same model with more or fewer components."""
         return ModelSpec(self.k + change, self.model)
 
+    @property
+    def neighbours(self) -> tuple["ModelSpec", "ModelSpec"]:
+        """The same model with one component fewer, and with one more."""
+        return self.resized(-1), self.resized(1)
+
     def __str__(self) -> str:
         return f"k = {self.k}, {self.model}"
 

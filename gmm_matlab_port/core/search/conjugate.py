@@ -11,7 +11,8 @@ import numpy as np
 from ..arrays import Floats
 from ..data.sums import Sums
 from ..fitting.m_step import MStep, maximize, workspace
-from ..model.mixture import Mixture, as_matrices, diagonals, in_form
+from ..inference.scores import score
+from ..model.mixture import Mixture, diagonals, uncorrelated
 from .problem import Problem
 
 _CONCENTRATION = 1e-3
@@ -30,7 +31,7 @@ class Prior(NamedTuple):
     def around(cls, problem: Problem, start: Mixture, within: Floats | None = None) -> "Prior":
         """Return the prior for a run from this start, on its usual variances or on these (d,)."""
         within = start.weights @ start.variances if within is None else within
-        covariance = in_form(np.diag(within)[None], start.model)
+        covariance = uncorrelated(within, start.model)
         mean_rows = float((within / problem.deviations**2).min())
         rows = start.model.depth(start.n_columns)
         return cls(start.n_components, problem.centre, min(mean_rows, 1.0), covariance, rows)
@@ -47,11 +48,14 @@ class Posterior(NamedTuple):
     @classmethod
     def of(cls, prior: Prior, sums: Sums, step: MStep) -> "Posterior":
         """Take the M step. Components with too few rows for a covariance are gone for good."""
-        model, d = step.model, sums.centres.shape[1]
+        model = step.model
+        d = sums.centres.shape[1]
         sums = sums.select(sums.counts >= min(model.least_rows(d) - 0.01, sums.counts.max()))
         # The prior on a mean acts as a fraction of a row at the prior mean.
         both = sums.with_imagined_rows(prior.mean_rows, np.zeros(1), prior.mean)
-        counts, beta, work = sums.counts, both.counts, workspace(model, *sums.centres.shape)
+        counts = sums.counts
+        beta = both.counts
+        work = workspace(model, *sums.centres.shape)
         # This may be singular, since the prior on the covariance is added only afterwards.
         maximize(both, work, MStep(model).rules(d), False)
         nu = model.pooled(counts) + prior.covariance_rows
@@ -59,14 +63,16 @@ class Posterior(NamedTuple):
             model.pooled(beta)[:, None, None] * work.covariances
             + prior.covariance_rows * prior.covariance
         )
-        covariances, alpha = step.with_ridge(scatter / nu[:, None, None]), counts + _CONCENTRATION
+        covariances = step.with_ridge(scatter / nu[:, None, None])
+        alpha = counts + _CONCENTRATION
         return cls(prior, step.nearest(alpha / alpha.sum(), work.means, covariances), counts, nu)
 
     def surrogate(self) -> Mixture:
         """Return the mixture whose ordinary sweep is the variational E step."""
         from scipy.special import digamma
 
-        mixture, shapes = self.mixture, self._gamma_shapes(self.nu)
+        mixture = self.mixture
+        shapes = self._gamma_shapes(self.nu)
         of_weights = self._expected_log_weights() - np.log(mixture.weights)
         of_precisions = digamma(shapes).mean(axis=1) - np.log(shapes[:, 0])
         of_means = -1 / (self.counts + self.prior.mean_rows)
@@ -97,22 +103,24 @@ class Posterior(NamedTuple):
         return gammaln(prior_total + self.counts.sum()) - gammaln(prior_total) + each.sum()
 
     def _mean_divergences(self) -> Floats:
-        prior, mixture = self.prior, self.mixture
-        offsets = np.einsum(
-            "kij,kj->ki", as_matrices(mixture.whiteners), mixture.means - prior.mean
-        )
+        prior = self.prior
+        [distances] = score(self.mixture, prior.mean[None], distances=True).distances
         shrinkage = prior.mean_rows / (self.counts + prior.mean_rows)
-        of_widths = mixture.n_columns * (shrinkage - 1 - np.log(shrinkage))
-        return (of_widths + prior.mean_rows * (offsets**2).sum(axis=1)) / 2
+        of_widths = self.mixture.n_columns * (shrinkage - 1 - np.log(shrinkage))
+        return (of_widths + prior.mean_rows * distances) / 2
 
     def _precision_divergences(self) -> Floats:
         from scipy.special import digamma, gammaln
 
-        nu, nu0, d = self.nu, self.prior.covariance_rows, self.mixture.n_columns
-        shapes, shapes0 = self._gamma_shapes(nu), self._gamma_shapes(np.array([nu0]))
+        nu = self.nu
+        nu0 = self.prior.covariance_rows
+        d = self.mixture.n_columns
+        shapes = self._gamma_shapes(nu)
+        shapes0 = self._gamma_shapes(np.array([nu0]))
         of_shapes = (shapes - shapes0) * digamma(shapes) - gammaln(shapes) + gammaln(shapes0)
         # The prior covariance is diagonal, so these give its ratio to each covariance.
-        ratios = as_matrices(self.mixture.whiteners) ** 2 * diagonals(self.prior.covariance)
-        trace, log_determinant = ratios.sum(axis=(1, 2)), np.log(diagonals(ratios)).sum(axis=1)
+        ratios = self.mixture.whiteners**2 * diagonals(self.prior.covariance)
+        trace = ratios.sum(axis=(1, 2))
+        log_determinant = np.log(diagonals(ratios)).sum(axis=1)
         of_scales = nu0 * (trace - log_determinant + d * np.log(nu / nu0)) - nu * d
         return of_shapes.sum(axis=1) + of_scales / 2

@@ -20,7 +20,8 @@ class CrossValidation:
     """Five folds, each with a search of its own that never sees the rows that judge it."""
 
     def __init__(self, problem: Problem, request: Request, generator: np.random.Generator) -> None:
-        values, weights = problem.sample.values, problem.sample.weights
+        values = problem.sample.values
+        weights = problem.sample.weights
         # Rows that rounding has made equal are separate observations, and are dealt out one by
         # one. Mere copies of a row, and a relative weight, stay together.
         are_counts = problem.copies == 1 and are_whole(weights)
@@ -33,9 +34,7 @@ class CrossValidation:
             return as_rows(values[kept > 0], kept[kept > 0])
 
         self._tests = [subset(share) for share in shares.T]
-        self.searches = [
-            LocalSearch(problem.on(subset(weights - s)), request, generator) for s in shares.T
-        ]
+        self.searches = [LocalSearch(problem.on(subset(weights - s)), request) for s in shares.T]
 
     def loss(self, spec: ModelSpec) -> float:
         """Return -2 times the held-out log-likelihood, or Inf if some fold has no fit."""

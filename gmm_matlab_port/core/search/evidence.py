@@ -10,7 +10,8 @@ from ..model.mixture import Mixture
 
 # Below this factor, copies are chance or a pile, and change no choice.
 _LEAST_COPIES = 1.25
-_LEAST_ISOLATED, _ISOLATED_CELLS = 10, 2.5
+_LEAST_ISOLATED = 10
+_ISOLATED_CELLS = 2.5
 # A row with so many times the usual count is a pile, which is ordinary data.
 _PILE = 5
 # Successive distances between random values differ by a factor of 3, typically.

@@ -10,6 +10,7 @@ from ...errors import GMMError
 from ..arrays import Floats, Ints
 from ..fitting.em import evaluated
 from ..model.criteria import penalty
+from ..model.mixture import Mixture
 from . import outliers
 from .candidates import Candidate, ModelSpec, ranked
 from .evidence import at_effective_size
@@ -22,7 +23,8 @@ from .tuning import FALSE_ALARM, OUTLIER_ROUNDS
 def find_best(values: Any, weights: Floats | None, request: Request) -> Outcome:
     """Search the candidates that are asked for. Raise if none has a valid fit."""
     weights = _counted(weights, request)
-    if request.outliers == "ignore" or max(request.sizes or [2]) == 1:  # One is the moments.
+    is_one_gaussian = max(request.sizes or [2]) == 1  # That is the moments of all the rows.
+    if request.outliers == "ignore" or is_one_gaussian:
         outcome = search(values, weights, request)
     elif request.outliers == "keep":
         outcome = _with_outlier_components(values, weights, request)
@@ -42,18 +44,26 @@ def _counted(weights: Floats | None, request: Request) -> Floats | None:
 
 
 def _without_outliers(values: Any, weights: Floats | None, request: Request) -> Outcome:
-    """Search, set the outliers aside, and search again."""
-    outcome, aside = None, _few(outliers.suspects(values, weights), weights, len(values))
+    """Search without the extreme rows. Set the outliers aside, and go on from the fits in hand.
+
+    A row that a fit has shown to be an outlier stays aside, so the rounds cannot alternate.
+    """
+    outcome = None
+    aside = _few(outliers.suspects(values, weights), weights, len(values))
     if len(aside):
         with contextlib.suppress(GMMError):
             outcome = _search_without(aside, values, weights, request)
     outcome = outcome or search(values, weights, request)
+    if len(aside := outcome.outliers):  # Extreme rows that the fit explains come back.
+        rows = np.asarray(values[aside])
+        aside = aside[outliers.far_rows(outcome.fit.mixture, outcome.evidence, rows, False)]
     for _ in range(OUTLIER_ROUNDS):
-        found = _outliers_of(outcome, values, weights)
-        if np.array_equal(found, outcome.outliers):
+        found = _few(np.union1d(aside, _new_outliers(outcome, values)), weights, len(values))
+        aside = found if len(found) else aside
+        if np.array_equal(aside, outcome.outliers):
             break
         try:
-            outcome = _search_without(found, values, weights, request)
+            outcome = _search_without(aside, values, weights, request, outcome)
         except GMMError:  # Those rows are all that keeps some column from being constant.
             break
     return outcome
@@ -67,51 +77,60 @@ def _few(rows: Ints, weights: Floats | None, n: int) -> Ints:
     return rows if weights[rows].sum() <= outliers.most_outliers(weights.sum()) else rows[:0]
 
 
-def _outliers_of(outcome: Outcome, values: Any, weights: Floats | None, least: float = 0) -> Ints:
-    """Return the rows set aside that are still far, and the fitted rows that are."""
-    mixture, n, aside = outcome.fit.mixture, outcome.evidence, outcome.outliers
-    if len(aside):
-        aside = aside[outliers.far_rows(mixture, n, np.asarray(values[aside]), False, least)]
+def _new_outliers(outcome: Outcome, values: Any, least: float = 0) -> Ints:
+    """Return the fitted rows that are far from every cluster, by a squared distance of `least`."""
     if outcome.was_cut_short:  # No mixture describes the data, so none can tell what is unusual.
-        return aside
-    more = np.setdiff1d(outliers.far_rows(mixture, n, values, True, least), outcome.outliers)
-    if len(more) and (free := outliers.with_free_covariances(mixture, outcome.problem)):
-        more = more[outliers.far_rows(free, n, np.asarray(values[more]), False)]
-    found = _few(np.union1d(aside, more), weights, len(values))
-    return found if len(found) else aside
+        return outcome.outliers[:0]
+    mixture = outcome.fit.mixture
+    far = outliers.far_rows(mixture, outcome.evidence, values, True, least)
+    rows = np.setdiff1d(far, outcome.outliers)
+    if len(rows) and (free := outliers.with_free_covariances(mixture, outcome.problem)):
+        return rows[outliers.far_rows(free, outcome.evidence, np.asarray(values[rows]), False)]
+    return rows
 
 
-def _search_without(rows: Ints, values: Any, weights: Floats | None, request: Request) -> Outcome:
+def _search_without(
+    rows: Ints,
+    values: Any,
+    weights: Floats | None,
+    request: Request,
+    earlier: Outcome | None = None,
+) -> Outcome:
     if len(rows):
         weights = np.ones(len(values)) if weights is None else weights.copy()
         weights[rows] = 0.0
-    return search(values, _counted(weights, request), request)._replace(outliers=rows)
+    return search(values, _counted(weights, request), request, earlier)._replace(outliers=rows)
 
 
 def _with_outlier_components(values: Any, weights: Floats | None, request: Request) -> Outcome:
     """Fit all the rows, or the others first and then the outliers, whichever scores better."""
     plain = search(values, weights, request)
-    mixture, n = plain.fit.mixture, plain.evidence
-    price = mixture.model.own_parameters(mixture.n_columns) + mixture.n_columns + 1
-    # A fit that extreme values have steered cannot tell which rows are unusual.
-    if not len(rows := _few(outliers.suspects(values, weights), weights, len(values))):
-        rows = _outliers_of(plain, values, weights, penalty(request.criterion, price, n))
+    # A fit that extreme values have steered cannot tell which rows are unusual, and is no start.
+    rows = _few(outliers.suspects(values, weights), weights, len(values))
+    earlier = None if len(rows) else plain
+    if earlier:
+        d = values.shape[1]
+        parameters = plain.fit.mixture.model.own_parameters(d) + d + 1
+        price = penalty(request.criterion, parameters, plain.evidence)
+        rows = _few(_new_outliers(plain, values, price), weights, len(values))
     if not len(rows) or request.criterion == "CV":
         return plain
     far = np.asarray(values[rows], np.float64)
     counts = (np.ones(len(rows)) if weights is None else weights[rows]) / plain.problem.copies
 
-    def completed(rest: Outcome) -> tuple[Outcome, Any]:
-        return rest, outliers.with_components_for(far, counts, rest.fit.mixture, rest.evidence)
+    def completed(rest: Outcome) -> Mixture:
+        return outliers.with_components_for(far, counts, rest.fit.mixture, rest.evidence)
 
     try:
-        rest, mixture = completed(_search_without(rows, values, weights, request))
+        rest = _search_without(rows, values, weights, request, earlier)
+        mixture = completed(rest)
         if request.sizes is not None and mixture.n_components not in request.sizes:
             added = mixture.n_components - rest.fit.mixture.n_components
-            if not (sizes := [k - added for k in request.sizes if k > added]):
+            sizes = [k - added for k in request.sizes if k > added]
+            if not sizes:
                 return plain
-            smaller = request._replace(sizes=sizes)
-            rest, mixture = completed(_search_without(rows, values, weights, smaller))
+            rest = _search_without(rows, values, weights, request._replace(sizes=sizes), rest)
+            mixture = completed(rest)
     except GMMError:
         return plain
     fit = evaluated(plain.problem.data, mixture)._replace(converged=rest.fit.converged)
@@ -121,9 +140,8 @@ def _with_outlier_components(values: Any, weights: Floats | None, request: Reque
     if not is_allowed or (score >= plain.candidates[0].score and plain.is_supported):
         return plain
     others = [c for c in plain.candidates if c.spec != spec and plain.is_supported]
-    candidates = ranked([Candidate(spec, fit, score), *others])
     return plain._replace(
-        candidates=candidates,
+        candidates=ranked([Candidate(spec, fit, score), *others]),
         problem=replace(plain.problem, degeneracy=rest.problem.degeneracy),
         was_cut_short=rest.was_cut_short,
         borrowers=spec.k - rest.fit.mixture.n_components,

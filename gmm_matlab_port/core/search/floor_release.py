@@ -9,7 +9,7 @@ from ..fitting.em import Fit
 from ..fitting.m_step import LOWERED_FLOOR
 from ..fitting.squarem import run_squarem
 from .problem import Problem
-from .spurious import screen
+from .spurious import flaw_of
 from .tuning import FINAL, FINAL_ON_MANY_ROWS, FINAL_WINDOW, SAMPLE_ROWS
 
 
@@ -32,8 +32,11 @@ def released(problem: Problem, fit: Fit, limit: int) -> Fit:
             # Where several columns share a flat direction, each has up to d times its floor.
             has_sunk = ~is_held & (free.mixture.residual_variances < 2 * d * floor)
             if not has_sunk.any():
-                screen(problem, free)
-                is_better = free.converged and free.log_likelihood > fit.log_likelihood
+                is_better = (
+                    free.converged
+                    and free.log_likelihood > fit.log_likelihood
+                    and not flaw_of(problem, free)
+                )
                 return free._replace(trace=[*fit.trace, *free.trace[1:]]) if is_better else fit
             is_held |= has_sunk
     return fit

@@ -1,6 +1,7 @@
 """One search on given rows, and its outcome."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -52,7 +53,7 @@ class Outcome(NamedTuple):
 
     @property
     def is_supported(self) -> bool:
-        """Whether the rows or a ridge support the components. Otherwise a floor holds them up."""
+        """Whether the rows or a ridge support the components. Otherwise only a floor does."""
         return self.problem.needs_rows or self.problem.step.ridge > 0
 
     @property
@@ -86,14 +87,21 @@ class Outcome(NamedTuple):
         After the components that have their places, the others ascend by their means.
         """
         mixture, log_likelihood, trace, converged = self.fit
-        placed, copies = self.problem.known.size, self.problem.copies
-        order = np.append(np.arange(placed), placed + np.lexsort(mixture.means[placed:].T[::-1]))
-        ordered = mixture if placed == len(order) else mixture.select(order)
-        return Fit(ordered, copies * log_likelihood, [copies * x for x in trace], converged)
+        placed = self.problem.known.size
+        if placed < mixture.n_components:
+            ascending = placed + np.lexsort(mixture.means[placed:].T[::-1])
+            mixture = mixture.select(np.append(np.arange(placed), ascending))
+        copies = self.problem.copies
+        return Fit(mixture, copies * log_likelihood, [copies * x for x in trace], converged)
 
 
-def search(values: Any, weights: Floats | None, request: Request) -> Outcome:
-    """Search every row that has weight. Raise if no candidate has a valid fit."""
+def search(
+    values: Any, weights: Floats | None, request: Request, earlier: Outcome | None = None
+) -> Outcome:
+    """Search every row that has weight. Raise if no candidate has a valid fit.
+
+    The search goes on from the fits of an earlier one on almost the same rows, if that ended well.
+    """
     generator = np.random.default_rng(request.seed)
     problem, data = prepare(values, weights, request, generator)
     if data.n_columns == 1:  # A covariance is then a volume alone, which is equal or varies.
@@ -101,19 +109,28 @@ def search(values: Any, weights: Floats | None, request: Request) -> Outcome:
         request = request._replace(models=[m for m in request.models if m in firsts.values()])
     if request.degeneracy is not Degeneracy.REFUSE and request.sizes:
         request = request._replace(sizes=[min(k, problem.sample.n_rows) for k in request.sizes])
-    outcome = _rank(problem, data, request, generator)
-    if outcome.candidates[0].fit is None and _is_fit_owed(problem, request):
+    can_resume = earlier and earlier.problem.needs_rows and not earlier.was_cut_short
+    # A fold must not start from a fit to the rows that judge it.
+    in_hand = earlier.candidates if earlier and can_resume and request.criterion != "CV" else []
+    outcome = _rank(problem, data, request, generator, in_hand)
+    if outcome.candidates[0].fit is None and _requires_fallback(problem, request):
         outcome = _rank(_with_floor(problem, request, generator), data, request, generator)
-    spec, fit, _, note, _ = outcome.candidates[0]
-    if fit is None:
+    best = outcome.candidates[0]
+    if best.fit is None:
         raise CollapseError(
-            f"No valid fit was found. For {spec}: {note} Ask for fewer components or a shared or "
-            "diagonal covariance, or add rows."
+            f"No valid fit was found. For {best.spec}: {best.note} Ask for fewer components or a "
+            "shared or diagonal covariance, or add rows."
         )
     return outcome
 
 
-def _rank(problem: Problem, data: Data, request: Request, generator: Any) -> Outcome:
+def _rank(
+    problem: Problem,
+    data: Data,
+    request: Request,
+    generator: Any,
+    earlier: Sequence[Candidate] = (),
+) -> Outcome:
     whole = problem.with_data(data)
     if start := request.known.start:
         try:
@@ -125,28 +142,30 @@ def _rank(problem: Problem, data: Data, request: Request, generator: Any) -> Out
     if request.is_variational:
         return Outcome(variational_candidates(problem, whole, request, generator), whole)
     selection = KSearch(problem, request, generator)
-    candidates = selection.run()
+    candidates = selection.run(earlier)
     if data is not problem.data and candidates[0].fit:
         candidates = selection.finish_on(data)
     return Outcome(candidates, whole, selection.was_cut_short)
 
 
-def _is_fit_owed(problem: Problem, request: Request) -> bool:
-    """Return whether a fit is owed although every run collapses."""
-    k, rows = min(request.sizes or [1]), problem.sample
+def _requires_fallback(problem: Problem, request: Request) -> bool:
+    """Return whether a fallback fit is required when every run collapses."""
+    k = min(request.sizes or [1])
+    rows = problem.sample
     least = min(model.least_total(k, rows.n_columns) for model in request.models)
     has_enough_rows = 1 < k < rows.n_rows and least <= rows.total_weight
     return request.degeneracy is not Degeneracy.REFUSE or request.ridge > 0 or has_enough_rows
 
 
 def _with_floor(problem: Problem, request: Request, generator: Any) -> Problem:
-    """Return the problem with no rule on rows, and a ridge or a floor to hold components up.
+    """Return the problem with no rule on rows, and a ridge or a floor against collapse.
 
     The floor is a small part of the variance within the clusters of k-means.
     """
     step = problem.step
     if step.floor is not None:
-        starts, k = problem.starts(generator), min(*(request.sizes or [1]), problem.sample.n_rows)
+        starts = problem.starts(generator)
+        k = min(*(request.sizes or [1]), problem.sample.n_rows)
         clusters = starts.from_centres(starts.kmeans(k), step._replace(model=DIAGONAL))
         within = clusters.weights @ clusters.variances
         step = step._replace(floor=np.maximum(step.floor, THIN * within))

@@ -22,7 +22,8 @@ _BLOCK_ROWS = 1 << 16
 # A value is a suspect if it lies so many times the range of the others beyond them.
 _RANGES_OUT = 3
 # The share of the rows up to which one component, and all such together, may hold anomalies.
-_SMALL_SHARE, _MOST_SHARE = 0.1, 0.25
+_SMALL_SHARE = 0.1
+_MOST_SHARE = 0.25
 _DRAWS = 50
 
 
@@ -38,7 +39,8 @@ def suspects(values: Any, weights: Floats | None) -> Ints:
     if weights is not None and weights[::stride].any():
         sample = sample[weights[::stride] > 0]
     sample = np.sort(sample, axis=0)
-    trim, known = int(min(FEW_OUTLIERS, most_outliers(len(sample)))), (sample == sample).sum(0)
+    trim = int(min(FEW_OUTLIERS, most_outliers(len(sample))))
+    known = (sample == sample).sum(axis=0)
     places = np.minimum(trim, known // 2), np.maximum(known - 1 - trim, known // 2)
     low, high = np.take_along_axis(sample, np.array(places), 0)
     with np.errstate(invalid="ignore", over="ignore"):
@@ -69,9 +71,11 @@ def far_components(mixture: Mixture, n: float) -> Ints:
 
     A small component near a normal one is normal too, so a long tail is followed to its end.
     """
-    weights, everyone = np.sort(mixture.weights), np.arange(mixture.n_components)
+    weights = np.sort(mixture.weights)
+    everyone = np.arange(mixture.n_components)
     usual = weights[np.searchsorted(weights.cumsum(), 0.5)]
-    normal = _without_smallest(mixture, min(max(_SMALL_SHARE, 1.5 / n), usual / 2), _MOST_SHARE)
+    small_share = min(max(_SMALL_SHARE, 1.5 / n), usual / 2)
+    normal = _without_smallest(mixture, small_share, _MOST_SHARE)
     while len(small := np.setdiff1d(everyone, normal)):
         equal = mixture._replace(weights=np.ones(len(everyone))).select(small)
         rows, labels = equal.sample(_DRAWS * len(small), np.random.default_rng(0), stratified=True)
@@ -103,10 +107,12 @@ def with_free_covariances(mixture: Mixture, problem: Problem) -> Mixture | None:
 
     A row may be far only because a simpler model misses the correlations of its cluster.
     """
-    sample, n = problem.sample, problem.data.total_weight
-    weights, clusters = sample.weights.copy(), mixture.select(clusters_of(mixture, n))
+    sample = problem.sample
+    n = problem.data.total_weight
+    clusters = mixture.select(clusters_of(mixture, n))
     if n * clusters.weights.min() < FEW * FULL.least_rows(mixture.n_columns):
         return None
+    weights = sample.weights.copy()
     weights[far_rows(mixture, n, sample.values, True)] = 0.0
     with contextlib.suppress(CollapseError):
         return from_fit(as_rows(sample.values, weights), clusters, problem.step_for(FULL))
@@ -120,8 +126,10 @@ def _limits(mixture: Mixture, n: float) -> Floats:
     """
     from scipy.special import betaincinv
 
-    d, counts = mixture.n_columns, mixture.model.pooled(n * mixture.weights)
-    known, freedom = np.arange(d + 1.0)[:, None], np.maximum(counts - mixture.model.depth(d), 2)
+    d = mixture.n_columns
+    counts = mixture.model.pooled(n * mixture.weights)
+    known = np.arange(d + 1.0)[:, None]
+    freedom = np.maximum(counts - mixture.model.depth(d), 2)
     share = betaincinv(freedom / 2, np.maximum(known, 1) / 2, FALSE_ALARM / n)
     return (counts + 1) * (1 - share) / share
 
@@ -146,19 +154,22 @@ def _rows_where(test: Callable[[Numbers], Flags], values: Any) -> Ints:
 def with_components_for(outliers: Floats, weights: Floats, mixture: Mixture, n: float) -> Mixture:
     """Return a fit to n rows with one more component for each group of alike outliers.
 
-    So few rows have no covariance of their own. They borrow the largest component's, which keeps
-    the covariance model whatever it is.
+    So few rows have no covariance of their own. Theirs is tied to the largest component's, which
+    keeps the covariance model whatever it is.
     """
-    lender = mixture.select(np.array([mixture.weights.argmax()]))
-    limit = _limits(mixture, n)[-1, mixture.weights.argmax()]
-    outliers = np.where(np.isnan(outliers), lender.means, outliers)
-    counts, means = list(n * mixture.weights), list(mixture.means)
+    largest = mixture.weights.argmax()
+    covariance = mixture.covariances[largest]
+    limit = _limits(mixture, n)[-1, largest]
+    outliers = np.where(np.isnan(outliers), mixture.means[largest], outliers)
+    counts = list(n * mixture.weights)
+    means = list(mixture.means)
+    covariances = list(mixture.covariances)
     while len(outliers):
-        around = Mixture.of([1.0], outliers[:1], lender.covariances, mixture.model)
+        around = Mixture.of([1.0], outliers[:1], covariance, mixture.model)
         is_alike = score(around, outliers, distances=True).distances[:, 0] <= limit
         counts.append(weights[is_alike].sum())
         means.append(np.average(outliers[is_alike], 0, weights[is_alike]))
-        outliers, weights = outliers[~is_alike], weights[~is_alike]
-    borrowed = [lender.covariances] * (len(counts) - mixture.n_components)
-    covariances = np.concatenate([mixture.covariances, *borrowed])
+        covariances.append(covariance)
+        outliers = outliers[~is_alike]
+        weights = weights[~is_alike]
     return Mixture.of(np.divide(counts, sum(counts)), means, covariances, mixture.model)

@@ -7,6 +7,7 @@ import numpy as np
 from ...errors import GMMError, named_columns
 from ..arrays import Floats, Ints, Numbers
 from ..data.labelled import LabelledRows
+from ..data.memory import require_memory
 from ..data.out_of_core import open_data
 from ..data.resolution import Resolution
 from ..data.rows import Data, Rows, as_rows
@@ -18,12 +19,15 @@ from ..starts.seeding import weighted_draw
 from .evidence import SamplingDesign, copies_per_row
 from .problem import Problem
 from .request import Degeneracy, Request
-from .tuning import SAMPLE_ROWS
+from .tuning import PATIENCE, SAMPLE_ROWS
 
 _KERNELS = (
     "find_bins nearest reassign own_distances score_rows project_above_floor excess_log_density "
     "accelerate"
 )
+# How many arrays of the size of the covariances each holds.
+_ARRAYS_OF_A_RUN = 17
+_ARRAYS_OF_A_FIT = 3
 _MOST_VALUES_MERGED = 1 << 23
 # The variance that a direction without any is given, relative to the column's size.
 _FLAT = 1e-6
@@ -38,39 +42,65 @@ def prepare(
     size = max(SAMPLE_ROWS, 10 * max(request.sizes or [1]) * (values.shape[1] + 1))
     data, sample = _data_and_sample(values, weights, size, generator)
     constant = _constant_columns(sample, request)
+    _require_memory(data, request)
     expect_kernels(sample, request.models, _KERNELS)
     resolution = Resolution.of(sample)
-    known = ~np.isnan(sample.values) * sample.weights[:, None]
-    centre = np.nansum(known * sample.values, axis=0) / known.sum(axis=0)
-    variances = np.nansum(known * (sample.values - centre) ** 2, axis=0) / known.sum(axis=0)
+    weight_of_known = ~np.isnan(sample.values) * sample.weights[:, None]
+    totals = weight_of_known.sum(axis=0)
+    centre = np.nansum(weight_of_known * sample.values, axis=0) / totals
+    variances = np.nansum(weight_of_known * (sample.values - centre) ** 2, axis=0) / totals
     step = MStep.on_grid(FULL, request.ridge, resolution.steps, data.epsilon)
 
     dependent = constant[:0]
-    if not request.ridge and any(model.depth(data.n_columns) > 1 for model in request.models):
+    if not request.ridge and any(model.form == "full" for model in request.models):
         sample, dependent = _dependent_columns(data, sample, constant, request)
     if len(constant) or len(dependent):  # The caller wants a fit all the same.
+        variances[constant] = _FLAT * np.maximum(centre[constant] ** 2, 1.0)
         least = np.zeros(data.n_columns)
         least[dependent] = _FLAT * variances[dependent]
-        least[constant] = variances[constant] = _FLAT * np.maximum(centre[constant] ** 2, 1.0)
+        least[constant] = variances[constant]
         step = step._replace(floor=np.maximum(least, resolution.steps**2 / 12))
 
     copies = 1.0
     are_counts = not (request.weights_are_final or request.has_sampling_weights)
-    may_be_copies = are_counts and data.n_rows < data.total_weight
-    if isinstance(data, Rows) and may_be_copies and not request.known.size:
+    may_be_copies = are_counts and data.n_rows < data.total_weight and not request.known.size
+    if isinstance(data, Rows) and may_be_copies:
         copies = copies_per_row(data, resolution.steps)
     if isinstance(data, Rows) and copies > 1:
-        is_whole, data = sample is data, _divided(data, copies)
+        is_whole = sample is data
+        data = _divided(data, copies)
         excess = max(1.0, sample.total_weight / data.total_weight)
         sample = data if is_whole else _divided(sample, excess)
-    scales = centre, np.sqrt(variances + request.ridge)
-    policies = request.degeneracy, request.known
-    design = _design(values, weights) if request.has_sampling_weights else None
-    problem = Problem(sample, sample, step, resolution, *scales, copies, *policies, design)
     if request.known.labels is not None:
         data = LabelledRows(np.asarray(values), weights, request.known.labels)
-    # A sample would not have the labels, and a start of the caller's is for all the rows.
-    return problem.with_data(data) if request.known.size else problem, data
+    problem = Problem(
+        # A sample would not have the labels, and a start of the caller's is for all the rows.
+        data=data if request.known.size else sample,
+        sample=sample,
+        step=step,
+        resolution=resolution,
+        centre=centre,
+        deviations=np.sqrt(variances + request.ridge),
+        copies=copies,
+        degeneracy=request.degeneracy,
+        known=request.known,
+        design=_design(values, weights) if request.has_sampling_weights else None,
+    )
+    return problem, data
+
+
+def _require_memory(data: Data, request: Request) -> None:
+    """Refuse a search whose covariance matrices would not fit in memory."""
+    d = data.n_columns
+    # A model that lacks the rows is fitted only if all do.
+    possible = [model for model in request.models if model.least_total(1, d) <= data.total_weight]
+    depths = [model.depth(d) for model in possible or request.models]
+    k = max(request.sizes or [1 + PATIENCE])
+    require_memory(
+        k * d * (_ARRAYS_OF_A_RUN * max(depths) + _ARRAYS_OF_A_FIT * sum(depths)),
+        f"A search on {d:,} columns",
+        "Reduce the columns with pca, or ask for diagonal covariances.",
+    )
 
 
 def _design(values: Any, weights: Floats | None) -> SamplingDesign | None:
@@ -154,14 +184,15 @@ def _distinct_rows(values: Numbers, weights: Floats | None) -> Rows:
 
 
 def _sample(values: Any, weights: Floats | None, size: int, generator: np.random.Generator) -> Rows:
+    each = 1.0
     if weights is None:
-        picks, each = np.sort(generator.choice(len(values), size, replace=False)), 1.0
+        picks = generator.choice(len(values), size, replace=False)
     elif weights.sum() > size and ((weights == 0) | (weights == 1)).all():
-        picks, each = np.sort(generator.choice(np.flatnonzero(weights), size, replace=False)), 1.0
+        picks = generator.choice(np.flatnonzero(weights), size, replace=False)
     else:
-        picks = np.sort(weighted_draw(weights, generator.random(size)))
+        picks = weighted_draw(weights, generator.random(size))
         each = min(1.0, weights.sum() / size)
-    return _distinct_rows(np.asarray(values[picks]), np.full(size, each))
+    return _distinct_rows(np.asarray(values[np.sort(picks)]), np.full(size, each))
 
 
 def _extreme_rows(rows: Rows, direction: Floats | None = None) -> Floats:
@@ -180,8 +211,9 @@ def _spans(values: Floats) -> Floats:
 
 
 def _constant_columns(sample: Rows, request: Request) -> Ints:
-    """Refuse columns that have no density, or return the constant ones if a fit is owed."""
-    values, names, epsilon = sample.values, request.names, sample.epsilon
+    """Refuse columns that have no density, or return the constant ones if a fit is required."""
+    values = sample.values
+    names = request.names
     if len(empty := np.flatnonzero(np.isnan(values).all(axis=0))):
         raise GMMError(f"There is no value in {named_columns(empty, names)}. Leave that out.")
     sizes = np.fmax.reduce(np.abs(values), axis=0)
@@ -190,9 +222,11 @@ def _constant_columns(sample: Rows, request: Request) -> Ints:
             f"The squares of {named_columns(wild, names)} are beyond the range of floating point. "
             "Rescale the data, and write NaN for a missing value."
         )
-    constant = np.flatnonzero(_spans(values) <= 4 * epsilon * sizes)
-    if request.ridge or request.degeneracy is not Degeneracy.REFUSE:
-        return constant[:0] if request.ridge else constant
+    constant = np.flatnonzero(_spans(values) <= 4 * sample.epsilon * sizes)
+    if request.ridge:
+        return constant[:0]
+    if request.degeneracy is not Degeneracy.REFUSE:
+        return constant
     if len(values) == 1:
         raise GMMError("The data has only one sample, or copies of one. A fit needs distinct rows.")
     if len(constant):

@@ -21,6 +21,8 @@ from .evidence import SamplingDesign
 from .request import Degeneracy, Known
 from .tuning import MANY_ROWS, ROWS_PER_COLUMN, WORST_ROWS
 
+_BLOCK_ROWS = 1 << 15
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -38,7 +40,7 @@ class Problem:
     centre, deviations : (d,)
         What standardises the columns.
     copies : float
-        The weights have been divided by this, because copies of a row are no new evidence.
+        The weights have been divided by this, because copies of a row are no new observations.
     design : SamplingDesign, optional
         Present if the rows have unequal sampling weights.
     splits : dict
@@ -112,9 +114,15 @@ class Problem:
         """Return a source of random starts."""
         return Starts(self.sample, self.centre, self.deviations, generator)
 
+    def sweep_work(self, spec: ModelSpec) -> float:
+        """Return the rough cost of one sweep, in multiply-adds."""
+        d = self.data.n_columns
+        return self.data.n_rows * spec.k * ((spec.model.depth(d) + 3) * d + 40)
+
     def spare_values(self, spec: ModelSpec) -> float:
         """Return the values that are left beyond the parameters, or Inf if rows are many."""
-        n, d = self.data.total_weight, self.data.n_columns
+        n = self.data.total_weight
+        d = self.data.n_columns
         is_few = n < max(MANY_ROWS, ROWS_PER_COLUMN * d)
         return n * d - self.parameter_count(spec) - 1 if is_few else math.inf
 
@@ -124,22 +132,23 @@ class Problem:
         correction = 1 + (parameters + 1) / max(self.spare_values(spec), 1)
         return penalty(criterion, parameters, self.data.total_weight) * correction
 
-    def merit(self, fit: Fit) -> float:
+    def corrected_likelihood(self, fit: Fit) -> float:
         """Return the log-likelihood, less what narrow components gain from equal values."""
         return fit.log_likelihood - self.data.total_weight * self.resolution.excess(fit.mixture)
 
     def score(self, criterion: Criterion, fit: Fit) -> float:
         """Return BIC, AIC or ICL. ICL adds to BIC twice the entropy of the posteriors."""
-        mixture, loss = fit.mixture, -self.merit(fit)
+        mixture = fit.mixture
+        loss = -self.corrected_likelihood(fit)
         if criterion == "ICL":
             loss += sum(self.data.map(_entropy, mixture))
         return 2 * loss + self.penalty(criterion, ModelSpec(mixture.n_components, mixture.model))
 
 
 def _entropy(rows: Rows, mixture: Mixture) -> float:
-    total, step = 0.0, 1 << 15
-    for start in range(0, rows.n_rows, step):
-        values, weights = rows.take(np.arange(start, min(start + step, rows.n_rows)))
+    total = 0.0
+    for start in range(0, rows.n_rows, _BLOCK_ROWS):
+        values, weights = rows.take(np.arange(start, min(start + _BLOCK_ROWS, rows.n_rows)))
         posteriors = score(mixture, values, posteriors=True).posteriors
         total -= np.einsum("n,nk,nk", weights, posteriors, np.log(np.maximum(posteriors, 1e-300)))
     return total

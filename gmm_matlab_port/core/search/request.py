@@ -18,16 +18,16 @@ from .tuning import USUAL_STARTS
 
 
 class Degeneracy(IntEnum):
-    """How much a floor may hold up. Each level allows what those before it do.
+    """How far a fit may rely on the variance floor. Each level allows what those before it do.
 
-    The caller hands one in. Where a fit is owed and every run collapses, the search goes on to the
-    last level, and the outcome shows that.
+    The caller hands one in. Where a fallback fit is required and every run collapses, the search
+    goes on to the last level, and the outcome shows that.
     """
 
     REFUSE = 0
     """Constant or dependent columns are an error, and every component needs enough rows."""
     FLOOR_COLUMNS = 1
-    """Such columns get a floor, and a fit is owed on any data."""
+    """Such columns get a floor, and a fit is required on any data."""
     FLOOR_COMPONENTS = 2
     """A component may have any number of rows."""
 

@@ -16,14 +16,13 @@ def stride(k: int) -> int:
 class Scoreboard(dict[ModelSpec, float]):
     """Each spec's criterion, which is Inf where it has no valid fit. Models count by family."""
 
-    def __init__(self, models: Sequence[CovarianceModel], d: int) -> None:
+    def __init__(self, models: Sequence[CovarianceModel]) -> None:
         super().__init__()
         self._models = [model.family for model in models]
+        self._shared = [model for model in self._models if model.shared]
         self._families: dict[CovarianceModel, dict[ModelSpec, float]] = {
-            m: {} for m in self._models
+            model: {} for model in self._models
         }
-        self._places = {model: place for place, model in enumerate(self._models)}
-        self._shared = [model for model in self._models if not model.own_parameters(d)]
 
     def __setitem__(self, spec: ModelSpec, score: float) -> None:
         super().__setitem__(spec, score)
@@ -31,7 +30,7 @@ class Scoreboard(dict[ModelSpec, float]):
 
     def place(self, spec: ModelSpec) -> tuple[int, int, int]:
         """Return the key that orders specs, and so breaks ties."""
-        return spec.k, self._places[spec.model.family], spec.model.factors or 0
+        return spec.k, self._models.index(spec.model.family), spec.model.factors or 0
 
     def best(self, model: CovarianceModel | None = None) -> ModelSpec:
         """Return the leader, overall or within one model."""
@@ -39,26 +38,45 @@ class Scoreboard(dict[ModelSpec, float]):
         level = tying_score(min(scores.values()))
         return min([spec for spec, score in scores.items() if score <= level], key=self.place)
 
+    def least_at(self, k: int) -> float:
+        """Return the best score of this size."""
+        return min((score for spec, score in self.items() if spec.k == k), default=math.inf)
+
     def runner_up(self) -> list[ModelSpec]:
         """Return the best spec that does not tie with the leader, if there is one."""
         level = tying_score(min(self.values()))
-        return sorted((s for s in self if level < self[s] < math.inf), key=self.__getitem__)[:1]
+        behind = (spec for spec in self if level < self[spec] < math.inf)
+        return sorted(behind, key=self.__getitem__)[:1]
 
     def rivals(self) -> list[ModelSpec]:
         """Return the best spec of each model but the leader's, best first."""
         leader = self.best().model.family
-        bests = (self.best(m) for m, own in self._families.items() if own and m is not leader)
+        bests = (self.best(model) for model in self._models if model is not leader)
         return sorted((spec for spec in bests if self[spec] < math.inf), key=self.__getitem__)
 
-    def _by_size(self, model: CovarianceModel) -> dict[int, float]:
-        scores = [(spec.k, score) for spec, score in self._families[model].items()]
-        return dict(sorted(scores, reverse=True))  # The least of each size comes last.
+    def best_shared(self) -> list[CovarianceModel]:
+        """Return the best model in which a component costs only its mean, if there is one."""
+        return sorted(self._shared, key=lambda model: self[self.best(model)])[:1]
 
     def member(self, model: CovarianceModel, k: int) -> ModelSpec:
         """Return the spec of size k with the factors that did best at the nearest size, if any."""
-        specs = list(self._families[model.family]) if model.factors else []
-        specs.sort(key=lambda spec: (self[spec] == math.inf, abs(spec.k - k), self[spec]))
-        return ModelSpec(k, specs[0].model if specs else model)
+        tried = self._families[model.family] if model.factors else {}
+        nearest = min(
+            tried,
+            key=lambda spec: (self[spec] == math.inf, abs(spec.k - k), self[spec]),
+            default=ModelSpec(k, model),
+        )
+        return ModelSpec(k, nearest.model)
+
+    def contenders(self, reached: int) -> list[CovarianceModel]:
+        """Return the models that are worth trying beyond the size reached, best first."""
+        leader = self.best()
+        models = [model for model in self._models if self._may_win(model, reached, leader)]
+        models.sort(key=lambda model: self._by_size(model).get(reached, math.inf))
+        if reached < MANY_COMPONENTS or not models:
+            return models
+        # A shared covariance is far behind until most clusters have a component, and may then win.
+        return list(dict.fromkeys([*models[:STARTED_MODELS], *self.best_shared()]))
 
     def has_clusters_left(self, reached: int) -> bool:
         """Return whether a far larger k leads, or the last doubling gained as the one before did.
@@ -67,42 +85,36 @@ class Scoreboard(dict[ModelSpec, float]):
         of a density, each doubling gains less.
         """
         leader = self.best()
-        hopeful = [model for model in self._shared if self._has_prospects(model, reached, leader)]
-        for models in (self._models, hopeful):
+        for models in (self._models, self._shared):
             now, half, quarter = (self._least(models, reached / part) for part in (1, 2, 4))
-            if half - now >= quarter - half:
+            gain = half - now
+            if gain >= quarter - half and now - 2 * gain <= self[leader]:
                 return True
         return leader.k > reached
 
     def _least(self, models: Sequence[CovarianceModel], most: float) -> float:
+        """Return the best score of these models, up to a size."""
         scores = (
             score for (k, model), score in self.items() if k <= most and model.family in models
         )
         return min(scores, default=math.inf)
 
-    def with_prospects(self, reached: int) -> list[CovarianceModel]:
-        """Return the models that are worth trying beyond the size reached, best first."""
-        leader = self.best()
-        hopeful = [model for model in self._models if self._has_prospects(model, reached, leader)]
-        hopeful.sort(key=lambda model: self._by_size(model).get(reached, math.inf))
-        if reached < MANY_COMPONENTS or not hopeful:
-            return hopeful
-        # A shared covariance is far behind until most clusters have a component, and may then win.
-        return list(dict.fromkeys([*hopeful[:STARTED_MODELS], *self._shared]))
+    def _by_size(self, model: CovarianceModel) -> dict[int, float]:
+        scores = [(spec.k, score) for spec, score in self._families[model].items()]
+        return dict(sorted(scores, reverse=True))  # The least of each size comes last.
 
-    def cheap_leaders(self, leader: CovarianceModel) -> list[CovarianceModel]:
-        """Return the leader's model, and the best one in which a component costs only its mean."""
-        shared = sorted(self._shared, key=lambda model: self[self.best(model)])
-        return list(dict.fromkeys([leader.family, *shared[:1]]))
-
-    def _has_prospects(self, model: CovarianceModel, reached: int, leader: ModelSpec) -> bool:
+    def _may_win(self, model: CovarianceModel, reached: int, leader: ModelSpec) -> bool:
+        """Return whether a model is new, leads, or would catch up by twice the size."""
+        scores = self._by_size(model)
         patience = PATIENCE * stride(reached)
-        if reached < leader.k + patience and (
-            reached < next(iter(self)).k + FIRST_SIZES - 1 or model is leader.model.family
+        is_new = reached < min(scores) + FIRST_SIZES - 1
+        if reached < leader.k + PATIENCE * stride(leader.k) and (
+            is_new or model is leader.model.family
         ):
             return True
-        # Would it catch up with the leader, at its present pace, by twice the size?
-        walked = self._by_size(model)
-        earlier = max((k for k in walked if k <= reached - patience), default=min(walked))
-        now, before = walked.get(reached, math.inf), walked[earlier]
-        return now < before and now - (before - now) / (reached - earlier) * reached <= self[leader]
+        earlier = max((k for k in scores if k <= reached - patience), default=min(scores))
+        now = scores.get(reached, math.inf)
+        if not now < scores[earlier]:
+            return False
+        gain_per_doubling = (scores[earlier] - now) / math.log2(reached / earlier)
+        return now - gain_per_doubling <= self[leader]

@@ -18,7 +18,7 @@ LEAST_PROGRESS = 0.02
 PATIENCE = 3
 """The criterion has clearly turned after so many sizes without a new best."""
 FIRST_SIZES = 3
-"""Every model is tried up to this k, because before that it has no pace to be judged by."""
+"""Every model is tried up to this k, because before that it has no rate of improvement."""
 STARTED_MODELS = 2
 """At each k, the leading models get k-means starts. The others start from the best clusters."""
 MANY_COMPONENTS = 8
@@ -27,32 +27,42 @@ LOOKAHEAD_FACTORS = (2, 4)
 """Many small clusters can look like noise until most have a component, so also look far ahead."""
 MARGIN = 10.0
 """A rough fit this close to the best, in the criterion, may overtake it with more work."""
-RIVALS = 6
+RIVALS = 3
 """Where starts disagree, so many other models get moves, as a rough fit may be far off."""
+NEAR = 0.5
+"""The share of the leader's penalty that moves may still make up. Models further back get none."""
 LEAST_MEAN_ROWS = 3
 """With fewer rows to a component, a shared covariance shrinks to the distance between neighbours
 and wins on any data. Sizes that the caller names are exempt."""
-MANY_ROWS, ROWS_PER_COLUMN = 30, 5
+MANY_ROWS = 30
+ROWS_PER_COLUMN = 5
 """The criteria assume many rows. Below either bound, they get the correction for small samples."""
 
-# Limits of work, in iterations times components. They make the search end, whatever the clock says.
-WALKING_WORK = 40_000
+# Iteration budgets, in iterations times components. They end the search, whatever the clock says.
+RAISING_BUDGET = 40_000
 """For raising k. It reaches 20 to 35 components."""
 STEADY_FACTOR = 5
 """Times as much is allowed while there are signs of more clusters. That reaches over 100."""
-SETTLING_WORK = 6_000
+MOVES_BUDGET = 6_000
 """For the moves, per component of the leader, counting at least ten."""
-GROWING_WORK = 10_000
+GROWING_BUDGET = 10_000
 """For adding, on all rows, what the sample missed. Each pass is costly there."""
 
 # Split and merge.
 USUAL_STARTS = 5
 """More k-means starts gain less than the same work spent on moves."""
-AGREEING_STARTS, SAME_OPTIMUM = 2, 1e-3
+RANDOM_STARTS = 10
+"""From rows drawn at random. Most are given up after a few iterations."""
+AGREEING_STARTS = 2
+SAME_OPTIMUM = 1e-3
 """If so many starts end this near the best fit, per row, the problem is easy. It then gets no more
 starts, and only the moves that gain more than chance."""
-EXCHANGES, GROWING_DETOURS, SHRINKING_DETOURS = 6, 20, 3
+EXCHANGES = 6
+GROWING_DETOURS = 20
+SHRINKING_DETOURS = 3
 """Moves of each kind to try before giving up. Later ones, in order of promise, rarely gain."""
+DETOURS_AT_ONCE = 4
+"""So many run side by side. After a gain, the others were in vain."""
 OPTIMISM = 30
 """EM adds to what a split gains and takes from what a merge loses, by up to this factor."""
 
@@ -78,4 +88,4 @@ FEW_OUTLIERS = 5
 MOST_OUTLIERS = 0.02
 """A greater share of far rows is a heavy tail, which the mixture has to describe."""
 OUTLIER_ROUNDS = 2
-"""Searches after the first. One outlier can hide a smaller one, but tails never run out."""
+"""Times that rows are set aside. One outlier can hide a smaller one, but tails never run out."""

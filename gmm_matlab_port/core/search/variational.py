@@ -16,18 +16,22 @@ from .conjugate import Posterior, Prior
 from .problem import Problem
 from .request import Request
 
-_FIRST_SIZE, _MOST_IN_USE = 10, 0.6
+_FIRST_SIZE = 10
+_MOST_IN_USE = 0.6
 _TRIED_MERGES = 3
 _LIMIT = 5_000
 _LEAST_SHARE = 1e-12
 # Per row.
-_ROUGH, _FINAL = 1e-5, 1e-9
+_ROUGH = 1e-5
+_FINAL = 1e-9
 
 
 def ascend(problem: Problem, prior: Prior, start: Mixture, tolerance: float) -> Fit:
     """Maximise the lower bound, which stands in the result for the log-likelihood."""
-    data, bounds = problem.data, list[float]()
-    sums, converged = centred_sweep(data, start, CUTOFF), False
+    data = problem.data
+    sums = centred_sweep(data, start, CUTOFF)
+    bounds: list[float] = []
+    converged = False
     while not converged and len(bounds) < _LIMIT:
         posterior = Posterior.of(prior, sums, problem.step_for(start.model))
         sums = centred_sweep(data, posterior.surrogate(), CUTOFF)
@@ -37,18 +41,18 @@ def ascend(problem: Problem, prior: Prior, start: Mixture, tolerance: float) -> 
 
 
 def _thin_out(problem: Problem, prior: Prior, start: Mixture) -> Fit:
-    """Ascend. Two components that share a cluster part with it slowly, so also try merges."""
-    best, improved = ascend(problem, prior, start, _ROUGH), True
-    while improved:
-        improved = False
+    """Ascend. Of two components that share a cluster, one empties slowly, so also try merges."""
+    best = ascend(problem, prior, start, _ROUGH)
+    while True:
         for merge in split_merge.merges(problem, best.mixture)[:_TRIED_MERGES]:
             with contextlib.suppress(CollapseError):
                 merged = split_merge.apply(problem, best.mixture, [merge])
                 fit = ascend(problem, prior, merged, _ROUGH)
                 if fit.log_likelihood > best.log_likelihood:
-                    best, improved = fit, True
+                    best = fit
                     break
-    return best
+        else:
+            return best
 
 
 def _least_variances(problem: Problem, mixture: Mixture) -> Floats:
@@ -69,8 +73,10 @@ def variational_candidates(
     Without a size, double it while the winner keeps most of its components and gains by that. A
     model too simple for the data never empties any, so it cannot be left to decide for itself.
     """
-    starts, most = problem.starts(generator), max(1, problem.sample.n_rows // 2)
-    k, best = min(request.sizes[0] if request.sizes else _FIRST_SIZE, most), list[Candidate]()
+    starts = problem.starts(generator)
+    most = max(1, problem.sample.n_rows // 2)
+    k = min(request.sizes[0] if request.sizes else _FIRST_SIZE, most)
+    best: list[Candidate] = []
     while True:
         found = []
         for spec in (ModelSpec(k, model) for model in request.models):

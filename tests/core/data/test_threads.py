@@ -1,6 +1,8 @@
 import multiprocessing
 import os
-from concurrent.futures import ThreadPoolExecutor
+import threading
+import time
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -18,7 +20,9 @@ def results():
     gmm.rng(1)
     model = gmm.fitgmdist(X, 4)
     gappy = gmm.fitgmauto(with_missing(X[:6000], 0.2), 4, **FULL_UNSHARED)
-    return model.Sigma, model.NlogL, model.posterior(X), gmm.kmeans(X, 4, nargout=2)[1], gappy.Sigma
+    scores = gmm.fitgmauto(X[:2000], nargout=2)[1].Score
+    centres = gmm.kmeans(X, 4, nargout=2)[1]
+    return model.Sigma, model.NlogL, model.posterior(X), centres, gappy.Sigma, scores
 
 
 def test_every_bit_is_the_same_on_any_number_of_threads(monkeypatch):
@@ -30,6 +34,34 @@ def test_every_bit_is_the_same_on_any_number_of_threads(monkeypatch):
     for one, two, five in zip(*outcomes, strict=True):
         assert_array_equal(one, two)
         assert_array_equal(one, five)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_results_end_with_the_first_that_is_waited_for(count, monkeypatch):
+    monkeypatch.setattr(threads, "thread_count", lambda: count)
+    assert list(threads.map_in_order(abs, range(100), until=lambda x: x % 7 == 6)) == [*range(7)]
+
+
+def test_after_an_error_a_helper_stops_at_its_next_sweep(monkeypatch):
+    monkeypatch.setattr(threads, "thread_count", lambda: 2)
+    caller = threading.current_thread()
+    has_started = threading.Event()
+    was_stopped = threading.Event()
+
+    def work(_):
+        if threading.current_thread() is caller:
+            has_started.wait(30)
+            raise KeyboardInterrupt
+        has_started.set()
+        try:
+            for _ in range(3000):
+                threads.for_each(time.sleep, [0.01])
+        except CancelledError:
+            was_stopped.set()
+
+    with pytest.raises(KeyboardInterrupt):
+        threads.for_each(work, range(2))
+    assert was_stopped.wait(20)
 
 
 @pytest.mark.parametrize("variable", ["OMP_NUM_THREADS", "NUMBA_NUM_THREADS"])

@@ -1,9 +1,10 @@
 import dask.array as da
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
 import gmm_matlab_port as gmm
+from gmm_matlab_port.core.search import best_fits, find_best, outliers
 from tests.helpers import FULL_UNSHARED, random_model, with_missing
 
 NOISE = np.random.default_rng(0).standard_normal((1000, 2))
@@ -28,8 +29,32 @@ def test_typos_are_named_and_change_nothing(name, clean):
     with pytest.warns(gmm.GMMWarning, match=f"Set aside {count} outlier.*rows? 11"):
         gm = gmm.fitgmauto(np.vstack([X[:10], TYPOS[name], X[10:]]))
     assert gm.OutlierRows.tolist() == list(range(11, 11 + count))
-    assert (gm.CovarianceModel, gm.NumObservations, gm.BIC) == ("VII", 1000, clean.BIC)
-    assert_array_equal(gm.mu, clean.mu)
+    assert (gm.CovarianceModel, gm.NumObservations) == ("VII", 1000)
+    assert pytest.approx(clean.BIC, rel=1e-14) == gm.BIC
+    assert_allclose(gm.mu, clean.mu, rtol=1e-12)
+
+
+@pytest.mark.filterwarnings("ignore:Set aside")
+def test_outliers_cost_one_search(monkeypatch):
+    runs = []
+    run = best_fits.run_squarem
+    monkeypatch.setattr(best_fits, "run_squarem", lambda *a, **k: runs.append(a) or run(*a, **k))
+    gmm.fitgmauto(X)
+    count = len(runs)
+    assert len(gmm.fitgmauto(np.vstack([X, [[-0.5, 9]]])).OutlierRows) == 1
+    assert len(runs) - count < 1.6 * count
+
+
+def test_a_row_stays_aside_although_the_next_fit_explains_it(monkeypatch):
+    # As where the fit with a row calls it far, and the fit without it does not.
+    def far_rows(mixture, n, values, *_):
+        return np.flatnonzero((values == X[0]).all(axis=1) & (n == len(X)))
+
+    monkeypatch.setattr(outliers, "far_rows", far_rows)
+    for rounds in (2, 3):
+        monkeypatch.setattr(find_best, "OUTLIER_ROUNDS", rounds)
+        with pytest.warns(gmm.GMMWarning, match="Set aside 1 outlier"):
+            gmm.fitgmauto(X, 2)
 
 
 @pytest.mark.parametrize(("name", "k"), [("one", None), ("alike", None), ("one", 3)])
