@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.arrays import data_from, require_same_row_order, weights_from
+from ..arguments.arrays import data_from
 from ..arguments.columns import names_of
 from ..arguments.options import accepts_pairs, choice, real, whole
 from ..arguments.outputs import output_count
@@ -14,6 +14,7 @@ from ..core.search.find_best import find_best
 from ..core.search.request import Request
 from ..errors import GMMError, counted, warn
 from ..toolbox.gmdistribution import gmdistribution
+from .arguments import weights_for
 from .competing_models import competing_models
 from .known_options import with_known
 from .progress import progress_line
@@ -29,7 +30,8 @@ _CRITERIA: dict[str, Criterion] = {
     "CrossValidation": "CV",
     "cross-validation": "CV",
 }
-_FEW_ROWS, _MANY_COLUMNS_PER_ROW = 20, 10
+_FEW_ROWS = 20
+_MANY_COLUMNS_PER_ROW = 10
 _REFUSED = dict.fromkeys(
     ("Replicates", "Options", "MaxIter", "TolFun"),
     "It chooses its own starts and stopping rule; fitgmdist takes yours.",
@@ -135,14 +137,15 @@ def fitgmauto(
     >>> gm.mu.round(6), gm.Sigma.round(4)
     (array([[125.], [170.]]), array([[16.6667]]))
     """
-    count, values, names = output_count(nargout, 2), data_from(X), names_of(X)
+    count = output_count(nargout, 2)
+    values = data_from(X)
+    names = names_of(X)
     sizes = None if k is None else sorted({whole("k", size) for size in np.asarray(k, object).flat})
     criterion = _CRITERIA[choice("Criterion", Criterion, _CRITERIA)]
     variational = choice("Method", Method, ("EM", "variational")) == "variational"
     if variational and (criterion == "CV" or len(sizes or ()) > 1):
         raise GMMError("Variational Bayes takes one k to start from, and no cross-validation.")
-    require_same_row_order(X, Weights, "X and Weights")
-    weights = weights_from(Weights, len(values), "Weights")
+    weights = weights_for(X, Weights, len(values))
     weighting = weighting_from(values, weights, WeightType, NumObservations)
     factors = None if NumFactors is None else whole("NumFactors", NumFactors)
     named = CovarianceType, SharedCovariance, CovarianceModel, factors
@@ -169,10 +172,10 @@ def fitgmauto(
         outcome = find_best(values, weights, request)
     fit = outcome.result()
     fit = fit._replace(converged=fit.converged and outcome.is_supported)
-    for remark in remarks_on(outcome, fit, names):
-        warn(remark)
     statistics = record_of(outcome, fit, request, weighting)
     gm = gmdistribution.wrap(fit.mixture, names, statistics)
+    for remark in remarks_on(outcome, gm):
+        warn(remark)
     return gm if count == 1 else (gm, table_of(outcome, criterion, weighting.is_size_known))
 
 

@@ -21,7 +21,7 @@ from .arguments import have_values, indexed_like, private_generator, rows_for
 from .fitgmauto import fitgmauto
 from .held_out import held_out_folds
 from .normal_rows import NormalRows, rank_for, simulated, thresholds_for
-from .refit import step_of
+from .refit import parameter_shares, step_of
 
 _LEAST_FRACTION = 1e-4
 _COORDINATES_SHOWN = 6
@@ -55,7 +55,8 @@ def isanomaly(
     ContaminationFraction : float from 1e-4 to below 1, default 0.05
         The share of normal rows that are flagged.
     Reference : (m, d) array_like or DataFrame, optional
-        Normal rows that set the threshold, in place of what the model knows of its fit.
+        Normal rows that set the threshold, in place of what the model knows of its fit. A fitted
+        model needs them, unless it is from `fitgmauto`.
     CrossValidate : bool, optional
         Whether to score each reference row under a refit that has not seen it, as the fitted rows
         need. By default both ways are tried, and the higher threshold holds.
@@ -83,7 +84,8 @@ def isanomaly(
     >>> np.flatnonzero(isanomaly(X, ContaminationFraction=1e-4))
     array([300])
     """
-    count, generator = output_count(nargout, 3), private_generator(Seed)
+    count = output_count(nargout, 3)
+    generator = private_generator(Seed)
     fraction = real("ContaminationFraction", ContaminationFraction, 0, 1, strict=True)
     cross_validate = None if CrossValidate is None else flag("CrossValidate", CrossValidate)
     if Reference is None and cross_validate:
@@ -96,23 +98,33 @@ def isanomaly(
     gm, X = (_fitted_to(gm), gm) if is_own else (model_from(gm), X)
     rows = rows_for(gm, X)
     mixture, n = _normal_part(gm, rows, is_own)
-    missing, wanted = np.isnan(rows), have_values(rows)
+    missing = np.isnan(rows)
+    wanted = have_values(rows)
     scores = np.where(wanted, -score(mixture, rows).log_densities, np.nan)
-    thresholds, is_incomplete = np.full(len(rows), np.nan), missing.any()
+    thresholds = np.full(len(rows), np.nan)
+    is_incomplete = missing.any()
     share, recorded = (None, 0.0) if is_own else _recorded(gm, fraction)
     if Reference is not None:
-        reference, unknown = rows_for(gm, Reference, "Reference"), missing[wanted]
+        reference = rows_for(gm, Reference, "Reference")
+        unknown = missing[wanted]
         ways = _reference_rows(gm, mixture, n, reference, fraction, cross_validate, generator)
         thresholds[wanted] = np.max([thresholds_for(way, unknown, fraction) for way in ways], 0)
+    elif not (is_own or share or n is None):
+        raise GMMError(
+            "This model has no record of how new rows score, so too many would be flagged. Pass "
+            "normal rows, such as the fitted ones, as Reference (--reference). If you no longer "
+            "have any, take the model as exact: pass gmdistribution(gm.mu, gm.Sigma, "
+            "gm.ComponentProportion, VariableNames=gm.VariableNames) in its place."
+        )
     elif share == fraction and not is_incomplete:
         thresholds[:] = recorded
     else:
-        normal = simulated(mixture, n, step_of(gm), fraction, is_own, generator)
-        # Real data has heavier tails than its model. The record shows by how much, on all the
-        # columns and at one share, and each known column gets its part of that excess.
+        normal = simulated(mixture, n if is_own else None, step_of(gm), fraction, generator)
+        # New rows score higher than the model's draws. The record shows by how much, on all the
+        # columns and at one share, and the known columns get their parameters' part of that.
         complete = np.zeros((1, mixture.n_columns), bool)
         excess = recorded - thresholds_for(normal, complete, share) if share else 0.0
-        excess = excess * (~missing).mean(axis=1)
+        excess = excess * parameter_shares(mixture, missing)
         if count < 3 and is_incomplete:  # A rough bound clears most rows.
             bounds = thresholds_for(normal, missing[wanted], fraction, rough=True) + excess[wanted]
             wanted[wanted] = scores[wanted] > bounds
@@ -131,7 +143,8 @@ def _fitted_to(X: Any) -> gmdistribution:
 
 def _normal_part(gm: gmdistribution, rows: Floats, is_own: bool) -> tuple[Mixture, float | None]:
     """Return the components that stand for normal rows, and the rows that they were fitted to."""
-    mixture, n = gm.mixture, gm.NumObservations
+    mixture = gm.mixture
+    n = gm.NumObservations
     far = far_components(mixture, n or _ASSUMED_ROWS)
     for c in far:
         centre = [f"{x:.4g}" for x in mixture.means[c, :_COORDINATES_SHOWN]]
@@ -156,7 +169,8 @@ def _normal_part(gm: gmdistribution, rows: Floats, is_own: bool) -> tuple[Mixtur
 
 def _recorded(gm: gmdistribution, fraction: float) -> tuple[float | None, float]:
     """Return the nearest share of which the fit has a record, if any, and its threshold."""
-    shares, scores = gm.statistics.TailShares, gm.statistics.TailScores
+    shares = gm.statistics.TailShares
+    scores = gm.statistics.TailScores
     if not shares or not scores:
         return None, 0.0
     share = min(max(fraction, shares[0]), shares[-1])

@@ -19,9 +19,11 @@ from ..toolbox.start_option import PARAMETERS, parameter_start
 from .class_model import require_values
 
 
-def with_known(request: Request, X: Any, values: Any, is_open: bool, *given: Any) -> Request:
+def with_known(
+    request: Request, X: Any, values: Any, is_open: bool, start: Any, fixed: Any, labels: Any
+) -> Request:
     """Return the request with Start, Fixed and Labels. `is_open` says that no model is named."""
-    d, (start, fixed, labels) = values.shape[1], given
+    d = values.shape[1]
     if start is fixed is labels is None:
         return request
     if request.is_variational or request.criterion not in ("BIC", "AIC"):
@@ -30,9 +32,9 @@ def with_known(request: Request, X: Any, values: Any, is_open: bool, *given: Any
     held = Known() if fixed is None else _fixed(fixed, X, d, labels is not None)
     exact = {len(part.weights) for part in (start, held.fixed) if part}
     sizes = sorted(exact) or request.sizes
-    labels = None if labels is None else _labels(labels, X, values, sizes)
+    labels = None if labels is None else labels_from(labels, X, values, sizes)
     is_too_small = sizes and min(sizes) < Known(labels=labels).size
-    if len(exact) > 1 or not set(sizes or ()) <= set(request.sizes or exact) or is_too_small:
+    if len(exact) > 1 or exact - set(request.sizes or exact) or is_too_small:
         raise GMMError(
             "k, Start, Fixed and Labels disagree on the number of components. Start and Fixed "
             "need an entry for each, with NaN in Fixed for a free one, and each label needs one."
@@ -51,7 +53,7 @@ def with_known(request: Request, X: Any, values: Any, is_open: bool, *given: Any
     return request._replace(sizes=sizes, models=models, known=known, outliers=outliers)
 
 
-def _labels(labels: Any, X: Any, values: Any, sizes: Sequence[int] | None) -> Ints:
+def labels_from(labels: Any, X: Any, values: Any, sizes: Sequence[int] | None) -> Ints:
     """Return each row's component from 0, or -1. Numbers count from 1, and names by their order."""
     require_same_row_order(X, labels, "X and Labels")
     codes, levels = groups_from(labels, "Labels", len(values))
@@ -104,10 +106,9 @@ def _fixed(fields: Any, X: Any, d: int, has_labels: bool) -> Known:
         np.repeat(sigma, k if len(sigma) == 1 else 1, axis=0),  # One covariance stands for all.
     )
     _check(fixed, k, d)
-    is_shared = len(sigma) == 1 and fixed.is_held[2].all()
-    return Known(
-        fixed=fixed if len(given) > is_shared else None, covariance=sigma if is_shared else None
-    )
+    if len(sigma) > 1 or not fixed.is_held[2].all():
+        return Known(fixed=fixed)
+    return Known(fixed=fixed if len(given) > 1 else None, covariance=sigma)
 
 
 def _check(fixed: Fixed, k: int, d: int) -> None:
@@ -120,7 +121,8 @@ def _check(fixed: Fixed, k: int, d: int) -> None:
     for part, is_held in zip(fixed, fixed.is_held, strict=True):
         if not (np.isfinite(part[is_held]).all() and np.isnan(part[~is_held]).all()):
             raise GMMError("In Fixed, a mean or a covariance must be all numbers or all NaN.")
-    total, has_free = np.nansum(weights), np.isnan(weights).any()
+    total = np.nansum(weights)
+    has_free = np.isnan(weights).any()
     if (weights <= 0).any() or (total >= 1 if has_free else abs(total - 1) > 1e-9):
         raise GMMError("Fixed proportions must be positive, and sum to 1 with any free ones.")
     if (np.linalg.eigvalsh(as_matrices(covariances[fixed.is_held[2]])) <= 0).any():
