@@ -52,7 +52,7 @@ class KSearch:
     def run(self, earlier: Sequence[Candidate] = ()) -> list[Candidate]:
         """Return every candidate that was tried, best first. Earlier ones are not tried again."""
         self._competition.take_over([each for each in earlier if self._is_allowed(each.spec.k)])
-        # 1. Fit every model roughly, at the sizes that are named or at the first.
+        # 1. Fit every model roughly, at the named sizes or at the smallest.
         sizes = self._request.sizes or [self._least_k]
         for k in sizes:
             self._competition.try_size(k, self._request.models, k - 1 if k - 1 in sizes else 0)
@@ -97,9 +97,8 @@ class KSearch:
                 specs = filter(main.is_possible, (self._scores.member(m, k) for m in models))
                 self._competition.try_starts(dict.fromkeys(specs, 1), self._scores[leader])
         bests = map(self._scores.best, models)
-        return [
-            s.model.family for s in bests if s.k > last and self._competition.is_near(s, leader)
-        ]
+        larger = [spec for spec in bests if spec.k > last]
+        return [spec.model.family for spec in larger if self._competition.is_near(spec, leader)]
 
     def _has_budget_left(self) -> bool:
         main = self._competition.main
@@ -137,13 +136,15 @@ class KSearch:
                 self._competition.share(spec)
 
     def _next_task(self, is_resumed: bool) -> tuple[Callable[[ModelSpec], None], ModelSpec] | None:
-        """Return the effort that is due next, and the candidate that gets it."""
+        """Return the effort that is due next, and the candidate that gets it.
+
+        A search that is resumed has compared the rivals, so only its leader gets full effort.
+        """
         competition = self._competition
         best = self._scores.best()
         neighbours = [spec for spec in best.neighbours if self._is_allowed(spec.k)]
-        rivals = [
-            spec for spec in self._scores.rivals()[:RIVALS] if competition.is_near(spec, best)
-        ]
+        rivals = self._scores.rivals()[:RIVALS]
+        rivals = [spec for spec in rivals if competition.is_near(spec, best)]
         if best in competition.optimized and competition.main.is_easy(best):
             rivals = [spec for spec in rivals if self._scores[spec] < self._scores[best] + MARGIN]
         nearest = [*self._scores.runner_up(), *neighbours, *rivals[:STARTED_MODELS]]

@@ -50,9 +50,8 @@ class Competition:
         for candidate in candidates:
             self.main.failures[candidate.spec] = candidate.note
             if candidate.fit and self.main.is_possible(candidate.spec):
-                self.main.adopt(
-                    candidate.spec, evaluated(self.main.problem.data, candidate.fit.mixture)
-                )
+                fit = evaluated(self.main.problem.data, candidate.fit.mixture)
+                self.main.adopt(candidate.spec, fit)
             if candidate.is_optimized:
                 self.optimized.add(candidate.spec)
         self.rescore(*(candidate.spec for candidate in candidates))
@@ -68,9 +67,10 @@ class Competition:
             return
         self.announce("Trying", specs[0])
 
-        # The leading models grow by splits, and start from k-means, as do the shared ones.
+        # The best grow by splits. The leading and the shared models start from k-means.
         leading = specs[:STARTED_MODELS]
-        for search, spec in product(self.searches, leading if k > MANY_COMPONENTS else specs[:1]):
+        growing = leading if k > MANY_COMPONENTS else specs[:1]
+        for search, spec in product(self.searches, growing):
             search.resize(spec, ModelSpec(last, spec.model))
         self.rescore(*leading)
         counts = {spec: 1 for spec in specs if spec.model.shared}
@@ -173,11 +173,8 @@ class Competition:
         specs = sorted(specs, key=self.scores.__getitem__) if self.request.chooses_factors else []
         for place, spec in enumerate(specs):
             # One factor is where a family begins, and says little of what it can reach.
-            if (
-                spec.model.factors != 1
-                and place >= STARTED_MODELS
-                and not self.is_near(spec, specs[0])
-            ):
+            is_first_guess = spec.model.factors == 1
+            if not (is_first_guess or place < STARTED_MODELS or self.is_near(spec, specs[0])):
                 continue
             seen = {spec.model}
             while models := [model for model in spec.model.relatives(d) if model not in seen]:

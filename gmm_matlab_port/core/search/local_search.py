@@ -60,6 +60,7 @@ class LocalSearch(BestFits):
         self._kmeans = cache(lambda k, number: starts.seeded(request.seed, k, number).kmeans(k))
         self._work_limit = math.inf
         self._start_likelihoods: dict[ModelSpec, list[float]] = {}
+        # The likelihood of a fit that no exchange could improve.
         self._stable: dict[ModelSpec, float] = {}
         self._splits: dict[ModelSpec, tuple[Fit, list[Move]]] = {}
         self._used_sources: dict[tuple[ModelSpec, ModelSpec], Fit] = {}

@@ -177,10 +177,9 @@ def merges(problem: Problem, mixture: Mixture) -> list[Move]:
         Move(0.0, tuple(pair), *(part[None] for part in merged))
         for pair, *merged in zip(pairs.tolist(), *_merged(mixture, pairs), strict=True)
     ]
-    # A run has some ten sweeps, and this has one.
-    valid = filter(
-        None, map_in_order(with_gain, moves, problem.sample.n_rows * work_per_row(mixture) / 10)
-    )
+    sweep = problem.sample.n_rows * work_per_row(mixture)
+    # Threads pay from a certain work for a run, which has some ten sweeps.
+    valid = filter(None, map_in_order(with_gain, moves, sweep / 10))
     return sorted(valid, key=lambda move: -move.gain)
 
 
