@@ -27,6 +27,7 @@ def main() -> None:
         rates,
         real_data,
         results,
+        search_speed,
         task_quality,
     )
 
@@ -42,6 +43,7 @@ def main() -> None:
         "startup": footprint.startup,
         "scale": footprint.scale,
         "search": lambda: quality.search(options.problems),
+        "searching": search_speed.search_speed,
         "demo": quality.demo_seeds,
         "mclust": lambda: real_data.beside_mclust(options.data),
         "models": real_data.from_one_start,

@@ -1,18 +1,5 @@
 """Refusing a result that memory cannot hold."""
 
-from ..errors import GMMError
+from ..core.data.memory import require_memory
 
-_ALWAYS_FITS_BYTES = 1 << 28
-
-
-def require_memory(values: int, what: str) -> None:
-    """Refuse at once a result of so many doubles if memory cannot hold it."""
-    if 8 * values > _ALWAYS_FITS_BYTES:
-        import psutil
-
-        free = psutil.virtual_memory().available
-        if 8 * values > free:
-            raise GMMError(
-                f"{what} would need {8 * values / 1e9:,.1f} GB of memory, and {free / 1e9:.1f} GB "
-                "is free. Ask for less, or work in batches."
-            )
+__all__ = ["require_memory"]

@@ -2,24 +2,25 @@
 
 import numpy as np
 
-from ..core.fitting.collapse import first_below
+from ..core.fitting.floor import Floor
 from ..core.model.mixture import Mixture
 from ..core.search.outcome import Outcome
 
 
 def why_degenerate(outcome: Outcome, wanted: int | None) -> str:
     """Return why some component is not estimated from its own rows, or nothing."""
-    mixture, floor = outcome.fit.mixture, outcome.problem.step.floor
+    mixture = outcome.fit.mixture
     if wanted and mixture.n_components < wanted:
         return f"The data has only {mixture.n_components} distinct row(s), so components repeat."
-    if outcome.borrowers:
+    if outcome.outlier_components:
         return "Some component holds only outliers, so it has the covariance of another."
     if not outcome.is_supported:
         return "The data does not support so many components, so a floor holds them up."
-    if floor is not None:
+    if floor := outcome.problem.step.floor:
         # A floor from rounding is part of the data, and needs no warning.
-        arbitrary = np.where(floor > outcome.problem.resolution.grid_steps**2 / 12, floor, 0.0)
-        if first_below(mixture.means, mixture.covariances, 0.0, 0.0, 1.01 * arbitrary) >= 0:
+        rounding = Floor.of_rounding(outcome.problem.resolution.grid_steps)
+        arbitrary = Floor(np.where(floor.variances > rounding.variances, floor.variances, 0.0))
+        if arbitrary.is_active(mixture):
             return "Some component has no spread in some direction, so a floor holds it up."
     return ""
 

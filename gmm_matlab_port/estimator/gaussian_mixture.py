@@ -24,10 +24,10 @@ from ..core.fitting.squarem import CUTOFF
 from ..core.inference.scores import Scores, score
 from ..core.model.criteria import Criterion, penalized
 from ..core.model.mixture import Mixture
-from ..core.search.evidence import are_whole
 from ..core.search.find_best import find_best
 from ..core.search.outcome import Outcome
 from ..core.search.request import Degeneracy, Request
+from ..core.search.sample_size import are_whole
 from ..core.search.tuning import USUAL_STARTS
 from ..errors import GMMError
 from ..tasks.arguments import have_values

@@ -14,11 +14,11 @@ from ..core.fitting.squarem import CUTOFF, run_squarem
 from ..core.model.covariance_models import CovarianceModel
 from ..core.model.mixture import Mixture, as_matrices, in_form
 from ..core.search.candidates import Candidate, ModelSpec
-from ..core.search.evidence import as_frequencies
-from ..core.search.floor_release import released
 from ..core.search.outcome import Outcome
 from ..core.search.prepare import prepare
+from ..core.search.refit import refit_without_floor
 from ..core.search.request import Request
+from ..core.search.sample_size import as_frequencies
 from ..core.search.tuning import FINAL, FINAL_WINDOW
 from ..core.starts.starts import Starts
 from ..errors import GMMError
@@ -81,7 +81,7 @@ def restart(
         return None
     best = max(fits, key=lambda fit: fit.log_likelihood)
     problem = problem.with_data(data)
-    best = best if has_rule else released(problem, best, request.limit)
+    best = best if has_rule else refit_without_floor(problem, best, request.limit)
     return Outcome([Candidate(ModelSpec(k, model), best, math.nan)], problem)
 
 

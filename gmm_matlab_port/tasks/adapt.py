@@ -56,7 +56,7 @@ def adapt(
     relevance = real("RelevanceFactor", RelevanceFactor, strict=True)
     moving = {choice("Parameters", name, _PARAMETERS) for name in np.ravel(Parameters).tolist()}
     sums, old = gmstats(gm, X, Weights=Weights).sums, gm.mixture
-    with_prior = sums.with_imagined_rows(relevance, step_of(gm).without_ridge(old))
+    with_prior = sums.with_pseudo_observations(relevance, step_of(gm).without_ridge(old))
     if "mu" not in moving:
         with_prior.first = np.zeros(old.means.shape)
     new, weights = gmupdate(gm, ComponentSums(gm, with_prior)).mixture, old.weights.copy()

@@ -16,7 +16,7 @@ from ..core.fitting.m_step import MStep
 from ..core.fitting.squarem import run_squarem
 from ..core.model.covariance_models import MODELS
 from ..core.model.mixture import Mixture, in_form
-from ..core.search.evidence import are_whole
+from ..core.search.sample_size import are_whole
 from ..errors import CollapseError, GMMError, warn
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import rows_for, weights_for

@@ -18,7 +18,7 @@ from ..core.fitting.squarem import run_squarem
 from ..core.inference.scores import score
 from ..core.model.covariance_models import MODELS, default_models
 from ..core.model.mixture import Mixture, in_form
-from ..core.search.evidence import are_whole
+from ..core.search.sample_size import are_whole
 from ..errors import CollapseError, GMMError, listed
 from ..toolbox.classifier import ClassificationGMM
 from ..toolbox.gmdistribution import gmdistribution

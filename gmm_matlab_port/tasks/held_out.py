@@ -49,7 +49,7 @@ def held_out_folds(
     kept = Sums.zero(mixture.means, mixture)
     kept = as_rows(values, weights - own).sweep(mixture) if weights.max() > 1 else kept
     unseen = max(n - rows.total_weight, 0.0) * mixture.weights
-    kept = kept.with_imagined_rows(unseen, step.without_ridge(mixture))
+    kept = kept.with_pseudo_observations(unseen, step.without_ridge(mixture))
     parts = np.array_split(generator.permutation(len(values)), min(_FOLDS, len(values)))
     sums = [as_rows(values[part], own[part]).sweep(mixture) for part in parts]
     is_incomplete, folds = has_missing(values), []
@@ -86,7 +86,7 @@ def _valid_fit(sums: Sums, mixture: Mixture, step: MStep) -> Mixture:
         kept = np.sort(by_size[dropped:])
         try:
             start = mixture.select(kept) if dropped else mixture
-            return step.for_components(kept, mixture.n_columns)(sums.select(kept), start)
+            return step.for_components(kept)(sums.select(kept), start)
         except CollapseError:
             continue
     return mixture

@@ -8,8 +8,8 @@ from ..arguments.options import choice, real
 from ..core.arrays import Floats
 from ..core.data.resolution import Resolution
 from ..core.data.rows import Rows
-from ..core.search.evidence import are_whole, copies_per_row
 from ..core.search.request import Request
+from ..core.search.sample_size import are_whole, copies_per_row
 from ..core.search.tuning import SAMPLE_ROWS
 from ..errors import GMMError
 from .arguments import have_values

@@ -17,8 +17,6 @@ from ..toolbox.fit_statistics import FitStatistics
 from .held_out import tail_of
 from .sample_size import Weighting
 
-_NEAR_FLOOR = 1.01
-
 
 def record_of(outcome: Outcome, fit: Fit, request: Request, weighting: Weighting) -> FitStatistics:
     """Return the statistics of the winner."""
@@ -26,8 +24,8 @@ def record_of(outcome: Outcome, fit: Fit, request: Request, weighting: Weighting
     problem = outcome.problem
     (winner, *others) = outcome.candidates
     step = problem.full_step_for(mixture).lowered_for(mixture)
-    floor = 0.0 if step.floor is None else step.floor.reshape(-1, mixture.n_columns)
-    floored = np.flatnonzero((mixture.variances < _NEAR_FLOOR * floor).T) + 1
+    is_floored = step.floor.active_variances(mixture).T if step.floor else False
+    floored = np.flatnonzero(is_floored) + 1
     record = replace(
         FitStatistics.of(fit, outcome.total_weight, request.ridge, CUTOFF),
         **_criteria(outcome, winner),
@@ -47,7 +45,7 @@ def record_of(outcome: Outcome, fit: Fit, request: Request, weighting: Weighting
     # With one component, several covariance models are the same fit.
     rival = next((c for c in others if tying_score(winner.score) < c.score < math.inf), None)
     neighbours = [c for c in others if c.spec in map(winner.spec.resized, (-1, 1))]
-    tail_shares, tail_scores = tail_of(mixture, problem.sample, step, outcome.evidence)
+    tail_shares, tail_scores = tail_of(mixture, problem.sample, step, outcome.sample_size)
     return replace(
         record,
         OutlierRows=tuple((outcome.outliers + 1).tolist()) or None,

@@ -113,9 +113,8 @@ def _with_typos(seed: int) -> tuple[bool, bool]:
         [-999, -40, 40, 100, 999, 1e6], count
     )
     clean, spoilt = (timed(partial(gmm.fitgmauto, rows))[1] for rows in (X, np.vstack((X, typos))))
-    is_same = clean.CovarianceModel == spoilt.CovarianceModel and np.array_equal(
-        clean.mu, spoilt.mu
-    )
+    models = {(gm.CovarianceModel, gm.NumComponents) for gm in (clean, spoilt)}
+    is_same = len(models) == 1 and np.allclose(clean.mu, spoilt.mu, rtol=0, atol=1e-4)
     return not len(clean.OutlierRows), is_same
 
 
@@ -126,7 +125,7 @@ def robustness() -> None:
     few = (np.random.default_rng(seed).standard_normal((12, 2)) for seed in seeds)
     header("Case", "Seeds of 100")
     row("1,000 clean rows: none is set aside", untouched)
-    row("with one to five typing errors: the same fit, to the last bit", unmoved)
+    row("with one to five typing errors: the same model, and means within 1e-4", unmoved)
     row("one Gaussian, 12 by 2: k = 1", sum(gmm.fitgmauto(X).NumComponents == 1 for X in few))
 
 

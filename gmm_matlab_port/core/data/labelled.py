@@ -55,7 +55,7 @@ class LabelledRows(Data):
 class ClassRows(Rows):
     """Rows that are shared out among the components of their own class only.
 
-    `owners` gives each component's class, ascending. Each component also gets one imagined row
+    `owners` gives each component's class, ascending. Each component gets a pseudo-observation
     with the (d, d) covariance `prior`, so that a class needs no spread of its own in every column.
     """
 
@@ -70,4 +70,6 @@ class ClassRows(Rows):
         """Return the sums about `centres`, or the means. Posteriors below `cutoff` count as 0."""
         about = mixture.means if centres is None else centres
         sums = [rows.sweep(mixture.terms(own), about[own], cutoff) for rows, own in self._parts]
-        return Sums.side_by_side(sums).with_imagined_rows(1.0, in_form(self._prior, mixture.model))
+        return Sums.side_by_side(sums).with_pseudo_observations(
+            1.0, in_form(self._prior, mixture.model)
+        )

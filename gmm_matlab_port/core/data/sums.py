@@ -12,7 +12,7 @@ from ..model.mixture import Mixture, outer_squares
 
 @dataclass(slots=True)
 class Sums:
-    """All that the M step needs to know of some rows.
+    """The sufficient statistics: all that the M step needs to know of some rows.
 
     Moments are taken about `centres`, normally the current means, because raw moments lose every
     digit on data with a large offset. Sums about the same centres add.
@@ -70,7 +70,7 @@ class Sums:
         """Return the sums of these components."""
         return Sums(self.log_likelihood, *(part[components] for part in self.arrays))
 
-    def with_imagined_rows(
+    def with_pseudo_observations(
         self, counts: Floats | float, covariances: Floats, means: Floats | None = None
     ) -> "Sums":
         """Return these sums and those of more rows in each component. That is what a prior is.

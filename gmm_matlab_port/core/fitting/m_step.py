@@ -11,10 +11,8 @@ from ..data.sums import Sums
 from ..kernels.records import Rules, Workspace
 from ..model.covariance_models import FULL, CovarianceModel
 from ..model.mixture import Mixture, uncorrelated
-from .collapse import collapse_error, first_below, margins
-
-LOWERED_FLOOR = 1e-6
-"""The part of the floor that is left to a variance which has a maximum without it."""
+from .collapse import collapse_error, margins
+from .floor import Floor
 
 
 class Fixed(NamedTuple):
@@ -82,9 +80,7 @@ class MStep(NamedTuple):
     model : CovarianceModel
     ridge : float
         Added to every variance.
-    floor : (d,), or (k d,) with one for each component, optional
-        Sigma - diag(floor) is kept positive semi-definite. Unlike a ridge, this leaves a
-        covariance that already obeys it untouched.
+    floor : Floor, optional
     epsilon : float
         The relative precision of the data.
     least_count : float
@@ -94,7 +90,7 @@ class MStep(NamedTuple):
 
     model: CovarianceModel = FULL
     ridge: float = 0.0
-    floor: Floats | None = None
+    floor: Floor | None = None
     epsilon: float = EPSILON
     least_count: float = 0.0
     fixed: Fixed | None = None
@@ -102,40 +98,31 @@ class MStep(NamedTuple):
     @classmethod
     def on_grid(cls, model: CovarianceModel, ridge: float, steps: Floats, epsilon: float) -> Self:
         """Return the step with the ridge, or else with the variance of rounding as its floor."""
-        return cls(model, ridge, steps**2 / 12 if steps.any() and not ridge else None, epsilon)
-
-    def is_at_floor(self, mixture: Mixture) -> bool:
-        """Return whether the floor holds up some covariance of a fit."""
-        floor = self.floor
-        return floor is not None and first_below(*mixture[1:3], 0.0, 0.0, 1.01 * floor) >= 0
+        floor = Floor.of_rounding(steps) if steps.any() and not ridge else None
+        return cls(model, ridge, floor, epsilon)
 
     def lowered_for(self, mixture: Mixture) -> Self:
         """Return the step whose floor is lowered wherever this fit lies below it."""
-        if self.floor is None or (mixture.residual_variances > 0.99 * self.floor).all():
-            return self
-        is_below = mixture.residual_variances <= 0.99 * self.floor
-        return self._replace(floor=(self.floor * np.where(is_below, LOWERED_FLOOR, 1)).ravel())
+        return self._replace(floor=self.floor and self.floor.lowered_for(mixture))
 
-    def for_components(self, components: Ints, d: int) -> Self:
+    def for_components(self, components: Ints) -> Self:
         """Return the step for some of the components."""
-        fixed, floor = self.fixed and Fixed(*(part[components] for part in self.fixed)), self.floor
-        if floor is not None and len(floor) > d:
-            floor = floor.reshape(-1, d)[components].ravel()
-        return self._replace(floor=floor, fixed=fixed)
+        fixed = self.fixed and Fixed(*(part[components] for part in self.fixed))
+        return self._replace(floor=self.floor and self.floor.select(components), fixed=fixed)
 
     def rules(self, d: int) -> Rules:
         """Return this step in the form that kernels take."""
-        model, has_floor = self.model, self.floor is not None
+        model = self.model
         return Rules(
             kernels.address("constrain"),
             kernels.address(model.projection),
-            kernels.address("project_above_floor") if has_floor else 0,
+            kernels.address("project_above_floor") if self.floor else 0,
             model.equal_volumes,
             model.factors or 0,
             float(self.ridge),
             *margins(d, self.ridge, self.epsilon),
             float(self.least_count),
-            frozen_copy(self.floor) if has_floor else NOTHING,
+            frozen_copy(self.floor.variances).ravel() if self.floor else NOTHING,
             self.fixed.packed(model) if self.fixed else NOTHING,
         )
 

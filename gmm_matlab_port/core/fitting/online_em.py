@@ -20,5 +20,5 @@ def absorb(mixture: Mixture, seen: float, batch: Data, forgetting: float, step: 
     size = batch.total_weight
     share = max((size / (seen + size)) ** _DECAY, forgetting)
     remembered = size * (1 - share) / share * np.maximum(mixture.weights, _LEAST_WEIGHT)
-    sums = batch.sweep(mixture).with_imagined_rows(remembered, step.without_ridge(mixture))
+    sums = batch.sweep(mixture).with_pseudo_observations(remembered, step.without_ridge(mixture))
     return step(sums, mixture)

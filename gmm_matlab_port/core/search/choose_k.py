@@ -105,7 +105,8 @@ class KSearch:
         if main.work > RAISING_BUDGET and self._scores.has_clusters_left(self._reached_k):
             leader = main.fits.get(self._scores.best())
             # Piles of equal values never run out, so they are no sign of more clusters.
-            if leader and not self._problem.step.is_at_floor(leader.mixture):
+            floor = self._problem.step.floor
+            if leader and not (floor and floor.is_active(leader.mixture)):
                 self._raising_budget = STEADY_FACTOR * RAISING_BUDGET
         return main.work <= self._raising_budget
 

@@ -52,7 +52,7 @@ class Posterior(NamedTuple):
         d = sums.centres.shape[1]
         sums = sums.select(sums.counts >= min(model.least_rows(d) - 0.01, sums.counts.max()))
         # The prior on a mean acts as a fraction of a row at the prior mean.
-        both = sums.with_imagined_rows(prior.mean_rows, np.zeros(1), prior.mean)
+        both = sums.with_pseudo_observations(prior.mean_rows, np.zeros(1), prior.mean)
         counts = sums.counts
         beta = both.counts
         work = workspace(model, *sums.centres.shape)

@@ -8,10 +8,10 @@ from ..arrays import Floats
 from ..data.rows import Rows, as_rows
 from ..fitting.em import log_likelihood_of
 from .candidates import ModelSpec
-from .evidence import are_whole
 from .local_search import LocalSearch
 from .problem import Problem
 from .request import Request
+from .sample_size import are_whole
 
 _FOLDS = 5
 

@@ -13,10 +13,10 @@ from ..model.criteria import penalty
 from ..model.mixture import Mixture
 from . import outliers
 from .candidates import Candidate, ModelSpec, ranked
-from .evidence import at_effective_size
-from .floor_release import released
 from .outcome import Outcome, search
+from .refit import refit_without_floor
 from .request import Request
+from .sample_size import at_effective_size
 from .tuning import FALSE_ALARM, OUTLIER_ROUNDS
 
 
@@ -30,10 +30,10 @@ def find_best(values: Any, weights: Floats | None, request: Request) -> Outcome:
         outcome = _with_outlier_components(values, weights, request)
     else:
         outcome = _without_outliers(values, weights, request)
-    if request.is_variational or outcome.borrowers or not outcome.problem.needs_rows:
+    if request.is_variational or outcome.outlier_components or not outcome.problem.needs_rows:
         return outcome
     winner, *others = outcome.candidates
-    fit = released(outcome.problem, outcome.fit, request.limit)
+    fit = refit_without_floor(outcome.problem, outcome.fit, request.limit)
     return outcome._replace(candidates=[winner._replace(fit=fit), *others])
 
 
@@ -56,7 +56,7 @@ def _without_outliers(values: Any, weights: Floats | None, request: Request) -> 
     outcome = outcome or search(values, weights, request)
     if len(aside := outcome.outliers):  # Extreme rows that the fit explains come back.
         rows = np.asarray(values[aside])
-        aside = aside[outliers.far_rows(outcome.fit.mixture, outcome.evidence, rows, False)]
+        aside = aside[outliers.far_rows(outcome.fit.mixture, outcome.sample_size, rows, False)]
     for _ in range(OUTLIER_ROUNDS):
         found = _few(np.union1d(aside, _new_outliers(outcome, values)), weights, len(values))
         aside = found if len(found) else aside
@@ -82,10 +82,10 @@ def _new_outliers(outcome: Outcome, values: Any, least: float = 0) -> Ints:
     if outcome.was_cut_short:  # No mixture describes the data, so none can tell what is unusual.
         return outcome.outliers[:0]
     mixture = outcome.fit.mixture
-    far = outliers.far_rows(mixture, outcome.evidence, values, True, least)
+    far = outliers.far_rows(mixture, outcome.sample_size, values, True, least)
     rows = np.setdiff1d(far, outcome.outliers)
     if len(rows) and (free := outliers.with_free_covariances(mixture, outcome.problem)):
-        return rows[outliers.far_rows(free, outcome.evidence, np.asarray(values[rows]), False)]
+        return rows[outliers.far_rows(free, outcome.sample_size, np.asarray(values[rows]), False)]
     return rows
 
 
@@ -111,7 +111,7 @@ def _with_outlier_components(values: Any, weights: Floats | None, request: Reque
     if earlier:
         d = values.shape[1]
         parameters = plain.fit.mixture.model.own_parameters(d) + d + 1
-        price = penalty(request.criterion, parameters, plain.evidence)
+        price = penalty(request.criterion, parameters, plain.sample_size)
         rows = _few(_new_outliers(plain, values, price), weights, len(values))
     if not len(rows) or request.criterion == "CV":
         return plain
@@ -119,7 +119,7 @@ def _with_outlier_components(values: Any, weights: Floats | None, request: Reque
     counts = (np.ones(len(rows)) if weights is None else weights[rows]) / plain.problem.copies
 
     def completed(rest: Outcome) -> Mixture:
-        return outliers.with_components_for(far, counts, rest.fit.mixture, rest.evidence)
+        return outliers.with_components_for(far, counts, rest.fit.mixture, rest.sample_size)
 
     try:
         rest = _search_without(rows, values, weights, request, earlier)
@@ -144,5 +144,5 @@ def _with_outlier_components(values: Any, weights: Floats | None, request: Reque
         candidates=ranked([Candidate(spec, fit, score), *others]),
         problem=replace(plain.problem, degeneracy=rest.problem.degeneracy),
         was_cut_short=rest.was_cut_short,
-        borrowers=spec.k - rest.fit.mixture.n_components,
+        outlier_components=spec.k - rest.fit.mixture.n_components,
     )

@@ -34,15 +34,15 @@ class Outcome(NamedTuple):
         Whether the criterion was still falling when the search had used up its work.
     outliers : ndarray of int
         The rows that were set aside.
-    borrowers : int
-        The components that hold outliers, with a borrowed covariance.
+    outlier_components : int
+        The components that hold outliers, with a tied covariance.
     """
 
     candidates: list[Candidate]
     problem: Problem
     was_cut_short: bool = False
     outliers: Ints = np.empty(0, np.int64)
-    borrowers: int = 0
+    outlier_components: int = 0
 
     @property
     def fit(self) -> Fit:
@@ -65,20 +65,20 @@ class Outcome(NamedTuple):
         failed = (
             model.code
             for model in (c.spec.model for c in tried)
-            if model.least_total(k, d) <= self.evidence
+            if model.least_total(k, d) <= self.sample_size
             and self.problem.spare_values(ModelSpec(k, model)) > 0
         )
         return [code for code in dict.fromkeys(failed) if code not in fitted]
 
     @property
-    def evidence(self) -> float:
-        """The number of observations that the rows are worth."""
+    def sample_size(self) -> float:
+        """The effective sample size: the number of observations that the rows are worth."""
         return self.problem.data.total_weight
 
     @property
     def total_weight(self) -> float:
         """The number of rows, with their copies."""
-        n = self.evidence * self.problem.copies
+        n = self.sample_size * self.problem.copies
         return float(round(n)) if math.isclose(n, round(n), rel_tol=1e-12) else n
 
     def result(self) -> Fit:
@@ -168,5 +168,5 @@ def _with_floor(problem: Problem, request: Request, generator: Any) -> Problem:
         k = min(*(request.sizes or [1]), problem.sample.n_rows)
         clusters = starts.from_centres(starts.kmeans(k), step._replace(model=DIAGONAL))
         within = clusters.weights @ clusters.variances
-        step = step._replace(floor=np.maximum(step.floor, THIN * within))
+        step = step._replace(floor=step.floor.raised_to(THIN * within))
     return replace(problem, step=step, degeneracy=Degeneracy.FLOOR_COMPONENTS)

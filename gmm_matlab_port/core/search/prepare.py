@@ -13,12 +13,13 @@ from ..data.resolution import Resolution
 from ..data.rows import Data, Rows, as_rows
 from ..fitting.dependence import flattest_direction, relations_among
 from ..fitting.em import expect_kernels
+from ..fitting.floor import Floor
 from ..fitting.m_step import MStep
 from ..model.covariance_models import FULL
 from ..starts.seeding import weighted_draw
-from .evidence import SamplingDesign, copies_per_row
 from .problem import Problem
 from .request import Degeneracy, Request
+from .sample_size import SamplingDesign, copies_per_row
 from .tuning import PATIENCE, SAMPLE_ROWS
 
 _KERNELS = (
@@ -59,7 +60,7 @@ def prepare(
         least = np.zeros(data.n_columns)
         least[dependent] = _FLAT * variances[dependent]
         least[constant] = variances[constant]
-        step = step._replace(floor=np.maximum(least, resolution.steps**2 / 12))
+        step = step._replace(floor=Floor.of_rounding(resolution.steps).raised_to(least))
 
     copies = 1.0
     are_counts = not (request.weights_are_final or request.has_sampling_weights)

@@ -17,8 +17,8 @@ from ..model.criteria import Criterion, penalty
 from ..model.mixture import Mixture
 from ..starts.starts import Starts
 from .candidates import ModelSpec
-from .evidence import SamplingDesign
 from .request import Degeneracy, Known
+from .sample_size import SamplingDesign
 from .tuning import MANY_ROWS, ROWS_PER_COLUMN, WORST_ROWS
 
 _BLOCK_ROWS = 1 << 15

@@ -79,7 +79,7 @@ class Starts:
         """Return the moments of the rows nearest to each centre."""
         k, narrow = len(centres), _HARD**2 * self._deviations**2
         sums = self._rows.sweep(from_means(centres, narrow, step), None, 0.5 / k)
-        # One imaginary row of the pooled variance lets even a cluster of one row start.
+        # A pseudo-observation of the pooled variance lets even a cluster of one row start.
         pooled = diagonals(sums.second).sum(axis=0) / sums.counts.sum()
         pooled += (_HARD * self._deviations) ** 2
-        return step(sums.with_imagined_rows(k > 1, uncorrelated(pooled, step.model)))
+        return step(sums.with_pseudo_observations(k > 1, uncorrelated(pooled, step.model)))

@@ -7,6 +7,7 @@ from scipy.optimize import minimize
 
 from gmm_matlab_port.core.data.rows import Data, Rows, as_rows
 from gmm_matlab_port.core.fitting.em import StoppingRule, run_em
+from gmm_matlab_port.core.fitting.floor import Floor
 from gmm_matlab_port.core.fitting.m_step import MStep
 from gmm_matlab_port.core.fitting.squarem import run_squarem
 from gmm_matlab_port.core.model.covariance_models import CovarianceModel
@@ -60,7 +61,9 @@ def test_the_floor_gives_the_constrained_maximum(floor):
 
     best = covariance(minimize(loss, [1, 0.5, 0.5], tol=1e-12).x)
     assert_allclose(
-        MStep(floor=floor).nearest(np.ones(1), np.zeros((1, 2)), scatter[None]).covariances[0],
+        MStep(floor=Floor(floor))
+        .nearest(np.ones(1), np.zeros((1, 2)), scatter[None])
+        .covariances[0],
         best,
         atol=1e-5,
     )

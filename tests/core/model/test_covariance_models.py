@@ -11,6 +11,7 @@ import gmm_matlab_port as gmm
 from gmm_matlab_port.core.data.out_of_core import open_data
 from gmm_matlab_port.core.data.rows import Rows, as_rows
 from gmm_matlab_port.core.fitting.em import StoppingRule, run_em
+from gmm_matlab_port.core.fitting.floor import Floor
 from gmm_matlab_port.core.fitting.m_step import MStep
 from gmm_matlab_port.core.fitting.squarem import run_squarem
 from gmm_matlab_port.core.model.covariance_models import MODELS
@@ -75,7 +76,7 @@ def test_the_likelihood_never_falls_and_the_model_holds(code, share, floor, seed
     generator = np.random.default_rng(seed)
     X = random_mixture(3, 3, seed=seed).sample(300, generator)[0]
     data = as_rows(with_missing(X, share), generator.uniform(0.5, 2, 300))
-    step = MStep(MODELS[code], floor=floor and np.array(floor))
+    step = MStep(MODELS[code], floor=floor and Floor(np.array(floor)))
     start = from_labels(X, np.argsort(np.argsort(X[:, 0])) // 100, step)
     for fit in (run_em(data, start, step, StoppingRule(20)), run_squarem(data, start, step, 1e-6)):
         assert np.diff(fit.trace).min() > -1e-8

@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 import gmm_matlab_port as gmm
 from gmm_matlab_port.core.data.rows import Rows, as_rows
 from gmm_matlab_port.core.fitting.em import StoppingRule, run_em
+from gmm_matlab_port.core.fitting.floor import Floor
 from gmm_matlab_port.core.fitting.m_step import MStep
 from gmm_matlab_port.core.fitting.squarem import run_squarem
 from gmm_matlab_port.core.model.covariance_models import factor_model
@@ -34,7 +35,10 @@ def test_one_component_is_scikit_learns_factor_analysis_in_any_units(count):
 @pytest.mark.parametrize("shared", [False, True])
 @pytest.mark.parametrize(("share", "floor"), [(0, None), (0.2, None), (0, np.full(13, 0.02))])
 def test_the_likelihood_never_falls(shared, share, floor):
-    step, data = MStep(factor_model(2, shared), floor=floor), as_rows(with_missing(WINE, share))
+    step, data = (
+        MStep(factor_model(2, shared), floor=None if floor is None else Floor(floor)),
+        as_rows(with_missing(WINE, share)),
+    )
     start = from_groups((Rows(WINE[c == GROWERS]) for c in range(3)), step)
     for fit in (run_em(data, start, step, StoppingRule(20)), run_squarem(data, start, step, 1e-6)):
         assert np.diff(fit.trace).min() > -1e-8

@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import load_wine
 
 import gmm_matlab_port as gmm
-from gmm_matlab_port.core.fitting.m_step import MStep
+from gmm_matlab_port.core.fitting.floor import Floor
 from gmm_matlab_port.core.search import best_fits, choose_k, competition, local_search, split_merge
 from gmm_matlab_port.core.search.local_search import LocalSearch
 from gmm_matlab_port.core.search.scoreboard import Scoreboard
@@ -145,7 +145,7 @@ def test_piles_of_equal_values_earn_no_more_work(fit, monkeypatch):
     X = generator.lognormal(size=(1000, 10)).round(3) * generator.integers(2, size=(1000, 10))
     with pytest.warns(gmm.GMMWarning, match="not a small Gaussian mixture.*Many values are 0"):
         found = fit(X, CovarianceModel="VVI", Outliers="keep")
-    monkeypatch.setattr(MStep, "is_at_floor", lambda *_: False)
+    monkeypatch.setattr(Floor, "is_active", lambda *_: False)
     with pytest.warns(gmm.GMMWarning):
         longer = fit(X, CovarianceModel="VVI", Outliers="keep")
     assert found.NumComponents < longer.NumComponents
