@@ -35,7 +35,7 @@ class Fixed(NamedTuple):
     def parameter_count(self, model: CovarianceModel) -> int:
         """Return how many of a mixture's parameters are not estimated."""
         (k, d), (weights, means, covariances) = self.means.shape, self.is_held.sum(axis=1).tolist()
-        distinct = min(covariances, 1) if model.shared else covariances
+        distinct = covariances if model.own_parameters(d) else min(covariances, 1)
         return min(weights, k - 1) + means * d + distinct * (model.parameter_count(1, d) - d)
 
     def packed(self, model: CovarianceModel) -> Floats:

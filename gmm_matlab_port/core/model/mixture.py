@@ -158,7 +158,7 @@ def in_form(matrices: Floats, model: CovarianceModel) -> Floats:
 
 def uncorrelated(variances: Floats, model: CovarianceModel) -> Floats:
     """Return the covariance that has only these (d,) variances: (1, d, d), or (1, 1, d)."""
-    return np.diag(variances)[None] if model.form == "full" else variances[None, None]
+    return np.diag(variances)[None] if model.depth(len(variances)) > 1 else variances[None, None]
 
 
 def outer_squares(rows: Floats, depth: int) -> Floats:

@@ -33,7 +33,7 @@ class Competition:
     def __init__(self, problem: Problem, request: Request, generator: np.random.Generator) -> None:
         self.request = request
         self.main = LocalSearch(problem, request)
-        self.scores = Scoreboard(request.models)
+        self.scores = Scoreboard(request.models, problem.data.n_columns)
         self.improved: set[ModelSpec] = set()
         self.optimized: set[ModelSpec] = set()
         has_choice = request.sizes is None or len(request.sizes) * len(request.models) > 1
@@ -73,7 +73,7 @@ class Competition:
         for search, spec in product(self.searches, growing):
             search.resize(spec, ModelSpec(last, spec.model))
         self.rescore(*leading)
-        counts = {spec: 1 for spec in specs if spec.model.shared}
+        counts = {spec: 1 for spec in specs if spec.model.family in self.scores.shared_models}
         counts |= dict.fromkeys(leading, 2 if k <= MANY_COMPONENTS else 1)
         self.try_starts(counts, self.scores.least_at(k))
 

@@ -52,7 +52,7 @@ def prepare(
     step = MStep.on_grid(FULL, request.ridge, resolution.steps, data.epsilon)
 
     dependent = constant[:0]
-    if not request.ridge and any(model.form == "full" for model in request.models):
+    if not request.ridge and any(model.depth(data.n_columns) > 1 for model in request.models):
         sample, dependent = _dependent_columns(data, sample, constant, request)
     if len(constant) or len(dependent):  # The caller wants a fit all the same.
         variances[constant] = _FLAT * np.maximum(centre[constant] ** 2, 1.0)

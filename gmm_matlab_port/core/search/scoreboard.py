@@ -16,10 +16,10 @@ def stride(k: int) -> int:
 class Scoreboard(dict[ModelSpec, float]):
     """Each spec's criterion, which is Inf where it has no valid fit. Models count by family."""
 
-    def __init__(self, models: Sequence[CovarianceModel]) -> None:
+    def __init__(self, models: Sequence[CovarianceModel], d: int) -> None:
         super().__init__()
         self._models = [model.family for model in models]
-        self._shared = [model for model in self._models if model.shared]
+        self.shared_models = [model for model in self._models if not model.own_parameters(d)]
         self._families: dict[CovarianceModel, dict[ModelSpec, float]] = {
             model: {} for model in self._models
         }
@@ -56,7 +56,7 @@ class Scoreboard(dict[ModelSpec, float]):
 
     def best_shared(self) -> list[CovarianceModel]:
         """Return the best model in which a component costs only its mean, if there is one."""
-        return sorted(self._shared, key=lambda model: self[self.best(model)])[:1]
+        return sorted(self.shared_models, key=lambda model: self[self.best(model)])[:1]
 
     def member(self, model: CovarianceModel, k: int) -> ModelSpec:
         """Return the spec of size k with the factors that did best at the nearest size, if any."""
@@ -85,7 +85,7 @@ class Scoreboard(dict[ModelSpec, float]):
         of a density, each doubling gains less.
         """
         leader = self.best()
-        for models in (self._models, self._shared):
+        for models in (self._models, self.shared_models):
             now, half, quarter = (self._least(models, reached / part) for part in (1, 2, 4))
             gain = half - now
             if gain >= quarter - half and now - 2 * gain <= self[leader]:
