@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats
+from ..core.data.memory import require_memory
 from .options import ReadOptions
 from .paths import PathLike
 from .read import read_columns, warn_of_notes

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..arguments.memory import require_memory
 from ..core.arrays import Floats, Numbers
 from ..core.data.labelled import LabelledRows
+from ..core.data.memory import require_memory
 from ..core.data.rows import as_rows, work_per_row
 from ..core.data.threads import map_in_order
 from ..core.fitting.em import Fit
@@ -16,7 +16,7 @@ from ..core.fitting.m_step import MStep
 from ..core.fitting.squarem import run_squarem
 from ..core.model.covariance_models import MODELS
 from ..core.model.mixture import Mixture, in_form
-from ..core.search.evidence import are_whole
+from ..core.search.sample_size import are_whole
 from ..errors import CollapseError, GMMError, warn
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import rows_for, weights_for

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..arguments.arrays import as_pandas, has_index, is_pandas
 from ..arguments.columns import column_places, names_of
-from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice, flag, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats
 from ..core.data.columns import ColumnRanges
+from ..core.data.memory import require_memory
 from ..core.inference import conditioning
 from ..core.inference.scores import score
 from ..core.model.mixture import Mixture

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arguments.columns import column_indices, require_columns
-from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, whole
+from ..core.data.memory import require_memory
 from ..core.inference.scores import score
 from ..errors import GMMError
 from ..toolbox.gmdistribution import gmdistribution, model_from

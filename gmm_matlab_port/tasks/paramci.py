@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, real, whole
 from ..core.arrays import Floats, Ints
+from ..core.data.memory import require_memory
 from ..core.model.mixture import Mixture, as_matrices
 from ..toolbox.gmdistribution import gmdistribution
 from .arguments import private_generator

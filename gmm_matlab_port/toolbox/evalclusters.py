@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arguments.arrays import is_absent, matrix_from, shape_text
 from ..arguments.labels import groups_from, one_based
-from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice, whole
 from ..core.arrays import Flags, Floats, Ints, frozen_copy
+from ..core.data.memory import require_memory
 from ..errors import GMMError, counted, listed
 from .cluster_evaluation import ClusterEvaluation
 from .cluster_indices import calinski_harabasz, davies_bouldin, log_dispersion, silhouette_values

@@ -7,10 +7,10 @@ import numpy as np
 from ..arguments.arrays import data_from, doubles_from, is_absent, shape_text
 from ..arguments.columns import require_same_columns
 from ..arguments.labels import one_based
-from ..arguments.memory import require_memory
 from ..arguments.options import accepts_pairs, choice, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats, Numbers
+from ..core.data.memory import require_memory
 from ..core.data.rows import Rows, as_doubles, has_missing
 from ..core.starts.lloyd import EmptyAction, Metric, Partition, distances_to, lloyd
 from ..core.starts.seeding import plus_plus

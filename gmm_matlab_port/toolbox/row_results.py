@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..arguments.labels import one_based
-from ..arguments.memory import require_memory
 from ..core.arrays import Numbers
+from ..core.data.memory import require_memory
 from ..core.data.out_of_core import is_dask
 from ..core.data.rows import MissingPolicy
 from ..core.inference.scores import Scores, score

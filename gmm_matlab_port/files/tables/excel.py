@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from ...arguments.memory import require_memory
+from ...core.data.memory import require_memory
 from ...errors import GMMError, listed
 from ..paths import GIGABYTE, decoding, kind_of
 from .cell_range import cell_range, column_number

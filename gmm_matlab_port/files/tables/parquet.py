@@ -11,8 +11,8 @@ import pyarrow as pa
 from pyarrow.dataset import dataset as dataset_of
 from pyarrow.dataset import partitioning
 
-from ...arguments.memory import require_memory
 from ...core.arrays import Numbers
+from ...core.data.memory import require_memory
 from ..table import Table, table_of_arrow
 
 _GLANCE_ROWS = 100_000

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...arguments.labels import groups_from
-from ...arguments.memory import require_memory
 from ...arguments.options import choice, flag, is_default, real, resolve, spellings, whole
 from ...core.arrays import Flags, Ints
+from ...core.data.memory import require_memory
 from ...errors import GMMError, listed, warn
 from .randperm import permutation
 from .rng import RandStream, global_stream

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arguments.arrays import doubles_from, shape_text, vector_from
-from ...arguments.memory import require_memory
 from ...arguments.options import is_omitted, whole
 from ...core.arrays import Ints
+from ...core.data.memory import require_memory
 from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
 from .rng import global_stream

@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 
 from ...arguments.arrays import doubles_from, shape_text
 from ...arguments.axis_order import covariance_stack
-from ...arguments.memory import require_memory
 from ...arguments.options import accepts_pairs, real, whole
 from ...arguments.outputs import outputs
 from ...core import kernels
 from ...core.arrays import EPSILON, Floats, Ints
+from ...core.data.memory import require_memory
 from ...core.model.mixture import Mixture
 from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ...arguments.memory import require_memory
 from ...arguments.options import whole
 from ...core import kernels
 from ...core.arrays import Ints
+from ...core.data.memory import require_memory
 from ...errors import GMMError
 from .rng import RandStream, split_stream
 

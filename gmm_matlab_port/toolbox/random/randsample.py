@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arguments.arrays import array_from, as_pandas, flat, require_same_row_order, weights_from
-from ...arguments.memory import require_memory
 from ...arguments.options import accepts_pairs, flag, is_default, whole
 from ...arguments.outputs import outputs
+from ...core.data.memory import require_memory
 from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
 from .randperm import distinct_sample, integers_below, partial_permutation, require_enough

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...arguments.arrays import array_from, doubles_from
-from ...arguments.memory import require_memory
 from ...arguments.options import whole
 from ...core.arrays import Floats, Numbers
+from ...core.data.memory import require_memory
 from ...errors import GMMError
 from .rng import RandStream, global_stream
 
