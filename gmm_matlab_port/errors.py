@@ -58,9 +58,11 @@ class CollapseError(GMMError):
 
 def warn(message: str, identifier: str | None = None) -> None:
     """Issue a `GMMWarning` that points at the caller's own line."""
-    frame, level = sys._getframe(), 1
+    frame = sys._getframe()
+    level = 1
     while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level = level + 1
     warnings.warn(GMMWarning(message, identifier), stacklevel=level)
 
 

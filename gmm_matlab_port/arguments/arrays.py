@@ -182,7 +182,8 @@ def require_same_row_order(first: Any, second: Any, names: str) -> None:
     """Refuse two pandas objects whose indexes hold the same rows in another order."""
     if not (has_index(first) and has_index(second)):
         return
-    one, other = first.index, second.index
+    one = first.index
+    other = second.index
     if len(one) == len(other) and not one.equals(other) and one.isin(other).all():
         raise GMMError(
             f"{names} have the same index in another order, but rows are paired by position. Put "

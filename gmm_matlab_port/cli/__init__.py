@@ -68,7 +68,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     def relay(kind: str, problem: object) -> None:
         note(f"{kind}: {getattr(problem, 'template', problem)}")
 
-    log, announcer = logging.getLogger("gmm_matlab_port"), logging.StreamHandler()
+    log = logging.getLogger("gmm_matlab_port")
+    announcer = logging.StreamHandler()
     log.setLevel(logging.INFO)
     log.addHandler(announcer)
     try:

@@ -12,8 +12,10 @@ from ..errors import counted, listed
 from ..tasks.remarks import piles_at_ends
 from ..toolbox.gmdistribution import gmdistribution
 
-_WIDTH, _NAME_WIDTH = 100, 32
-_MOST_COMPONENTS, _MOST_LINES = 16, 24
+_WIDTH = 100
+_NAME_WIDTH = 32
+_MOST_COMPONENTS = 16
+_MOST_LINES = 24
 _FLOOR = "(floor)"
 _TIE, _CLEAR = 2, 10  # Kass and Raftery's (1995) bounds for weak and for very strong evidence.
 
@@ -26,13 +28,16 @@ def report(
     whole: bool = False,
 ) -> str:
     """Return the report, which fits a screen unless it is to be `whole`."""
-    k, d, n = gm.NumComponents, gm.NumVariables, gm.statistics.NumObservations
+    k = gm.NumComponents
+    d = gm.NumVariables
+    n = gm.statistics.NumObservations
     labels = labels or gm.VariableNames or [f"x{j + 1}" for j in range(d)]
     unit = "effective row" if gm.statistics.WeightType == "sampling" else "row"
     origin = "" if n is None else f", fitted to {counted(round(n), unit)}"
     table, omissions = _table(gm, labels, whole)
     sentences = [omissions, *_choice(gm), piles_at_ends(gm), *remarks]
-    model, code = str(gm.mixture.model), gm.CovarianceModel
+    model = str(gm.mixture.model)
+    code = gm.CovarianceModel
     heading = (
         f"Gaussian mixture with {counted(k, 'component')} in {counted(d, 'column')}{origin}\n"
         f"Covariances: {model if code in model else f'{model} ({code})'}\n\n"
@@ -50,7 +55,8 @@ def _likelihood(gm: gmdistribution) -> list[str]:
 
 
 def _choice(gm: gmdistribution) -> list[str]:
-    facts, sentences = gm.statistics, _likelihood(gm)
+    facts = gm.statistics
+    sentences = _likelihood(gm)
     if facts.Criterion and facts.RunnerUp and (gap := facts.RunnerUpGap) is not None:
         verdict = "nearly a tie" if gap < _TIE else "a close choice" if gap < _CLEAR else "clear"
         if gap >= _CLEAR and not facts.RivalsOptimized:
@@ -80,9 +86,11 @@ def _cells(means: Floats, deviations: Floats, is_floored: Flags) -> list[str]:
     decimals = max(0, 1 - math.floor(math.log10(smallest)))
     if decimals > 7 or max(np.abs(means).max(), deviations.max()) >= 1e12:
         digits = max(3, 2 + math.ceil(math.log10(1 + np.abs(means).max() / smallest)))
-        of_mean, of_deviation = f".{digits}g", ".2g"
+        of_mean = f".{digits}g"
+        of_deviation = ".2g"
     else:
-        of_mean, of_deviation = f"z,.{decimals}f", f",.{decimals}f"
+        of_mean = f"z,.{decimals}f"
+        of_deviation = f",.{decimals}f"
     pairs = [
         (f"{mean:{of_mean}}", _FLOOR if floored else f"({deviation:{of_deviation}})")
         for mean, deviation, floored in zip(means, deviations, is_floored, strict=True)
@@ -98,7 +106,8 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def _table(gm: gmdistribution, labels: Sequence[str], whole: bool) -> tuple[list[str], str]:
     """Return the lines of the table, and a sentence on what did not fit."""
-    mixture, (k, d) = gm.mixture, gm.mixture.means.shape
+    mixture = gm.mixture
+    (k, d) = gm.mixture.means.shape
     largest = np.argsort(-mixture.weights, stable=True)
     is_floored = np.isin(np.arange(k * d) + 1, gm.statistics.FlooredVariances or ()).reshape(d, k)
     shown_columns = d if whole else min(d, _MOST_LINES - 2)
@@ -107,7 +116,8 @@ def _table(gm: gmdistribution, labels: Sequence[str], whole: bool) -> tuple[list
     ]
     for count in range(k if whole else min(k, _MOST_COMPONENTS), 0, -1):
         shown = np.sort(largest[:count])
-        means, deviations = mixture.means[shown], np.sqrt(mixture.variances[shown])
+        means = mixture.means[shown]
+        deviations = np.sqrt(mixture.variances[shown])
         shares = (f"{w:.1%}" if w >= 0.001 else f"{100 * w:.1g}%" for w in mixture.weights[shown])
         rows = [["Component", *map(str, shown + 1)], ["Share", *shares]]
         for j in range(shown_columns):
@@ -143,7 +153,8 @@ def model_json(gm: gmdistribution) -> str:
 
 def matlab_text(gm: gmdistribution, *, covariances: bool = False) -> str:
     """Return MATLAB's display, and then what it leaves out."""
-    mixture, lines = gm.mixture, [str(gm)]
+    mixture = gm.mixture
+    lines = [str(gm)]
     if gm.VariableNames:
         lines.append(f"Variables: {', '.join(gm.VariableNames)}")
     lines.append(f"Covariances: {mixture.model}")

@@ -35,9 +35,11 @@ ModelFile = Annotated[
 ModelVariable = Annotated[str | None, typer.Option(help="Which model, if the file has several.")]
 
 _TRANSPOSE = "If each observation is a column of the file, add --transpose."
-WEIGHTS, LABELS = "the weights", "the classes"
+WEIGHTS = "the weights"
+LABELS = "the classes"
 """Why a column that an option names is left out. Not even --columns makes it a measurement."""
-_MOST_NAMED, _MOST_RANGES = 30, 15
+_MOST_NAMED = 30
+_MOST_RANGES = 15
 _READING_OPTIONS: dict[str, tuple[Any, str]] = {
     "columns": (str, "Names or numbers from 1, such as 'height,weight' or '2-5'."),
     "exclude": (str, "Columns to leave out, given as for --columns."),
@@ -131,7 +133,8 @@ class Reader(NamedTuple):
 
     def read_for(self, gm: gmdistribution, path: Path, weights: str | None = None) -> Selection:
         """Read the model's columns: by name where both sides have names, and else by position."""
-        table, names = self.table(path, weights), gm.VariableNames
+        table = self.table(path, weights)
+        names = gm.VariableNames
         if names and table.has_names:
             excluded = parse_columns(self.exclude, table) if self.exclude else []
             if needed := [repr(name) for name in names if name in excluded]:
@@ -161,8 +164,10 @@ def _left_out_as(table: Table, *reasons: str) -> list[int]:
 
 def select(table: Table, places: list[int], fetch: Callable[..., Any] | None = None) -> Selection:
     """Take these columns, and say what was read. `fetch` gives the values of a table's places."""
-    fetch, weight_places = fetch or table.values, _left_out_as(table, WEIGHTS)
-    values, weights = fetch(places), np.asarray(fetch(weight_places)) if weight_places else None
+    fetch = fetch or table.values
+    weight_places = _left_out_as(table, WEIGHTS)
+    values = fetch(places)
+    weights = np.asarray(fetch(weight_places)) if weight_places else None
     for i, place in enumerate(places if fetch != table.values else ()):
         # Blocks that are read later hold the codes that the first rows have shown.
         column = table.columns[place]
@@ -239,7 +244,8 @@ def reads_data(command: Callable[..., None]) -> Callable[..., None]:
     for name, (kind, text) in _READING_OPTIONS.items():
         option = typer.Option(f"--{name.replace('_', '-')}", help=text)
         hint, default = (bool, False) if kind is bool else (kind | None, None)
-        keyword, annotation = inspect.Parameter.KEYWORD_ONLY, Annotated[hint, option]
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        annotation = Annotated[hint, option]
         parameters.append(inspect.Parameter(name, keyword, default=default, annotation=annotation))
     with_reader.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     with_reader.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

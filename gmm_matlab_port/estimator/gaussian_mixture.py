@@ -128,7 +128,8 @@ class GaussianMixture(
 
     _parameter_constraints: ClassVar[dict[str, Any]] = _constraints()
     # These serve a model whose attributes were set by hand.
-    _dtype, _step = np.dtype("float64"), MStep()
+    _dtype = np.dtype("float64")
+    _step = MStep()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -168,7 +169,8 @@ class GaussianMixture(
         if k and len(values) < k:
             raise GMMError(f"X has {len(values)} rows, too few for n_components = {k}. Lower it.")
         outcome, mixture, trouble = self._run(values, weights, k, last)
-        fit, total = outcome.result(), outcome.total_weight
+        fit = outcome.result()
+        total = outcome.total_weight
 
         # scikit-learn's rule: a small last gain is convergence, also from one call to the next.
         before = getattr(self, "lower_bound_", -math.inf) if last else -math.inf
@@ -213,7 +215,8 @@ class GaussianMixture(
         if has_rule := self.tol is not None or self.max_iter is not None:
             limit = USUAL_LIMIT if self.max_iter is None else self.max_iter
             request = request._replace(limit=limit)
-        inits, trouble = (self.weights_init, self.means_init, self.precisions_init), ""
+        inits = (self.weights_init, self.means_init, self.precisions_init)
+        trouble = ""
         is_given = any(init is not None for init in inits)
         if last or is_given or self.init_params != "search" or self.max_iter == 0:
             if k is None or chosen is None:
@@ -222,7 +225,8 @@ class GaussianMixture(
             if outcome := restart(values, weights, request, given, self.init_params, has_rule):
                 return outcome, outcome.fit.mixture, trouble
             trouble = "EM collapsed from the start that you chose, so the search was used."
-        starts, limit = max(self.n_init, USUAL_STARTS), max(request.limit, 1)
+        starts = max(self.n_init, USUAL_STARTS)
+        limit = max(request.limit, 1)
         outcome = find_best(values, weights, request._replace(starts=starts, limit=limit))
         return outcome, outcome.result().mixture, trouble
 
@@ -249,14 +253,16 @@ class GaussianMixture(
         return self
 
     def _record(self, total: float, trace: Sequence[float], converged: bool) -> None:
-        self.n_iter_, self.converged_ = len(trace), converged
+        self.n_iter_ = len(trace)
+        self.converged_ = converged
         self.lower_bounds_ = [value / total for value in trace]
         self.lower_bound_ = self.lower_bounds_[-1] if trace else -math.inf
         self._stream: RandStream | None = None
 
     def _adopt(self, mixture: Mixture, statistics: FitStatistics | None = None) -> None:
         """Show a mixture in scikit-learn's attributes, and keep it in full precision."""
-        model, whiteners = mixture.model, mixture.whiteners
+        model = mixture.model
+        whiteners = mixture.whiteners
         is_full = whiteners.shape[1] > 1
         arrays = {
             "weights_": mixture.weights,
@@ -291,7 +297,8 @@ class GaussianMixture(
 
     def _score(self, X: Any, posteriors: bool = False) -> tuple[Scores, Any]:
         """Return the scores, and the type in which to hand them out."""
-        mixture, rows = self.to_gmdistribution().mixture, self._rows(X)
+        mixture = self.to_gmdistribution().mixture
+        rows = self._rows(X)
         dtype = self._dtype if rows.dtype == np.float32 else np.float64
         return score(mixture, rows, posteriors=posteriors), dtype
 
@@ -332,7 +339,8 @@ class GaussianMixture(
         return self._criterion("BIC", X)
 
     def _criterion(self, name: Criterion, X: Any) -> float:
-        gm, rows = self.to_gmdistribution(), self._rows(X)
+        gm = self.to_gmdistribution()
+        rows = self._rows(X)
         scores = score(gm.mixture, rows).log_densities[have_values(rows)]
         fixed = step_of(gm).fixed
         held = fixed.parameter_count(gm.mixture.model) if fixed else 0
@@ -343,7 +351,8 @@ class GaussianMixture(
 
     def sample(self, n_samples: int = 1) -> tuple[Floats, Ints]:
         """Return (n, d) new rows and their (n,) components. Successive calls differ."""
-        mixture, n = self.to_gmdistribution().mixture, whole("n_samples", n_samples)
+        mixture = self.to_gmdistribution().mixture
+        n = whole("n_samples", n_samples)
         self._stream = getattr(self, "_stream", None) or RandStream(Seed=self._draw_seed())
         rows, labels = draw_mixture(self._stream, mixture, n)
         return rows.astype(self._dtype, copy=False), labels

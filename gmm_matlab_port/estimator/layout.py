@@ -29,7 +29,8 @@ def to_sklearn(stack: Floats, model: CovarianceModel) -> Floats:
 
 def from_sklearn(value: Any, model: CovarianceModel, k: int, d: int, name: str) -> Floats:
     """Return a checked stack with the component axis first."""
-    array, depth = doubles_from(value, name), model.depth(d)
+    array = doubles_from(value, name)
+    depth = model.depth(d)
     shape = to_sklearn(np.empty((k, depth, d)), model).shape
     if array.shape != shape:
         raise GMMError(f"{name} is {shape_text(array.shape)}, but must have the shape {shape}.")

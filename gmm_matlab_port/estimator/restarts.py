@@ -24,7 +24,8 @@ from ..core.starts.starts import Starts
 from ..errors import GMMError
 from .layout import checked_weights, from_sklearn
 
-USUAL_TOLERANCE, USUAL_LIMIT = 1e-3, 100
+USUAL_TOLERANCE = 1e-3
+USUAL_LIMIT = 100
 Given = tuple[Floats | None, Floats | None, Floats | None]
 """The parts of a start that the caller fixes: weights, means and covariances."""
 
@@ -57,10 +58,13 @@ def restart(
 
     Without a stopping rule of the caller's, each run is accelerated and goes on to the maximum.
     """
-    [k], [model], means = request.sizes or (), request.models, given[1]
+    [k] = request.sizes or ()
+    [model] = request.models
+    means = given[1]
     generator = np.random.default_rng(request.seed)
     problem, data = prepare(values, as_frequencies(weights), request, generator)
-    starts, step = problem.starts(generator), problem.step._replace(model=model)
+    starts = problem.starts(generator)
+    step = problem.step._replace(model=model)
     fits = []
     for number in range(request.starts if means is None else 1):
         request.report(f"Initialization {number}")

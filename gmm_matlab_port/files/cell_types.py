@@ -66,7 +66,8 @@ def _all_match(texts: Any, pattern: str) -> bool:
 
 def typed(column: Column, is_measured: bool) -> Any:
     """Return a column in its type. Text becomes numbers if it is measured, or loses nothing."""
-    cells, numbers = as_arrow(column.cells), column.numbers
+    cells = as_arrow(column.cells)
+    numbers = column.numbers
     if not is_text(cells):
         return cells
     if numbers is None or column.fault or not (is_measured or column.mark):
@@ -113,7 +114,8 @@ def frame_of(columns: Sequence[Column], rows: Ints | slice) -> Any:
     """Return these rows as a DataFrame."""
     import pandas as pd
 
-    arrays, long = {}, []
+    arrays = {}
+    long = []
     for column in columns:
         numbers = None if column.numbers is None else column.numbers[rows]
         cells = column.cells if isinstance(rows, slice) else column.cells.take(rows)

@@ -46,7 +46,8 @@ def load(path: PathLike, *names: str) -> Any:
     for name in names:
         if not isinstance(name, str) or (name.startswith("-") and name not in ("-ascii", "-mat")):
             raise GMMError(f"load takes names, as in load(path, 'a', 'b'), and not {name!r}.")
-    file, chosen = Path(path).expanduser(), [name for name in names if not name.startswith("-")]
+    file = Path(path).expanduser()
+    chosen = [name for name in names if not name.startswith("-")]
     if file.suffix:
         is_text = file.suffix.lower() != ".mat"
     else:

@@ -23,7 +23,8 @@ class Output(NamedTuple):
 
     def with_columns(self, added: Mapping[str, Any]) -> Self:
         """Add columns with a value for each row of data. A name that is taken ends in _new."""
-        columns, taken = list(self.columns), {column.name for column in self.columns}
+        columns = list(self.columns)
+        taken = {column.name for column in self.columns}
         for name, values in added.items():
             while name in taken:
                 name += "_new"
@@ -40,7 +41,8 @@ class Output(NamedTuple):
 
     def with_filled(self, places: Sequence[int], known: Floats, filled: Floats) -> Self:
         """Fill the cells of these columns that are missing in the (n, d) values `known`."""
-        columns, size = list(self.columns), len(self.columns[0].cells)
+        columns = list(self.columns)
+        size = len(self.columns[0].cells)
         rows = np.arange(size)[self.layout.rows]
         for j, before, after in zip(places, known.T, filled.T, strict=True):
             if len(missing := np.flatnonzero(np.isnan(before) & ~np.isnan(after))):
@@ -51,8 +53,10 @@ class Output(NamedTuple):
 
     def with_rows(self, places: Sequence[int], values: Floats, label: int, kin: Ints) -> Self:
         """Add rows that have these (m, d) values, the label of the rows `kin`, and blanks."""
-        size, new = len(self.columns[0].cells), dict(zip(places, values.T, strict=True))
-        rows, appended = np.arange(size)[self.layout.rows], size + np.arange(len(values))
+        size = len(self.columns[0].cells)
+        new = dict(zip(places, values.T, strict=True))
+        rows = np.arange(size)[self.layout.rows]
+        appended = size + np.arange(len(values))
         columns = []
         for j, column in enumerate(self.columns):
             ends = appended if j in new else rows[kin] if j == label else np.full(len(kin), -1)

@@ -46,7 +46,8 @@ def save(path: PathLike, *contents: Any, Append: bool = False, **variables: Any)
         raise GMMError(f"The file's name comes first, and not the {type(path).__name__}. {_FORMS}")
     # Taken for a variable, append=True would wipe the file that it was meant to keep.
     Append = variables.pop("append", Append)
-    items, groups = iter(contents), []
+    items = iter(contents)
+    groups = []
     for item in items:
         if isinstance(item, gmdistribution | Mapping):
             groups.append(item if isinstance(item, Mapping) else {"gm": item})

@@ -13,8 +13,12 @@ from ..errors import GMMError, listed
 from .variable_names import unique_names
 
 # Some reasons for which a column is no measurement.
-ID, ROW_NUMBERS, CLASSES = "an ID", "row numbers", "classes"
-EMPTY, LOGICAL, WORDS = "no values", "true or false", "text"
+ID = "an ID"
+ROW_NUMBERS = "row numbers"
+CLASSES = "classes"
+EMPTY = "no values"
+LOGICAL = "true or false"
+WORDS = "text"
 
 
 @dataclass
@@ -182,15 +186,18 @@ def table_of_arrow(source: str, frame: Any) -> Table:
     """Return the table of an Arrow table, whose columns have types already."""
     import pyarrow as pa
 
-    columns, index = [], (frame.schema.pandas_metadata or {}).get("index_columns", ())
+    columns = []
+    index = (frame.schema.pandas_metadata or {}).get("index_columns", ())
     for name, cells in zip(frame.column_names, frame.columns, strict=True):
-        column, kind = Column(name, cells), cells.type
+        column = Column(name, cells)
+        kind = cells.type
         if pa.types.is_integer(kind) or pa.types.is_floating(kind):
             column.numbers = cells.to_numpy()
         elif pa.types.is_decimal(kind):  # Through text, which gives the nearest double.
             column.numbers = cells.cast(pa.string()).cast(pa.float64()).to_numpy()
         elif pa.types.is_boolean(kind):
-            column.numbers, column.left_out = cells.cast(pa.float64()).to_numpy(), LOGICAL
+            column.numbers = cells.cast(pa.float64()).to_numpy()
+            column.left_out = LOGICAL
         else:
             column.left_out = "dates" if pa.types.is_temporal(kind) else "not numbers"
         column.left_out = "the stored index" if name in index else column.left_out

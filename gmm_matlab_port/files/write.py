@@ -98,7 +98,8 @@ def write_delimited(file: BinaryIO, output: Output, delimiter: str | None = None
 
 
 def _write_array(path: Path, output: Output) -> None:
-    columns, lost = [], []
+    columns = []
+    lost = []
     for column in output.columns:
         cells = typed(column, column.left_out != ID)
         kind = cells.type
@@ -118,7 +119,8 @@ def _write_array(path: Path, output: Output) -> None:
 
 def write_mat_table(path: Path, table: Any) -> None:
     """Write an Arrow table: as `X` and `VariableNames` if doubles hold it all, and else as `T`."""
-    names, columns = table.column_names, table.columns
+    names = table.column_names
+    columns = table.columns
     if all(map(_is_doubles, columns)):
         X = np.array([cells.cast(pa.float64()).to_numpy() for cells in columns]).T
         write_variables(path, {"X": X, "VariableNames": names}, by_command=True)

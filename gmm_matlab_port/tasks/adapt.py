@@ -55,11 +55,13 @@ def adapt(
     """
     relevance = real("RelevanceFactor", RelevanceFactor, strict=True)
     moving = {choice("Parameters", name, _PARAMETERS) for name in np.ravel(Parameters).tolist()}
-    sums, old = gmstats(gm, X, Weights=Weights).sums, gm.mixture
+    sums = gmstats(gm, X, Weights=Weights).sums
+    old = gm.mixture
     with_prior = sums.with_pseudo_observations(relevance, step_of(gm).without_ridge(old))
     if "mu" not in moving:
         with_prior.first = np.zeros(old.means.shape)
-    new, weights = gmupdate(gm, ComponentSums(gm, with_prior)).mixture, old.weights.copy()
+    new = gmupdate(gm, ComponentSums(gm, with_prior)).mixture
+    weights = old.weights.copy()
     if "ComponentProportion" in moving:
         free = ~np.isin(np.arange(len(weights)) + 1, gm.statistics.FixedProportions or ())
         parts = sums.counts / with_prior.counts

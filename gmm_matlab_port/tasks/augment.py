@@ -64,12 +64,16 @@ def augment(
     >>> X_all.shape, int(synthetic.sum())
     ((120, 2), 40)
     """
-    X, y = as_pandas(X), as_pandas(y)
-    values, stream, is_raw = matrix_from(X), stream_for(Seed), flag("Raw", Raw)
+    X = as_pandas(X)
+    y = as_pandas(y)
+    values = matrix_from(X)
+    stream = stream_for(Seed)
+    is_raw = flag("Raw", Raw)
     require_exact(X)
     ratio = np.inf if MaxRatio == np.inf else real("MaxRatio", MaxRatio, strict=True)
     codes, levels = classes_from(X, y, len(values))
-    sizes, labels = np.bincount(codes), [repr(level) for level in levels.tolist()]
+    sizes = np.bincount(codes)
+    labels = [repr(level) for level in levels.tolist()]
     additions = np.minimum(sizes.max() - sizes, ratio * sizes).astype(np.int64)
     needy = np.flatnonzero(additions)
     models = [fit_class(values, codes == c, labels[c], names_of(X)) for c in needy]

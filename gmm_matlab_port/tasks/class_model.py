@@ -40,7 +40,8 @@ class _Relation(NamedTuple):
     def of(cls, rows: Floats, column: int, sources: Ints) -> "_Relation":
         table = rows[:, [*sources, column]]
         table = table[~np.isnan(table).any(axis=1)]
-        centre, units = table.mean(axis=0), table[:, :-1].std(axis=0)
+        centre = table.mean(axis=0)
+        units = table[:, :-1].std(axis=0)
         offsets = table - centre
         slopes = np.linalg.lstsq(offsets[:, :-1] / units, offsets[:, -1])[0] / units
         return cls(column, sources, centre, slopes)
@@ -117,7 +118,8 @@ def fit_class(
     relations = [_Relation.of(rows, columns[-1], columns[:-1]) for columns in tied]
     free = np.setdiff1d(free, [relation.column for relation in relations]).astype(np.int64)
 
-    n, d = len(rows), len(free)
+    n = len(rows)
+    d = len(free)
     models = [
         model
         for model in models or default_models(d)

@@ -37,11 +37,14 @@ def cutpoints(gm: gmdistribution) -> Floats:
     mixture = model_from(gm).mixture
     if mixture.n_columns != 1:
         raise GMMError("cutpoints needs a model of one variable. Pick one with marginal(gm, j).")
-    means, deviations = mixture.means[:, 0], np.sqrt(mixture.variances[:, 0])
+    means = mixture.means[:, 0]
+    deviations = np.sqrt(mixture.variances[:, 0])
     # Twice the log odds of a against b is a quadratic in z = (x - mean of a) / SD of a.
     a, b = np.nonzero(np.tri(len(means), k=-1))
-    ratios, gaps = deviations[a] / deviations[b], (means[b] - means[a]) / deviations[b]
-    quadratic, linear = np.where(abs(ratios - 1) > _ROUNDING, ratios**2 - 1, 0.0), ratios * gaps
+    ratios = deviations[a] / deviations[b]
+    gaps = (means[b] - means[a]) / deviations[b]
+    quadratic = np.where(abs(ratios - 1) > _ROUNDING, ratios**2 - 1, 0.0)
+    linear = ratios * gaps
     with np.errstate(all="ignore"):  # A root that does not exist comes out as NaN or Inf.
         constant = gaps**2 + 2 * (mixture.log_peaks[a] - mixture.log_peaks[b])
         q = linear + np.copysign(np.sqrt(linear**2 - quadratic * constant), linear)

@@ -51,7 +51,9 @@ def generate(
     >>> bool((waiting == waiting.round()).all())
     True
     """
-    count, is_raw, record = output_count(nargout, 2), flag("Raw", Raw), model_from(gm).statistics
+    count = output_count(nargout, 2)
+    is_raw = flag("Raw", Raw)
+    record = model_from(gm).statistics
     rows, components = gm.random(n, Seed=Seed, nargout=2)
     if not is_raw and (ranges := record.columns()):
         make_possible(rows, components - 1, gm.mixture, ranges)

@@ -17,7 +17,8 @@ from ..core.model.mixture import Mixture
 from ..errors import CollapseError
 from .refit import is_overconfident, parameter_shares, refit
 
-_FOLDS, _ITERATIONS = 20, 10
+_FOLDS = 20
+_ITERATIONS = 10
 # The record keeps so many quantiles, evenly spaced in the logarithm of the share.
 _QUANTILES = 80
 
@@ -52,7 +53,8 @@ def held_out_folds(
     kept = kept.with_pseudo_observations(unseen, step.without_ridge(mixture))
     parts = np.array_split(generator.permutation(len(values)), min(_FOLDS, len(values)))
     sums = [as_rows(values[part], own[part]).sweep(mixture) for part in parts]
-    is_incomplete, folds = has_missing(values), []
+    is_incomplete = has_missing(values)
+    folds = []
     for place, part in enumerate(parts):
         rest = reduce(operator.add, sums[:place] + sums[place + 1 :], kept)
         fitted = _valid_fit(rest, mixture, step)

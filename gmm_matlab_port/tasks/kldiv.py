@@ -64,8 +64,10 @@ def kldiv(
     >>> abs(value - 0.5) < 3 * error
     True
     """
-    first, second = model_from(gm1, "gm1").mixture, model_from(gm2, "gm2").mixture
-    n, d = whole("NumSamples", NumSamples, least=2), first.n_columns
+    first = model_from(gm1, "gm1").mixture
+    second = model_from(gm2, "gm2").mixture
+    n = whole("NumSamples", NumSamples, least=2)
+    d = first.n_columns
     if second.n_columns != d:
         raise GMMError(
             f"gm1 has {d} variables and gm2 has {second.n_columns}. They must have the same "
@@ -75,7 +77,8 @@ def kldiv(
         require_columns(names, others, "gm2", "Both models need the same columns.")
         second = second.marginal(column_indices(names, d, others))
     require_memory(2 * n, f"A sample of {n:,} rows")
-    stream, log_ratios = stream_for(0 if Seed is None else Seed), np.empty(n)
+    stream = stream_for(0 if Seed is None else Seed)
+    log_ratios = np.empty(n)
     for batch in np.array_split(log_ratios, math.ceil(n / _BATCH_ROWS)):
         rows, _ = draw_mixture(stream, first, len(batch))
         batch[:] = score(first, rows).log_densities - score(second, rows).log_densities

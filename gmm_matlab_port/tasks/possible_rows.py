@@ -14,7 +14,8 @@ _DIGITS = 14
 
 def limits(ranges: ColumnRanges, column: int) -> tuple[float, float]:
     """Return the least and the greatest value that the column can hold."""
-    least, most = ranges.minima[column], ranges.maxima[column]
+    least = ranges.minima[column]
+    most = ranges.maxima[column]
     if ranges.kinds[column] != "real":
         return least, most
     if least >= 0:
@@ -23,7 +24,8 @@ def limits(ranges: ColumnRanges, column: int) -> tuple[float, float]:
 
 
 def _step(ranges: ColumnRanges, column: int) -> float:
-    kind, step = ranges.kinds[column], ranges.steps[column]
+    kind = ranges.kinds[column]
+    step = ranges.steps[column]
     if kind == "binary":
         return ranges.maxima[column] - ranges.minima[column]
     return max(np.rint(step), 1.0) if kind == "whole" else step
@@ -38,7 +40,9 @@ def bounds(ranges: ColumnRanges, column: int) -> tuple[float, float]:
 
 def possible_values(values: Floats, ranges: ColumnRanges, column: int) -> Floats:
     """Return the values of one column, within its bounds and on its grid."""
-    least, most, kind = ranges.minima[column], ranges.maxima[column], ranges.kinds[column]
+    least = ranges.minima[column]
+    most = ranges.maxima[column]
+    kind = ranges.kinds[column]
     if kind == "binary":
         return np.where(values > (least + most) / 2, most, least)
     low, high = bounds(ranges, column)
@@ -62,7 +66,9 @@ def make_possible(rows: Floats, components: Ints, mixture: Mixture, ranges: Colu
             from scipy.special import ndtri
 
             # Each component is cut where its mean is kept. A cut in the middle loses a rare value.
-            least, most, means = ranges.minima[j], ranges.maxima[j], mixture.means[:, j]
+            least = ranges.minima[j]
+            most = ranges.maxima[j]
+            means = mixture.means[:, j]
             shares = ((means - least) / (most - least)).clip(0, 1)
             cuts = means - np.sqrt(mixture.variances[:, j]) * ndtri(shares)
             rows[:, j] = np.where(rows[:, j] > cuts[components], most, least)

@@ -15,16 +15,19 @@ _WIDTH = 79
 @contextmanager
 def progress_line(wanted: bool = True) -> Iterator[Callable[[str], None]]:
     """Yield a function that rewrites one line of standard error, which is wiped at the end."""
-    stream, started = sys.stderr, time.monotonic()
+    stream = sys.stderr
+    started = time.monotonic()
     wanted = wanted and is_watched(stream)
-    due, shown = started + _QUIET_SECONDS, False
+    due = started + _QUIET_SECONDS
+    shown = False
 
     def report(text: str) -> None:
         nonlocal due, shown
         if wanted and (now := time.monotonic()) >= due:
             line = f"[{now - started:.0f} s] {text}"[:_WIDTH]
             print(f"\r{line:{_WIDTH}}", end="", file=stream, flush=True)
-            due, shown = now + _REFRESH_SECONDS, True
+            due = now + _REFRESH_SECONDS
+            shown = True
 
     try:
         yield report

@@ -14,7 +14,9 @@ from ..toolbox.gmdistribution import gmdistribution
 from .arguments import have_values
 
 # In log-likelihood per row. The right number of rows may have been rounded on their way to a file.
-_ROUNDED, _EXACT, _REFIT_TOLERANCE = 1e-4, 1e-8, 1e-5
+_ROUNDED = 1e-4
+_EXACT = 1e-8
+_REFIT_TOLERANCE = 1e-5
 # Overconfidence below this part of the scores' standard deviation is not worth a refit.
 _NEGLIGIBLE = 0.02
 
@@ -24,7 +26,8 @@ def fitted_rows(gm: gmdistribution, values: Numbers, weights: Floats) -> Flags |
 
     They are recognised by their likelihood, in any order. The weights may be on any scale.
     """
-    candidates, aside = [have_values(values)], gm.OutlierRows - 1
+    candidates = [have_values(values)]
+    aside = gm.OutlierRows - 1
     if (n := gm.NumObservations) is None or gm.NegativeLogLikelihood is None:
         return None
     log_densities = score(gm.mixture, values).log_densities
@@ -48,7 +51,8 @@ def is_overconfident(mixture: Mixture, n: float) -> bool:
 
 def parameter_shares(mixture: Mixture, missing: Flags) -> Floats:
     """Return the share of the parameters, and so of the overconfidence, on each row's columns."""
-    (k, d), model = mixture.means.shape, mixture.model
+    (k, d) = mixture.means.shape
+    model = mixture.model
     counts = np.array([model.parameter_count(k, known) for known in range(d + 1)])
     return np.asarray(counts[d - missing.sum(axis=1)] / counts[d])
 
@@ -59,7 +63,8 @@ def step_of(gm: gmdistribution, steps: Floats | None = None) -> MStep:
         steps = np.array(gm.statistics.ColumnResolutions)
     steps = np.zeros(gm.NumVariables) if steps is None else steps
     step = MStep.on_grid(gm.mixture.model, gm.RegularizationValue or 0.0, steps, EPSILON)
-    facts, numbers = gm.statistics, np.arange(1, gm.NumComponents + 1)
+    facts = gm.statistics
+    numbers = np.arange(1, gm.NumComponents + 1)
     if any(held := (facts.FixedProportions, facts.FixedMeans, facts.FixedCovariances)):
         parts = zip(held, gm.mixture[:3], strict=True)
         values = (

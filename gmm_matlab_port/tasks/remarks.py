@@ -11,9 +11,11 @@ from ..core.search.problem import Problem
 from ..errors import counted, listed, named_columns
 from ..toolbox.gmdistribution import gmdistribution
 
-_SKEWED, _MANY_COMPONENTS = 1.0, 10
+_SKEWED = 1.0
+_MANY_COMPONENTS = 10
 # A value is a pile if it has this share of the rows, and so many times the share of a usual value.
-_PILE_SHARE, _PILE_FACTOR = 0.1, 10
+_PILE_SHARE = 0.1
+_PILE_FACTOR = 10
 # Usual scales run from 1 to 4, up to from 0 to 10. Fewer levels are mostly categories.
 _LEAST_STEPS = 2.5
 _MOST_STEPS = 10.5
@@ -67,7 +69,8 @@ def piles_at_ends(gm: gmdistribution) -> str:
 
 
 def _describe_columns(problem: Problem, names: Names) -> str:
-    skewed, piles = [], dict[float, list[int]]()
+    skewed = []
+    piles = dict[float, list[int]]()
     for j, column in enumerate(problem.sample.values.T):
         values, counts = Levels.of(column, problem.sample.weights)
         z = (values - problem.centre[j]) / problem.deviations[j]

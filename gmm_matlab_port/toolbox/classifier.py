@@ -37,7 +37,8 @@ class ClassificationGMM:
 
         A row with missing values is judged by its known ones.
         """
-        count, gm = output_count(nargout, 2), self.Model
+        count = output_count(nargout, 2)
+        gm = self.Model
         points = np.asarray(points_from(X, gm.NumVariables, gm.VariableNames))
         members = np.eye(len(self.ClassNames))[self.ComponentClass - 1]
         posteriors = score(gm.mixture, points, posteriors=True).checked().posteriors @ members

@@ -136,7 +136,8 @@ def evalclusters(
     if name == "gap":
         details["LogW"] = np.array([log_dispersion(values, c, distance) for c in labellings])
         scores = details["ExpectedLogW"] - details["LogW"]
-        lower, is_global = scores - details["SE"], options["SearchMethod"] == "globalMaxSE"
+        lower = scores - details["SE"]
+        is_global = options["SearchMethod"] == "globalMaxSE"
         # The best is the first k within a standard error of the largest gap, or of the next one.
         merits = scores >= (lower[scores.argmax()] if is_global else np.append(lower[1:], -np.inf))
     elif name == "silhouette":
@@ -150,9 +151,11 @@ def evalclusters(
         merits = -scores if index is davies_bouldin else scores
     optimal = None
     if not np.isnan(merits).all():
-        best, labels = np.nanargmax(merits), np.full(len(everything), -1)
+        best = np.nanargmax(merits)
+        labels = np.full(len(everything), -1)
         labels[~missing] = labellings[best]
-        optimal, details["OptimalY"] = int(ks[best]), one_based(labels)
+        optimal = int(ks[best])
+        details["OptimalY"] = one_based(labels)
     return ClusterEvaluation(
         len(values), ks, scores, optimal, name, Missing=missing, X=everything, **details
     )
@@ -218,11 +221,15 @@ def _cluster_means(codes: Ints, by_row: Floats) -> Floats:
 
 def _references(values: Floats, ks: Ints, method: Any, options: dict[str, Any]) -> dict[str, Any]:
     """Return the dispersions to expect of uniform data in the data's bounding box."""
-    is_rotated, rounds = options["ReferenceDistribution"] == "PCA", options["B"]
-    axes, mean = pca(values) if is_rotated else np.eye(values.shape[1]), values.mean(axis=0)
+    is_rotated = options["ReferenceDistribution"] == "PCA"
+    rounds = options["B"]
+    axes = pca(values) if is_rotated else np.eye(values.shape[1])
+    mean = values.mean(axis=0)
     rotated = (values - mean) @ axes
-    low, width = rotated.min(axis=0), np.ptp(rotated, axis=0)
-    simulated, distance = np.empty((rounds, len(ks))), options["Distance"].lower()
+    low = rotated.min(axis=0)
+    width = np.ptp(rotated, axis=0)
+    simulated = np.empty((rounds, len(ks)))
+    distance = options["Distance"].lower()
     for row in simulated:
         uniform = (low + width * rand(*rotated.shape)) @ axes.T + mean
         labellings = _labellings(uniform, ks, method, distance)

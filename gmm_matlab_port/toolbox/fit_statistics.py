@@ -62,7 +62,8 @@ class FitStatistics:
 
     def with_columns(self, ranges: ColumnRanges) -> Self:
         """Return these statistics with a record of what the columns can hold."""
-        minima, maxima = tuple(ranges.minima.tolist()), tuple(ranges.maxima.tolist())
+        minima = tuple(ranges.minima.tolist())
+        maxima = tuple(ranges.maxima.tolist())
         record = replace(self, ColumnKinds=ranges.kinds, ColumnMinima=minima, ColumnMaxima=maxima)
         return replace(record, ColumnSteps=tuple(ranges.steps.tolist()))
 

@@ -108,7 +108,8 @@ class gmdistribution:
     ) -> None:
         p = None if is_absent(p, "p") else p
         mixture = mixture_from(mu, Sigma, p)
-        form, shared = mixture.model.form, mixture.model.shared
+        form = mixture.model.form
+        shared = mixture.model.shared
         if CovarianceType is not None:
             form = choice("CovarianceType", CovarianceType, FORMS)
         if SharedCovariance is not None:
@@ -118,7 +119,9 @@ class gmdistribution:
         names = None if VariableNames is None else tuple(map(str, VariableNames))
         if names is not None and not len(names) == len(set(names)) == mixture.n_columns:
             raise GMMError(f"VariableNames must be {mixture.n_columns} distinct name(s).")
-        self._mixture, self._statistics, self._names = mixture, FitStatistics(), names
+        self._mixture = mixture
+        self._statistics = FitStatistics()
+        self._names = names
 
     @classmethod
     def wrap(
@@ -126,7 +129,8 @@ class gmdistribution:
     ) -> Self:
         """Return the model for one of the engine's mixtures."""
         model = cls.__new__(cls)
-        model._mixture, model._names = mixture, names
+        model._mixture = mixture
+        model._names = names
         model._statistics = statistics or FitStatistics()
         return model
 
@@ -177,14 +181,16 @@ class gmdistribution:
     def cdf(self, X: Any) -> Floats:
         """Return the cumulative probability at each row, (n,). See the function `cdf`."""
         points = np.asarray(points_from(X, self.NumVariables, self._names), np.float64)
-        values, complete = np.full(len(points), np.nan), ~np.isnan(points).any(axis=1)
+        values = np.full(len(points), np.nan)
+        complete = ~np.isnan(points).any(axis=1)
         values[complete] = cumulative(self._mixture, points[complete])
         return values
 
     @accepts_pairs()
     def random(self, n: int = 1, *pairs: Any, Seed: int | None = None, nargout: int = 1) -> Any:
         """Draw n rows, (n, d). See the function `random`."""
-        count, n = output_count(nargout, 2), whole("n", n, least=0)
+        count = output_count(nargout, 2)
+        n = whole("n", n, least=0)
         rows, labels = draw_mixture(stream_for(Seed), self._mixture, n)
         return outputs(count, rows, np.add(labels, 1, out=labels))
 

@@ -106,7 +106,8 @@ def kmeans(
     """
     count = output_count(nargout, 4)
     distance = choice("Distance", Distance, _METRICS)
-    metric, on_empty = _METRICS[distance], choice("EmptyAction", EmptyAction, _EMPTY_ACTIONS)
+    metric = _METRICS[distance]
+    on_empty = choice("EmptyAction", EmptyAction, _EMPTY_ACTIONS)
     choice("OnlinePhase", OnlinePhase, ("off",))
     display, limit, _ = settings_from(Options)
     display = display if Display is None else choice("Display", Display, DISPLAYS)
@@ -181,11 +182,13 @@ def _starts(
 
 
 def _draw_seeds(method: str, values: Numbers, k: int, metric: Metric, limit: int) -> Floats:
-    stream, (n, d) = global_stream(), values.shape
+    stream = global_stream()
+    (n, d) = values.shape
     if method == "plus":
         return plus_plus(Rows(values), stream.uniforms(k), np.ones(d), metric == "cityblock")
     if method == "uniform":
-        low, high = as_doubles(values.min(axis=0)), as_doubles(values.max(axis=0))
+        low = as_doubles(values.min(axis=0))
+        high = as_doubles(values.max(axis=0))
         return low + (high - low) * stream.uniforms(k * d).reshape((k, d), order="F")
     if method == "cluster" and n // 10 > k:
         pilot = values[distinct_sample(stream, n, n // 10)]

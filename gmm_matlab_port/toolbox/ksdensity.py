@@ -95,10 +95,12 @@ def _default_bandwidths(sample: Floats) -> Floats:
 def _normal_density(sample: Floats, widths: Floats, points: Floats) -> Floats:
     """Return the mean, over the sample, of the standard normal pdf of the scaled offsets."""
     n, d = sample.shape
-    scales, points = 1 / widths, np.ascontiguousarray(points)
+    scales = 1 / widths
+    points = np.ascontiguousarray(points)
 
     def total(part: slice) -> Floats:
-        rows, out = sample[part], np.empty(len(points))
+        rows = sample[part]
+        out = np.empty(len(points))
         columns = np.full((d, len(rows) + -len(rows) % kernels.LANES), np.inf)
         columns[:, : len(rows)] = rows.T
         kernels.sum_bells(columns, scales, points, out)
@@ -111,7 +113,8 @@ def _normal_density(sample: Floats, widths: Floats, points: Floats) -> Floats:
 
 def _mean_of(curve: _Curve, sample: Floats, widths: Floats, points: Floats) -> Floats:
     """Return the mean, over the sample, of the curve's product along the scaled offsets."""
-    totals, step = np.zeros(len(points)), 1 + _PAIRS_AT_ONCE // max(len(points), 1)
+    totals = np.zeros(len(points))
+    step = 1 + _PAIRS_AT_ONCE // max(len(points), 1)
     for start in range(0, len(sample), step):
         totals += curve((points[:, None] - sample[start : start + step]) / widths).prod(2).sum(1)
     return totals / len(sample)
@@ -169,7 +172,8 @@ def ksdensity(
     """
     pdf, cdf = _KERNELS[choice("Kernel", Kernel, _KERNELS)]
     function = choice("Function", Function, ("pdf", "cdf", "survivor"))
-    support, values = _support_from(Support), matrix_from(x, "x")
+    support = _support_from(Support)
+    values = matrix_from(x, "x")
     values = values.reshape(-1, 1) if len(values) == 1 else values
     values, d = values[~np.isnan(values).any(axis=1)], values.shape[1]
     if d > 2 or len(values) == 0:
@@ -195,7 +199,8 @@ def ksdensity(
     curve = {"pdf": pdf, "cdf": cdf, "survivor": lambda z: cdf(-z)}[function]
     average = _normal_density if curve is None else partial(_mean_of, curve)
     if function == "pdf":
-        f, inside = np.zeros(len(points)), support.contains(points)
+        f = np.zeros(len(points))
+        inside = support.contains(points)
         slopes = (support.stretch(points[inside]) / widths).prod(axis=1)
         f[inside] = average(sample, widths, support.to_line(points[inside])) * slopes
     else:

@@ -59,14 +59,17 @@ def pca(
     >>> latent.round(4)
     array([2.6667, 0.6667])
     """
-    count, centred = output_count(nargout, 6), flag("Centered", Centered)
+    count = output_count(nargout, 6)
+    centred = flag("Centered", Centered)
     values = as_doubles(data_from(X))
     with np.errstate(all="ignore"):
-        rows, totals = values, np.ones(len(values)) @ values
+        rows = values
+        totals = np.ones(len(values)) @ values
     if not np.isfinite(totals).all() and has_missing(values):
         rows = values[~np.isnan(values).any(axis=1)]
         totals = np.ones(len(rows)) @ rows
-    (n, d), freedom = rows.shape, len(rows) - centred
+    (n, d) = rows.shape
+    freedom = len(rows) - centred
     kept = d if NumComponents is None else whole("NumComponents", NumComponents)
     if kept > d:
         raise GMMError(f"NumComponents can be at most the number of columns, {d}.")
@@ -74,9 +77,12 @@ def pca(
         raise GMMError("X has no spread. It needs at least two distinct rows without NaN.")
     mean = totals / n * centred
     singular, coeff = principal_axes(rows, mean)
-    singular, coeff = singular[:freedom], coeff[:, :freedom]
+    singular = singular[:freedom]
+    coeff = coeff[:, :freedom]
     coeff = coeff * np.sign(coeff[np.abs(coeff).argmax(axis=0), np.arange(len(singular))])
-    latent, score, tsquared = singular**2 / freedom, None, None
+    latent = singular**2 / freedom
+    score = None
+    tsquared = None
     if count > 1:
         axes = coeff if count > 3 else coeff[:, :kept]
         score = np.empty((len(values), axes.shape[1]))

@@ -60,7 +60,8 @@ def statset(*pairs: Any, **options: Any) -> Settings:
     if len(pairs) == 1 and isinstance(pairs[0], str) and pairs[0].lower() in _FUNCTIONS:
         pairs = (_DEFAULTS,)
     while pairs and isinstance(pairs[0], Settings | Mapping):
-        earlier, pairs = pairs[0], pairs[1:]
+        earlier = pairs[0]
+        pairs = pairs[1:]
         if isinstance(earlier, Settings):
             earlier = {name: getattr(earlier, name) for name in _DEFAULTS}
         given += [(name, value) for name, value in earlier.items() if _is_set(value)]

@@ -41,7 +41,8 @@ def anomalies(
     with table_output(output, [source, data, reference], force) as write:
         judge = partial(isanomaly, ContaminationFraction=contamination_fraction, Seed=seed)
         if reference is None and is_one_table(reader, source, data):
-            chosen, normal = reader.read(source), None
+            chosen = reader.read(source)
+            normal = None
             with chosen.advising_transpose():
                 flagged, scores = map(np.asarray, judge(chosen.named_values, nargout=2))
         else:

@@ -32,7 +32,8 @@ from ..sources import DataFile, Reader, Selection, WeightsColumn, parse_numbers,
 from ..targets import Force, PlotOutput, drafts, prepare_figure, save_figure
 
 _MOST_VALUES_READ_WHOLE = 1 << 25
-_MOST_ROWS_MERGED, _MANY_COMPONENTS = 20_000, 10
+_MOST_ROWS_MERGED = 20_000
+_MANY_COMPONENTS = 10
 
 
 @reads_data
@@ -156,7 +157,8 @@ def _remarks_on_clusters(gm: gmdistribution, values: Any) -> Iterator[str]:
     """Say what k means, where a reader might take it for the number of groups."""
     is_at_hand = type(values) is np.ndarray and len(values) <= _MOST_ROWS_MERGED
     rows = values if is_at_hand else gm.random(_MOST_ROWS_MERGED, Seed=0)
-    k, count = gm.NumComponents, mergecomponents(gm, rows, nargout=2)[1].max()
+    k = gm.NumComponents
+    count = mergecomponents(gm, rows, nargout=2)[1].max()
     if 1 < count < k:
         yield (
             f"The {k} components overlap, and form about {counted(count, 'cluster')}. "

@@ -34,7 +34,8 @@ def column_ranges(data: Data) -> ColumnRanges:
     """Describe the columns, from all the rows that have weight."""
     surveys, samples = zip(*data.map(_survey), strict=True)
     lows, highs, are_whole, have_inner = np.stack(surveys, axis=1)
-    minima, maxima = np.fmin.reduce(lows), np.fmax.reduce(highs)
+    minima = np.fmin.reduce(lows)
+    maxima = np.fmax.reduce(highs)
     ends = np.vstack((lows, highs))
     has_inner = have_inner.any(axis=0) | ((minima < ends) & (ends < maxima)).any(axis=0)
     kinds = np.select(

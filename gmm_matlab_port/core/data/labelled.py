@@ -23,13 +23,15 @@ class LabelledRows(Data):
         weights = np.ones(len(values)) if weights is None else weights
         self._all = as_rows(values, weights)
         self.n_rows, self.n_columns = self._all.values.shape
-        self.total_weight, self.epsilon = self._all.total_weight, self._all.epsilon
+        self.total_weight = self._all.total_weight
+        self.epsilon = self._all.epsilon
         members = (labels == c for c in range(-1, labels.max() + 1))
         self._unlabelled, *self.classes = (as_rows(values[m], weights[m]) for m in members)
 
     def sweep(self, mixture: Mixture, centres: Floats | None = None, cutoff: float = 0.0) -> Sums:
         """Return the sums about `centres`, or the means. Posteriors below `cutoff` count as 0."""
-        centres, k = mixture.means if centres is None else centres, mixture.n_components
+        centres = mixture.means if centres is None else centres
+        k = mixture.n_components
         sums = Sums.zero(centres, mixture)
         for rows in (self._unlabelled, *self.classes[k:]):
             if rows.n_rows:

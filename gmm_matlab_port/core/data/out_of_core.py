@@ -73,7 +73,8 @@ class OutOfCore(Data):
             for rows, size, is_complete in zip(kept, sizes, complete, strict=True)
         ]
         self._starts = np.cumsum([0, *kept])
-        self.n_rows, self.total_weight = sum(kept), sum(totals)
+        self.n_rows = sum(kept)
+        self.total_weight = sum(totals)
 
     def _cut(self, values: Any) -> tuple[Sequence[Any], Sequence[int]]:
         step = max(1, _BLOCK_VALUES // self.n_columns)

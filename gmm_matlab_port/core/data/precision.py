@@ -9,7 +9,8 @@ from ..arrays import EPSILON, Floats, epsilon_of
 # Values count as on a grid only if rounding moves them by less than this part of a step.
 _OFF_GRID = 1e-3
 # Each step that is seen excuses this share of rows from the grid, up to a limit.
-_STRAYS_PER_STEP, _MOST_STRAYS = 0.05, 1 / 3
+_STRAYS_PER_STEP = 0.05
+_MOST_STRAYS = 1 / 3
 # Values off the grid tie too, but at a small part of the rate of those on it.
 _CHANCE_TIES = 0.05
 
@@ -36,7 +37,8 @@ def grid_steps(values: Floats, epsilon: float, weights: Floats | None = None) ->
 
 def grid_step(levels: Levels, epsilon: float) -> float:
     """Return the step of one column's grid, or 0."""
-    exact, usual = _exact_step(levels.values, epsilon), _usual_step(levels)
+    exact = _exact_step(levels.values, epsilon)
+    usual = _usual_step(levels)
     return usual if usual > 1.5 * exact else exact
 
 
@@ -71,7 +73,8 @@ def _exact_step(levels: Floats, epsilon: float) -> float:
     """Return the step of a grid that holds every value."""
     if len(levels) < 2:
         return 0.0
-    size, offsets = np.abs(levels).max(), levels - levels[0]
+    size = np.abs(levels).max()
+    offsets = levels - levels[0]
     smallest = np.diff(levels).min()
     # Any spacing, such as that of pixels / 255, provided that some neighbours on it occur.
     if epsilon * size < _OFF_GRID * smallest:
@@ -92,7 +95,8 @@ def _usual_step(levels: Levels) -> float:
     if (levels.counts >= 2).sum() < 2:
         return 0.0
     is_tied = levels.counts >= max(2, _CHANCE_TIES * np.sort(levels.counts)[-2])
-    values, counts = levels.values[is_tied], levels.counts[is_tied]
+    values = levels.values[is_tied]
+    counts = levels.counts[is_tied]
     gaps = np.diff(values)
     ascending = np.sort(gaps)
     equals = np.searchsorted(ascending, ascending * (1 + _OFF_GRID)) - np.arange(len(gaps))

@@ -52,7 +52,8 @@ def principal_axes(rows: Floats, mean: Floats) -> tuple[Floats, Floats]:
 
 def _refined(rows: Floats, mean: Floats, axes: Floats | None) -> tuple[Floats, Floats, bool]:
     """Return singular values and axes of the rows turned onto `axes`, and if they are accurate."""
-    products, buffer = np.zeros((len(mean), len(mean))), None
+    products = np.zeros((len(mean), len(mean)))
+    buffer = None
     for _, block in centred_blocks(rows, mean):
         if axes is not None:
             buffer = block = np.matmul(

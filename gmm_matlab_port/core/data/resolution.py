@@ -41,7 +41,10 @@ class Resolution(NamedTuple):
     @classmethod
     def of(cls, rows: Rows) -> Self:
         """Measure the columns."""
-        steps, grid_steps, values, widths = [], [], [], []
+        steps = []
+        grid_steps = []
+        values = []
+        widths = []
         for column in rows.values.T:
             levels = Levels.of(column, rows.weights)
             noise = _ROUNDING_ERROR * rows.epsilon * np.abs(levels.values)

@@ -164,7 +164,8 @@ def order_by_pattern(missing: Flags) -> Ints:
 def distinct_patterns(missing: Flags) -> tuple[Flags, Ints]:
     """Return the distinct patterns of missing values, and the number of each row's pattern."""
     order = order_by_pattern(missing)
-    ordered, is_first = missing[order], np.ones(len(order), bool)
+    ordered = missing[order]
+    is_first = np.ones(len(order), bool)
     is_first[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
     numbers = np.empty(len(order), np.int64)
     numbers[order] = is_first.cumsum() - 1

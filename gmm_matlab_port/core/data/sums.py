@@ -77,7 +77,8 @@ class Sums:
 
         The rows have these covariances about these means, by default about the centres.
         """
-        counts, first = np.broadcast_to(counts, self.counts.shape), self.first
+        counts = np.broadcast_to(counts, self.counts.shape)
+        first = self.first
         if means is not None:
             offsets = (means - self.centres)[:, None]
             first = first + counts[:, None] * offsets[:, 0]

@@ -20,7 +20,8 @@ _Result = TypeVar("_Result")
 
 # In multiply-adds. Below the first, waking a thread costs more than it saves; the second keeps
 # Python's share of a long sweep small.
-_LEAST_WORK, _USUAL_WORK = 3_000_000, 24_000_000
+_LEAST_WORK = 3_000_000
+_USUAL_WORK = 24_000_000
 ONE_CHUNK = 2 * _LEAST_WORK
 # In a run of smaller sweeps Python has the larger share, and threads only wait for it.
 _LEAST_SWEEP = 150_000

@@ -39,7 +39,8 @@ def first_below(
     means: Floats, covariances: Floats, of_variance: float, of_mean: float, floor: Floats = NOTHING
 ) -> int:
     """Return the first component for which Sigma - diag(t + floor) is not definite, or -1."""
-    ones, whiteners = np.ones(len(means)), np.empty(covariances.shape)
+    ones = np.ones(len(means))
+    whiteners = np.empty(covariances.shape)
     return kernels.factorize(of_variance, of_mean, floor, ones, means, covariances, whiteners, ones)
 
 

@@ -16,7 +16,8 @@ _MOST_NOISE = 1e-4
 _NOISE_MARGIN = 2.0
 # Fewer rows than this, beyond the number of columns, are dependent by chance.
 _SPARE_ROWS = 3
-_PROBE_ITERATIONS, _PROBE_RIDGE = 20, 1e-6
+_PROBE_ITERATIONS = 20
+_PROBE_RIDGE = 1e-6
 
 
 def relations_among(values: Floats, epsilon: float) -> Iterator[Ints]:
@@ -27,7 +28,8 @@ def relations_among(values: Floats, epsilon: float) -> Iterator[Ints]:
     n, d = values.shape
     if d < 2 or n < d + _SPARE_ROWS:
         return
-    free, steps = np.arange(d), grid_steps(values, epsilon)
+    free = np.arange(d)
+    steps = grid_steps(values, epsilon)
     while True:
         columns = free[_judged_columns(values[:, free])]
         rows = values[:, columns][~np.isnan(values[:, columns]).any(axis=1)]
@@ -42,7 +44,8 @@ def _judged_columns(values: Floats) -> Ints:
 
     The suspects make up the flattest direction of one Gaussian, fitted to every row.
     """
-    missing, d = np.isnan(values), values.shape[1]
+    missing = np.isnan(values)
+    d = values.shape[1]
     if not missing.any() or (~missing.any(axis=1)).sum() >= d + _SPARE_ROWS:
         return np.arange(d)
     rows = as_rows((values - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0))
@@ -60,7 +63,8 @@ def _first_relation(rows: Floats, steps: Floats, epsilon: float) -> Ints:
         return np.empty(0, np.int64)
     offsets = rows - rows[0]
     offsets -= offsets.mean(axis=0)
-    variances, sizes = offsets.var(axis=0), np.abs(rows).max(axis=0)
+    variances = offsets.var(axis=0)
+    sizes = np.abs(rows).max(axis=0)
     noise = np.minimum(rounding_variances(rows, steps, epsilon), _MOST_NOISE * variances)
     # No column may outweigh another by so much that the factorisation's own error shows.
     noise += (16 * EPSILON * sizes) ** 2 + 1e-26 * variances
@@ -68,7 +72,8 @@ def _first_relation(rows: Floats, steps: Floats, epsilon: float) -> Ints:
     # One more row of noise for each column keeps it invertible.
     triangle = np.array(np.linalg.qr(np.vstack((offsets / np.sqrt(noise), np.eye(d))), mode="r"))
     # Column j of the inverse is the regression of j on those before it, over its residual.
-    inverse, limit = np.linalg.inv(triangle), _NOISE_MARGIN * (n - d) + 1
+    inverse = np.linalg.inv(triangle)
+    limit = _NOISE_MARGIN * (n - d) + 1
     if not (is_determined := limit * (inverse**2).sum(axis=0) >= 1).any():
         return np.empty(0, np.int64)
     last = int(is_determined.argmax())

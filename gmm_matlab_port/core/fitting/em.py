@@ -63,7 +63,8 @@ class Run:
 
     def __init__(self, data: Data, start: Mixture, step: MStep, cutoff: float) -> None:
         k, d = start.means.shape
-        work, own = workspace(step.model, k, d, start), Sums.zero(np.empty((k, d)), start)
+        work = workspace(step.model, k, d, start)
+        own = Sums.zero(np.empty((k, d)), start)
 
         def sweep() -> float:
             sums = data.sweep(Mixture(*work[:3], step.model, *work[3:5]), own.centres, cutoff)
@@ -75,11 +76,15 @@ class Run:
         self.source = Source(
             address, id(sweep), rows, weights, data.total_weight, cutoff, *own.arrays
         )
-        self.work, self.step, self.rules, self.trace = work, step, step.rules(d), list[float]()
+        self.work = work
+        self.step = step
+        self.rules = step.rules(d)
+        self.trace = list[float]()
 
     def advance(self, rule: StoppingRule, most: int, observe: Observer | None = None) -> bool:
         """Iterate at most so often, or raise `CollapseError`. Return whether the run converged."""
-        trace, previous = np.empty(most), self.trace[-1] if self.trace else math.nan
+        trace = np.empty(most)
+        previous = self.trace[-1] if self.trace else math.nan
         count, converged, collapsed = kernels.iterate(
             self.source, self.work, self.rules, rule.absolute, rule.relative, previous, trace
         )
@@ -106,7 +111,8 @@ def run_em(
     observe: Observer | None = None,
 ) -> Fit:
     """Run plain EM, or raise `CollapseError`. `observe` gets each iteration and its likelihood."""
-    run, converged = Run(data, mixture, step, cutoff), False
+    run = Run(data, mixture, step, cutoff)
+    converged = False
     while not converged and (left := rule.limit - len(run.trace)):
         converged = run.advance(rule, 1 if observe else min(left, _ITERATIONS_PER_CALL), observe)
     return Fit(run.result(), run.trace[-1] if run.trace else math.nan, run.trace, converged)

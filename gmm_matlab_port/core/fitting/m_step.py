@@ -32,7 +32,8 @@ class Fixed(NamedTuple):
 
     def parameter_count(self, model: CovarianceModel) -> int:
         """Return how many of a mixture's parameters are not estimated."""
-        (k, d), (weights, means, covariances) = self.means.shape, self.is_held.sum(axis=1).tolist()
+        (k, d) = self.means.shape
+        (weights, means, covariances) = self.is_held.sum(axis=1).tolist()
         distinct = covariances if model.own_parameters(d) else min(covariances, 1)
         return min(weights, k - 1) + means * d + distinct * (model.parameter_count(1, d) - d)
 
@@ -45,12 +46,17 @@ class Fixed(NamedTuple):
 
 def workspace(model: CovarianceModel, k: int, d: int, start: Mixture | None = None) -> Workspace:
     """Return the arrays for k components in d dimensions, with the values of a start or zeros."""
-    shape, ends = (k, model.depth(d), d), k + k * d
+    shape = (k, model.depth(d), d)
+    ends = k + k * d
     size = k * shape[1] * d
     packed = np.zeros(ends + 3 * size + k)
     matrices = packed[ends:-k].reshape(3, *shape)
-    weights, means, log_peaks = packed[:k], packed[k:ends].reshape(k, d), packed[-k:]
-    covariances, whiteners, axes = matrices[0], matrices[1], matrices[2]
+    weights = packed[:k]
+    means = packed[k:ends].reshape(k, d)
+    log_peaks = packed[-k:]
+    covariances = matrices[0]
+    whiteners = matrices[1]
+    axes = matrices[2]
     if start is not None:
         weights[:], means[:], covariances[:], _, whiteners[:], log_peaks[:], own_axes = start
         if start.model is model and own_axes.size:
@@ -148,9 +154,11 @@ class MStep(NamedTuple):
         self, weights: Floats, means: Floats, covariances: Floats, axes: Floats = NOTHING
     ) -> Mixture:
         """Return the model's nearest mixture to parameters that hold the ridge already."""
-        work, rules = workspace(self.model, *means.shape), self.rules(means.shape[1])
+        work = workspace(self.model, *means.shape)
+        rules = self.rules(means.shape[1])
         work.weights[:] = weights / weights.sum()
-        work.means[:], work.scatter[:] = means, covariances
+        work.means[:] = means
+        work.scatter[:] = covariances
         if axes.size:
             work.axes[:] = axes
         # With no counts, every component may be raised to the floor.

@@ -6,7 +6,8 @@ from ..arrays import Floats
 from ..model.mixture import Mixture
 
 # Beyond these many standard deviations the normal's tail is 0 in float64, or below 1e-18.
-_FAR, _NEGLIGIBLE = 40.0, 9.0
+_FAR = 40.0
+_NEGLIGIBLE = 9.0
 
 
 def cumulative(mixture: Mixture, points: Floats) -> Floats:

@@ -46,7 +46,8 @@ def _regress(
     mixture: Mixture, values: Floats, use: Callable[[_Regression], None], with_roots: bool
 ) -> None:
     """Hand `use` the regression of every incomplete row, in parts, on any thread."""
-    missing, (k, d) = np.isnan(values), mixture.means.shape
+    missing = np.isnan(values)
+    (k, d) = mixture.means.shape
     order = order_by_pattern(missing)
     sizes = np.bincount(np.flatnonzero(missing) // d, minlength=len(values))
     bounds = np.bincount(sizes).cumsum().tolist()
@@ -58,9 +59,12 @@ def _regress(
     scores.log_densities[:] = 0.0
 
     def regress_part(rows: Ints) -> None:
-        r, columns = len(rows), (np.flatnonzero(missing[rows]) % d).reshape(len(rows), -1)
-        m, found = columns.shape[1], Scores.allocate(r, k, True, False)
-        means, roots = np.empty((r, k, m)), np.zeros((r * with_roots, k, m, m))
+        r = len(rows)
+        columns = (np.flatnonzero(missing[rows]) % d).reshape(len(rows), -1)
+        m = columns.shape[1]
+        found = Scores.allocate(r, k, True, False)
+        means = np.empty((r, k, m))
+        roots = np.zeros((r * with_roots, k, m, m))
         kernels.score_patterns(values.take(rows, axis=0), *mixture.density, *found, means, roots)
         scores.log_densities[rows] = found.log_densities
         if found.log_densities.min() > -np.inf:
@@ -99,7 +103,8 @@ def fill_with_draws(mixture: Mixture, values: Floats, uniforms: Floats, normals:
     filled[np.isnan(values)] = normals
 
     def fill(part: _Regression) -> None:
-        edges, entries = part.posteriors.cumsum(axis=1), (part.rows, part.columns)
+        edges = part.posteriors.cumsum(axis=1)
+        entries = (part.rows, part.columns)
         chosen = np.arange(len(edges)), (uniforms[part.rows] * edges[:, -1:] >= edges).sum(axis=1)
         noise = np.einsum("rij,rj->ri", part.roots[chosen], filled[entries])
         filled[entries] = part.means[chosen] + noise
@@ -122,7 +127,8 @@ def conditional_moments(
     The covariances are (n, d, d), or have no rows if they are not asked for.
     """
     n, d = values.shape
-    filled, deviations = values.copy(), np.zeros((n, d))
+    filled = values.copy()
+    deviations = np.zeros((n, d))
     covariances = np.zeros((n * with_covariances, d, d))
 
     def fill(part: _Regression) -> None:

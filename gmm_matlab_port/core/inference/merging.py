@@ -9,7 +9,8 @@ from .scores import score
 _LEAST_CONFUSION = 0.05
 # Less than this comes from a part of one row, by chance. Neighbours in a curve share more.
 _NEGLIGIBLE_CONFUSION = 0.005
-_FEW_ROWS, _MOST_ROWS = 20, 20_000
+_FEW_ROWS = 20
+_MOST_ROWS = 20_000
 
 
 def merge_overlapping(mixture: Mixture, values: Floats, count: int | None) -> Ints:
@@ -20,7 +21,8 @@ def merge_overlapping(mixture: Mixture, values: Floats, count: int | None) -> In
     distances = score(mixture, mixture.means, distances=True).distances
     groups = np.arange(mixture.n_components)
     while len(posteriors) > (count or 1):
-        m, assigned = len(posteriors), posteriors.argmax(axis=0)
+        m = len(posteriors)
+        assigned = posteriors.argmax(axis=0)
         # The share of each cluster's rows that is assigned to each other cluster.
         confusion = np.array([np.bincount(assigned, shares, m) for shares in posteriors])
         confusion = confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1e-300)

@@ -72,7 +72,8 @@ def score(
     scores = Scores.allocate(len(values), mixture.n_components, posteriors, distances)
 
     def score_chunk(part: slice) -> None:
-        rows, out = as_doubles(values[part]), Scores._make(field[part] for field in scores)
+        rows = as_doubles(values[part])
+        out = Scores._make(field[part] for field in scores)
         if has_missing(rows):
             _score_incomplete(mixture, rows, missing, out)
         else:
@@ -112,7 +113,8 @@ def score_marginals(mixture: Mixture, values: Floats, patterns: Flags) -> Floats
     The error is rounding at the size of a row's squared distances on all the columns. That suits
     rows that the mixture describes; `score` suits any.
     """
-    (k, depth, d), holes = mixture.covariances.shape, np.where(patterns, np.nan, 0.0)
+    (k, depth, d) = mixture.covariances.shape
+    holes = np.where(patterns, np.nan, 0.0)
     found = np.empty((len(patterns), len(values)))
     if len(patterns) < _LEAST_PATTERNS:
         for out, pattern in zip(found, patterns, strict=True):

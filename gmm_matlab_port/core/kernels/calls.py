@@ -12,7 +12,8 @@ from numba.extending import intrinsic
 from .jit import MATRIX, OUTPUTS, ROWS, STACK, VECTOR
 from .records import Rules, Source, Workspace
 
-_INT, _FLOAT = types.int64, types.float64
+_INT = types.int64
+_FLOAT = types.float64
 WORKSPACE = types.NamedTuple([OUTPUTS[ndim - 1] for ndim in (1, 2, 3, 3, 1, 3, 3, 1)], Workspace)
 RULES = types.NamedTuple([*[_INT] * 3, types.boolean, _INT, *[_FLOAT] * 4, VECTOR, VECTOR], Rules)
 SOURCE = types.NamedTuple(
@@ -29,7 +30,8 @@ def _caller(signature: Any) -> Any:
     """Return ``call(address, arguments)`` for the kernels that have this signature."""
 
     def generate(context: Any, builder: Any, site: Any, values: Any) -> Any:
-        convention, wanted = context.call_conv, (signature.return_type, signature.args)
+        convention = context.call_conv
+        wanted = (signature.return_type, signature.args)
         callee = builder.inttoptr(values[0], convention.get_function_type(*wanted).as_pointer())
         given = zip(cgutils.unpack_tuple(builder, values[1]), site.args[1], wanted[1], strict=True)
         arguments = [context.cast(builder, *each) for each in given]
@@ -41,8 +43,10 @@ def _caller(signature: Any) -> Any:
     return intrinsic(lambda _, address, given: (signature.return_type(_INT, given), generate))
 
 
-call_sweep, call_constrain = _caller(SWEEP), _caller(CONSTRAIN)
-call_projection, call_above_floor = _caller(PROJECTION), _caller(ABOVE_FLOOR)
+call_sweep = _caller(SWEEP)
+call_constrain = _caller(CONSTRAIN)
+call_projection = _caller(PROJECTION)
+call_above_floor = _caller(ABOVE_FLOOR)
 
 
 @intrinsic

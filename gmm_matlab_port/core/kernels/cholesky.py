@@ -64,7 +64,8 @@ def whiten(covariance: Floats, whitener: Floats) -> float:
 def expected_loss(scatter: Floats, covariance: Floats) -> float:
     """Return what the M step minimises: the negative log density of rows with this scatter."""
     depth, d = covariance.shape
-    work, whitener = np.empty((depth, d)), np.zeros((depth, d))
+    work = np.empty((depth, d))
+    whitener = np.zeros((depth, d))
     copy(covariance, work)
     loss = -whiten(work, whitener)
     for m in range(depth):

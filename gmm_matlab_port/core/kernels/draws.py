@@ -17,7 +17,9 @@ def find_bins(edges: Floats, uniforms: Floats, bins: Ints) -> None:
         count -= 1
     # A binary search of many keys in step, which has no branch for random keys to mispredict.
     for start in range(0, len(uniforms), _BLOCK):
-        keys, lows, size = uniforms[start : start + _BLOCK], bins[start : start + _BLOCK], count
+        keys = uniforms[start : start + _BLOCK]
+        lows = bins[start : start + _BLOCK]
+        size = count
         for i in range(len(lows)):
             lows[i] = 0
         while size > 1:

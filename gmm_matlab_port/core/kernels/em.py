@@ -11,7 +11,8 @@ from .simd import copy
 
 # With centred sums, the likelihood can fall by rounding at a fixed point.
 _ROUNDING = 1e-13
-_FLOAT, _END = types.float64, types.Tuple((types.int64, types.boolean, types.boolean))
+_FLOAT = types.float64
+_END = types.Tuple((types.int64, types.boolean, types.boolean))
 
 
 @helper
@@ -33,7 +34,10 @@ def e_step(source: Source, work: Workspace) -> float:
 @helper
 def m_step(source: Source, work: Workspace, rules: Rules) -> bool:
     """Update the parameters from the last sweep. Return whether no component has collapsed."""
-    counts, first, second, centres = source.counts, source.first, source.second, source.centres
+    counts = source.counts
+    first = source.first
+    second = source.second
+    centres = source.centres
     if is_off_centre(counts, first, second):
         for c in range(len(counts)):
             for j in range(first.shape[1] if counts[c] > 0 else 0):
@@ -59,7 +63,9 @@ def iterate(
     """
     for i in range(len(trace)):
         trace[i] = e_step(source, work)
-        gain, size, previous = trace[i] - previous, abs(trace[i]), trace[i]
+        gain = trace[i] - previous
+        size = abs(trace[i])
+        previous = trace[i]
         # A real fall is never within a relative tolerance.
         if -gain <= absolute + _ROUNDING * size and max(gain, 0.0) < absolute + relative * size:
             return i + 1, True, False

@@ -9,7 +9,8 @@ _BIAS = 1023.0
 # Adding this rounds to a whole number and leaves that number, biased, in the lowest bits.
 _ROUNDER = 1.5 * 2.0**52 + _BIAS
 # ln 2 in two parts. The first has trailing zero bits, so its multiples are exact.
-_LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
+_LN2_HIGH = 0.6931471803691238
+_LN2_LOW = 1.9082149292705877e-10
 _LOG2_E = 1 / math.log(2)
 _SQRT2 = math.sqrt(2)
 _UNDERFLOW = -708.0

@@ -20,7 +20,9 @@ from .simd import LANES, at, broadcast, copy, load, store, sum_lanes
 # A unique variance stays above this share of its column's. The maximum often lies at zero.
 _LEAST_UNIQUENESS = 1e-6
 # EM goes on anyway, so only an estimate that starts afresh needs several steps and passes.
-_FRESH_STEPS, _FRESH_PASSES, _SMALL_CHANGE = 3, 8, 0.05
+_FRESH_STEPS = 3
+_FRESH_PASSES = 8
+_SMALL_CHANGE = 0.05
 
 
 @inlined
@@ -87,8 +89,11 @@ def _improve(scatter: Floats, state: Floats, count: int, steps: int, covariance:
     """
     d = len(scatter)
     rows = np.zeros((2 * d + 2 * count + 1, strips_for(d) * LANES))
-    scaled, precision, roots = rows[:d], rows[d : 2 * d], rows[-1]
-    axes, images = rows[2 * d : 2 * d + count], rows[2 * d + count : -1]
+    scaled = rows[:d]
+    precision = rows[d : 2 * d]
+    roots = rows[-1]
+    axes = rows[2 * d : 2 * d + count]
+    images = rows[2 * d + count : -1]
     for j in range(d):
         roots[j] = math.sqrt(state[0, j])
     for i in range(d):
@@ -102,7 +107,8 @@ def _improve(scatter: Floats, state: Floats, count: int, steps: int, covariance:
         _orthonormalize(images)
         copy(images, axes)
     _multiply(axes, scaled, images)
-    inner, variances = np.empty((1, count, count)), np.empty((1, 1, count))
+    inner = np.empty((1, count, count))
+    variances = np.empty((1, 1, count))
     for m in range(count):
         for other in range(count):
             inner[0, m, other] = _dot(images[m], axes[other])
@@ -130,8 +136,12 @@ def _start(scatter: Floats, state: Floats, count: int, result: Floats) -> None:
 
     There are local maxima. So if that is no earlier estimate, also start from the variances.
     """
-    d, best, is_estimate = len(scatter), math.nan, result[0, 1] != scatter[0, 1]
-    trial, covariance, whitener = np.zeros((d, d)), np.empty((d, d)), np.zeros((d, d))
+    d = len(scatter)
+    best = math.nan
+    is_estimate = result[0, 1] != scatter[0, 1]
+    trial = np.zeros((d, d))
+    covariance = np.empty((d, d))
+    whitener = np.zeros((d, d))
     is_singular = math.isnan(whiten(result, whitener))
     for is_second in range(is_singular, 1 + (is_singular or not is_estimate)):
         for j in range(d):
@@ -155,7 +165,9 @@ def _start(scatter: Floats, state: Floats, count: int, result: Floats) -> None:
 @projection
 def few_factors(work: Workspace, rules: Rules) -> None:
     """Project on some factors, which the components share or each has for itself."""
-    scatter, covariances, axes = work.scatter, work.covariances, work.axes
+    scatter = work.scatter
+    covariances = work.covariances
+    axes = work.axes
     shared = rules.equal_volumes
     k, d, _ = scatter.shape
     own = np.empty((d, d))

@@ -24,7 +24,9 @@ def _raise_to_floor(given: Floats, least: Floats, covariances: Floats, shortfall
     """
     copy(given, covariances)
     k, depth, d = covariances.shape
-    factor, shares, lift = np.empty((depth, d)), np.empty((1, 1, d)), np.empty(d)
+    factor = np.empty((depth, d))
+    shares = np.empty((1, 1, d))
+    lift = np.empty(d)
     floor = np.empty(d)
     for c in range(k):
         shortfalls[c] = 1.0
@@ -40,10 +42,12 @@ def _raise_to_floor(given: Floats, least: Floats, covariances: Floats, shortfall
         copy(covariances[c], factor)
         for j in range(d):
             factor[j, j] += floor[j]
-        whitener, whitened = np.zeros((d, d)), np.zeros((1, d, d))
+        whitener = np.zeros((d, d))
+        whitened = np.zeros((1, d, d))
         if math.isnan(whiten(factor, whitener)):
             continue  # Flat in a direction that has no floor: the test for collapse says so.
-        basis, trace = padded(whitened), 0.0
+        basis = padded(whitened)
+        trace = 0.0
         for i in range(d):
             for j in range(i + 1):
                 for m in range(j + 1):
@@ -79,8 +83,11 @@ def project_above_floor(
     That is the exact maximum where covariances are free. For the other models it is close, and the
     previous covariances and axes stay if they are better, so that the likelihood never falls.
     """
-    covariances, (k, depth, d) = work.covariances, previous.shape
-    scatter, raised, shortfalls = np.empty((k, depth, d)), np.empty((k, depth, d)), np.empty(k)
+    covariances = work.covariances
+    (k, depth, d) = previous.shape
+    scatter = np.empty((k, depth, d))
+    raised = np.empty((k, depth, d))
+    shortfalls = np.empty(k)
     copy(work.scatter, scatter)
     _raise_to_floor(scatter, rules.floor, work.scatter, shortfalls)
     copy(previous if has_previous else work.scatter, covariances)

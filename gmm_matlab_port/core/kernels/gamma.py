@@ -19,20 +19,25 @@ def _uniform(state: State, place: int, words: Ints) -> tuple[float, int]:
 @kernel(types.void(STATE, types.int64[:, ::1], types.float64[::1]))
 def fill_gammas(state: State, legacy: Ints, out: Floats) -> None:
     """Replace each shape in `out` by a draw. A row of zeros in `legacy` means the twister."""
-    place, uniform, normal = types.int64(state[WORDS]), legacy[0], legacy[1]
+    place = types.int64(state[WORDS])
+    uniform = legacy[0]
+    normal = legacy[1]
     for i in range(len(out)):
         if out[i] == 0:
             continue
         u, place = _uniform(state, place, uniform)
-        boost, shape = 1.0, out[i]
+        boost = 1.0
+        shape = out[i]
         if shape < 1:
             boost, place = _uniform(state, place, uniform)
-            boost, shape = boost ** (1 / shape), shape + 1
+            boost = boost ** (1 / shape)
+            shape = shape + 1
         d = shape - 1 / 3
         c = 1 / math.sqrt(9 * d)
         while True:
             z, place = (legacy_normal(normal), place) if normal[0] else next_normal(state, place)
-            w, s = 1 + c * z, z * z
+            w = 1 + c * z
+            s = z * z
             if w <= 0:
                 continue
             v = w * (w * w)

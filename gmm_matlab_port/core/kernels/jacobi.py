@@ -15,7 +15,8 @@ from .jit import allocator, helper, inlined
 from .simd import LANES, at, broadcast, copy, load, store, sum_lanes
 
 # The error after a sweep is about the square of its largest angle.
-_SMALL_ANGLE, _MOST_SWEEPS = 1e-4, 12
+_SMALL_ANGLE = 1e-4
+_MOST_SWEEPS = 12
 
 
 @inlined
@@ -30,7 +31,8 @@ def _dot(images: Floats, c: int, i: int, basis: Floats, j: int) -> float:
 def _rotate(stack: Floats, i: int, j: int, cos: float, sin: float) -> None:
     for c in range(len(stack)):
         for m in range(0, stack.shape[2], LANES):
-            first, second = load(stack, (c, i, m)), load(stack, (c, j, m))
+            first = load(stack, (c, i, m))
+            second = load(stack, (c, j, m))
             store(stack, (c, i, m), cos * first - sin * second)
             store(stack, (c, j, m), sin * first + cos * second)
 
@@ -99,7 +101,8 @@ def diagonalize(matrix: Floats, basis: Floats, values: Floats) -> None:
     A basis of zeros stands for no better start than the identity.
     """
     d = matrix.shape[1]
-    costs, is_new = np.empty((1, d)), is_zero(basis)
+    costs = np.empty((1, d))
+    is_new = is_zero(basis)
     for i in range(d):
         costs[0, i] = i
         basis[0, i, i] += is_new

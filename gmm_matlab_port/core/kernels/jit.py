@@ -30,7 +30,9 @@ def frozen(ndim: int, layout: str = "C", dtype: Any = types.float64) -> Any:
     return types.Array(dtype, ndim, layout, readonly=True)
 
 
-VECTOR, MATRIX, STACK = frozen(1), frozen(2), frozen(3)
+VECTOR = frozen(1)
+MATRIX = frozen(2)
+STACK = frozen(3)
 ROWS = frozen(2, "A")
 OUTPUTS = (types.float64[::1], types.float64[:, ::1], types.float64[:, :, ::1])
 """A vector, a matrix and a stack to write to."""

@@ -41,8 +41,10 @@ def _rank_squared(
             length += x * x
         ranking = broadcast(np.inf), broadcast(np.inf), broadcast(0.0)
         for c in range(0, k, 4):  # The tables are padded to fours with centres at infinity.
-            c0, c1 = broadcast(at(heights, (c,))), broadcast(at(heights, (c + 1,)))
-            c2, c3 = broadcast(at(heights, (c + 2,))), broadcast(at(heights, (c + 3,)))
+            c0 = broadcast(at(heights, (c,)))
+            c1 = broadcast(at(heights, (c + 1,)))
+            c2 = broadcast(at(heights, (c + 2,)))
+            c3 = broadcast(at(heights, (c + 3,)))
             for j in range(d):
                 x = load(block, (strip, j))
                 c0 += at(slopes, (c, j)) * x
@@ -89,7 +91,8 @@ def _decide(rows: Floats, row: int, centres: Floats, label: int, cityblock: bool
     for c in range(len(centres)):
         distance = _distance(rows, row, centres, c, cityblock)
         if distance < least:
-            least, label = distance, c
+            least = distance
+            label = c
     return max(label, 0)
 
 
@@ -111,9 +114,13 @@ def reassign(
     point among the centres.
     """
     n, d = rows.shape
-    k, size, whole = len(centres), block_rows(n, 1), d - d % LANES
-    block, found = new_block(size, d), scratch(1, size)
-    slopes, heights = np.zeros((k + -k % 4, d)), np.zeros(k + -k % 4)
+    k = len(centres)
+    size = block_rows(n, 1)
+    whole = d - d % LANES
+    block = new_block(size, d)
+    found = scratch(1, size)
+    slopes = np.zeros((k + -k % 4, d))
+    heights = np.zeros(k + -k % 4)
     for c in range(len(heights)):
         heights[c] = 0.0 if c < k else np.inf
         for j in range(d if c < k else 0):
@@ -129,7 +136,8 @@ def reassign(
         else:
             _rank_squared(block, strips_for(count), origin, slopes, heights, found)
         for row in range(start, start + count):
-            old, label = at(labels, (row,)), int(at(found, (0, row - start)))
+            old = at(labels, (row,))
+            label = int(at(found, (0, row - start)))
             if label < 0:
                 label = _decide(rows, row, centres, old, cityblock)
             moved += label != old
@@ -157,7 +165,8 @@ def nearest(rows: Floats, scales: Floats, seeds: Floats, cityblock: bool, out: F
     """Lower each entry of `out` to its row's distance from the nearest seed, in scaled columns."""
     n, d = rows.shape
     size = block_rows(n, 1)
-    block, found = new_block(size, d), scratch(1, size)
+    block = new_block(size, d)
+    found = scratch(1, size)
     for start in range(0, n, size):
         count = min(size, n - start)
         fill_block(rows, start, count, block)

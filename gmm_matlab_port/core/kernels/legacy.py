@@ -12,15 +12,20 @@ from ..arrays import Floats, Ints
 from .jit import helper, kernel
 
 _WORDS = types.int64[::1]
-_MASK, _PRIME, _BITS_53 = 2**32 - 1, 2**31 - 1, 2**53 - 1
+_MASK = 2**32 - 1
+_PRIME = 2**31 - 1
+_BITS_53 = 2**53 - 1
 # In rand's 'state', these follow the 32 latest numbers.
-_BORROW, _PLACE, _SHIFTS = 33, 34, 35
+_BORROW = 33
+_PLACE = 34
+_SHIFTS = 35
 _TAIL_START = 2.776994
 
 
 def _edges() -> Floats:
     """Return the edges of Marsaglia and Tsang's ziggurat of 1984, to 7 decimals."""
-    area, edges = math.sqrt(math.pi / 2) / 64, [_TAIL_START]
+    area = math.sqrt(math.pi / 2) / 64
+    edges = [_TAIL_START]
     for _ in range(30):  # Solves t exp(-t**2 / 2) = 3 area.
         edges[0] = math.sqrt(-2 * math.log(3 * area / edges[0]))
     for _ in range(61):
@@ -53,10 +58,13 @@ def legacy_uniform(words: Ints) -> float:
     if words[0] == 1:
         words[1] = 16807 * words[1] % _PRIME
         return words[1] / _PRIME
-    i, j = words[_PLACE] & 31, words[_SHIFTS]
+    i = words[_PLACE] & 31
+    j = words[_SHIFTS]
     x = words[1 + (i + 20) % 32] - words[1 + (i + 5) % 32] - words[_BORROW]
-    words[1 + i], words[_BORROW] = x & _BITS_53, x < 0
-    words[_PLACE], words[_SHIFTS] = (i + 1) & 31, _xorshift(j)
+    words[1 + i] = x & _BITS_53
+    words[_BORROW] = x < 0
+    words[_PLACE] = (i + 1) & 31
+    words[_SHIFTS] = _xorshift(j)
     bits = np.float64(words[1 + i] * 2.0**-53).view(np.int64)
     return np.int64(bits ^ (((words[_SHIFTS] & 0xFFFFF) << 32) + j)).view(np.float64)
 
@@ -71,16 +79,19 @@ def _signed_word(words: Ints) -> int:
 def legacy_normal(words: Ints) -> float:
     """Draw by the polar method ('seed'), or from the ziggurat ('state')."""
     while words[0] == 1:
-        a, b = 2 * legacy_uniform(words) - 1, 2 * legacy_uniform(words) - 1
+        a = 2 * legacy_uniform(words) - 1
+        b = 2 * legacy_uniform(words) - 1
         square = a * a + b * b
         if square <= 1:
             return a * math.sqrt(-2 * math.log(square) / square)
     word = _signed_word(words)
-    inner, outer = _EDGES[word & 63], _EDGES[(word & 63) + 1]
+    inner = _EDGES[word & 63]
+    outer = _EDGES[(word & 63) + 1]
     r = outer * word * 2.0**-31
     if abs(r) <= inner:
         return r
-    x, y = (abs(r) - inner) / (outer - inner), 0.5 + _signed_word(words) * 2.0**-32
+    x = (abs(r) - inner) / (outer - inner)
+    y = 0.5 + _signed_word(words) * 2.0**-32
     cap = math.copysign(0.4878992 * (1 - x), r)
     if x + y <= 0.9689279:
         return r

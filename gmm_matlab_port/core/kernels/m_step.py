@@ -48,7 +48,8 @@ def estimate(
 ) -> None:
     """Write each component's weight, mean, and sample covariance plus the ridge."""
     k, depth, d = second.shape
-    total, shift = 0.0, np.empty(d)
+    total = 0.0
+    shift = np.empty(d)
     for c in range(k):
         total += counts[c]
     for c in range(k):
@@ -92,7 +93,8 @@ def factorize(
     `floor` is empty, or has d values for all components, or d values for each.
     """
     k, depth, d = covariances.shape
-    work, least = np.empty((depth, d)), np.empty(d)
+    work = np.empty((depth, d))
+    least = np.empty(d)
     for c in range(k):
         copy(covariances[c], work)
         for j in range(d):
@@ -117,7 +119,8 @@ def _hold_scatter(work: Workspace, held: Floats) -> None:
     """Take the scatter about each mean that is given, or replace it by a given covariance."""
     k, depth, d = work.scatter.shape
     for c in range(k):
-        mean, covariance = held[k + c * d :], held[k + k * d + c * depth * d :]
+        mean = held[k + c * d :]
+        covariance = held[k + k * d + c * depth * d :]
         for i in range(depth):
             for j in range(d):
                 row = j if depth == 1 else i
@@ -131,7 +134,9 @@ def _hold_scatter(work: Workspace, held: Floats) -> None:
 @helper
 def _hold(work: Workspace, held: Floats) -> None:
     """Set all that is given. The free weights share what is left, by size."""
-    left, free, k = 1.0, 0.0, len(work.weights)
+    left = 1.0
+    free = 0.0
+    k = len(work.weights)
     for c in range(k):
         if math.isnan(held[c]):
             free += work.weights[c]
@@ -151,7 +156,8 @@ def constrain(counts: Floats, work: Workspace, rules: Rules, has_previous: bool)
         _hold_scatter(work, rules.held)
     if not has_previous:
         copy(work.scatter, work.covariances)
-    previous, axes = np.empty(work.axes.shape), np.empty(work.axes.shape)
+    previous = np.empty(work.axes.shape)
+    axes = np.empty(work.axes.shape)
     copy(work.covariances, previous)
     copy(work.axes, axes)
     call_projection(rules.projection, (work, rules))

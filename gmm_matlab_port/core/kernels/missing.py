@@ -71,7 +71,8 @@ def block_for(rows: Floats, whiteners: Floats) -> Block:
         for j in range(d):
             count += np.isnan(at(rows, (row, j)))
         m = max(m, count)
-    side, height = (0 if depth == 1 else m), 4 * ((d + 3) // 4)
+    side = 0 if depth == 1 else m
+    height = 4 * ((d + 3) // 4)
     affordable = _MOST_FACTOR_VALUES // (k * max(side, 1) ** 2 * LANES)
     strips = max(1, min(block_rows(n, k) // LANES, affordable))
     columns = np.zeros((k, d + 1, 1 if depth == 1 else height))
@@ -101,7 +102,9 @@ def block_for(rows: Floats, whiteners: Floats) -> Block:
 def read_block(rows: Floats, start: int, count: int, block: Block) -> None:
     """Copy `count` rows into the block, and find what they miss."""
     fill_block(rows, start, count, block.values)
-    values, places, d = block.values, block.places, rows.shape[1]
+    values = block.values
+    places = block.places
+    d = rows.shape[1]
     for strip in range(strips_for(count)):
         size = 0
         for lane in range(LANES):
@@ -112,7 +115,8 @@ def read_block(rows: Floats, start: int, count: int, block: Block) -> None:
             for a in range(found, places.shape[1]):
                 places[strip, a, lane] = d
             size = max(size, found)
-        top, repeats = d, strip > 0 and size == block.sizes[strip - 1]
+        top = d
+        repeats = strip > 0 and size == block.sizes[strip - 1]
         for a in range(size):
             for lane in range(LANES):
                 top = min(top, places[strip, a, lane])
@@ -133,7 +137,10 @@ def _dot(basis: Floats, a: int, b: int, top: int) -> Lanes:
 @helper
 def orthogonalize(block: Block, c: int, strip: int) -> Lanes:
     """Write a strip's basis and factors. Return minus twice the rise of the log peak."""
-    basis, columns, factors, d = block.basis, block.columns, block.factors, block.basis.shape[1]
+    basis = block.basis
+    columns = block.columns
+    factors = block.factors
+    d = block.basis.shape[1]
     change = broadcast(0.0)
     for b in range(block.sizes[strip]):
         for lane in range(LANES):
@@ -159,7 +166,9 @@ def orthogonalize(block: Block, c: int, strip: int) -> Lanes:
 @inlined
 def _whiten(block: Block, means: Floats, c: int, strip: int) -> None:
     """Write W (x - mean) to the residuals, with the missing entries at the mean."""
-    columns, z, d = block.columns, block.residuals, means.shape[1]
+    columns = block.columns
+    z = block.residuals
+    d = means.shape[1]
     height = columns.shape[2]
     for j in range(d):
         x = load(block.values, (strip, j))
@@ -181,10 +190,16 @@ def _whiten(block: Block, means: Floats, c: int, strip: int) -> None:
 @inlined
 def _least_squares(block: Block, c: int, strip: int) -> Lanes:
     """Take the basis out of the residuals, write the shifts, and return the squared distance."""
-    basis, z, factors, shifts = block.basis, block.residuals, block.factors, block.shifts
-    d, size, leader = basis.shape[1], block.sizes[strip], block.leaders[strip]
+    basis = block.basis
+    z = block.residuals
+    factors = block.factors
+    shifts = block.shifts
+    d = basis.shape[1]
+    size = block.sizes[strip]
+    leader = block.leaders[strip]
     for a in range(size):
-        top, slope = block.tops[strip, a], broadcast(0.0)
+        top = block.tops[strip, a]
+        slope = broadcast(0.0)
         for i in range(top, d):
             slope -= load(basis, (a, i)) * load(z, (i,))
         slope *= load(factors, (c, leader, a, a))
@@ -228,7 +243,8 @@ def regress(block: Block, strips: int, means: Floats, whiteners: Floats) -> None
 @helper
 def invert_factors(block: Block, c: int, strip: int) -> None:
     """Replace U by its inverse V, so that the conditional covariance is V (1 / D) V'."""
-    factors, size = block.factors, block.sizes[strip]
+    factors = block.factors
+    size = block.sizes[strip]
     for a in range(size):
         for b in range(a + 1, size):
             entry = 0.0 - load(factors, (c, strip, a, b))

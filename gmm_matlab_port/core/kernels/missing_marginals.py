@@ -14,7 +14,8 @@ from .simd import LANES, at, broadcast, if_less, load, store
 
 @helper
 def _diagonal_energies(block: Block, strip: int, c: int, whitened: Floats, out: Floats) -> None:
-    d, change = whitened.shape[2], broadcast(0.0)
+    d = whitened.shape[2]
+    change = broadcast(0.0)
     for j in range(d):
         x = load(block.values, (strip, j))
         change += if_less(x, math.inf, 0.0, at(block.columns, (c, j, 0)))
@@ -62,8 +63,10 @@ def score_marginals(
     k, n, d = whitened.shape
     block = block_for(patterns, whiteners)
     size = block.energies.shape[1]
-    energies, lengths = scratch(k, n * LANES), np.zeros((k, n))
-    ones, log_densities = np.ones(n * LANES), scratch(1, n * LANES)[0]
+    energies = scratch(k, n * LANES)
+    lengths = np.zeros((k, n))
+    ones = np.ones(n * LANES)
+    log_densities = scratch(1, n * LANES)[0]
     for c in range(k):
         for row in range(n):
             for j in range(d):

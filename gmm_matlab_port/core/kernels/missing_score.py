@@ -24,14 +24,18 @@ def _write_regressions(
     roots: Floats,
 ) -> None:
     """Write one component's results, in ascending order of the missing columns."""
-    m, factors, is_diagonal = fills.shape[2], block.factors, whiteners.shape[1] == 1
+    m = fills.shape[2]
+    factors = block.factors
+    is_diagonal = whiteners.shape[1] == 1
     for row in range(count):
-        strip, lane = row // LANES, row % LANES
+        strip = row // LANES
+        lane = row % LANES
         leader = block.leaders[strip]
         if len(roots) and row == leader * LANES and not is_diagonal:
             invert_factors(block, c, strip)
         for b in range(m):
-            j, place = block.places[strip, b, lane], m - 1 - b
+            j = block.places[strip, b, lane]
+            place = m - 1 - b
             fills[row, c, place] = means[c, j] + block.shifts[c, strip, b, lane]
             if len(roots) and is_diagonal:
                 roots[row, c, place, place] = 1.0 / whiteners[c, 0, j]
@@ -64,17 +68,21 @@ def score_patterns(
     `roots` (n, k, m, m) the lower Cholesky factors of the conditional covariances. Outputs with no
     rows are skipped.
     """
-    n, k = len(rows), len(means)
+    n = len(rows)
+    k = len(means)
     block = block_for(rows, whiteners)
-    shares, size = block.energies, block.energies.shape[1]
-    ones, block_log_densities = np.ones(size), scratch(1, size)[0]
+    shares = block.energies
+    size = block.energies.shape[1]
+    ones = np.ones(size)
+    block_log_densities = scratch(1, size)[0]
     for start in range(0, n, size):
         count = min(size, n - start)
         read_block(rows, start, count, block)
         regress(block, strips_for(count), means, whiteners)
         to_posteriors(shares, strips_for(count), log_peaks, ones, 0.0, block_log_densities)
         for row in range(count):
-            top, label = 0.0, 0
+            top = 0.0
+            label = 0
             for c in range(k):
                 share = at(shares, (c, row))
                 label, top = (c, share) if top < share else (label, top)

@@ -37,7 +37,10 @@ def _fill(block: Block, strips: int, means: Floats, c: int, padded_rows: Floats)
 @helper
 def _add_covariances(block: Block, strips: int, whiteners: Floats, c: int, second: Floats) -> None:
     """Add the rows' conditional covariances, times their posteriors, to the lower triangle."""
-    factors, places, work, d = block.factors, block.places, block.residuals, whiteners.shape[2]
+    factors = block.factors
+    places = block.places
+    work = block.residuals
+    d = whiteners.shape[2]
     shares = broadcast(0.0)
     for strip in range(strips - 1, -1, -1):
         shares += load(block.energies, (c, strip * LANES))
@@ -63,7 +66,8 @@ def _add_covariances(block: Block, strips: int, whiteners: Floats, c: int, secon
                         total += term * load(factors, (c, strip, b, e))
                     store(work, (0,), shares * total)
                     for lane in range(LANES):
-                        i, j = at(places, (strip, a, lane)), at(places, (strip, b, lane))
+                        i = at(places, (strip, a, lane))
+                        j = at(places, (strip, b, lane))
                         if 0 <= j < d and i >= 0:
                             second[c, i, j] += at(work, (0, lane))
         shares = broadcast(0.0)
@@ -87,10 +91,14 @@ def sweep_patterns(
     k, depth, _ = whiteners.shape
     block = block_for(rows, whiteners)
     padded_centres, first, second = padded_sums(centres, depth, counts)
-    posteriors, wide = block.energies, d > FEW_COLUMNS
-    size, width = posteriors.shape[1], first.shape[1]
-    row_weights, log_densities = scratch(1, size)[0], scratch(1, size)[0]
-    padded_rows, members = scratch(size if wide else 0, width), np.empty(size, np.int64)
+    posteriors = block.energies
+    wide = d > FEW_COLUMNS
+    size = posteriors.shape[1]
+    width = first.shape[1]
+    row_weights = scratch(1, size)[0]
+    log_densities = scratch(1, size)[0]
+    padded_rows = scratch(size if wide else 0, width)
+    members = np.empty(size, np.int64)
     buffers = members, scratch(BATCH_ROWS, width + LANES), scratch(BATCH_ROWS, width + LANES)
 
     log_likelihood = broadcast(0.0)
@@ -114,7 +122,8 @@ def sweep_patterns(
         for c in range(k):
             _fill(block, strips, means, c, padded_rows)
             own = slice(c, c + 1)
-            shares, centre = posteriors[own], padded_centres[own]
+            shares = posteriors[own]
+            centre = padded_centres[own]
             sums = counts[own], first[own], second[own]
             if wide:
                 add_by_rows(padded_rows, count, d, shares, centre, *(sums + buffers))

@@ -10,7 +10,8 @@ from .e_step import scratch, strips_for
 from .jit import allocator, helper, inlined
 from .simd import LANES, at, broadcast, copy, load, store, sum_lanes
 
-BATCH_ROWS, FEW_COLUMNS = 32, 6
+BATCH_ROWS = 32
+FEW_COLUMNS = 6
 
 
 @inlined
@@ -18,7 +19,8 @@ def _add_cross_products(
     block: Floats, strips: int, posteriors: Floats, centres: Floats, second: Floats, c: int, i: int
 ) -> None:
     """Add the products of column i with those before it, four at a time and then singly."""
-    centre_i, tiled = at(centres, (c, i)), i - i % 4
+    centre_i = at(centres, (c, i))
+    tiled = i - i % 4
     for j in range(0, tiled, 4):
         s0 = s1 = s2 = s3 = broadcast(0.0)
         for strip in range(strips):
@@ -76,8 +78,10 @@ def _add_products(
     """Add weighted' * centred to ``second[c]``, in tiles of 4 by LANES that stay in registers."""
     for i in range(0, d, 4):
         for j in range(0, i + 4, LANES):
-            s0, s1 = load(second, (c, i, j)), load(second, (c, i + 1, j))
-            s2, s3 = load(second, (c, i + 2, j)), load(second, (c, i + 3, j))
+            s0 = load(second, (c, i, j))
+            s1 = load(second, (c, i + 1, j))
+            s2 = load(second, (c, i + 2, j))
+            s3 = load(second, (c, i + 3, j))
             for row in range(rows):
                 y = load(centred, (row, j))
                 s0 += at(weighted, (row, i)) * y
@@ -145,7 +149,8 @@ def padded_sums(centres: Floats, depth: int, counts: Floats) -> tuple[Floats, Fl
     """Zero the counts. Return the centres and zeroed moments, padded if the lanes are columns."""
     k, d = centres.shape
     width = strips_for(d) * LANES if d > FEW_COLUMNS else d
-    padded, height = scratch(k, width), 1 if depth == 1 else width
+    padded = scratch(k, width)
+    height = 1 if depth == 1 else width
     for c in range(k):
         counts[c] = 0.0
         copy(centres[c], padded[c])

@@ -28,7 +28,8 @@ def sort_uniforms(uniforms: Floats, starts: Ints, order: Ints) -> None:
         order[starts[bucket]] = i
         starts[bucket] += 1
     for i in range(1, n):
-        item, place = order[i], i
+        item = order[i]
+        place = i
         while place > 0 and uniforms[order[place - 1]] > uniforms[item]:
             order[place] = order[place - 1]
             place -= 1
@@ -40,7 +41,8 @@ def select_in_order(n: int, uniforms: Floats, items: Ints) -> None:
     """Choose ascending items of n, with one uniform for the length of each skip."""
     item = -1
     for m in range(len(items)):
-        wanted, left = len(items) - m, n - item - 1
+        wanted = len(items) - m
+        left = n - item - 1
         chance = wanted / left
         while uniforms[m] > chance:
             left -= 1
@@ -75,7 +77,10 @@ def draw_from_pool(n: int, uniforms: Floats, changes: Ints, items: Ints) -> None
     table of places and items: all -1 at first, with a power of two for its length.
     """
     for m in range(len(items)):
-        place, last = int(uniforms[m] * (n - m)), n - m - 1
-        row, last_item = _row_of(changes, place), changes[_row_of(changes, last), 1]
+        place = int(uniforms[m] * (n - m))
+        last = n - m - 1
+        row = _row_of(changes, place)
+        last_item = changes[_row_of(changes, last), 1]
         items[m] = place if changes[row, 1] < 0 else changes[row, 1]
-        changes[row, 0], changes[row, 1] = place, last if last_item < 0 else last_item
+        changes[row, 0] = place
+        changes[row, 1] = last if last_item < 0 else last_item

@@ -42,9 +42,12 @@ def estimate_free_shapes(
 ) -> None:
     """Leave each component its own shape, at its own volume or at the mean volume."""
     k, depth, d = scatter.shape
-    volumes, common = np.ones(k), 1.0
+    volumes = np.ones(k)
+    common = 1.0
     if equal_volumes:
-        work, whitener, common = np.empty((depth, d)), np.zeros((depth, d)), 0.0
+        work = np.empty((depth, d))
+        whitener = np.zeros((depth, d))
+        common = 0.0
         for c in range(k):
             copy(scatter[c], work)
             volumes[c] = math.exp(-2 * whiten(work, whitener) / d)
@@ -59,7 +62,9 @@ def estimate_equal_shapes(
 ) -> None:
     """Pool the shapes. Where volumes vary, estimate the shape and the volumes in turn."""
     k, depth, d = scatter.shape
-    volumes, shape, work = np.ones(k), np.empty((1, depth, d)), np.empty((depth, d))
+    volumes = np.ones(k)
+    shape = np.empty((1, depth, d))
+    work = np.empty((depth, d))
     for c in range(0 if equal_volumes else k):
         volumes[c] = _trace(previous, c) / _trace(previous, 0)
     for _ in range(_VOLUME_PASSES):

@@ -11,15 +11,21 @@ from .projections import estimate_equal_shapes, estimate_free_shapes, projection
 from .records import Rules, Workspace
 
 # Axes and variances are estimated in turn. EM goes on anyway, so they need not converge.
-_SMALL_ANGLE, _MOST_PASSES = 0.05, 4
+_SMALL_ANGLE = 0.05
+_MOST_PASSES = 4
 
 
 @projection
 def own_axes(work: Workspace, rules: Rules) -> None:
     """Project on EEV or VEV: each component's own axes, with their variances matched by rank."""
-    weights, scatter, covariances, axes = work.weights, work.scatter, work.covariances, work.axes
+    weights = work.weights
+    scatter = work.scatter
+    covariances = work.covariances
+    axes = work.axes
     k, d, _ = scatter.shape
-    bases, values, variances = padded(axes), np.empty((k, 1, d)), np.empty((k, 1, d))
+    bases = padded(axes)
+    values = np.empty((k, 1, d))
+    variances = np.empty((k, 1, d))
     for c in range(k):
         diagonalize(scatter[c : c + 1], bases[c : c + 1], values[c : c + 1])
     estimate_equal_shapes(weights, values, covariances, variances, rules.equal_volumes)
@@ -30,9 +36,14 @@ def own_axes(work: Workspace, rules: Rules) -> None:
 @projection
 def common_axes(work: Workspace, rules: Rules) -> None:
     """Project on VVE or EVE, by the rotations of Flury and Gautschi (1986)."""
-    weights, scatter, covariances, axes = work.weights, work.scatter, work.covariances, work.axes
+    weights = work.weights
+    scatter = work.scatter
+    covariances = work.covariances
+    axes = work.axes
     k, d, _ = scatter.shape
-    basis, values, variances = padded(axes[:1]), np.empty((k, 1, d)), np.empty((k, 1, d))
+    basis = padded(axes[:1])
+    values = np.empty((k, 1, d))
+    variances = np.empty((k, 1, d))
     if is_zero(basis):  # Matrices with common axes share them with their mean.
         mean = np.zeros((1, d, d))
         for c in range(k):
@@ -40,7 +51,8 @@ def common_axes(work: Workspace, rules: Rules) -> None:
                 for j in range(d):
                     mean[0, i, j] += weights[c] * covariances[c, i, j]
         diagonalize(mean, basis, values[:1])
-    images, costs = images_of(scatter, basis, values), np.empty((k, d))
+    images = images_of(scatter, basis, values)
+    costs = np.empty((k, d))
     estimate_free_shapes(weights, values, variances, rules.equal_volumes)
     for _ in range(_MOST_PASSES):
         for c in range(k):

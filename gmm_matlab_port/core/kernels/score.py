@@ -46,7 +46,9 @@ def score_rows(
     values = scratch(k, size)
     centred = scratch(d, LANES)
     per_row = scratch(3, size)
-    ones, block_log_densities, block_labels = per_row[0], per_row[1], per_row[2]
+    ones = per_row[0]
+    block_log_densities = per_row[1]
+    block_labels = per_row[2]
     for row in range(size):
         ones[row] = 1.0
     for start in range(0, n, size):

@@ -107,7 +107,8 @@ def load_down(_: Any, matrix: Any, index: Any) -> Any:
     """Return the eight values from ``matrix[index]`` down its column."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        top, vector = _address(context, builder, signature, args), _DOUBLES(ir.Undefined)
+        top = _address(context, builder, signature, args)
+        vector = _DOUBLES(ir.Undefined)
         strides = context.make_array(signature.args[0])(context, builder, args[0]).strides
         step = builder.extract_value(strides, 0)
         for lane in range(LANES):

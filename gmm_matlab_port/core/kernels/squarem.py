@@ -27,7 +27,8 @@ def _information_metric(work: Workspace) -> Floats:
     k, depth, d = work.covariances.shape
     metric = np.empty(k + k * d + k * depth * d)
     for c in range(k):
-        scale, of_means = math.sqrt(max(work.weights[c], 1e-12)), k + c * d
+        scale = math.sqrt(max(work.weights[c], 1e-12))
+        of_means = k + c * d
         metric[c] = 1 / scale
         for j in range(d):
             metric[of_means + j] = scale / math.sqrt(work.covariances[c, min(j, depth - 1), j])
@@ -73,7 +74,8 @@ def _land(source: Source, work: Workspace, rules: Rules, least: float) -> float:
     return log_likelihood if log_likelihood >= least and m_step(source, work, rules) else math.nan
 
 
-_FLOAT, _INT = types.float64, types.int64
+_FLOAT = types.float64
+_INT = types.int64
 
 
 @kernel(
@@ -92,11 +94,17 @@ def accelerate(
 
     Return the entries written, or 0 after a collapse, and whether the run has converged.
     """
-    size, metric, marks = len(work.packed), _information_metric(work), np.empty(len(trace))
-    first, second, third = np.empty(size), np.empty(size), np.empty(size)
+    size = len(work.packed)
+    metric = _information_metric(work)
+    marks = np.empty(len(trace))
+    first = np.empty(size)
+    second = np.empty(size)
+    third = np.empty(size)
     longest = _STRIDE_GROWTH
     marks[0] = trace[0] = e_step(source, work)
-    count, cycle, converged = 1, 0, False
+    count = 1
+    cycle = 0
+    converged = False
     while not converged and count < len(trace):
         copy(work.packed, first)
         if not m_step(source, work, rules):

@@ -39,12 +39,14 @@ def sweep_rows(
     k, depth, _ = whiteners.shape
     size = block_rows(n, k)
     padded_centres, first, second = padded_sums(centres, depth, counts)
-    wide, width = d > FEW_COLUMNS, first.shape[1]
+    wide = d > FEW_COLUMNS
+    width = first.shape[1]
 
     block = new_block(size, d)
     posteriors = scratch(k, size)
     per_row = scratch(2, size)
-    block_weights, log_densities = per_row[0], per_row[1]
+    block_weights = per_row[0]
+    log_densities = per_row[1]
     centred = scratch(d, LANES)
     padded_rows = scratch(size if wide else 0, width)
     members = np.empty(size, np.int64)

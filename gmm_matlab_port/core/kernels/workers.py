@@ -36,7 +36,8 @@ def share_out(load: Callable[[str], object], groups: Sequence[str], others: int)
     with ExitStack() as stack, suppress(OSError):
         folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         command = [sys.executable, "-c", _WORKER, folder, ",".join(groups), *map(str, sys.path)]
-        quiet, workers = subprocess.DEVNULL, []
+        quiet = subprocess.DEVNULL
+        workers = []
         for _ in range(others):
             worker = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
             workers.append(stack.enter_context(worker))

@@ -25,8 +25,10 @@ def _tables() -> tuple[Floats, Floats]:
     def height_at(x: float) -> float:
         return float(exact.exp(decimal.Decimal(-0.5 * x * x)))
 
-    edges, heights = [0.0] * (_LAYERS + 1), [1.0] * (_LAYERS + 1)
-    edges[-2], heights[-2] = _TAIL_START, height_at(_TAIL_START)
+    edges = [0.0] * (_LAYERS + 1)
+    heights = [1.0] * (_LAYERS + 1)
+    edges[-2] = _TAIL_START
+    heights[-2] = height_at(_TAIL_START)
     edges[-1] = _LAYER_AREA / heights[-2]
     heights[-1] = height_at(edges[-1])
     for i in range(_LAYERS - 2, 0, -1):

@@ -69,7 +69,8 @@ class CovarianceModel:
 
     def parameter_count(self, k: int, d: int) -> int:
         """Return the free parameters of a whole mixture."""
-        copies, sizes = {"I": 0, "E": 1, "V": k}, (1, d - 1, d * (d - 1) // 2)
+        copies = {"I": 0, "E": 1, "V": k}
+        sizes = (1, d - 1, d * (d - 1) // 2)
         of_covariances = sum(copies[x] * size for x, size in zip(self.code, sizes, strict=True))
         return of_covariances + k * d + k - 1
 
@@ -175,7 +176,8 @@ MODELS = {
         CovarianceModel("EVV", "free_shapes", lambda d: d + 1),
     )
 }
-FULL, DIAGONAL = MODELS["VVV"], MODELS["VVI"]
+FULL = MODELS["VVV"]
+DIAGONAL = MODELS["VVI"]
 
 
 def _with_code(code: str) -> CovarianceModel:

@@ -46,11 +46,14 @@ class Mixture(NamedTuple):
         model: CovarianceModel = FULL,
     ) -> Self:
         """Copy parameters into a mixture. One covariance may stand for all."""
-        weights, means = frozen_copy(weights), frozen_copy(means)
+        weights = frozen_copy(weights)
+        means = frozen_copy(means)
         k, d = means.shape
-        given, covariances = covariances, np.empty((k, model.depth(d), d))
+        given = covariances
+        covariances = np.empty((k, model.depth(d), d))
         covariances[:] = given
-        whiteners, log_peaks = np.empty(covariances.shape), np.empty(len(weights))
+        whiteners = np.empty(covariances.shape)
+        log_peaks = np.empty(len(weights))
         failed = kernels.factorize(
             0.0, 0.0, NOTHING, weights, means, covariances, whiteners, log_peaks
         )
@@ -107,7 +110,8 @@ class Mixture(NamedTuple):
     def select(self, components: Ints) -> Self:
         """Return the mixture of these components, in this order."""
         weights = self.weights[components]
-        means, covariances = self.means[components], self.covariances[components]
+        means = self.means[components]
+        covariances = self.covariances[components]
         return self.of(weights / weights.sum(), means, covariances, self.model)
 
     def terms(self, components: slice | Flags) -> "Mixture":

@@ -38,10 +38,14 @@ class _Assignment:
     """The rows' current clusters, and the sums that recentring needs."""
 
     def __init__(self, values: Numbers, weights: Floats, k: int, metric: Metric) -> None:
-        self.values, self.weights, self.metric = np.ascontiguousarray(values), weights, metric
+        self.values = np.ascontiguousarray(values)
+        self.weights = weights
+        self.metric = metric
         n, d = values.shape
-        self.labels, self.has_empty = np.full(n, -1, np.int64), True
-        self._chunks, self._is_cityblock = chunks(n, d, (k + 12) * (d + 2)), metric == "cityblock"
+        self.labels = np.full(n, -1, np.int64)
+        self.has_empty = True
+        self._chunks = chunks(n, d, (k + 12) * (d + 2))
+        self._is_cityblock = metric == "cityblock"
 
     def move_to(self, centres: Floats) -> int:
         """Reassign, and return the number of rows that moved."""
@@ -73,10 +77,12 @@ class _Assignment:
 
     def own_distances(self, centres: Floats) -> Floats:
         """Return each row's distance from the centre of its cluster."""
-        targets, distances = self._targets(centres), np.empty(len(self.labels))
+        targets = self._targets(centres)
+        distances = np.empty(len(self.labels))
 
         def measure(part: slice) -> None:
-            rows, labels = as_doubles(self.values[part]), self.labels[part]
+            rows = as_doubles(self.values[part])
+            labels = self.labels[part]
             kernels.own_distances(rows, targets, labels, self._is_cityblock, distances[part])
 
         for_each(measure, self._chunks)
@@ -118,7 +124,8 @@ def lloyd(
     its recentring.
     """
     state = _Assignment(values, weights, len(centres), metric)
-    moved, iteration = state.move_to(np.ascontiguousarray(centres)), 0
+    moved = state.move_to(np.ascontiguousarray(centres))
+    iteration = 0
     while moved:
         if state.has_empty and on_empty == "singleton":
             state.refill()

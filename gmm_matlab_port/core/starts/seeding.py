@@ -12,7 +12,8 @@ from ..data.threads import chunks, for_each
 
 def weighted_draw(weights: Floats, uniforms: Floats) -> Numbers:
     """Return, for each uniform, the first index whose running share of the weight exceeds it."""
-    edges, indices = weights / np.add.reduce(weights), np.empty(len(uniforms), np.int64)
+    edges = weights / np.add.reduce(weights)
+    indices = np.empty(len(uniforms), np.int64)
     kernels.find_bins(np.add.accumulate(edges, out=edges), uniforms, indices)
     return indices
 

@@ -44,7 +44,9 @@ class Starts:
     def __init__(
         self, rows: Rows, centre: Floats, deviations: Floats, generator: np.random.Generator
     ) -> None:
-        self._rows, self._centre, self._deviations = rows, centre, deviations
+        self._rows = rows
+        self._centre = centre
+        self._deviations = deviations
         self._points = np.nan_to_num((rows.values - centre) / deviations)
         self._generator = generator
 
@@ -59,7 +61,8 @@ class Starts:
 
     def kmeans(self, k: int, iterations: int = _LLOYD_ITERATIONS) -> Floats:
         """Return centres from greedy k-means++ and a few of Lloyd's iterations."""
-        points, weights = self._points, self._rows.weights
+        points = self._points
+        weights = self._rows.weights
         seeds = greedy_plus_plus(points, weights, k, self._generator)
         return self._in_units(lloyd(points, seeds, iterations, weights=weights).centres)
 
@@ -77,7 +80,8 @@ class Starts:
 
     def from_centres(self, centres: Floats, step: MStep) -> Mixture:
         """Return the moments of the rows nearest to each centre."""
-        k, narrow = len(centres), _HARD**2 * self._deviations**2
+        k = len(centres)
+        narrow = _HARD**2 * self._deviations**2
         sums = self._rows.sweep(from_means(centres, narrow, step), None, 0.5 / k)
         # A pseudo-observation of the pooled variance lets even a cluster of one row start.
         pooled = diagonals(sums.second).sum(axis=0) / sums.counts.sum()

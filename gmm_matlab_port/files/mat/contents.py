@@ -76,7 +76,8 @@ def read_mat_table(path: Path, variable: str | None) -> Table:
     # Beside one matrix, vectors and scalars are taken for its labels and settings.
     choices = found if variable else matrices if len(matrices) == 1 else arrays
     name = _only(choices, variable, "matrix or table", path, "`Variable`")
-    source, value = f"{path.name} ({name})", found[name]
+    source = f"{path.name} ({name})"
+    value = found[name]
     if is_pandas(value):
         table = table_of_arrow(source, _arrow_table(value))
     else:

@@ -40,11 +40,13 @@ class Elements:
     """
 
     def __init__(self, file: BinaryIO) -> None:
-        self._file, end = file, file.seek(0, os.SEEK_END)
+        self._file = file
+        end = file.seek(0, os.SEEK_END)
         self.order = {b"IM": "<", b"MI": ">"}[bytes(self._read(HEADER_SIZE - 2, 2))]
         (objects,) = struct.unpack(f"{self.order}Q", self._read(TEXT_SIZE, 8))
         self.places: dict[str, tuple[int, int]] = {}
-        start, is_octaves = HEADER_SIZE, b"Octave" in bytes(self._read(0, TEXT_SIZE))
+        start = HEADER_SIZE
+        is_octaves = b"Octave" in bytes(self._read(0, TEXT_SIZE))
         while start < end:
             kind, size = struct.unpack(f"{self.order}II", self._read(start, 8))
             size += 8
@@ -95,7 +97,9 @@ class _Cursor:
     """Reads one element after another."""
 
     def __init__(self, data: memoryview, order: str) -> None:
-        self._data, self._order, self.place = data, order, 0
+        self._data = data
+        self._order = order
+        self.place = 0
         self.has_objects = False
         self._layouts: dict[bytes, Any] = {}
 
@@ -147,7 +151,8 @@ class _Cursor:
             case Class.SPARSE:
                 return self._sparse(flags, shape)
             case Class.FUNCTION:  # The variables that it has captured are an object.
-                had_objects, handle = self.has_objects, self.array()["function_handle"]
+                had_objects = self.has_objects
+                handle = self.array()["function_handle"]
                 self.has_objects = had_objects
                 return function_text(handle["function"])
             case Class.OBJECT:  # Its type system, its class, and its numbers in the objects' data.
@@ -198,7 +203,9 @@ class _Cursor:
         if len(shape) == 2 and (shape[0] == 1 or shape == (0, 0)):
             return str(data, codec, "surrogatepass")
         if len(data) != width * math.prod(shape):  # SciPy's shape counts characters, not bytes.
-            data, codec, width = memoryview(str(data, codec).encode("utf-32-le")), "utf-32-le", 4
+            data = memoryview(str(data, codec).encode("utf-32-le"))
+            codec = "utf-32-le"
+            width = 4
         units = np.moveaxis(np.frombuffer(data, f"V{width}").reshape(shape, order="F"), 1, -1)
         places = np.ndindex(units.shape[:-1])
         rows = [units[place].tobytes().decode(codec, "surrogatepass") for place in places]

@@ -94,19 +94,29 @@ def _array(value: Any, name: str = "") -> Chunks:
     flags: int
     shape: tuple[int, ...]
     if isinstance(value, dict):
-        flags, shape, body = Class.STRUCT, (1, 1), _fields(list(value), [value])
+        flags = Class.STRUCT
+        shape = (1, 1)
+        body = _fields(list(value), [value])
     elif isinstance(value, str) or value.dtype.kind == "U":
-        flags, (shape, body) = Class.CHAR, _text(value)
+        flags = Class.CHAR
+        (shape, body) = _text(value)
     elif value.dtype.names is not None:
-        flags, shape, body = Class.STRUCT, value.shape, _fields(value.dtype.names, value.ravel("F"))
+        flags = Class.STRUCT
+        shape = value.shape
+        body = _fields(value.dtype.names, value.ravel("F"))
     elif value.dtype.kind == "O":
-        flags, shape, body = Class.CELL, value.shape, _each(value.ravel("F"))
+        flags = Class.CELL
+        shape = value.shape
+        body = _each(value.ravel("F"))
     elif is_sparse(value):
-        shape, capacity, (flags, body) = value.shape, max(value.nnz, 1), _parts(value.data)
+        shape = value.shape
+        capacity = max(value.nnz, 1)
+        (flags, body) = _parts(value.data)
         flags |= Class.SPARSE
         body[:0] = _numbers(np.int32(value.indices)) + _numbers(np.int32(value.indptr))
     else:
-        shape, (flags, body) = value.shape, _parts(value)
+        shape = value.shape
+        (flags, body) = _parts(value)
         flags |= NUMBERS[np.dtype(np.uint8) if value.dtype == bool else value.real.dtype][0]
     return _element(
         Element.ARRAY,

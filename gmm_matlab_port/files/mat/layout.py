@@ -36,7 +36,8 @@ class Class(IntEnum):
     OBJECT = 17
 
 
-LOGICAL_FLAG, COMPLEX_FLAG = 0x200, 0x800
+LOGICAL_FLAG = 0x200
+COMPLEX_FLAG = 0x800
 
 NUMBERS: dict[np.dtype[Any], tuple[int, int]] = {
     np.dtype(np.float64): (6, 9),

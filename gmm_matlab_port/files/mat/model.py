@@ -20,7 +20,8 @@ from ...toolbox.gmdistribution import gmdistribution
 
 FORMAT = "gmm_matlab_port"
 FORMAT_VERSION = 4
-_CLASSIFIER, _SUMS = f"{FORMAT} classifier", f"{FORMAT} sums"
+_CLASSIFIER = f"{FORMAT} classifier"
+_SUMS = f"{FORMAT} sums"
 _FORMATS = FORMAT, _CLASSIFIER, _SUMS
 _STATISTICS = dataclasses.fields(FitStatistics)
 
@@ -44,7 +45,8 @@ def struct_of(gm: gmdistribution) -> dict[str, Any]:
 
 def _restored(value: Any, annotation: Any) -> Any:
     """Return a saved statistic in the type that `FitStatistics` declares for it."""
-    kind, items = get_args(annotation)[0], np.ravel(value).tolist()
+    kind = get_args(annotation)[0]
+    items = np.ravel(value).tolist()
     return tuple(map(get_args(kind)[0], items)) if get_args(kind) else kind(items[0])
 
 

@@ -144,7 +144,9 @@ def restored(fields: dict[str, Any], classname: str = "") -> Any:
     if (result := result_of(fields)) is not None:
         return result
     if fields.keys() == {"Type", "Seed", "State"}:
-        kind, seed, state = fields["Type"], fields["Seed"], fields["State"]
+        kind = fields["Type"]
+        seed = fields["Seed"]
+        state = fields["State"]
         # MATLAB's own 'Legacy' has text for its seed, and a state that we cannot use.
         if isinstance(kind, str) and kind in ("twister", "Legacy") and not isinstance(seed, str):
             return GeneratorSettings(kind, int(seed.item()), state.ravel())
@@ -177,7 +179,8 @@ def plain(value: Any) -> Any:
     if is_categorical:
         return value.ravel() if is_vector else np.asarray(value, object)
     if value.dtype.names is not None:
-        names, records = value.dtype.names, value.ravel("F")
+        names = value.dtype.names
+        records = value.ravel("F")
         value = cell_of(({name: r[name] for name in names} for r in records), value.shape)
     match value.dtype.kind:
         case "O":

@@ -41,7 +41,8 @@ def _version(path: Path) -> str:
 
 
 def _chosen(present: Collection[str], patterns: Sequence[str], path: Path) -> list[str]:
-    names, patterns = [name for name in present if name], patterns or ["*"]
+    names = [name for name in present if name]
+    patterns = patterns or ["*"]
     matches = {p: [name for name in names if fnmatch.fnmatchcase(name, p)] for p in patterns}
     if absent := [repr(p) for p, found in matches.items() if not found and "*" not in p]:
         raise GMMError(

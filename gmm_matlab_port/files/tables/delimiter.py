@@ -11,7 +11,9 @@ from .numbers import number_pattern
 _DELIMITERS = "\t;|, "
 _NUMBER = re.compile(rf"-?\d+\.?\d*$|{number_pattern('.')}|{number_pattern(',')}")  # Usual first.
 _NAME_AND_UNIT = re.compile(r"[^,]{4,}, [^,]{1,2}")  # As in 'Gewicht, kg'.
-_LEAST_LINES, _SAMPLE_CHARACTERS, _LINE_CHARACTERS = 20, 1_000, 400
+_LEAST_LINES = 20
+_SAMPLE_CHARACTERS = 1_000
+_LINE_CHARACTERS = 400
 _ROWS_WITHOUT_ZERO = 44  # One group of digits in ten begins with 0, and 0.9^44 is below 1%.
 
 
@@ -54,7 +56,8 @@ def choose_delimiter(source: str, lines: list[str]) -> str:
 
 def _is_one_column(source: str, lines: list[str], delimiter: str) -> bool:
     """Return whether lines such as '56,9' or '5 020' are one number each, or ask."""
-    rows, body = [], []
+    rows = []
+    body = []
     for i, line in enumerate(lines):
         rows.append(split(line.strip(), delimiter))
         if _NUMBER.match(rows[i][0]):

@@ -20,7 +20,9 @@ from .cell_range import cell_range, column_number
 from .formulas import ErrorValue
 from .grid import Grid
 
-_GLANCE, _SMALL_AREA, _DOUBLES_PER_CELL = 2_000, 10**7, 10
+_GLANCE = 2_000
+_SMALL_AREA = 10**7
+_DOUBLES_PER_CELL = 10
 _XML = (".xlsx", ".xlsm")
 _DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M([\d.]+)S")
 _FORMULA_CELL = re.compile(
@@ -55,7 +57,8 @@ def read_workbook(
         _numeric_cells(rows) if skips_cover and titles[1:] else 0 for rows in contents.values()
     ]
     title = next(t for t, size in zip(titles, sizes, strict=True) if 5 * size >= max(sizes))
-    rows, xml = contents[title], markup.get(title, b"")
+    rows = contents[title]
+    xml = markup.get(title, b"")
     _check_formulas(f"{path.name}, sheet {title!r}", xml, wants_calculation)
     if not rows:
         raise GMMError(f"{path.name}: the sheet {title!r} is empty. Choose a `Sheet`.")
@@ -108,11 +111,13 @@ def _value(cell: Any) -> Any:
 
 
 def _grid(source: str, rows: list[list[Any]]) -> Grid:
-    shape, widths = (len(rows[0]), len(rows)), np.array([len(row) for row in rows])
+    shape = (len(rows[0]), len(rows))
+    widths = np.array([len(row) for row in rows])
     cells = [_value(cell) for column in zip(*rows, strict=True) for cell in column]
     texts = pa.array([None if cell is None else str(cell) for cell in cells], pa.large_string())
     stored = np.array([c if type(c) in (int, float) else math.nan for c in cells], np.float64)
-    originals, stored = np.array(cells, object).reshape(shape), stored.reshape(shape)
+    originals = np.array(cells, object).reshape(shape)
+    stored = stored.reshape(shape)
     return Grid(source, texts, shape, "row", widths, originals=originals, stored=stored)
 
 
@@ -122,7 +127,8 @@ def _markup(path: Path) -> tuple[dict[str, bytes], bool]:
         if sum(member.file_size for member in archive.infolist()) > GIGABYTE:
             raise GMMError(f"{path.name} unpacks to more than the limit of 1 GB. Save it as CSV.")
         [book_name] = (n for kind, n in _links(archive, "").values() if kind == "officeDocument")
-        book, links = archive.read(book_name), _links(archive, book_name)
+        book = archive.read(book_name)
+        links = _links(archive, book_name)
         sheets = {
             sheet.attrib["name"]: archive.read(links[value][1])
             for sheet in ElementTree.fromstring(book).iterfind("{*}sheets/*")

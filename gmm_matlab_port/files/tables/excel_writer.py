@@ -19,7 +19,10 @@ from ..paths import decoding, kind_of
 from .cell_range import CellRange
 from .formulas import ErrorValue
 
-_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS, _EXACT_DIGITS = 1_048_576, 16_384, 32_767, 15
+_MOST_ROWS = 1_048_576
+_MOST_COLUMNS = 16_384
+_MOST_CHARACTERS = 32_767
+_EXACT_DIGITS = 15
 _TITLE = r"[^][:*?/\\]{1,31}"
 # What a sheet keeps only in its escaped form.
 _FRAGILE = re.compile(r"\r|_(?=x[0-9A-Fa-f]{4}_)|\A\s(?=\s*\Z)")

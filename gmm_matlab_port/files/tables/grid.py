@@ -105,7 +105,8 @@ class Grid(NamedTuple):
 
 def index_of(rows: Flags) -> Ints | slice:
     """Return the index of some rows: a slice if they are in one piece, as that copies nothing."""
-    first, count = int(rows.argmax()), np.count_nonzero(rows)
+    first = int(rows.argmax())
+    count = np.count_nonzero(rows)
     return slice(first, first + count) if rows[first : first + count].all() else rows.nonzero()[0]
 
 

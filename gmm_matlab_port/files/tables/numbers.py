@@ -19,16 +19,21 @@ CURRENCIES = "$€£¥₹"
 _MISSING = ("na", "nan", "n/a", "n.a.", "#n/a", "<na>", "null", "none", "missing", "--", "")
 _MISSING_WORDS = pa.array([*_MISSING, *"?.-\u2013\u2014"])
 _INFINITIES = pa.array(["inf", "infinity"])
-_OTHER_MARK, _MINUS = {".": ",", ",": "."}, "\u2212"
+_OTHER_MARK = {".": ",", ",": "."}
+_MINUS = "\u2212"
 _PLAIN = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf(inity)?))$"
 # The whole expression of a number is slow to compile, and most files need only these.
-_MAY_BE_NUMBER, _FRACTION = r"^[^a-zA-Z]*\d", r"^-?\d*\.(\d\d?|\d{4,})$"
-_BLOCK_CELLS, _SAMPLE_CELLS, _FIRST_CELLS = 1 << 15, 1_000, 16
+_MAY_BE_NUMBER = r"^[^a-zA-Z]*\d"
+_FRACTION = r"^-?\d*\.(\d\d?|\d{4,})$"
+_BLOCK_CELLS = 1 << 15
+_SAMPLE_CELLS = 1_000
+_FIRST_CELLS = 16
 
 
 def number_pattern(mark: str) -> str:
     """Return the expression of a number with its thousands, currency, percent sign and quotes."""
-    other, currency = _OTHER_MARK[mark], f"[{CURRENCIES}]"
+    other = _OTHER_MARK[mark]
+    currency = f"[{CURRENCIES}]"
     separators = (f"[{other}]", "[ \xa0\u202f]", "['\u2019]")
     grouped = "|".join(rf"[1-9]\d{{0,2}}({each}\d{{3}})+" for each in separators)
     size = rf"(({grouped}|[1-9]\d?([{other}]\d\d)+[{other}]\d{{3}}|\d+)([{mark}]\d*)?|[{mark}]\d+)"
@@ -51,7 +56,8 @@ def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[s
     if grid.stored is not None:
         is_stored = ~np.isnan(grid.stored)
         grid = grid._replace(cells=blanked(grid.cells, is_stored.ravel()))
-    n, mark = grid.shape[1], decimal or _decimal_mark(grid)
+    n = grid.shape[1]
+    mark = decimal or _decimal_mark(grid)
     values, kinds = (array.reshape(grid.shape) for array in _parse(grid.cells, n, mark))
     marks = [mark] * len(values)
     if decimal is None:
@@ -60,20 +66,24 @@ def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[s
         for j in np.flatnonzero(telling.any(axis=1)).tolist():
             other, other_kinds = _parse(grid.column(j), n, _OTHER_MARK[mark])
             if telling[j].sum() > (other != values[j])[~np.isnan(values[j])].sum():
-                values[j], kinds[j], marks[j] = other, other_kinds, _OTHER_MARK[mark]
+                values[j] = other
+                kinds[j] = other_kinds
+                marks[j] = _OTHER_MARK[mark]
     # With the 15 digits that .NET and spreadsheets write, the largest double rounds up to Inf.
     is_largest = grid.matching(r"1[.,]797\d*[eE]\+?308", np.isinf(values))
     values[is_largest] = np.nan_to_num(values[is_largest])
     has_unit = kinds == _WITH_UNIT
     kinds[has_unit] = NUMBER
     if grid.stored is not None:
-        values[is_stored], kinds[is_stored] = grid.stored[is_stored], NUMBER
+        values[is_stored] = grid.stored[is_stored]
+        kinds[is_stored] = NUMBER
     return values, kinds, marks, has_unit.any(axis=1)
 
 
 def _decimal_mark(grid: Grid) -> str:
     """Return the mark that explains more cells, and ask if both explain them all."""
-    cells, is_continental = grid.cells, grid.delimiter == ";"
+    cells = grid.cells
+    is_continental = grid.delimiter == ";"
     samples = [cells]
     if len(cells) > _SAMPLE_CELLS:
         samples[:0] = [cells.take(np.random.default_rng(0).choice(len(cells), _SAMPLE_CELLS))]
@@ -103,14 +113,16 @@ def _decimal_mark(grid: Grid) -> str:
 
 
 def _parse(cells: Any, n: int, mark: str) -> tuple[Floats, Numbers]:
-    values, kinds = np.empty(len(cells)), np.full(len(cells), NUMBER, np.int8)
+    values = np.empty(len(cells))
+    kinds = np.full(len(cells), NUMBER, np.int8)
 
     def parse_block(block: slice) -> None:
         values[block] = _plain_values(cells[block], mark)
         if len(rest := block.start + np.flatnonzero(np.isnan(values[block]))):
             coded = cells.take(rest).fill_null("").dictionary_encode()
             found, found_kinds = _formatted_values(coded.dictionary, mark)
-            values[rest], kinds[rest] = found[coded.indices], found_kinds[coded.indices]
+            values[rest] = found[coded.indices]
+            kinds[rest] = found_kinds[coded.indices]
 
     # A column's name begins a block, where it is seen before a cast is spent on the rest.
     starts = {i if i % n >= _BLOCK_CELLS else i - i % n for i in range(0, len(cells), _BLOCK_CELLS)}
@@ -139,12 +151,14 @@ def _plain_values(cells: Any, mark: str) -> Floats:
 
 
 def _formatted_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
-    values, kinds = np.full(len(texts), np.nan), np.full(len(texts), TEXT, np.int8)
+    values = np.full(len(texts), np.nan)
+    kinds = np.full(len(texts), TEXT, np.int8)
     texts = pc.utf8_trim_whitespace(texts)
     kinds[flags(is_missing(texts))] = MISSING
     kinds[flags(pc.equal(texts, ""))] = BLANK
     is_infinite = flags(pc.is_in(pc.utf8_lower(texts), _INFINITIES))
-    values[is_infinite], kinds[is_infinite] = np.inf, NUMBER
+    values[is_infinite] = np.inf
+    kinds[is_infinite] = NUMBER
     if not pc.all(pc.string_is_ascii(texts)).as_py():
         # This turns full-width digits into plain ones. It would do the same to a footnote's ¹.
         is_wide = pc.match_substring_regex(texts, r"^[\x{ff01}-\x{ff5e} -~]+$")
@@ -156,7 +170,8 @@ def _formatted_values(texts: Any, mark: str) -> tuple[Floats, Numbers]:
         steps = {rf"[^\d{mark}eEdD%+-]": "", "^[+-]|-$": "", "[dD]": "e", "%": "e-2", ",": "."}
         for pattern, replacement in steps.items():
             bare = pc.replace_substring_regex(bare, pattern, replacement)
-        values[is_number], kinds[is_number] = np.where(is_negative, -1, 1) * _cast(bare), _WITH_UNIT
+        values[is_number] = np.where(is_negative, -1, 1) * _cast(bare)
+        kinds[is_number] = _WITH_UNIT
     return values, kinds
 
 

@@ -19,8 +19,11 @@ from ..encoding import decode
 from .delimiter import choose_delimiter, split
 from .grid import Grid, matches
 
-_HEAD_BYTES, _HEAD_LINES, _LEAST_BLOCK_BYTES = 1 << 18, 1_000, 1 << 22
-_LEAST_LINES, _MOST_COLUMNS = 50, 100_000
+_HEAD_BYTES = 1 << 18
+_HEAD_LINES = 1_000
+_LEAST_BLOCK_BYTES = 1 << 22
+_LEAST_LINES = 50
+_MOST_COLUMNS = 100_000
 
 
 def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[Grid, list[str]]:
@@ -40,7 +43,8 @@ def read_text(path: Path, delimiter: str | None, encoding: str | None) -> tuple[
     delimiter = separator = delimiter or choose_delimiter(path.name, head)
     ends_abruptly = data[-1] not in b"\r\n"
     if delimiter == " ":
-        data, separator = _with_tabs(data), "\t"
+        data = _with_tabs(data)
+        separator = "\t"
         head = _with_tabs("\n".join(head).encode()).decode().split("\n")
     sample = head[:: -1 - len(head) // _LEAST_LINES]
     width = Counter(len(split(line, separator)) for line in sample).most_common(1)[0][0]
@@ -79,7 +83,8 @@ def _may_span_lines(data: bytes) -> bool:
 
 def _split_cells(data: bytes, separator: str, width: int) -> tuple[Any, Ints]:
     """Return the cells, column by column, and each line's width. Only odd lines go via Python."""
-    names, odd = [str(j) for j in range(width)], {}
+    names = [str(j) for j in range(width)]
+    odd = {}
 
     def set_aside(row: Any) -> str:
         odd[row.number] = row.text

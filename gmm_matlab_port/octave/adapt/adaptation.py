@@ -73,7 +73,8 @@ def adapted(path: Path, private: Collection[str], is_entry: bool, is_traced: boo
     for header in functions if is_traced else ():
         _trace(statements, header)
     # Octave knows a script's functions only below their definition, and "clear all" removes them.
-    text, local_functions = "", {}
+    text = ""
+    local_functions = {}
     for outermost, group in groupby(statements, lambda statement: statement.blocks[:1]):
         part = "".join(map(str, group))
         if first != "function" and outermost and outermost[0].first == "function":
@@ -108,7 +109,8 @@ def _adapt_arguments(block: list[Statement]) -> None:
         if token.bracket == "(" and token.text in structs:
             token.text = "varargin"
     for statement in block:
-        statement.tokens, statement.ending = [], "\n" * str(statement).count("\n")
+        statement.tokens = []
+        statement.ending = "\n" * str(statement).count("\n")
     block[0].ending = f"eval(port_arguments({', '.join(map(quoted, lines))}));{block[0].ending}"
 
 
@@ -153,7 +155,8 @@ def _guard_plot(statement: Statement, defined: Collection[str]) -> None:
     is_plot = name in GRAPHICS or (not left and name in PLOT_WITHOUT_OUTPUTS)
     if not is_plot or name in defined or any(token.text in RANDOM_NAMES for token in right):
         return
-    plots, start = f"port_plots('{name}', exist('{name}', 'var'))", "try, "
+    plots = f"port_plots('{name}', exist('{name}', 'var'))"
+    start = "try, "
     is_indexed = left[1:] and left[1].text == "(" and all(token.bracket for token in left[2:-1])
     if is_indexed and GRAPHICS[name] == "h":  # MATLAB lets the h of h(i) begin as zeros or [].
         handles = left[0].text
@@ -184,7 +187,8 @@ def _adapt_expressions(statement: Statement, defined: Collection[str]) -> None:
         elif has_names and token.bracket == "(" and before in ("(", ",") and after == "=":
             token.text, tokens[place + 1].text = quoted(text), ","  # Name=value
         elif before == "@" and after != "." and text not in defined:
-            tokens[place - 1].text, token.text = f"port_function('{text}', @", f"{text})"
+            tokens[place - 1].text = f"port_function('{text}', @"
+            token.text = f"{text})"
     if statement.first == "switch" and tokens[1:]:  # A part of a string array is a cell here.
         wrap(tokens[1:], "port_strings(")
     for divisor in filter(None, divisors):
@@ -209,6 +213,7 @@ def _adapt_method_call(statement: Statement) -> None:
     is_method = names[2:] and names[-1].kind == "field" and names[-1].text in _MODEL_METHODS
     if is_method and statement.first == "[" and left:
         right[0].before += "port_method("
-        names[-2].text, names[-1].text = ", ", quoted(names[-1].text) + ")" * (not has_brackets)
+        names[-2].text = ", "
+        names[-1].text = quoted(names[-1].text) + ")" * (not has_brackets)
         if has_brackets:
             outer[-2].text = "" if right[-2] is outer[-2] else ", "

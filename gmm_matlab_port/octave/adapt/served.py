@@ -18,7 +18,8 @@ from ...toolbox.gmdistribution import gmdistribution
 from ...toolbox.random.rng import GeneratorSettings, RandStream
 from ...toolbox.statset import Settings
 
-UNSUPPORTED, OTHER_STREAM = "gmm_port:unsupported", "gmm_port:stream"
+UNSUPPORTED = "gmm_port:unsupported"
+OTHER_STREAM = "gmm_port:stream"
 
 
 class UnsupportedError(GMMError):
@@ -135,7 +136,8 @@ def _gives_row(name: str, output: int, arguments: list[Any]) -> bool:
 
 def serve(name: str, count: int, values: list[Any]) -> list[Any]:
     """Call one of the port's functions as MATLAB would, for `count` outputs."""
-    function, member = _function_named(name), name.rpartition(".")[2]
+    function = _function_named(name)
+    member = name.rpartition(".")[2]
     arguments = list(map(as_argument, values))
     if member == "datasample":  # Its data keeps its shape, also if it is a cell or one number.
         place = isinstance(values[0], RandStream)

@@ -190,7 +190,8 @@ def write_stand_ins(folder: Path) -> None:
         _write(folder / "displays" / f"@{name}", dict.fromkeys(("disp", "display"), shown))
     _write(folder / "stand_ins" / "@port_handle", _HANDLE_METHODS)
     for name, methods in METHODS.items():
-        home, body = folder / "stand_ins" / f"@{name}", _PASS_ON.replace("NAME", f"{name}.NAME")
+        home = folder / "stand_ins" / f"@{name}"
+        body = _PASS_ON.replace("NAME", f"{name}.NAME")
         _write(home, dict.fromkeys({*methods} - {"fit", "create"}, body) | _OBJECT_METHODS | _SHOW)
         listed = ", ".join(f"'{method}'" for method in methods)
         for template in (_TEMPLATES / "object").glob("*.m"):

@@ -42,7 +42,8 @@ def _adapt_string_arrays(statement: Statement, names: set[str]) -> bool:
 
 def _is_string(tokens: list[Token], place: int, names: set[str]) -> bool:
     """Return whether the value that begins with a token is a string."""
-    text, arguments = _name_of(tokens[place]), arguments_at(tokens, place)
+    text = _name_of(tokens[place])
+    arguments = arguments_at(tokens, place)
     if arguments and text in (*_KEEP_STRINGS, *_JOIN_STRINGS, "+"):
         deciding = arguments if text in _JOIN_STRINGS else arguments[:1]
         return any(_gives_string(argument, names) for argument in deciding)
@@ -63,7 +64,8 @@ def _gives_string(expression: list[Token], names: set[str]) -> bool:
 
 def adapt_strings(statement: Statement, names: set[str]) -> None:
     """Rewrite a statement. `names` are the variables and fields that were last given a string."""
-    tokens, (left, right) = statement.tokens, split_assignment(statement)
+    tokens = statement.tokens
+    (left, right) = split_assignment(statement)
     is_loop_of_strings = _adapt_string_arrays(statement, names)
     texts = ["", "", *(token.text for token in tokens), ""]
     if statement.first == "function":

@@ -36,7 +36,8 @@ def assert_same(python: Any, reference: Any, *, rtol: float | None = None, atol:
     Likely cause: indices off by one. ...
     """
     __tracebackhide__ = True  # pytest then shows the caller's line.
-    theirs, ours = comparable(reference), comparable(python)
+    theirs = comparable(reference)
+    ours = comparable(python)
     if not has_data(theirs):
         raise GMMError("The reference holds nothing to compare. Pass numbers, text or models.")
     comparer = Comparer(rtol, atol, is_strict=True)

@@ -19,7 +19,8 @@ from .causes import Cause, Evidence, cause_of, convention_of, in_another_order
 from .tolerance import DOUBLE, SINGLE, Tolerance
 from .values import NotData, comparable, has_data, plain_name
 
-IGNORED, CHANGES = "ignored", "changes from run to run"
+IGNORED = "ignored"
+CHANGES = "changes from run to run"
 _LEFT_OUT = NotData("value that is left out", is_result=False)
 _MODEL_PROPERTIES = (
     "NumComponents",
@@ -113,8 +114,10 @@ class Comparer:
         is_strict: bool = False,
     ) -> None:
         self._rtol = None if rtol is None else real("rtol", rtol, 0, 1)
-        self._atol, self._is_strict = real("atol", atol), is_strict
-        self._ignore, self._pair = ignore, pair or {}
+        self._atol = real("atol", atol)
+        self._is_strict = is_strict
+        self._ignore = ignore
+        self._pair = pair or {}
         self._agreeing: dict[str, Floats] = {}
         self._sizes: set[int] = set()
         self.tolerance = self._tolerance(np.empty(0))
@@ -205,20 +208,23 @@ class Comparer:
         if not has_data(theirs):
             return
         if {type(theirs), type(ours)} == {list, dict}:
-            theirs, ours = _by_field(theirs), _by_field(ours)
+            theirs = _by_field(theirs)
+            ours = _by_field(ours)
         if isinstance(theirs, list) != isinstance(ours, list):  # A 1-by-1 cell is its content.
             theirs, ours = (
                 v[0] if isinstance(v, list) and len(v) == 1 else v for v in (theirs, ours)
             )
         if is_sparse(theirs) or is_sparse(ours):
-            theirs, ours = _nonzeros(theirs), _nonzeros(ours)
+            theirs = _nonzeros(theirs)
+            ours = _nonzeros(ours)
         if isinstance(theirs, np.ma.MaskedArray):  # What is left out is made equal.
             if getattr(ours := _as_numbers(ours), "shape", None) != theirs.shape:
                 yield Gap(where, "it changes from run to run, and has another size in Python.")
                 return
             theirs, ours = theirs.data, np.where(theirs.mask, theirs.data, ours)
         if isinstance(theirs, np.ndarray) or isinstance(ours, np.ndarray):
-            theirs, ours = _as_numbers(theirs), _as_numbers(ours)
+            theirs = _as_numbers(theirs)
+            ours = _as_numbers(ours)
         both = f"{_described(theirs)} in the reference, and {_described(ours)} in Python."
         if isinstance(theirs, NotData) or isinstance(ours, NotData):
             yield Gap(where, f"cannot be compared: {both}")
@@ -287,7 +293,8 @@ def _places(flags: Any) -> list[str]:
 
 
 def _explained(where: str, what: str, evidence: Evidence) -> Difference:
-    theirs, ours = evidence.reference, evidence.python
+    theirs = evidence.reference
+    ours = evidence.python
     if theirs.shape == ours.shape and theirs.ndim:
         differs = ~evidence.tolerance.matches(theirs, ours)
         what = (

@@ -111,7 +111,9 @@ def _call_tracer(frame: FrameType, log: CallLog) -> Any:
 
 def traced(script: Path, wanted: Wanted) -> Run:
     """Run a script in this process. The variables of its main function count as its own."""
-    file, ticks, mains = str(script), count(1), ("main", script.stem, wanted.main)
+    file = str(script)
+    ticks = count(1)
+    mains = ("main", script.stem, wanted.main)
     last_run: dict[int, int] = {}
     run_before: dict[int, int] = {}
     scopes: dict[str, dict[str, Any]] = {"<module>": {}}

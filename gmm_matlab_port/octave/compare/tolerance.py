@@ -47,8 +47,10 @@ class Tolerance(NamedTuple):
 
     def same(self, reference: Any, python: Any) -> bool:
         """Return whether two arrays agree in shape and in every entry."""
-        reference, python = np.asarray(reference), np.asarray(python)
+        reference = np.asarray(reference)
+        python = np.asarray(python)
         return reference.shape == python.shape and bool(self.matches(reference, python).all())
 
 
-DOUBLE, SINGLE = Tolerance(1e-8), Tolerance(1e-4, rounding=1.2e-7, largest_whole=2.0**24)
+DOUBLE = Tolerance(1e-8)
+SINGLE = Tolerance(1e-4, rounding=1.2e-7, largest_whole=2.0**24)

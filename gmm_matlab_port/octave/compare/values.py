@@ -16,7 +16,8 @@ from ...toolbox.random.rng import RandStream
 from ..adapt.served import Reference
 from ..session.scratch import without_mirror
 
-_DEEPEST, _LARGEST_DENSE = 20, 1_000_000
+_DEEPEST = 20
+_LARGEST_DENSE = 1_000_000
 _NO_RESULTS = ("function_handle", "port_handle", "MException")
 
 

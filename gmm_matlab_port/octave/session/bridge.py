@@ -32,7 +32,8 @@ class OctaveError(GMMError):
 
     def __init__(self, message: str, identifier: str | None = None, place: str = "") -> None:
         super().__init__(f"{place}: {message}" if place else message, identifier)
-        self.reason, self.place = message, place
+        self.reason = message
+        self.place = place
 
 
 def _as_pair(option: Option) -> str:
@@ -45,7 +46,8 @@ class OctaveFunction:
     """A function handle that stays in Octave."""
 
     def __init__(self, bridge: "Bridge", reference: Reference) -> None:
-        self._bridge, self.reference = bridge, reference
+        self._bridge = bridge
+        self.reference = reference
 
     def __call__(self, *arguments: Any) -> Any:
         """Call it for one output."""
@@ -60,7 +62,8 @@ class _Printed(io.TextIOBase):
     """Collects text among the other events of a call."""
 
     def __init__(self, events: list[tuple[str, str, str]], form: str) -> None:
-        self._events, self._form = events, form
+        self._events = events
+        self._form = form
 
     def write(self, text: str) -> int:
         self._events.append(("text", "", self._form.format(text)))
@@ -79,9 +82,11 @@ class Bridge:
     """
 
     def __init__(self, channel: Channel, folder: Path, original: Callable[[str], Path]) -> None:
-        self.channel, self._original = channel, original
+        self.channel = channel
+        self._original = original
         self._objects: dict[int, Any] = {}
-        self._numbers, self._folder = itertools.count(1), folder
+        self._numbers = itertools.count(1)
+        self._folder = folder
         self._owner = cache(self._owner_of)
         self._request = ("", "")  # The name and the call stack of the call that is being served.
         self.text_form = "{}"

@@ -44,8 +44,10 @@ class Channel:
     """
 
     def __init__(self, folder: Path) -> None:
-        executable, bell = find_octave(), secrets.token_hex(8)
-        self._bell, self._unread = f"\x01{bell}\x02", ""
+        executable = find_octave()
+        bell = secrets.token_hex(8)
+        self._bell = f"\x01{bell}\x02"
+        self._unread = ""
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._in_warning = False
         self.printed: TextIO | None = None
@@ -70,7 +72,8 @@ class Channel:
             self._message.close()
             raise OctaveEndedError(f"{executable}: {error.strerror}.") from None
         assert self.child.process.stdin and self.child.process.stdout
-        self._input, self._output = self.child.process.stdin, self.child.process.stdout
+        self._input = self.child.process.stdin
+        self._output = self.child.process.stdout
 
     def send(self, kind: str, values: Sequence[Any], convert: Callable[[Any], Any]) -> None:
         """Write how many values there are, and then each, and tell Octave the message's kind."""

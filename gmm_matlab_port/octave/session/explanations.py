@@ -30,12 +30,14 @@ def shortened(message: str) -> str:
 
 def explained(error: OctaveError, sources: Sources, first_place: str) -> OctaveError:
     """Return an error for the user. `first_place` is that of a refusal that was raised again."""
-    place, message = error.place, error.reason.strip()
+    place = error.place
+    message = error.reason.strip()
     if syntax := re.match(r"(?s)(.*?) near line (\d+)[^\n]*? file ([^\n]*)\s*([^\n]*)", message):
         place = f"{sources.original(syntax[3]).name}, line {syntax[2]}"
         message = f"Octave cannot read this line ({syntax[4] or syntax[1]}). {_OTHER_ROUTE}"
     elif error.identifier in (UNSUPPORTED, OTHER_STREAM):
-        place, message = first_place or place, f"{message} {_OTHER_ROUTE}"
+        place = first_place or place
+        message = f"{message} {_OTHER_ROUTE}"
     elif is_octaves_own(error.identifier, message):
         message = f"{shortened(message).rstrip('.')}. {_OTHER_ROUTE}"
     else:

@@ -68,7 +68,8 @@ def run_script(
     >>> run_script("analysis.m")["gm"].NumComponents  # doctest: +SKIP
     3
     """
-    path, target = existing(script, ".m"), None if output is None else mat_path(output)
+    path = existing(script, ".m")
+    target = None if output is None else mat_path(output)
     folder = None if figures is None else Path(figures).expanduser().resolve()
     if folder:
         folder.mkdir(parents=True, exist_ok=True)

@@ -68,10 +68,12 @@ class Octave:
     """
 
     def __init__(self, folder: PathLike = ".", timeout: float | None = DEFAULT_SECONDS) -> None:
-        home, executable = Path(folder).expanduser().resolve(), find_octave()
+        home = Path(folder).expanduser().resolve()
+        executable = find_octave()
         if not home.is_dir():
             raise GMMError(f"{folder} is not a folder. Give the folder that has your .m files.")
-        self.timeout, self._stream = timeout, RandStream()
+        self.timeout = timeout
+        self._stream = RandStream()
         self._noticed: set[str] = set()
         self._refusal = ""
         self.loaded: list[Path] = []

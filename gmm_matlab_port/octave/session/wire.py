@@ -77,12 +77,14 @@ def read(file: BinaryIO, resolve: Callable[[Reference], Any]) -> Any:
         file.readinto(values.data)  # type: ignore[attr-defined]
         return values.reshape(shape, order="F")
     if kind == _CHAR:
-        text, height = file.read(size), shape[0]
+        text = file.read(size)
+        height = shape[0]
         rows = [text[row::height].decode(errors="replace") for row in range(height)]
         return np.array(rows).view(CharRows) if height > 1 else "".join(rows)
     if kind == _CELL:
         return cell_of([read(file, resolve) for _ in range(size)], shape)
-    first, second = read(file, resolve), read(file, resolve)
+    first = read(file, resolve)
+    second = read(file, resolve)
     if kind == _COMPLEX:  # 1j * inf would make the real part NaN.
         return np.stack((first, second), -1).copy().view(np.result_type(first, 1j))[..., 0]
     if kind == _SPARSE:
@@ -90,7 +92,8 @@ def read(file: BinaryIO, resolve: Callable[[Reference], Any]) -> Any:
     if kind == _REFERENCE:
         is_table = isinstance(second, dict)
         return frame_of(second) if is_table else resolve(Reference(first, int(second.item())))
-    names, fields = first.ravel().tolist(), second.ravel("F")
+    names = first.ravel().tolist()
+    fields = second.ravel("F")
     if size == 1 or not names:
         return dict(zip(names, fields, strict=True))
     records = np.empty(size, [(name, object) for name in names])

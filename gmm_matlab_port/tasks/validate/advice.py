@@ -17,7 +17,8 @@ CHECKS = {
 
 def advice_on(check: str, gm: gmdistribution, unseen: int) -> str:
     """Return the cause and the remedy. `unseen` is the number of rows, if they were held out."""
-    cause, n = CHECKS[check][1], gm.NumObservations
+    cause = CHECKS[check][1]
+    n = gm.NumObservations
     if n is not None and n < unseen:
         return f"{cause} The model was fitted to only {n:,.0f} rows: fit it to more."
     if check in ("Means", "Component shares"):

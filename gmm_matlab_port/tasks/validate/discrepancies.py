@@ -13,18 +13,23 @@ from ...core.data.rows import Rows
 from ...core.inference.scores import score
 from ...core.model.mixture import Mixture
 
-_PROJECTIONS, _FEATURES, _QUANTILES = 12, 48, 50
-_AXES, _WAVE = 2, 2.0
+_PROJECTIONS = 12
+_FEATURES = 48
+_QUANTILES = 50
+_AXES = 2
+_WAVE = 2.0
 _COPY_RADIUS = 0.1
 
 
 def moment_gaps(mixture: Mixture, rows: Floats) -> list[float]:
     """Return the largest gaps in means, covariances and shares, in standard errors."""
-    n, (mean, covariance) = len(rows), mixture.moments()
+    n = len(rows)
+    (mean, covariance) = mixture.moments()
     means = np.abs(rows.mean(axis=0) - mean) / np.sqrt(covariance.diagonal() / n)
 
     full = Mixture.of(mixture.weights, mixture.means, mixture.matrices)
-    sums, identity = Rows(rows).sweep(full), np.eye(mixture.n_columns)
+    sums = Rows(rows).sweep(full)
+    identity = np.eye(mixture.n_columns)
     excess = (
         full.whiteners @ sums.second @ full.whiteners.mT - sums.counts[:, None, None] * identity
     )
@@ -41,7 +46,8 @@ class ShapeProbes:
     """Fixed random directions, so that the real rows and every simulation face the same test."""
 
     def __init__(self, mixture: Mixture, generator: np.random.Generator) -> None:
-        d, (self._origin, covariance) = mixture.n_columns, mixture.moments()
+        d = mixture.n_columns
+        (self._origin, covariance) = mixture.moments()
         self._units = np.sqrt(covariance.diagonal())
         random = generator.standard_normal((d, _PROJECTIONS))
         self._directions = np.hstack((np.eye(d), random)) / self._units[:, None]
@@ -53,14 +59,16 @@ class ShapeProbes:
 
     def gaps(self, mixture: Mixture, rows: Floats) -> list[float]:
         """Return the gaps in columns, random projections, component shapes and joint law."""
-        offsets, means = rows - self._origin, mixture.means - self._origin
+        offsets = rows - self._origin
+        means = mixture.means - self._origin
 
         def along(directions: Floats) -> tuple[Floats, Floats, Floats]:
             variances = (mixture.matrices @ directions * directions).sum(axis=1)
             return directions.T @ offsets.T, means @ directions, variances
 
         distances = _kolmogorov(mixture.weights, *along(self._directions))
-        d, joint = mixture.n_columns, _kernel_gap(mixture.weights, *along(self._frequencies))
+        d = mixture.n_columns
+        joint = _kernel_gap(mixture.weights, *along(self._frequencies))
         return [distances[:d].max(), distances[d:].max(), self._bends(mixture, rows), joint]
 
     def _bends(self, mixture: Mixture, rows: Floats) -> float:
@@ -73,7 +81,8 @@ class ShapeProbes:
         worst = 0.0
         for mean, wave, shares in zip(mixture.means, waves, posteriors.T, strict=True):
             angles = ((rows - mean) @ wave).astype(np.float32)
-            even, odd = shares @ (np.cos(angles) - np.exp(-(_WAVE**2) / 2)), shares @ np.sin(angles)
+            even = shares @ (np.cos(angles) - np.exp(-(_WAVE**2) / 2))
+            odd = shares @ np.sin(angles)
             worst = max(worst, np.hypot(even, odd).max() / np.sqrt(shares.sum() + 1))
         return worst
 
@@ -117,7 +126,8 @@ def gaps_between(pooled: Floats, generator: np.random.Generator) -> Callable[[Fl
     z = (pooled - pooled.mean(axis=0)) / np.where(np.ptp(pooled, axis=0), pooled.std(axis=0), 1)
     spreads = np.sqrt(np.maximum((z**2).T @ z**2 / n - (z.T @ z / n) ** 2, 1e-12))
     lines = np.hstack((z, z @ generator.standard_normal((d, _PROJECTIONS)))).T
-    order, ends_a_tie = lines.argsort(), np.diff(np.sort(lines), append=np.inf) > 0
+    order = lines.argsort()
+    ends_a_tie = np.diff(np.sort(lines), append=np.inf) > 0
     frequencies = generator.standard_normal((d, _FEATURES)) * np.geomspace(1, 8, _FEATURES)
     angles = (z @ frequencies / np.sqrt(d)).astype(np.float32)
     waves = np.hstack((np.cos(angles), np.sin(angles)))

@@ -25,7 +25,8 @@ _FIRST_ROUND = 39
 # The second round has so many simulations that this many lie beyond the limit.
 _BEYOND_LIMIT = 10
 # A clear verdict ends after the first round: an everyday value, or one many spreads out.
-_EVERYDAY, _FAR_OUT = 0.3, 2.5
+_EVERYDAY = 0.3
+_FAR_OUT = 2.5
 
 
 def against_model(
@@ -42,8 +43,12 @@ def against_model(
     `training` is None if the fit saw the judged rows, 0 if the model counts as exact, and
     otherwise the number of other rows that it saw.
     """
-    mixture, n, step, origins = gm.mixture, len(rows), step_of(gm, steps), np.fmin.reduce(rows)
-    probes, figures = ShapeProbes(mixture, generator), list[dict[str, float]]()
+    mixture = gm.mixture
+    n = len(rows)
+    step = step_of(gm, steps)
+    origins = np.fmin.reduce(rows)
+    probes = ShapeProbes(mixture, generator)
+    figures = list[dict[str, float]]()
     # What is only information must not move the draws behind the verdict.
     [familiar_generator] = generator.spawn(1)
     if (missing := np.isnan(rows)).any():
@@ -53,7 +58,8 @@ def against_model(
         return rounded(mixture.sample(size, generator)[0], origins, steps)
 
     def simulate() -> Floats:
-        drawn, fitted = draw(n), mixture
+        drawn = draw(n)
+        fitted = mixture
         if training != 0:
             with contextlib.suppress(CollapseError):
                 fitted = refit(mixture, Rows(draw(training) if training else drawn), step)
@@ -86,8 +92,11 @@ def against_sample(
     rows: Floats, generated: Floats, alpha: float, generator: np.random.Generator
 ) -> tuple[Check, ...]:
     """Judge generated rows with no model. The limits come from shuffling rows between the two."""
-    n, m, pooled = len(rows), len(generated), np.vstack((rows, generated))
-    gaps, shares = gaps_between(pooled, generator), np.repeat([1 / n, -1 / m], [n, m])
+    n = len(rows)
+    m = len(generated)
+    pooled = np.vstack((rows, generated))
+    gaps = gaps_between(pooled, generator)
+    shares = np.repeat([1 / n, -1 / m], [n, m])
     limits = _limits(gaps(shares), lambda: gaps(generator.permutation(shares)), alpha)
     titles = [name for name in CHECKS if not name.startswith("Component")]
     checks = [
@@ -95,8 +104,10 @@ def against_sample(
         for name, value, limit in zip(titles, gaps(shares), limits, strict=True)
     ]
     # Some of the real rows show how often new rows repeat, or come near to the others, by chance.
-    size, units = min(n // 2, m), np.where(np.ptp(rows, axis=0), rows.std(axis=0), 1)
-    new, real = generated[:size], rows[:size]
+    size = min(n // 2, m)
+    units = np.where(np.ptp(rows, axis=0), rows.std(axis=0), 1)
+    new = generated[:size]
+    real = rows[:size]
     copies, by_chance = (near_copies(rows[size:], each, units) for each in (new, real))
     checks.append(_count_check("Duplicates", _duplicates(new), _duplicates(real), size, _COPIED))
     return *checks, _count_check("Near-copies", copies, by_chance, size, _COPIED)

@@ -122,7 +122,9 @@ class cvpartition:
     array([33, 34, 33])
     """
 
-    test, training, repartition = test, training, repartition
+    test = test
+    training = training
+    repartition = repartition
 
     def __init__(self, n: Any, *pairs: Any, **options: Any) -> None:
         if isinstance(n, str):
@@ -161,7 +163,8 @@ class cvpartition:
 
     def _draw(self, stream: RandStream) -> None:
         """Give each row the number of its test set, or 0."""
-        n, k = int(self._is_used.sum()), self.NumTestSets
+        n = int(self._is_used.sum())
+        k = self.NumTestSets
         folds: Any = np.ones(n, np.int64)
         if self.Type == "holdout" and self._classes is not None:
             folds = _hold_out_by_class(stream, self._classes, self._share, self._held)

@@ -39,7 +39,8 @@ def draw_mixture(stream: RandStream, mixture: Mixture, n: int) -> tuple[Floats, 
     """Return n rows and their components: first every component, then a block for each."""
     k, d = mixture.means.shape
     require_memory(n * (2 * d + 1), "A sample of this size")
-    blocks, rows = np.empty((n, d)), np.empty((n, d))
+    blocks = np.empty((n, d))
+    rows = np.empty((n, d))
     room = rows.reshape(-1)  # Free until the end, and fresh memory costs as much as the draws.
     with stream.lock:
         labels = weighted_draw(mixture.weights, stream.uniforms(n, room))
@@ -102,7 +103,8 @@ def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
     array([[1.7604, 0.4028],
            [3.5935, 2.6096]])
     """
-    means, sigma = doubles_from(mu, "mu"), doubles_from(Sigma, "Sigma")
+    means = doubles_from(mu, "mu")
+    sigma = doubles_from(Sigma, "Sigma")
     d = dimension_of(sigma)
     if means.ndim < 2 or means.shape == (d, 1):
         means = means.reshape(1, -1)
@@ -119,7 +121,9 @@ def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
             "Give one of each, or one for each draw."
         )
     require_memory(2 * count * d, "A sample of this size")
-    stack, stream, rows = covariance_stack(sigma, pages, d), global_stream(), np.empty((count, d))
+    stack = covariance_stack(sigma, pages, d)
+    stream = global_stream()
+    rows = np.empty((count, d))
     with stream.lock:
         for page in range(pages):
             _draw_about_zero(stream, stack[page], rows if pages == 1 else rows[page : page + 1])

@@ -155,9 +155,11 @@ class RandStream:
         The rows are the uniform and the normal that begin at each place, and the places that each
         takes. There is no preview of legacy generators, nor where a zero is discarded.
         """
-        table, state = np.empty((count, 4)), self._state.copy()
+        table = np.empty((count, 4))
+        state = self._state.copy()
         for row in table:
-            start, other = int(state[-1]), state.copy()
+            start = int(state[-1])
+            other = state.copy()
             kernels.fill_uniforms(state, row[:1])
             kernels.fill_normals(other, row[1:2])
             row[2:] = int(state[-1]) - start, int(other[-1]) - start

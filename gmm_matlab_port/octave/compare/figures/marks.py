@@ -93,7 +93,9 @@ def grid(*arrays: Any, levels: Any = None) -> Grid:
         return Grid(values, levels=levels)
     x, y = map(np.squeeze, axes)
     if x.ndim == 2 and not np.ptp(x[0]):  # As ndgrid gives it.
-        x, y, values = x.T, y.T, values.T
+        x = x.T
+        y = y.T
+        values = values.T
     if x.ndim == 1:
         x, y = np.meshgrid(x, y)
     return Grid(values, x, y, levels)

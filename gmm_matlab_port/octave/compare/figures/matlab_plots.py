@@ -169,7 +169,8 @@ def _rules(call: PlotCall, _: Plot) -> Iterator[Mark]:
 def _polygons(call: PlotCall, _: Plot) -> Iterator[Mark]:
     for x, y in _columns(call.arrays[:2]):
         if call.name == "area":
-            x, y = np.r_[x[0], x, x[-1]], np.r_[0, y, 0]
+            x = np.r_[x[0], x, x[-1]]
+            y = np.r_[0, y, 0]
         yield curve(np.r_[x, x[0]], np.r_[y, y[0]])
 
 
