@@ -88,7 +88,7 @@ def augment(
     if short := [f"{labels[c]} has {totals[c]}" for c in np.flatnonzero(totals < sizes.max())]:
         warn(
             f"The classes are not yet balanced: against {sizes.max()} rows, {listed(short)}. At "
-            f"most {ratio:g} times a class's own rows are added; raise MaxRatio to go further."
+            f"most {ratio:g} times a class's own rows are added; raise `MaxRatio` to go further."
         )
     rows = np.vstack([values, *blocks])
     examples = np.unique(codes, return_index=True)[1]

@@ -143,7 +143,8 @@ def observations_in(gm: gmdistribution, weights: Floats, size: float | None) -> 
         return weights
     raise GMMError(
         "The model does not say how many observations these rows stand for. Pass the rows of its "
-        "fit, and Weights as counts. Or fit with WeightType, and for shares with NumObservations."
+        "fit, and Weights as counts. Or fit with `WeightType`, and for shares with "
+        "`NumObservations`."
     )
 
 

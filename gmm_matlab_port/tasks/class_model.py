@@ -129,7 +129,7 @@ def fit_class(
     try:
         outcome = find_best(rows[:, free], None, Request(sizes, models))
     except GMMError as error:
-        raise GMMError(f"Class {label} cannot be modelled. {error}") from None
+        raise GMMError(f"Class {label} cannot be modelled. {error.template}") from None
     if len(outliers := usable[outcome.outliers]):
         warn(
             f"Class {label} has {counted(len(outliers), 'outlier')}, far from its other rows: "

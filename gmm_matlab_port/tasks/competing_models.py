@@ -22,16 +22,18 @@ def competing_models(
 ) -> list[Model]:
     """Return the covariance models that compete."""
     if "tied" in map(str.lower, map(str, _several(types))):
-        raise GMMError("scikit-learn's 'tied' is CovarianceType='full' with SharedCovariance=True.")
+        raise GMMError(
+            "scikit-learn's 'tied' is `CovarianceType='full'` with `SharedCovariance=True`."
+        )
     forms = {choice("CovarianceType", name, FORMS) for name in _several(types)} or set(FORMS)
     sharing = (False, True) if shared is None else (flag("SharedCovariance", shared),)
     classic = [model_named(form, share) for form in FORMS if form in forms for share in sharing]
     named = {choice("CovarianceModel", code, [*MODELS, FACTORS]) for code in _several(codes)}
     named |= {FACTORS} if factors and not named else set()
     if factors and FACTORS not in named:
-        raise GMMError("NumFactors belongs to CovarianceModel='factors'. Name that too.")
+        raise GMMError("`NumFactors` belongs to `CovarianceModel='factors'`. Name that too.")
     if named and (types is not None or (shared is not None and named != {FACTORS})):
-        raise GMMError("Give either CovarianceModel, or CovarianceType and SharedCovariance.")
+        raise GMMError("Give either `CovarianceModel`, or `CovarianceType` and `SharedCovariance`.")
     if variational and (others := named - {model.code for model in classic}):
         raise GMMError(
             f"Variational Bayes has no prior for {listed(sorted(others))}. Use Method 'EM', or "

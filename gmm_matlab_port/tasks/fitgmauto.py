@@ -183,5 +183,5 @@ def _refuse_transposed(n: int, d: int) -> None:
     if n < _FEW_ROWS and d >= _MANY_COLUMNS_PER_ROW * n:
         raise GMMError(
             f"X has {counted(n, 'row')} and {d:,} columns, so it is probably transposed. Each "
-            "observation must be a row: pass X.T. If it is right as it is, name a CovarianceType."
+            "observation must be a row: pass X.T. If it is right as it is, name a `CovarianceType`."
         )

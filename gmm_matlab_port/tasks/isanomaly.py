@@ -90,10 +90,10 @@ def isanomaly(
     cross_validate = None if CrossValidate is None else flag("CrossValidate", CrossValidate)
     if Reference is None and cross_validate:
         raise GMMError(
-            "CrossValidate needs the rows that gm was fitted to. Pass them as Reference."
+            "`CrossValidate` needs the rows that gm was fitted to. Pass them as `Reference`."
         )
     if Reference is None and fraction < _LEAST_FRACTION:
-        raise GMMError(f"ContaminationFraction must be at least {_LEAST_FRACTION:g}.")
+        raise GMMError(f"`ContaminationFraction` must be at least {_LEAST_FRACTION:g}.")
     is_own = X is None
     gm, X = (_fitted_to(gm), gm) if is_own else (model_from(gm), X)
     rows = rows_for(gm, X)
@@ -112,7 +112,7 @@ def isanomaly(
     elif not (is_own or share or n is None):
         raise GMMError(
             "This model has no record of how new rows score, so too many would be flagged. Pass "
-            "normal rows, such as the fitted ones, as Reference (--reference). If you no longer "
+            "normal rows, such as the fitted ones, as `Reference`. If you no longer "
             "have any, take the model as exact: pass gmdistribution(gm.mu, gm.Sigma, "
             "gm.ComponentProportion, VariableNames=gm.VariableNames) in its place."
         )
@@ -193,7 +193,8 @@ def _reference_rows(
         rows = np.delete(rows, far_rows(mixture, n, rows, False), axis=0)
     if rank_for(len(rows), fraction) < 1:
         raise GMMError(
-            f"Reference has {len(rows)} normal rows, and a ContaminationFraction of {fraction:g} "
+            f"`Reference` has {len(rows)} normal rows, and a `ContaminationFraction` of "
+            f"{fraction:g} "
             f"needs at least {math.ceil(1 / fraction) - 1}. Add rows, or raise the fraction."
         )
     ways = [] if cross_validate else [[NormalRows(mixture, completed(mixture, rows, generator))]]

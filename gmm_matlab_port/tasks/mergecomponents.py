@@ -61,7 +61,7 @@ def mergecomponents(
     count = None if NumClusters is None else whole("NumClusters", NumClusters)
     if count is not None and count > gm.NumComponents:
         raise GMMError(
-            f"NumClusters is {count}, but the model has only {gm.NumComponents} component(s). "
+            f"`NumClusters` is {count}, but the model has only {gm.NumComponents} component(s). "
             "Ask for fewer clusters, or fit more components."
         )
     if not (used := have_values(rows)).any():

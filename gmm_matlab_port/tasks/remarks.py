@@ -29,7 +29,7 @@ def remarks_on(outcome: Outcome, gm: gmdistribution) -> Iterator[str]:
         yield (
             f"Set aside {counted(count, 'outlier')}, far from every component: "
             f"row{'s' * (count > 1)} {listed(outcome.outliers + 1)}, counted from 1. Check for "
-            "typing errors. To fit every row, use Outliers='keep'."
+            "typing errors. To fit every row, use `Outliers='keep'`."
         )
     if not gm.Converged:
         yield (

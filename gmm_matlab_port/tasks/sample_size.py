@@ -17,7 +17,7 @@ from .arguments import have_values
 # Lighter weights are too common in data with equal rows to be a sign of a survey.
 _HEAVY = 10
 _TYPES = (
-    "Say what they are with WeightType (--weight-type): 'counts' if a weight of 3 is three "
+    "Say what they are with `WeightType`: 'counts' if a weight of 3 is three "
     "observations; 'sampling' if each row is one observation, as in a survey; or 'shares' for a "
     "histogram in percent or a curve."
 )
@@ -42,7 +42,7 @@ def weighting_from(
     """Return the weights with their type. A row without a value gets the weight 0."""
     size = None if NumObservations is None else real("NumObservations", NumObservations, 2)
     if weights is None and WeightType is not None:
-        raise GMMError("WeightType says what the Weights are. Give those too, or leave it out.")
+        raise GMMError("`WeightType` says what the `Weights` are. Give those too, or leave it out.")
     if weights is None and size is None:
         return Weighting()
     weights = weights_of_values(values, weights)
@@ -87,7 +87,7 @@ def with_weighting(request: Request, weighting: Weighting, d: int) -> tuple[Floa
         if len(request.sizes or ()) != 1 or request.is_variational:
             raise GMMError(
                 "Shares do not say how many observations there were, so k cannot be chosen. Give "
-                "k (-k), or NumObservations (--observations)."
+                "`k`, or `NumObservations`."
             )
         # As with very many observations, no simpler covariance is worth a worse fit.
         freest = max(request.models, key=lambda model: model.parameter_count(2, d))

@@ -190,7 +190,7 @@ def _report_end(fit: Fit, replicate: int, replicates: int, display: str) -> None
         which = f" in replicate {replicate}" if replicates > 1 else ""
         warn(
             f"Failed to converge in {len(fit.trace)} iterations{which} for gmdistribution with "
-            f"{fit.mixture.n_components} components. Pass Options=statset(MaxIter=...).",
+            f"{fit.mixture.n_components} components. Raise `MaxIter`, which statset takes.",
             ID_PREFIX + ("FailedToConvergeReps" if replicates > 1 else "FailedToConverge"),
         )
     if display != "off":

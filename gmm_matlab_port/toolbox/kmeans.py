@@ -138,7 +138,7 @@ def kmeans(
             found = lloyd(values, seeds, limit, metric=metric, on_empty=on_empty, observe=observe)
         except CollapseError as error:
             if replicate == len(starts) and best is None:
-                message = f"{error} Lower k, or use EmptyAction 'singleton'."
+                message = f"{error} Lower k, or use `EmptyAction='singleton'`."
                 raise GMMError(message, _ID + "EmptyCluster") from None
             warn(f"Replicate {replicate} is dropped. {error}", _ID + "EmptyClusterRep")
             continue

@@ -136,14 +136,15 @@ def fit(
             write_model(model_draft, gm)
         if plot_draft:
             save_figure(_figure(gm, chosen.values, chosen.weights), plot_draft)
+        labels = list(map(chosen.table.label, chosen.places))
         if as_json or matlab:
             text = model_json(gm) if as_json else matlab_text(gm)
         else:
-            labels = list(map(chosen.table.label, chosen.places))
             remarks = list(_remarks_on_clusters(gm, None if weights else chosen.values))
             text = report(gm, labels, remarks)
         if intervals:
-            table = paramci(gm, chosen.values, Weights=chosen.weights, Seed=seed)
+            labelled = gmdistribution.wrap(gm.mixture, tuple(labels), facts)
+            table = paramci(labelled, chosen.values, Weights=chosen.weights, Seed=seed)
             text += "\n\n" + table.to_string(index=False, float_format="{:.5g}".format)
     print(text)
 

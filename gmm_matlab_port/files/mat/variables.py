@@ -95,7 +95,7 @@ def _read_version_7(path: Path, names: Sequence[str]) -> dict[str, Any]:
             try:
                 variables[name] = elements.value(name)
             except GMMError as error:
-                raise GMMError(f"{path.name}, variable {name}: {error}") from None
+                raise GMMError(f"{path.name}, variable {name}: {error.template}") from None
         if not (objects := [name for name, value in variables.items() if value is None]):
             return variables
         elements.check_objects()

@@ -77,7 +77,7 @@ def validate(
     generator = private_generator(Seed)
     if (isinstance(gm, list) or hasattr(gm, "shape")) and not isinstance(X, gmdistribution):
         if Weights is not None or HeldOut is not None:
-            raise GMMError("Weights and HeldOut need a model as the first argument.")
+            raise GMMError("`Weights` and `HeldOut` need a model as the first argument.")
         return _two_samples(gm, X, alpha, generator)
     points = np.asarray(points_from(X, model_from(gm).NumVariables, gm.VariableNames))
     if (counts := weights_for(X, Weights, len(points))) is None:
@@ -116,7 +116,7 @@ def validate(
         if Weights is None and (
             gm.statistics.WeightType or len(points) < (gm.NumObservations or 0)
         ):
-            notes.append("If the fit had Weights, pass them here too.")
+            notes.append("If the fit had weights, pass them here too.")
     steps = grid_steps(rows, epsilon_of(points.dtype))
     report = against_model(gm, rows, steps, training, held_out, alpha, generator)
     if (steps > 0.05 * report.real.std(axis=0)).any():
