@@ -50,6 +50,7 @@ def run_example(name):
     return runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
 
 
+@pytest.mark.filterwarnings("ignore:Class True has 1 outlier")
 def test_the_figures_on_balancing_are_those_of_the_example(capsys):
     run_example("balance_classes")
     quoted = re.findall(r"\| (\d\.\d+)(?= \|)", (ROOT / "docs" / "augment.md").read_text("utf-8"))

@@ -307,8 +307,8 @@ def test_a_late_stray_word_in_a_long_file():
         ("x,2020\n" + BODY, "header or data.*NumHeaderLines", {"NumHeaderLines": 1}, ROWS[0]),
         ("a\tb\n1,234\t5\n950\t7\n", "DecimalSeparator", {"DecimalSeparator": "."}, [1234, 5]),
         ("a;b\n1.234;5\n950;7\n", "DecimalSeparator", {"DecimalSeparator": ","}, [1234, 5]),
-        ("a;b\n53.650;24\n6.315;59\n", "--decimal", {"DecimalSeparator": ","}, [53650, 24]),
-        ("a\tb\n2.500\t5\n87\t7\n", "--decimal", {"DecimalSeparator": ","}, [2500, 5]),
+        ("a;b\n53.650;24\n6.315;59\n", "DecimalSeparator", {"DecimalSeparator": ","}, [53650, 24]),
+        ("a\tb\n2.500\t5\n87\t7\n", "DecimalSeparator", {"DecimalSeparator": ","}, [2500, 5]),
         ("x\n1,5\n2,5\n", "two columns or one", {"Delimiter": ";"}, [1.5]),
     ],
 )

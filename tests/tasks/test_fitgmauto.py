@@ -265,7 +265,8 @@ def test_ctrl_c_ends_a_long_search(delay):
     timer = threading.Timer(delay, signal.raise_signal, [signal.SIGINT])
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        with pytest.raises(KeyboardInterrupt):
+        # An interrupt inside NumPy can leave its error state changed for later tests.
+        with np.errstate(), pytest.raises(KeyboardInterrupt):
             timer.start()
             gmm.fitgmauto(X, 60)
     finally:

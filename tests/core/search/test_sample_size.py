@@ -13,7 +13,7 @@ NOISE = np.random.default_rng(0).standard_normal((4000, 2))
 def test_a_histogram_of_shares_needs_k_or_its_size(step):
     heights, edges = np.histogram(np.r_[NOISE[:, 0], 6 + NOISE[:, 1]], 20)
     centres, percent = ((edges[1:] + edges[:-1]) / 2)[::step], heights[::step] / 80
-    with pytest.raises(gmm.GMMError, match=r"Give k .* or NumObservations"):
+    with pytest.raises(gmm.GMMError, match=r"Give k, or NumObservations"):
         gmm.fitgmauto(centres, Weights=percent, WeightType="shares")
     sized = gmm.fitgmauto(centres, Weights=percent, NumObservations=8000)
     named = gmm.fitgmauto(centres, 2, Weights=percent, WeightType="shares")
