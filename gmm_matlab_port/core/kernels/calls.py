@@ -9,21 +9,24 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from .jit import MATRIX, OUTPUTS, ROWS, STACK, VECTOR
-from .records import Rules, Source, Workspace
-
-_INT = types.int64
-_FLOAT = types.float64
-WORKSPACE = types.NamedTuple([OUTPUTS[ndim - 1] for ndim in (1, 2, 3, 3, 1, 3, 3, 1)], Workspace)
-RULES = types.NamedTuple([*[_INT] * 3, types.boolean, _INT, *[_FLOAT] * 4, VECTOR, VECTOR], Rules)
-SOURCE = types.NamedTuple(
-    [_INT, _INT, MATRIX, VECTOR, _FLOAT, _FLOAT, *OUTPUTS, OUTPUTS[1]], Source
+from .jit import signature_of
+from .records import (
+    Matrix,
+    OutMatrix,
+    OutStack,
+    OutVector,
+    Rules,
+    Stack,
+    StridedMatrix,
+    Vector,
+    Workspace,
 )
 
-SWEEP = _FLOAT(ROWS, VECTOR, MATRIX, STACK, VECTOR, _FLOAT, *OUTPUTS, MATRIX)
-CONSTRAIN = types.boolean(VECTOR, WORKSPACE, RULES, types.boolean)
-PROJECTION = types.void(WORKSPACE, RULES)
-ABOVE_FLOOR = types.void(WORKSPACE, RULES, OUTPUTS[2], OUTPUTS[2], types.boolean)
+_SUMS = OutVector, OutMatrix, OutStack, Matrix
+SWEEP = signature_of(StridedMatrix, Vector, Matrix, Stack, Vector, float, *_SUMS, float)
+CONSTRAIN = signature_of(Vector, Workspace, Rules, bool, bool)
+PROJECTION = signature_of(Workspace, Rules, None)
+ABOVE_FLOOR = signature_of(Workspace, Rules, OutStack, OutStack, bool, None)
 
 
 def _caller(signature: Any) -> Any:
@@ -40,7 +43,9 @@ def _caller(signature: Any) -> Any:
             convention.return_status_propagate(builder, status)
         return result
 
-    return intrinsic(lambda _, address, given: (signature.return_type(_INT, given), generate))
+    return intrinsic(
+        lambda _, address, given: (signature.return_type(types.int64, given), generate)
+    )
 
 
 call_sweep = _caller(SWEEP)
@@ -65,4 +70,4 @@ def call_python(_: Any, identity: Any) -> Any:
         python.gil_release(lock)
         return number
 
-    return _FLOAT(_INT), generate
+    return types.float64(types.int64), generate

@@ -2,15 +2,15 @@
 
 from numba import types
 
-from ..arrays import Floats, Ints
-from .jit import MATRIX, VECTOR, frozen, kernel
+from .jit import kernel
+from .records import IntVector, Matrix, OutIntVector, OutMatrix, Vector
 from .simd import at
 
 _BLOCK = 1024
 
 
-@kernel(types.void(VECTOR, VECTOR, types.int64[::1]))
-def find_bins(edges: Floats, uniforms: Floats, bins: Ints) -> None:
+@kernel
+def find_bins(edges: Vector, uniforms: Vector, bins: OutIntVector) -> None:
     """Write the first edge that exceeds each uniform, or else the first that equals the last."""
     count = len(edges)
     while count > 1 and edges[count - 2] == edges[count - 1]:
@@ -29,12 +29,10 @@ def find_bins(edges: Floats, uniforms: Floats, bins: Ints) -> None:
             size -= half
 
 
-@kernel(
-    types.void(
-        MATRIX, MATRIX, frozen(1, dtype=types.int64), types.int64[::1], types.float64[:, ::1]
-    )
-)
-def deal_rows(blocks: Floats, means: Floats, labels: Ints, starts: Ints, rows: Floats) -> None:
+@kernel
+def deal_rows(
+    blocks: Matrix, means: Matrix, labels: IntVector, starts: OutIntVector, rows: OutMatrix
+) -> None:
     """Give each row its component's mean plus the next row of its block, which is at `starts`."""
     for i in range(len(rows)):
         c = types.uint64(labels[i])

@@ -1,18 +1,13 @@
 """The two steps of EM, and their plain loop."""
 
-from numba import types
-
-from ..arrays import Floats
-from .calls import RULES, SOURCE, WORKSPACE, call_constrain, call_python, call_sweep
-from .jit import OUTPUTS, helper, kernel
+from .calls import call_constrain, call_python, call_sweep
+from .jit import helper, kernel
 from .m_step import estimate, is_off_centre
-from .records import Rules, Source, Workspace
+from .records import OutVector, Rules, Source, Workspace
 from .simd import copy
 
 # With centred sums, the likelihood can fall by rounding at a fixed point.
 _ROUNDING = 1e-13
-_FLOAT = types.float64
-_END = types.Tuple((types.int64, types.boolean, types.boolean))
 
 
 @helper
@@ -47,7 +42,7 @@ def m_step(source: Source, work: Workspace, rules: Rules) -> bool:
     return call_constrain(rules.constrain, (counts, work, rules, True))
 
 
-@kernel(_END(SOURCE, WORKSPACE, RULES, _FLOAT, _FLOAT, _FLOAT, OUTPUTS[0]))
+@kernel
 def iterate(
     source: Source,
     work: Workspace,
@@ -55,7 +50,7 @@ def iterate(
     absolute: float,
     relative: float,
     previous: float,
-    trace: Floats,
+    trace: OutVector,
 ) -> tuple[int, bool, bool]:
     """Go on from the log-likelihood `previous`, or NaN, for as long as `trace` has room.
 

@@ -1,6 +1,7 @@
 """Covariances that are at least diag(floor): their difference is positive semi-definite."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -74,7 +75,7 @@ def _raise_to_floor(given: Floats, least: Floats, covariances: Floats, shortfall
     return largest
 
 
-@kernel(ABOVE_FLOOR, by_address=True)
+@partial(kernel, signature=ABOVE_FLOOR, by_address=True)
 def project_above_floor(
     work: Workspace, rules: Rules, previous: Floats, axes: Floats, has_previous: bool
 ) -> None:

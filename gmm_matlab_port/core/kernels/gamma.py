@@ -4,10 +4,11 @@ import math
 
 from numba import types
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from .jit import inlined, kernel
 from .legacy import legacy_normal, legacy_uniform
-from .twister import STATE, WORDS, State, next_uniform
+from .records import OutIntMatrix, OutVector
+from .twister import WORDS, State, next_uniform
 from .ziggurat import next_normal
 
 
@@ -16,8 +17,8 @@ def _uniform(state: State, place: int, words: Ints) -> tuple[float, int]:
     return (legacy_uniform(words), place) if words[0] else next_uniform(state, place)
 
 
-@kernel(types.void(STATE, types.int64[:, ::1], types.float64[::1]))
-def fill_gammas(state: State, legacy: Ints, out: Floats) -> None:
+@kernel
+def fill_gammas(state: State, legacy: OutIntMatrix, out: OutVector) -> None:
     """Replace each shape in `out` by a draw. A row of zeros in `legacy` means the twister."""
     place = types.int64(state[WORDS])
     uniform = legacy[0]

@@ -5,14 +5,16 @@ import logging
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import numba
 from numba import types
 
 from ...errors import GMMError, is_watched
+from ..arrays import Floats, Ints
 from .cache import KernelCache, folders, log
 from .internals import attach, dispatcher_of
+from .records import Words
 
 if numba.config.DISABLE_JIT:
     raise GMMError(
@@ -21,36 +23,44 @@ if numba.config.DISABLE_JIT:
     )
 
 _NOT_KEPT = "every new process repeats it. To keep it, set NUMBA_CACHE_DIR to a writable folder"
+_NUMBERS = {None: types.void, bool: types.boolean, int: types.int64, float: types.float64}
+_ENTRIES = {Floats: types.float64, Ints: types.int64, Words: types.uint32}
 _SIGNATURES: dict[Any, Any] = {}
 _announced: list[str] = []
 
 
-def frozen(ndim: int, layout: str = "C", dtype: Any = types.float64) -> Any:
-    """Return the type of a read-only array; a writable one is accepted in its place."""
-    return types.Array(dtype, ndim, layout, readonly=True)
+def _numba_type(annotation: Any) -> Any:
+    """Return numba's type for a number, a tuple, or an array or a record of `records.py`."""
+    if annotation in _NUMBERS:
+        return _NUMBERS[annotation]
+    if get_origin(annotation) is tuple:
+        return types.Tuple(list(map(_numba_type, get_args(annotation))))
+    if isinstance(annotation, type):
+        fields = annotation.__annotations__.values()
+        return types.NamedTuple(list(map(_numba_type, fields)), annotation)
+    array, ndim, *traits = get_args(annotation)
+    layout = "A" if "strided" in traits else "C"
+    return types.Array(_ENTRIES[array], ndim, layout, readonly="written" not in traits)
 
 
-VECTOR = frozen(1)
-MATRIX = frozen(2)
-STACK = frozen(3)
-ROWS = frozen(2, "A")
-OUTPUTS = (types.float64[::1], types.float64[:, ::1], types.float64[:, :, ::1])
-"""A vector, a matrix and a stack to write to."""
+def signature_of(*annotations: Any) -> Any:
+    """Return numba's signature for the annotations of the arguments, and last of the result."""
+    *arguments, result = map(_numba_type, annotations)
+    return result(*arguments)
 
 
-def kernel(signature: Any, *, by_address: bool = False) -> Callable[[Callable[..., Any]], Any]:
-    """Mark an entry point, which `compile_kernel` will compile for exactly this signature.
+def kernel(function: Callable[..., Any], signature: Any = None, by_address: bool = False) -> Any:
+    """Mark an entry point, which `compile_kernel` will compile for exactly its annotations.
+
+    One that other kernels call takes its `signature` from `calls.py` instead, so that both sides
+    agree. Python cannot call one that is called only `by_address`.
 
     It must write to arrays that it is given. To return one, numba calls back into Python, where
-    Ctrl-C would turn into a SystemError. Python cannot call one that is called `by_address`.
+    Ctrl-C would turn into a SystemError.
     """
-
-    def mark(function: Callable[..., Any]) -> Any:
-        dispatcher = dispatcher_of(function, allocates=True, no_cpython_wrapper=by_address)
-        _SIGNATURES[dispatcher] = signature
-        return dispatcher
-
-    return mark
+    dispatcher = dispatcher_of(function, allocates=True, no_cpython_wrapper=by_address)
+    _SIGNATURES[dispatcher] = signature or signature_of(*function.__annotations__.values())
+    return dispatcher
 
 
 def is_cached(dispatcher: Any) -> bool:

@@ -5,11 +5,11 @@ is decided by plain sums in column order, so that ties fall as they do in the te
 """
 
 import numpy as np
-from numba import types
 
-from ..arrays import EPSILON, Floats, Ints
+from ..arrays import EPSILON, Floats
 from .e_step import block_rows, fill_block, new_block, scratch, strips_for
-from .jit import MATRIX, OUTPUTS, ROWS, VECTOR, frozen, helper, inlined, kernel
+from .jit import helper, inlined, kernel
+from .records import IntVector, Matrix, OutIntVector, OutMatrix, OutVector, StridedMatrix, Vector
 from .simd import LANES, Lanes, at, broadcast, if_less, load, store
 
 _Ranking = tuple[Lanes, Lanes, Lanes]
@@ -96,16 +96,16 @@ def _decide(rows: Floats, row: int, centres: Floats, label: int, cityblock: bool
     return max(label, 0)
 
 
-@kernel(types.int64(MATRIX, VECTOR, MATRIX, VECTOR, types.boolean, types.int64[::1], *OUTPUTS[:2]))
+@kernel
 def reassign(
-    rows: Floats,
-    weights: Floats,
-    centres: Floats,
-    origin: Floats,
+    rows: Matrix,
+    weights: Vector,
+    centres: Matrix,
+    origin: Vector,
     cityblock: bool,
-    labels: Ints,
-    counts: Floats,
-    totals: Floats,
+    labels: OutIntVector,
+    counts: OutVector,
+    totals: OutMatrix,
 ) -> int:
     """Move each row to a strictly nearer centre, and return the number moved.
 
@@ -151,17 +151,19 @@ def reassign(
     return moved
 
 
-@kernel(types.void(MATRIX, MATRIX, frozen(1, dtype=types.int64), types.boolean, OUTPUTS[0]))
+@kernel
 def own_distances(
-    rows: Floats, centres: Floats, labels: Ints, cityblock: bool, out: Floats
+    rows: Matrix, centres: Matrix, labels: IntVector, cityblock: bool, out: OutVector
 ) -> None:
     """Write each row's distance from the centre of its cluster."""
     for row in range(len(rows)):
         out[row] = _distance(rows, row, centres, labels[row], cityblock)
 
 
-@kernel(types.void(ROWS, VECTOR, MATRIX, types.boolean, types.float64[::1]))
-def nearest(rows: Floats, scales: Floats, seeds: Floats, cityblock: bool, out: Floats) -> None:
+@kernel
+def nearest(
+    rows: StridedMatrix, scales: Vector, seeds: Matrix, cityblock: bool, out: OutVector
+) -> None:
     """Lower each entry of `out` to its row's distance from the nearest seed, in scaled columns."""
     n, d = rows.shape
     size = block_rows(n, 1)

@@ -6,12 +6,11 @@ A generator is a count of words and then those words. A count of 1 means 'seed'.
 import math
 
 import numpy as np
-from numba import types
 
 from ..arrays import Floats, Ints
 from .jit import helper, kernel
+from .records import OutIntVector, OutVector
 
-_WORDS = types.int64[::1]
 _MASK = 2**32 - 1
 _PRIME = 2**31 - 1
 _BITS_53 = 2**53 - 1
@@ -43,8 +42,8 @@ def _xorshift(j: int) -> int:
     return j ^ ((j << 5) & _MASK)
 
 
-@kernel(types.void(types.int64, _WORDS))
-def seed_lagged(seed: int, words: Ints) -> None:
+@kernel
+def seed_lagged(seed: int, words: OutIntVector) -> None:
     """Fill the 35 words of ``rand('state', seed)``, which are zeros at first."""
     words[-1] = seed
     for bit in range(32 * 53):
@@ -105,8 +104,8 @@ def legacy_normal(words: Ints) -> float:
             return math.copysign(_TAIL_START - t, r)
 
 
-@kernel(types.void(_WORDS, types.boolean, types.float64[::1]))
-def fill_legacy(words: Ints, is_normal: bool, out: Floats) -> None:
+@kernel
+def fill_legacy(words: OutIntVector, is_normal: bool, out: OutVector) -> None:
     """Fill `out` with the next normals or uniforms."""
     for i in range(len(out)):
         out[i] = legacy_normal(words) if is_normal else legacy_uniform(words)

@@ -4,18 +4,17 @@ Covariances and second moments are (k, d, d), or (k, 1, d) for diagonals.
 """
 
 import math
+from functools import partial
 
 import numpy as np
-from numba import types
 
 from ..arrays import Floats
 from .calls import CONSTRAIN, call_above_floor, call_projection
 from .cholesky import cholesky, whiten
-from .jit import MATRIX, OUTPUTS, STACK, VECTOR, helper, kernel
-from .records import Rules, Workspace
+from .jit import helper, kernel
+from .records import Matrix, OutMatrix, OutStack, OutVector, Rules, Stack, Vector, Workspace
 from .simd import copy
 
-_FLOAT = types.float64
 # Subtracting the squared shift from the second moment may cost up to three digits.
 _MOST_CANCELLED = 0.999
 LEAST_SHARE = 1e-11
@@ -23,8 +22,8 @@ LEAST_SHARE = 1e-11
 test for collapse, because double precision cannot hold it."""
 
 
-@kernel(types.boolean(VECTOR, MATRIX, STACK))
-def is_off_centre(counts: Floats, first: Floats, second: Floats) -> bool:
+@kernel
+def is_off_centre(counts: Vector, first: Matrix, second: Stack) -> bool:
     """Return whether some mean lies so far from its centre that the variance loses digits."""
     k, depth, d = second.shape
     for c in range(k):
@@ -35,16 +34,16 @@ def is_off_centre(counts: Floats, first: Floats, second: Floats) -> bool:
     return False
 
 
-@kernel(types.void(VECTOR, MATRIX, STACK, MATRIX, _FLOAT, *OUTPUTS))
+@kernel
 def estimate(
-    counts: Floats,
-    first: Floats,
-    second: Floats,
-    centres: Floats,
+    counts: Vector,
+    first: Matrix,
+    second: Stack,
+    centres: Matrix,
     ridge: float,
-    weights: Floats,
-    means: Floats,
-    scatter: Floats,
+    weights: OutVector,
+    means: OutMatrix,
+    scatter: OutStack,
 ) -> None:
     """Write each component's weight, mean, and sample covariance plus the ridge."""
     k, depth, d = second.shape
@@ -73,16 +72,16 @@ def _exceeds(covariances: Floats, c: int, least: Floats, work: Floats) -> bool:
     return cholesky(work)
 
 
-@kernel(types.int64(_FLOAT, _FLOAT, VECTOR, VECTOR, MATRIX, STACK, OUTPUTS[2], OUTPUTS[0]))
+@kernel
 def factorize(
     of_variance: float,
     of_mean: float,
-    floor: Floats,
-    weights: Floats,
-    means: Floats,
-    covariances: Floats,
-    whiteners: Floats,
-    log_peaks: Floats,
+    floor: Vector,
+    weights: Vector,
+    means: Matrix,
+    covariances: Stack,
+    whiteners: OutStack,
+    log_peaks: OutVector,
 ) -> int:
     """Write the whiteners and log peaks. Return the first component that is not valid, or -1.
 
@@ -149,7 +148,7 @@ def _hold(work: Workspace, held: Floats) -> None:
             work.weights[i] *= left / free
 
 
-@kernel(CONSTRAIN)
+@partial(kernel, signature=CONSTRAIN)
 def constrain(counts: Floats, work: Workspace, rules: Rules, has_previous: bool) -> bool:
     """Turn the scatter into the model's covariances, above the floor. Say if they are valid."""
     if len(rules.held):

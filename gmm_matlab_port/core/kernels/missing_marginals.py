@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from numba import types
 
 from ..arrays import Floats
 from .e_step import scratch, strips_for, to_posteriors
-from .jit import MATRIX, STACK, VECTOR, helper, kernel
+from .jit import helper, kernel
 from .missing import Block, block_for, orthogonalize, read_block
+from .records import Matrix, OutMatrix, Stack, Vector
 from .simd import LANES, at, broadcast, if_less, load, store
 
 
@@ -51,9 +51,9 @@ def _full_energies(
                 store(out, place, load(out, place) - product * inverse * product)
 
 
-@kernel(types.void(MATRIX, STACK, STACK, VECTOR, types.float64[:, ::1]))
+@kernel
 def score_marginals(
-    patterns: Floats, whitened: Floats, whiteners: Floats, log_peaks: Floats, out: Floats
+    patterns: Matrix, whitened: Stack, whiteners: Stack, log_peaks: Vector, out: OutMatrix
 ) -> None:
     """Write to `out`, (q, n), the log density of each row on the columns of each pattern.
 

@@ -3,13 +3,12 @@
 import math
 
 import numpy as np
-from numba import types
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from .e_step import scratch, strips_for, to_posteriors
-from .jit import MATRIX, STACK, VECTOR, helper, kernel
+from .jit import helper, kernel
 from .missing import Block, block_for, invert_factors, read_block, regress
-from .score import SCORES
+from .records import Matrix, OutIntVector, OutMatrix, OutStack, OutStacks, OutVector, Stack, Vector
 from .simd import LANES, at
 
 
@@ -46,21 +45,18 @@ def _write_regressions(
                     roots[row, c, m - 1 - a, place] = deviation * factors[c, leader, a, b, lane]
 
 
-_REGRESSIONS = types.float64[:, :, ::1], types.float64[:, :, :, ::1]
-
-
-@kernel(types.void(MATRIX, MATRIX, STACK, VECTOR, *SCORES, *_REGRESSIONS))
+@kernel
 def score_patterns(
-    rows: Floats,
-    means: Floats,
-    whiteners: Floats,
-    log_peaks: Floats,
-    log_densities: Floats,
-    labels: Ints,
-    posteriors: Floats,
-    distances: Floats,
-    fills: Floats,
-    roots: Floats,
+    rows: Matrix,
+    means: Matrix,
+    whiteners: Stack,
+    log_peaks: Vector,
+    log_densities: OutVector,
+    labels: OutIntVector,
+    posteriors: OutMatrix,
+    distances: OutMatrix,
+    fills: OutStack,
+    roots: OutStacks,
 ) -> None:
     """Do as `score_rows` does, for rows in which NaN marks a missing value.
 

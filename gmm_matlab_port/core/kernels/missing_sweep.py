@@ -4,6 +4,8 @@ For each component, the rows are filled with their conditional means and summed 
 ones. The conditional covariances are then added to the second moments.
 """
 
+from functools import partial
+
 import numpy as np
 
 from ..arrays import Floats
@@ -73,7 +75,7 @@ def _add_covariances(block: Block, strips: int, whiteners: Floats, c: int, secon
         shares = broadcast(0.0)
 
 
-@kernel(SWEEP)
+@partial(kernel, signature=SWEEP)
 def sweep_patterns(
     rows: Floats,
     weights: Floats,

@@ -1,19 +1,15 @@
 """The loops of `randperm` and `randsample`. Items count from 0."""
 
-from numba import types
+from ..arrays import Ints
+from .jit import inlined, kernel
+from .records import OutIntMatrix, OutIntVector, StridedVector, Vector
 
-from ..arrays import Floats, Ints
-from .jit import VECTOR, frozen, inlined, kernel
-
-_INTS = types.int64[::1]
-_STRIDED = frozen(1, "A")
-_TABLE = types.int64[:, ::1]
 # 2**64 over the golden ratio, as a signed number: it spreads neighbouring keys apart.
 _SPREAD = -0x61C8864680B583EB
 
 
-@kernel(types.void(VECTOR, _INTS, _INTS))
-def sort_uniforms(uniforms: Floats, starts: Ints, order: Ints) -> None:
+@kernel
+def sort_uniforms(uniforms: Vector, starts: OutIntVector, order: OutIntVector) -> None:
     """Write the indices of a stable sort of n uniforms. `starts` is n + 2 zeros to work in.
 
     Each of n equal buckets holds one value on average, so the time is linear.
@@ -36,8 +32,8 @@ def sort_uniforms(uniforms: Floats, starts: Ints, order: Ints) -> None:
         order[place] = item
 
 
-@kernel(types.void(types.int64, _STRIDED, _INTS))
-def select_in_order(n: int, uniforms: Floats, items: Ints) -> None:
+@kernel
+def select_in_order(n: int, uniforms: StridedVector, items: OutIntVector) -> None:
     """Choose ascending items of n, with one uniform for the length of each skip."""
     item = -1
     for m in range(len(items)):
@@ -50,8 +46,8 @@ def select_in_order(n: int, uniforms: Floats, items: Ints) -> None:
         item = items[m] = n - left
 
 
-@kernel(types.void(_STRIDED, _INTS))
-def shuffle(uniforms: Floats, items: Ints) -> None:
+@kernel
+def shuffle(uniforms: StridedVector, items: OutIntVector) -> None:
     """Swap each of the last items in turn with one up to itself, with one uniform for each."""
     first = len(items) - len(uniforms)
     for m in range(first, len(items)):
@@ -69,8 +65,8 @@ def _row_of(table: Ints, key: int) -> int:
     return row
 
 
-@kernel(types.void(types.int64, VECTOR, _TABLE, _INTS))
-def draw_from_pool(n: int, uniforms: Floats, changes: Ints, items: Ints) -> None:
+@kernel
+def draw_from_pool(n: int, uniforms: Vector, changes: OutIntMatrix, items: OutIntVector) -> None:
     """Draw from a pool of n items, whose last one fills each hole.
 
     `changes` holds the pool where it differs from 0..n-1, so that n may be huge. It is a hash

@@ -7,6 +7,7 @@ The estimates are those of Celeux and Govaert (1995).
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from .jit import allocator, helper, kernel
 from .records import Rules, Workspace
 from .simd import copy
 
-projection = kernel(PROJECTION, by_address=True)
+projection = partial(kernel, signature=PROJECTION, by_address=True)
 _VOLUME_PASSES = 3
 
 

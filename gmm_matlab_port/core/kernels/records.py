@@ -1,8 +1,30 @@
-"""The records that Python hands to the kernels of EM. This file does not import numba."""
+"""The arrays and records that Python hands to the kernels. This file does not import numba.
 
-from typing import NamedTuple
+An array's annotation gives its number of axes. It is contiguous and only read, unless it says
+otherwise. A writable array is accepted for one that is only read.
+"""
 
-from ..arrays import Floats
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats, Ints
+
+Words = NDArray[np.uint32]
+
+Vector = Annotated[Floats, 1]
+Matrix = Annotated[Floats, 2]
+Stack = Annotated[Floats, 3]
+IntVector = Annotated[Ints, 1]
+StridedVector = Annotated[Vector, "strided"]
+StridedMatrix = Annotated[Matrix, "strided"]
+OutVector = Annotated[Vector, "written"]
+OutMatrix = Annotated[Matrix, "written"]
+OutStack = Annotated[Stack, "written"]
+OutStacks = Annotated[Floats, 4, "written"]
+OutIntVector = Annotated[IntVector, "written"]
+OutIntMatrix = Annotated[Ints, 2, "written"]
 
 
 class Workspace(NamedTuple):
@@ -16,14 +38,14 @@ class Workspace(NamedTuple):
         The first six arrays end to end. They are views of it.
     """
 
-    weights: Floats
-    means: Floats
-    covariances: Floats
-    whiteners: Floats
-    log_peaks: Floats
-    axes: Floats
-    scatter: Floats
-    packed: Floats
+    weights: OutVector
+    means: OutMatrix
+    covariances: OutStack
+    whiteners: OutStack
+    log_peaks: OutVector
+    axes: OutStack
+    scatter: OutStack
+    packed: OutVector
 
 
 class Rules(NamedTuple):
@@ -48,8 +70,8 @@ class Rules(NamedTuple):
     of_variance: float
     of_mean: float
     least_count: float
-    floor: Floats
-    held: Floats
+    floor: Vector
+    held: Vector
 
 
 class Source(NamedTuple):
@@ -65,11 +87,11 @@ class Source(NamedTuple):
 
     sweep: int
     callback: int
-    rows: Floats
-    weights: Floats
+    rows: Matrix
+    weights: Vector
     total_weight: float
     cutoff: float
-    counts: Floats
-    first: Floats
-    second: Floats
-    centres: Floats
+    counts: OutVector
+    first: OutMatrix
+    second: OutStack
+    centres: OutMatrix

@@ -2,10 +2,9 @@
 
 import math
 
-from numba import types
-
-from ..arrays import Floats, Ints
-from .jit import MATRIX, STACK, VECTOR, frozen, helper, kernel
+from ..arrays import Floats
+from .jit import helper, kernel
+from .records import IntVector, Matrix, Stack, Vector
 
 _ROOT_2PI = math.sqrt(2 * math.pi)
 
@@ -26,18 +25,16 @@ def _nearest(levels: Floats, low: int, high: int, value: float) -> int:
     return low if value - levels[low] <= levels[high] - value else high
 
 
-@kernel(
-    types.float64(VECTOR, MATRIX, STACK, STACK, VECTOR, VECTOR, VECTOR, frozen(1, "C", types.int64))
-)
+@kernel
 def excess_log_density(
-    weights: Floats,
-    means: Floats,
-    covariances: Floats,
-    whiteners: Floats,
-    steps: Floats,
-    levels: Floats,
-    widths: Floats,
-    bounds: Ints,
+    weights: Vector,
+    means: Matrix,
+    covariances: Stack,
+    whiteners: Stack,
+    steps: Vector,
+    levels: Vector,
+    widths: Vector,
+    bounds: IntVector,
 ) -> float:
     """Return it per row. Column j has the levels and widths from bounds[j] to bounds[j + 1]."""
     k, depth, d = covariances.shape

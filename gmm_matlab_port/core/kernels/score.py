@@ -1,9 +1,8 @@
 """The E step with results for each row."""
 
 import numpy as np
-from numba import types
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from .e_step import (
     block_rows,
     fill_block,
@@ -13,10 +12,9 @@ from .e_step import (
     strips_for,
     to_posteriors,
 )
-from .jit import MATRIX, ROWS, STACK, VECTOR, helper, kernel
+from .jit import helper, kernel
+from .records import Matrix, OutIntVector, OutMatrix, OutVector, Stack, StridedMatrix, Vector
 from .simd import LANES, at, broadcast, if_less, load, store
-
-SCORES = (types.float64[::1], types.int64[::1], types.float64[:, ::1], types.float64[:, ::1])
 
 
 @helper
@@ -27,16 +25,16 @@ def _write_rows(values: Floats, start: int, count: int, out: Floats) -> None:
                 out[start + row, c] = at(values, (c, row))
 
 
-@kernel(types.void(ROWS, MATRIX, STACK, VECTOR, *SCORES))
+@kernel
 def score_rows(
-    rows: Floats,
-    means: Floats,
-    whiteners: Floats,
-    log_peaks: Floats,
-    log_densities: Floats,
-    labels: Ints,
-    posteriors: Floats,
-    distances: Floats,
+    rows: StridedMatrix,
+    means: Matrix,
+    whiteners: Stack,
+    log_peaks: Vector,
+    log_densities: OutVector,
+    labels: OutIntVector,
+    posteriors: OutMatrix,
+    distances: OutMatrix,
 ) -> None:
     """Write the fields of `Scores` for complete rows. Outputs with no rows are skipped."""
     n, d = rows.shape

@@ -1,15 +1,13 @@
 """The sums of a density estimate with the normal kernel."""
 
-from numba import types
-
-from ..arrays import Floats
 from .exp_log import exp
-from .jit import MATRIX, VECTOR, kernel
+from .jit import kernel
+from .records import Matrix, OutVector, Vector
 from .simd import LANES, at, broadcast, load, sum_lanes
 
 
-@kernel(types.void(MATRIX, VECTOR, MATRIX, types.float64[::1]))
-def sum_bells(columns: Floats, scales: Floats, points: Floats, out: Floats) -> None:
+@kernel
+def sum_bells(columns: Matrix, scales: Vector, points: Matrix, out: OutVector) -> None:
     """For each finite point, sum exp(-z^2 / 2) over the sample, with z the scaled distance.
 
     The sample is (d, n), and is filled up with Inf to a multiple of the lanes.

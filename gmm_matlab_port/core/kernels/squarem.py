@@ -7,13 +7,12 @@ mixture and no less likely than the plain step, so the likelihood still never fa
 import math
 
 import numpy as np
-from numba import types
 
 from ..arrays import Floats
-from .calls import RULES, SOURCE, WORKSPACE, call_constrain
+from .calls import call_constrain
 from .em import e_step, m_step
-from .jit import OUTPUTS, allocator, helper, kernel
-from .records import Rules, Source, Workspace
+from .jit import allocator, helper, kernel
+from .records import OutVector, Rules, Source, Workspace
 from .simd import copy
 
 _STRIDE_GROWTH = 4.0
@@ -74,13 +73,7 @@ def _land(source: Source, work: Workspace, rules: Rules, least: float) -> float:
     return log_likelihood if log_likelihood >= least and m_step(source, work, rules) else math.nan
 
 
-_FLOAT = types.float64
-_INT = types.int64
-
-
-@kernel(
-    types.Tuple((_INT, types.boolean))(SOURCE, WORKSPACE, RULES, _FLOAT, _INT, _FLOAT, OUTPUTS[0])
-)
+@kernel
 def accelerate(
     source: Source,
     work: Workspace,
@@ -88,7 +81,7 @@ def accelerate(
     tolerance: float,
     window: int,
     target: float,
-    trace: Floats,
+    trace: OutVector,
 ) -> tuple[int, bool]:
     """Do what `run_squarem` describes, for as long as `trace` has room.
 

@@ -1,5 +1,7 @@
 """The fused sweep: densities, posteriors and sums in one pass, with no n-by-k array."""
 
+from functools import partial
+
 import numpy as np
 
 from ..arrays import Floats
@@ -18,7 +20,7 @@ from .moments import BATCH_ROWS, FEW_COLUMNS, add_by_rows, add_by_strips, padded
 from .simd import LANES, at, broadcast, load, sum_lanes
 
 
-@kernel(SWEEP)
+@partial(kernel, signature=SWEEP)
 def sweep_rows(
     rows: Floats,
     weights: Floats,

@@ -4,20 +4,19 @@ A state is 624 words and the place of the next one. Loops keep that place in a v
 it back at their end.
 """
 
-import numpy as np
+from typing import Annotated
+
 from numba import types
-from numpy.typing import NDArray
 
-from ..arrays import Floats
 from .jit import helper, inlined, kernel
+from .records import OutVector, Words
 
-State = NDArray[np.uint32]
-STATE = types.uint32[::1]
+State = Annotated[Words, 1, "written"]
 WORDS = 624
 _LAG = 397
 
 
-@kernel(types.void(types.int64, STATE))
+@kernel
 def seed_state(seed: int, state: State) -> None:
     """Fill the state by the seeding of 2002."""
     for place in range(WORDS):
@@ -66,8 +65,8 @@ def next_uniform(state: State, place: int) -> tuple[float, int]:
     return bits * 2.0**-53, place
 
 
-@kernel(types.void(STATE, types.float64[::1]))
-def fill_uniforms(state: State, out: Floats) -> None:
+@kernel
+def fill_uniforms(state: State, out: OutVector) -> None:
     """Fill `out` with the next uniforms."""
     place = types.int64(state[WORDS])
     for i in range(len(out)):

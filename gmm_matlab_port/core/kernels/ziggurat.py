@@ -8,7 +8,8 @@ from numba import types
 
 from ..arrays import Floats
 from .jit import helper, inlined, kernel
-from .twister import STATE, WORDS, State, next_uniform, next_word
+from .records import OutVector
+from .twister import WORDS, State, next_uniform, next_word
 
 _LAYERS = 256
 _TAIL_START = 3.6541528853610088
@@ -74,8 +75,8 @@ def next_normal(state: State, place: int) -> tuple[float, int]:
             return z, place
 
 
-@kernel(types.void(STATE, types.float64[::1]))
-def fill_normals(state: State, out: Floats) -> None:
+@kernel
+def fill_normals(state: State, out: OutVector) -> None:
     """Fill `out` with the next standard normals."""
     place = types.int64(state[WORDS])
     for i in range(len(out)):
