@@ -11,6 +11,7 @@ from .cholesky import expected_loss, whiten
 from .jacobi import diagonalize, padded
 from .jit import allocator, kernel
 from .m_step import LEAST_SHARE
+from .projections import scale
 from .records import Rules, Workspace
 from .simd import at, copy
 
@@ -33,7 +34,6 @@ def _raise_to_floor(given: Floats, least: Floats, covariances: Floats, shortfall
         shortfalls[c] = 1.0
         for j in range(d):
             floor[j] = least[(c * d + j) % len(least)]
-            floor[j] += 0.0 if depth == 1 else LEAST_SHARE * covariances[c, j, j]
         if depth == 1:
             for j in range(d):
                 if covariances[c, 0, j] < floor[j]:
@@ -42,6 +42,7 @@ def _raise_to_floor(given: Floats, least: Floats, covariances: Floats, shortfall
             continue
         copy(covariances[c], factor)
         for j in range(d):
+            floor[j] += LEAST_SHARE * factor[j, j]
             factor[j, j] += floor[j]
         whitener = np.zeros((d, d))
         whitened = np.zeros((1, d, d))
@@ -69,10 +70,7 @@ def _raise_to_floor(given: Floats, least: Floats, covariances: Floats, shortfall
                 for i in range(d):
                     for j in range(d):
                         covariances[c, i, j] += (2 * share - 1) * (lift[i] * lift[j])
-    largest = 1.0
-    for c in range(k):
-        largest = max(largest, shortfalls[c])
-    return largest
+    return max(shortfalls)
 
 
 @partial(kernel, signature=ABOVE_FLOOR, by_address=True)
@@ -85,9 +83,9 @@ def project_above_floor(
     previous covariances and axes stay if they are better, so that the likelihood never falls.
     """
     covariances = work.covariances
-    (k, depth, d) = previous.shape
-    scatter = np.empty((k, depth, d))
-    raised = np.empty((k, depth, d))
+    k = len(previous)
+    scatter = np.empty(previous.shape)
+    raised = np.empty(previous.shape)
     shortfalls = np.empty(k)
     copy(work.scatter, scatter)
     _raise_to_floor(scatter, rules.floor, work.scatter, shortfalls)
@@ -103,9 +101,7 @@ def project_above_floor(
         return
     loss = 0.0
     for c in range(k):
-        for i in range(depth):
-            for j in range(d):
-                covariances[c, i, j] *= largest if rules.equal_volumes else shortfalls[c]
+        scale(covariances[c], largest if rules.equal_volumes else shortfalls[c], covariances[c])
         if has_previous:
             new = expected_loss(scatter[c], covariances[c])
             loss += work.weights[c] * (new - expected_loss(scatter[c], previous[c]))

@@ -41,12 +41,11 @@ def _rotate(stack: Floats, i: int, j: int, cos: float, sin: float) -> None:
 def padded(stack: Floats) -> Floats:
     """Return a copy of some matrices with rows of whole lanes."""
     count, d, _ = stack.shape
-    copy = np.zeros((count, d, strips_for(d) * LANES))
+    wider = np.zeros((count, d, strips_for(d) * LANES))
     for c in range(count):
         for i in range(d):
-            for j in range(d):
-                copy[c, i, j] = stack[c, i, j]
-    return copy
+            copy(stack[c, i], wider[c, i])
+    return wider
 
 
 @allocator

@@ -75,6 +75,11 @@ def _signed_word(words: Ints) -> int:
 
 
 @helper
+def _word_uniform(words: Ints) -> float:
+    return 0.5 + _signed_word(words) * 2.0**-32
+
+
+@helper
 def legacy_normal(words: Ints) -> float:
     """Draw by the polar method ('seed'), or from the ziggurat ('state')."""
     while words[0] == 1:
@@ -90,7 +95,7 @@ def legacy_normal(words: Ints) -> float:
     if abs(r) <= inner:
         return r
     x = (abs(r) - inner) / (outer - inner)
-    y = 0.5 + _signed_word(words) * 2.0**-32
+    y = _word_uniform(words)
     cap = math.copysign(0.4878992 * (1 - x), r)
     if x + y <= 0.9689279:
         return r
@@ -99,8 +104,8 @@ def legacy_normal(words: Ints) -> float:
     if math.exp(-0.5 * outer * outer) + 0.01958303 * y / outer <= math.exp(-0.5 * r * r):
         return r
     while True:
-        t = math.log(0.5 + _signed_word(words) * 2.0**-32) / _TAIL_START
-        if -2 * math.log(0.5 + _signed_word(words) * 2.0**-32) > t * t:
+        t = math.log(_word_uniform(words)) / _TAIL_START
+        if -2 * math.log(_word_uniform(words)) > t * t:
             return math.copysign(_TAIL_START - t, r)
 
 

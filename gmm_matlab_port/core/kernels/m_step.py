@@ -47,10 +47,8 @@ def estimate(
 ) -> None:
     """Write each component's weight, mean, and sample covariance plus the ridge."""
     k, depth, d = second.shape
-    total = 0.0
+    total = sum(counts)
     shift = np.empty(d)
-    for c in range(k):
-        total += counts[c]
     for c in range(k):
         weights[c] = counts[c] / total
         for j in range(d):
@@ -165,8 +163,8 @@ def constrain(counts: Floats, work: Workspace, rules: Rules, has_previous: bool)
     if factorize(share, rules.of_mean, rules.floor, *parameters) >= 0:
         if not len(rules.floor):
             return False
-        for c in range(len(counts)):
-            if not counts[c] > rules.least_count:
+        for count in counts:
+            if not count > rules.least_count:
                 return False
         call_above_floor(rules.projection_above_floor, (work, rules, previous, axes, has_previous))
     elif not len(rules.held):

@@ -9,6 +9,7 @@ from .e_step import scratch, strips_for, to_posteriors
 from .jit import helper, kernel
 from .missing import Block, block_for, invert_factors, read_block, regress
 from .records import Matrix, OutIntVector, OutMatrix, OutStack, OutStacks, OutVector, Stack, Vector
+from .score import write_rows
 from .simd import LANES, at
 
 
@@ -36,9 +37,11 @@ def _write_regressions(
             j = block.places[strip, b, lane]
             place = m - 1 - b
             fills[row, c, place] = means[c, j] + block.shifts[c, strip, b, lane]
-            if len(roots) and is_diagonal:
+            if not len(roots):
+                continue
+            if is_diagonal:
                 roots[row, c, place, place] = 1.0 / whiteners[c, 0, j]
-            elif len(roots):
+            else:
                 deviation = math.sqrt(factors[c, leader, b, b, lane])
                 roots[row, c, place, place] = deviation
                 for a in range(b):
@@ -68,7 +71,7 @@ def score_patterns(
     k = len(means)
     block = block_for(rows, whiteners)
     shares = block.energies
-    size = block.energies.shape[1]
+    size = shares.shape[1]
     ones = np.ones(size)
     block_log_densities = scratch(1, size)[0]
     for start in range(0, n, size):
@@ -76,16 +79,14 @@ def score_patterns(
         read_block(rows, start, count, block)
         regress(block, strips_for(count), means, whiteners)
         to_posteriors(shares, strips_for(count), log_peaks, ones, 0.0, block_log_densities)
+        write_rows(shares, start, count, posteriors)
+        write_rows(block.distances, start, count, distances)
         for row in range(count):
             top = 0.0
             label = 0
             for c in range(k):
                 share = at(shares, (c, row))
                 label, top = (c, share) if top < share else (label, top)
-                if len(posteriors):
-                    posteriors[start + row, c] = share
-                if len(distances):
-                    distances[start + row, c] = at(block.distances, (c, row))
             labels[start + row] = label
             # A row whose every distance overflowed has no posterior, and density zero.
             log_densities[start + row] = block_log_densities[row] if top > 0.0 else -math.inf

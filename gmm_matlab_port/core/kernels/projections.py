@@ -31,10 +31,12 @@ def _trace(stack: Floats, c: int) -> float:
 
 
 @helper
-def _scaled(matrix: Floats, factor: float, out: Floats, c: int) -> None:
-    for i in range(matrix.shape[0]):
-        for j in range(matrix.shape[1]):
-            out[c, i, j] = factor * matrix[i, j]
+def scale(matrix: Floats, factor: float, out: Floats) -> None:
+    """Write a multiple of a matrix."""
+    depth, d = matrix.shape
+    for i in range(depth):
+        for j in range(d):
+            out[i, j] = factor * matrix[i, j]
 
 
 @allocator
@@ -54,7 +56,7 @@ def estimate_free_shapes(
             volumes[c] = math.exp(-2 * whiten(work, whitener) / d)
             common += weights[c] * volumes[c]
     for c in range(k):
-        _scaled(scatter[c], common / volumes[c], covariances, c)
+        scale(scatter[c], common / volumes[c], covariances[c])
 
 
 @allocator
@@ -64,7 +66,7 @@ def estimate_equal_shapes(
     """Pool the shapes. Where volumes vary, estimate the shape and the volumes in turn."""
     k, depth, d = scatter.shape
     volumes = np.ones(k)
-    shape = np.empty((1, depth, d))
+    shape = np.empty((depth, d))
     work = np.empty((depth, d))
     for c in range(0 if equal_volumes else k):
         volumes[c] = _trace(previous, c) / _trace(previous, 0)
@@ -74,7 +76,7 @@ def estimate_equal_shapes(
                 pooled = 0.0
                 for c in range(k):
                     pooled += weights[c] / volumes[c] * scatter[c, i, j]
-                shape[0, i, j] = work[i, j] = pooled
+                shape[i, j] = work[i, j] = pooled
         if equal_volumes:
             break
         whitener = np.zeros((depth, d))
@@ -89,7 +91,7 @@ def estimate_equal_shapes(
                 for c in range(k):
                     volumes[c] += inverse * scatter[c, i, j] / d
     for c in range(k):
-        _scaled(shape[0], volumes[c], covariances, c)
+        scale(shape, volumes[c], covariances[c])
 
 
 @projection

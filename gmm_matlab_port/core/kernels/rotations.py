@@ -25,7 +25,7 @@ def own_axes(work: Workspace, rules: Rules) -> None:
     k, d, _ = scatter.shape
     bases = padded(axes)
     values = np.empty((k, 1, d))
-    variances = np.empty((k, 1, d))
+    variances = np.empty(values.shape)
     for c in range(k):
         diagonalize(scatter[c : c + 1], bases[c : c + 1], values[c : c + 1])
     estimate_equal_shapes(weights, values, covariances, variances, rules.equal_volumes)
@@ -43,7 +43,7 @@ def common_axes(work: Workspace, rules: Rules) -> None:
     k, d, _ = scatter.shape
     basis = padded(axes[:1])
     values = np.empty((k, 1, d))
-    variances = np.empty((k, 1, d))
+    variances = np.empty(values.shape)
     if is_zero(basis):  # Matrices with common axes share them with their mean.
         mean = np.zeros((1, d, d))
         for c in range(k):

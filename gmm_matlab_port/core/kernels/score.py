@@ -18,7 +18,8 @@ from .simd import LANES, at, broadcast, if_less, load, store
 
 
 @helper
-def _write_rows(values: Floats, start: int, count: int, out: Floats) -> None:
+def write_rows(values: Floats, start: int, count: int, out: Floats) -> None:
+    """Copy a block's (k, rows) results to their place in (n, k), if that has any rows."""
     if len(out):
         for row in range(count):
             for c in range(len(values)):
@@ -54,9 +55,9 @@ def score_rows(
         strips = strips_for(count)
         fill_block(rows, start, count, block)
         squared_distances(block, strips, means, whiteners, centred, values)
-        _write_rows(values, start, count, distances)
+        write_rows(values, start, count, distances)
         to_posteriors(values, strips, log_peaks, ones, 0.0, block_log_densities)
-        _write_rows(values, start, count, posteriors)
+        write_rows(values, start, count, posteriors)
         for row in range(0, count, LANES):
             top = label = broadcast(0.0)
             for c in range(k):

@@ -20,15 +20,15 @@ Lanes: TypeAlias = Any
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 _BITS = ir.VectorType(ir.IntType(64), LANES)
-_MANTISSA_BITS = 52
+_INT32 = ir.IntType(32)
+_MANTISSA_BITS = _BITS([52] * LANES)
 
 
 class _LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
+    """numba's type for eight doubles."""
 
 
-_lanes = _LanesType()
+_lanes = _LanesType("Lanes")
 
 
 @register_model(_LanesType)
@@ -38,13 +38,13 @@ class _LanesModel(models.PrimitiveModel):
 
 
 def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(order))(order))
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT32, len(order))(order))
 
 
 def _widen(builder: Any, value: Any) -> Any:
     if value.type == _DOUBLES:
         return value
-    first = builder.insert_element(_DOUBLES(ir.Undefined), value, ir.IntType(32)(0))
+    first = builder.insert_element(_DOUBLES(ir.Undefined), value, _INT32(0))
     return _shuffle(builder, first, [0] * LANES)
 
 
@@ -113,7 +113,7 @@ def load_down(_: Any, matrix: Any, index: Any) -> Any:
         step = builder.extract_value(strides, 0)
         for lane in range(LANES):
             address = cgutils.pointer_add(builder, top, builder.mul(step, step.type(lane)))
-            vector = builder.insert_element(vector, builder.load(address), ir.IntType(32)(lane))
+            vector = builder.insert_element(vector, builder.load(address), _INT32(lane))
         return vector
 
     return _lanes(matrix, index), generate
@@ -159,7 +159,7 @@ def sum_lanes(_: Any, value: Any) -> Any:
         while (half := vector.type.count // 2) > 0:
             low = _shuffle(builder, vector, list(range(half)))
             vector = builder.fadd(low, _shuffle(builder, vector, list(range(half, 2 * half))))
-        return builder.extract_element(vector, ir.IntType(32)(0))
+        return builder.extract_element(vector, _INT32(0))
 
     return types.float64(_lanes), _lanewise(emit)
 
@@ -188,7 +188,7 @@ def low_bits_to_exponent(_: Any, value: Any) -> Any:
     """Return the doubles whose exponent fields are the lowest bits of `value`."""
 
     def emit(builder: Any, vector: Any) -> Any:
-        bits = builder.shl(builder.bitcast(vector, _BITS), _BITS([_MANTISSA_BITS] * LANES))
+        bits = builder.shl(builder.bitcast(vector, _BITS), _MANTISSA_BITS)
         return builder.bitcast(bits, _DOUBLES)
 
     return _lanes(_lanes), _lanewise(emit)
@@ -199,7 +199,7 @@ def exponent_field(_: Any, value: Any) -> Any:
     """Return the biased exponents of positive doubles."""
 
     def emit(builder: Any, vector: Any) -> Any:
-        bits = builder.lshr(builder.bitcast(vector, _BITS), _BITS([_MANTISSA_BITS] * LANES))
-        return builder.sitofp(builder.trunc(bits, ir.VectorType(ir.IntType(32), LANES)), _DOUBLES)
+        bits = builder.lshr(builder.bitcast(vector, _BITS), _MANTISSA_BITS)
+        return builder.sitofp(builder.trunc(bits, ir.VectorType(_INT32, LANES)), _DOUBLES)
 
     return _lanes(_lanes), _lanewise(emit)

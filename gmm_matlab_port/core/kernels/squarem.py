@@ -60,9 +60,7 @@ def _extrapolate(
 @helper
 def _land(source: Source, work: Workspace, rules: Rules, least: float) -> float:
     """Take one more step from the leap, and return the leap's likelihood, or NaN if it fails."""
-    total = 0.0
-    for c in range(len(work.weights)):
-        total += work.weights[c]
+    total = sum(work.weights)
     for c in range(len(work.weights)):
         work.weights[c] /= total
         source.counts[c] = work.weights[c] * source.total_weight
