@@ -30,9 +30,9 @@ class Levels(NamedTuple):
         return cls(values, counts.astype(np.float64))
 
 
-def grid_steps(values: Floats, epsilon: float, weights: Floats | None = None) -> Floats:
+def grid_steps(values: Floats, epsilon: float) -> Floats:
     """Return each column's step, or 0 for one that is on no grid."""
-    return np.array([grid_step(Levels.of(column, weights), epsilon) for column in values.T])
+    return np.array([grid_step(Levels.of(column), epsilon) for column in values.T])
 
 
 def grid_step(levels: Levels, epsilon: float) -> float:

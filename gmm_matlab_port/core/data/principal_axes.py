@@ -6,6 +6,7 @@ import numpy as np
 
 from ...errors import GMMError
 from ..arrays import Floats
+from ..model.mixture import correlation_form
 
 # Up to so many multiply-adds, and for wide data, a plain SVD is as quick.
 _SMALL = 1 << 22
@@ -63,9 +64,7 @@ def _refined(rows: Floats, mean: Floats, axes: Floats | None) -> tuple[Floats, F
             products += block.T @ block
     if not np.isfinite(products).all():
         raise GMMError("The values are so large that their squares overflow. Rescale the data.")
-    lengths = np.sqrt(products.diagonal())
-    units = np.where(lengths > 0, lengths, 1.0)
-    correlations = products / units / units[:, None]
+    lengths, correlations = correlation_form(products)
     np.fill_diagonal(correlations, 1.0)
     values, vectors = np.linalg.eigh(correlations)
     _, singular, turn = np.linalg.svd((vectors * np.sqrt(np.abs(values))).T * lengths)

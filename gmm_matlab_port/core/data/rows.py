@@ -67,20 +67,22 @@ class Rows(Data):
         self.n_rows, self.n_columns = values.shape
         self.total_weight = float(self.n_rows if weights is None else self.weights.sum())
         self.epsilon = epsilon_of(values.dtype)
-        self._chunks: dict[tuple[int, ...], list[slice]] = {}
 
     def sweep(self, mixture: Mixture, centres: Floats | None = None, cutoff: float = 0.0) -> Sums:
         """Return the sums about `centres`, or the means. Posteriors below `cutoff` count as 0."""
         about = mixture.means if centres is None else centres
-        shape = mixture.covariances.shape
-        if shape not in self._chunks:
-            work = work_per_row(mixture, self.mean_missing)
-            self._chunks[shape] = chunks(self.n_rows, self.n_columns, work)
-        parts = self._chunks[shape]
+        kernel = getattr(kernels, self._kernel)
+
+        def sweep_chunk(part: slice) -> Sums:
+            sums = Sums.zero(about, mixture)
+            rows = as_doubles(self.values[part]), self.weights[part]
+            sums.log_likelihood = kernel(*rows, *mixture.density, cutoff, *sums.arrays)
+            return sums
+
+        parts = chunks(self.n_rows, self.n_columns, work_per_row(mixture, self.mean_missing))
         if len(parts) == 1:
-            return self._sweep_chunk(parts[0], mixture, about, cutoff)
-        sums = map_in_order(lambda part: self._sweep_chunk(part, mixture, about, cutoff), parts)
-        return reduce(operator.add, sums)
+            return sweep_chunk(parts[0])
+        return reduce(operator.add, map_in_order(sweep_chunk, parts))
 
     def as_one_piece(self, mixture: Mixture) -> tuple[str, Floats, Floats] | None:
         """Return the kernel, the values and the weights, if one short call sweeps everything."""
@@ -93,13 +95,6 @@ class Rows(Data):
     @cached_property
     def _piece(self) -> tuple[Floats, Floats]:
         return frozen_copy(self.values), frozen_copy(self.weights)
-
-    def _sweep_chunk(self, part: slice, mixture: Mixture, centres: Floats, cutoff: float) -> Sums:
-        sums = Sums.zero(centres, mixture)
-        rows = as_doubles(self.values[part]), self.weights[part]
-        kernel = getattr(kernels, self._kernel)
-        sums.log_likelihood = kernel(*rows, *mixture.density, cutoff, *sums.arrays)
-        return sums
 
     def take(self, indices: Ints) -> tuple[Floats, Floats]:
         """Return these rows and their weights."""
@@ -152,6 +147,11 @@ def has_missing(values: Numbers) -> bool:
             "NaN where a value is not known."
         )
     return bool(np.isnan(values).any())
+
+
+def is_complete(values: Numbers) -> Flags:
+    """Return which of the (n, d) rows have no NaN."""
+    return np.asarray(~np.isnan(values).any(axis=1))
 
 
 def order_by_pattern(missing: Flags) -> Ints:

@@ -17,7 +17,7 @@ import numpy as np
 from ...errors import CollapseError, named_columns
 from .. import kernels
 from ..arrays import EPSILON, NOTHING, Floats
-from ..model.mixture import diagonals
+from ..model.mixture import correlation_form, diagonals
 
 START_REMEDY = (
     "Each component of Start must begin among many rows, in the units of X: move its mean, widen "
@@ -76,7 +76,7 @@ def _describe_flatness(matrix: Floats, variances: Floats, resolution: Floats) ->
     flat = np.flatnonzero(~(variances > resolution))
     if len(flat) or len(matrix) == 1:
         return f"which have no spread in {named_columns(flat)}"
-    deviations = np.sqrt(variances)
-    direction = np.linalg.eigh(matrix / deviations / deviations[:, None])[1][:, 0]
+    _, correlations = correlation_form(matrix)
+    direction = np.linalg.eigh(correlations)[1][:, 0]
     columns = np.flatnonzero(np.abs(direction) > _LEAST_LOADING)
     return f"among which {named_columns(columns)} are linearly dependent"

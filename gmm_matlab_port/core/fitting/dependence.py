@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import EPSILON, Floats, Ints
 from ..data.precision import grid_steps, rounding_variances
-from ..data.rows import as_rows
+from ..data.rows import as_rows, is_complete
 from ..model.mixture import Mixture
 from .em import StoppingRule, run_em
 from .m_step import MStep
@@ -32,7 +32,8 @@ def relations_among(values: Floats, epsilon: float) -> Iterator[Ints]:
     steps = grid_steps(values, epsilon)
     while True:
         columns = free[_judged_columns(values[:, free])]
-        rows = values[:, columns][~np.isnan(values[:, columns]).any(axis=1)]
+        judged = values[:, columns]
+        rows = judged[is_complete(judged)]
         if not len(relation := columns[_first_relation(rows, steps[columns], epsilon)]):
             return
         yield relation
@@ -46,7 +47,7 @@ def _judged_columns(values: Floats) -> Ints:
     """
     missing = np.isnan(values)
     d = values.shape[1]
-    if not missing.any() or (~missing.any(axis=1)).sum() >= d + _SPARE_ROWS:
+    if is_complete(values).sum() >= d + _SPARE_ROWS:
         return np.arange(d)
     rows = as_rows((values - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0))
     start = Mixture.of([1.0], np.zeros((1, d)), np.eye(d))
@@ -88,7 +89,7 @@ def _first_relation(rows: Floats, steps: Floats, epsilon: float) -> Ints:
 
 def flattest_direction(values: Floats) -> Floats:
     """Return the combination of the columns that varies least among the complete rows."""
-    rows = values[~np.isnan(values).any(axis=1)]
+    rows = values[is_complete(values)]
     deviations = rows.std(axis=0)
     axes = np.linalg.svd((rows - rows.mean(axis=0)) / deviations, full_matrices=False)[2]
     return axes[-1] / deviations

@@ -24,7 +24,7 @@ def column_moments(data: Data) -> tuple[Floats, Floats]:
     if not np.isfinite(sums.second).all():
         raise GMMError("The values are so large that their squares overflow. Rescale the data.")
     shift = sums.first[0] / sums.counts[0]
-    return sums.centres[0] + shift, sums.second[0, 0] / sums.counts[0] - shift**2
+    return sums.means[0], sums.second[0, 0] / sums.counts[0] - shift**2
 
 
 def _sums_of_one(data: Data, model: CovarianceModel) -> Sums:

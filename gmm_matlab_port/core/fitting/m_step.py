@@ -48,20 +48,16 @@ def workspace(model: CovarianceModel, k: int, d: int, start: Mixture | None = No
     """Return the arrays for k components in d dimensions, with the values of a start or zeros."""
     shape = (k, model.depth(d), d)
     ends = k + k * d
-    size = k * shape[1] * d
-    packed = np.zeros(ends + 3 * size + k)
-    matrices = packed[ends:-k].reshape(3, *shape)
+    scatter = np.empty(shape)
+    packed = np.zeros(ends + 3 * scatter.size + k)
     weights = packed[:k]
     means = packed[k:ends].reshape(k, d)
     log_peaks = packed[-k:]
-    covariances = matrices[0]
-    whiteners = matrices[1]
-    axes = matrices[2]
+    covariances, whiteners, axes = packed[ends:-k].reshape(3, *shape)
     if start is not None:
         weights[:], means[:], covariances[:], _, whiteners[:], log_peaks[:], own_axes = start
         if start.model is model and own_axes.size:
             axes[:] = own_axes
-    scatter = np.empty(shape)
     return Workspace(weights, means, covariances, whiteners, log_peaks, axes, scatter, packed)
 
 

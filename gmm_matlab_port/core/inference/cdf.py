@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..model.mixture import Mixture
+from ..model.mixture import Mixture, correlation_form
 
 # Beyond these many standard deviations the normal's tail is 0 in float64, or below 1e-18.
 _FAR = 40.0
@@ -14,9 +14,9 @@ def cumulative(mixture: Mixture, points: Floats) -> Floats:
     """Return P(X <= point) for (n, d) points without NaN."""
     total = np.zeros(len(points))
     for weight, mean, matrix in zip(mixture.weights, mixture.means, mixture.matrices, strict=True):
-        deviations = np.sqrt(matrix.diagonal())
+        deviations, correlations = correlation_form(matrix)
         limits = np.clip((points - mean) / deviations, -_FAR, _FAR)
-        total += weight * _standard(limits, matrix / deviations / deviations[:, None])
+        total += weight * _standard(limits, correlations)
     return np.clip(total, 0.0, 1.0)
 
 

@@ -60,7 +60,7 @@ def _regress(
 
     def regress_part(rows: Ints) -> None:
         r = len(rows)
-        columns = (np.flatnonzero(missing[rows]) % d).reshape(len(rows), -1)
+        columns = (np.flatnonzero(missing[rows]) % d).reshape(r, -1)
         m = columns.shape[1]
         found = Scores.allocate(r, k, True, False)
         means = np.empty((r, k, m))

@@ -7,7 +7,14 @@ import numpy as np
 from ...errors import GMMError
 from .. import kernels
 from ..arrays import Flags, Floats, Ints, Numbers
-from ..data.rows import MissingPolicy, as_doubles, has_missing, order_by_pattern, work_per_row
+from ..data.rows import (
+    MissingPolicy,
+    as_doubles,
+    has_missing,
+    is_complete,
+    order_by_pattern,
+    work_per_row,
+)
 from ..data.threads import chunks, for_each
 from ..model.mixture import Mixture
 
@@ -44,7 +51,7 @@ class Scores(NamedTuple):
             np.empty((n if distances else 0, k)),
         )
 
-    def erase(self, rows: Flags | slice) -> None:
+    def erase(self, rows: Flags) -> None:
         """Mark these rows as not scored."""
         for field in filter(len, self):
             field[rows] = -1 if field is self.labels else np.nan
@@ -74,34 +81,32 @@ def score(
     def score_chunk(part: slice) -> None:
         rows = as_doubles(values[part])
         out = Scores._make(field[part] for field in scores)
-        if has_missing(rows):
-            _score_incomplete(mixture, rows, missing, out)
-        else:
-            kernels.score_rows(rows, *mixture.density, *out)
+        has_gaps = has_missing(rows)
+        if has_gaps and missing == "integrate":
+            _score_incomplete(mixture, rows, out)
+            return
+        kernels.score_rows(rows, *mixture.density, *out)
+        if has_gaps:
+            out.erase(~is_complete(rows))
 
     for_each(score_chunk, chunks(len(values), mixture.n_columns, work_per_row(mixture)))
     return scores
 
 
-def _score_incomplete(mixture: Mixture, rows: Floats, missing: MissingPolicy, out: Scores) -> None:
+def _score_incomplete(mixture: Mixture, rows: Floats, out: Scores) -> None:
+    # A row of which nothing is known has the prior.
+    out.log_densities[:] = 0.0
+    out.labels[:] = mixture.weights.argmax()
+    out.posteriors[:] = mixture.weights
+    out.distances[:] = 0.0
+
     unknown = np.isnan(rows)
-    usable = np.flatnonzero(~unknown.any(axis=1) if missing == "drop" else ~unknown.all(axis=1))
-    out.erase(slice(None))
-    if missing == "integrate":  # A row of which nothing is known has the prior.
-        out.log_densities[:] = 0.0
-        out.labels[:] = mixture.weights.argmax()
-        out.posteriors[:] = mixture.weights
-        out.distances[:] = 0.0
+    usable = np.flatnonzero(~unknown.all(axis=1))
+    usable = usable[order_by_pattern(unknown[usable])]
     wanted = len(out.posteriors) > 0, len(out.distances) > 0
     found = Scores.allocate(len(usable), mixture.n_components, *wanted)
-    if missing == "drop":
-        kernels.score_rows(rows[usable], *mixture.density, *found)
-    else:
-        usable = usable[order_by_pattern(unknown[usable])]
-        nothing = np.empty((0, 0, 0)), np.empty((0, 0, 0, 0))
-        kernels.score_patterns(
-            np.ascontiguousarray(rows[usable]), *mixture.density, *found, *nothing
-        )
+    nothing = np.empty((0, 0, 0)), np.empty((0, 0, 0, 0))
+    kernels.score_patterns(np.ascontiguousarray(rows[usable]), *mixture.density, *found, *nothing)
     for target, values in zip(out, found, strict=True):
         if len(target):
             target[usable] = values

@@ -49,9 +49,7 @@ class Mixture(NamedTuple):
         weights = frozen_copy(weights)
         means = frozen_copy(means)
         k, d = means.shape
-        given = covariances
-        covariances = np.empty((k, model.depth(d), d))
-        covariances[:] = given
+        covariances = np.full((k, model.depth(d), d), covariances, np.float64)
         whiteners = np.empty(covariances.shape)
         log_peaks = np.empty(len(weights))
         failed = kernels.factorize(
@@ -153,6 +151,13 @@ def as_matrices(stack: Floats) -> Floats:
 def diagonals(stack: Floats) -> Floats:
     """Return the (k, d) diagonals of a stack of matrices or of diagonals."""
     return stack[:, 0] if stack.shape[1] == 1 else np.diagonal(stack, axis1=1, axis2=2)
+
+
+def correlation_form(matrix: Floats) -> tuple[Floats, Floats]:
+    """Return a (d, d) covariance's standard deviations and correlations. A zero is not scaled."""
+    deviations = np.sqrt(np.abs(matrix.diagonal()))
+    units = np.where(deviations > 0, deviations, 1.0)
+    return deviations, matrix / units / units[:, None]
 
 
 def in_form(matrices: Floats, model: CovarianceModel) -> Floats:

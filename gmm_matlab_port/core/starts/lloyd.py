@@ -1,6 +1,8 @@
 """Lloyd's k-means iteration, with no tolerance: it ends when no row moves."""
 
+import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -27,13 +29,6 @@ class Partition(NamedTuple):
     converged: bool
 
 
-def distances_to(values: Numbers, centres: Floats, metric: Metric) -> Floats:
-    """Return the (n, k) distances from every row to every centre."""
-    from scipy.spatial.distance import cdist
-
-    return cdist(values, centres, metric)
-
-
 class _Assignment:
     """The rows' current clusters, and the sums that recentring needs."""
 
@@ -58,11 +53,8 @@ class _Assignment:
             sums = np.zeros(len(targets)), np.zeros(targets.shape)
             return kernels.reassign(*given, self._is_cityblock, self.labels[part], *sums), *sums
 
-        (moved, self.counts, self.totals), *others = map_in_order(move, self._chunks)
-        for more_moved, counts, totals in others:
-            moved += more_moved
-            self.counts += counts
-            self.totals += totals
+        results = zip(*map_in_order(move, self._chunks), strict=True)
+        moved, self.counts, self.totals = (reduce(operator.add, each) for each in results)
         self.has_empty = bool(np.count_nonzero(self.counts) < len(self.counts))
         return moved
 
@@ -101,10 +93,9 @@ class _Assignment:
             has_company = np.bincount(self.labels)[self.labels] > 1
             row = np.where(has_company, self.own_distances(self.centres()), -1.0).argmax()
             weight = self.weights[row] if len(self.weights) else 1.0
-            change = np.zeros(len(self.counts))
-            change[[self.labels[row], empty]] = -weight, weight
-            self.counts = self.counts + change
-            self.totals = self.totals + change[:, None] * self.values[row]
+            for cluster, change in (self.labels[row], -weight), (empty, weight):
+                self.counts[cluster] += change
+                self.totals[cluster] += change * as_doubles(self.values[row])
             self.labels[row] = empty
 
 

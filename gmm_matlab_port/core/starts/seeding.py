@@ -18,55 +18,43 @@ def weighted_draw(weights: Floats, uniforms: Floats) -> Numbers:
     return indices
 
 
-def lower_distances(
-    distances: Floats, values: Numbers, seeds: Floats, scales: Floats, cityblock: bool = False
-) -> Floats:
-    """Lower `distances`, in place, to each row's distance from its nearest seed."""
-    seeds = np.ascontiguousarray(seeds)
-
-    def lower(part: slice) -> None:
-        kernels.nearest(as_doubles(values[part]), scales, seeds, cityblock, distances[part])
-
-    n, d = values.shape
-    for_each(lower, chunks(n, d, (len(seeds) + 8) * d))
-    return distances
-
-
 def plus_plus(data: Data, uniforms: Floats, scales: Floats, cityblock: bool = False) -> Floats:
     """Return one seed for each uniform. Columns are multiplied by `scales` for the distances."""
     k = len(uniforms)
-    seeds = np.empty((k, data.n_columns))
+    d = data.n_columns
+    seeds = np.empty((k, d))
     seeds[:1], _ = data.take(np.array([int(uniforms[0] * data.n_rows)]))
-    distances = np.full(data.n_rows if isinstance(data, Rows) else 0, np.inf)
+
+    def measure(rows: Rows, targets: Floats, known: Floats | None = None) -> Floats:
+        """Return each row's distance from the nearest target, or lower `known` ones in place."""
+        found = np.full(rows.n_rows, np.inf) if known is None else known
+
+        def lower(part: slice) -> None:
+            kernels.nearest(as_doubles(rows.values[part]), scales, targets, cityblock, found[part])
+
+        for_each(lower, chunks(rows.n_rows, d, (len(targets) + 8) * d))
+        return found
+
+    def draw_row(rows: Rows, targets: Floats, uniform: float) -> Floats:
+        [place] = weighted_draw(measure(rows, targets), np.array([uniform]))
+        return rows.values[place].copy()
+
+    distances = None
     for c in range(1, k):
+        uniform = uniforms[c : c + 1]
         if isinstance(data, Rows):
-            lower_distances(distances, data.values, seeds[c - 1 : c], scales, cityblock)
+            distances = measure(data, seeds[c - 1 : c], distances)
             _require_distinct(np.count_nonzero(distances) > 0, c, k)
-            seeds[c] = data.values[weighted_draw(distances, uniforms[c : c + 1])[0]]
+            seeds[c] = data.values[weighted_draw(distances, uniform)[0]]
         else:
             assert isinstance(data, OutOfCore)
             # Nothing of length n may be kept, so the distances are found afresh.
-            totals = np.array(data.map(_total_distance, seeds[:c], scales, cityblock))
+            totals = np.array(data.map(lambda *given: measure(*given).sum(), seeds[:c]))
             _require_distinct(totals.any(), c, k)
-            block = int(weighted_draw(totals, uniforms[c : c + 1])[0])
+            [block] = weighted_draw(totals, uniform)
             within = max(0.0, (uniforms[c] * totals.sum() - totals[:block].sum()) / totals[block])
-            [seeds[c : c + 1]] = data.run(
-                _draw_row, [(block, (within, seeds[:c], scales, cityblock))]
-            )
+            [seeds[c]] = data.run(draw_row, [(block, (seeds[:c], within))])
     return seeds
-
-
-def _distances(rows: Rows, seeds: Floats, scales: Floats, cityblock: bool) -> Floats:
-    return lower_distances(np.full(rows.n_rows, np.inf), rows.values, seeds, scales, cityblock)
-
-
-def _total_distance(rows: Rows, seeds: Floats, scales: Floats, cityblock: bool) -> float:
-    return float(_distances(rows, seeds, scales, cityblock).sum())
-
-
-def _draw_row(rows: Rows, uniform: float, seeds: Floats, scales: Floats, cityblock: bool) -> Floats:
-    distances = _distances(rows, seeds, scales, cityblock)
-    return rows.take(weighted_draw(distances, np.array([uniform])))[0]
 
 
 def _require_distinct(some_remain: bool | np.bool_, found: int, wanted: int) -> None:
