@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Numbers
 from ..core.data.out_of_core import is_dask
-from ..core.data.rows import has_missing
+from ..core.data.rows import as_doubles, has_missing
 from ..errors import GMMError, counted, listed
 
 _PLAIN = {np.ndarray, list, tuple, float, int, np.float64}
@@ -110,7 +110,7 @@ def doubles_from(value: Any, name: str, *, finite: bool = True) -> Floats:
 
 def flat(array: Numbers, name: str) -> Numbers:
     """Return a row, a column or a 1-D array as 1-D."""
-    if array.ndim > 1 and sum(size != 1 for size in array.shape) > 1 and array.size:
+    if array.squeeze().ndim > 1 and array.size:
         raise GMMError(f"{name} must be a vector, but is {shape_text(array.shape)}.")
     return array.reshape(-1)
 
@@ -141,7 +141,7 @@ def data_from(X: Any, name: str = "X", *, allow_empty: bool = False) -> Numbers:
 
 def matrix_from(X: Any, name: str = "X") -> Floats:
     """Return (n, d) data in memory, in float64. NaN may remain; Inf is refused."""
-    values = np.asarray(data_from(X, name), np.float64)
+    values = as_doubles(data_from(X, name))
     has_missing(values)
     return values
 

@@ -226,8 +226,6 @@ def _scalar(value: object) -> object:
 
 def flag(name: str, value: object) -> bool:
     """Return a logical option, which may be 0 or 1."""
-    if isinstance(value, bool):
-        return value
     value = _scalar(value)
     if not isinstance(value, numbers.Real) or value not in (0, 1):
         raise GMMError(f"{_marked(name)} must be True or False, not {value!r}.")

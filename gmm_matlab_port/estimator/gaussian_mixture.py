@@ -128,7 +128,7 @@ class GaussianMixture(
 
     _parameter_constraints: ClassVar[dict[str, Any]] = _constraints()
     # These serve a model whose attributes were set by hand.
-    _dtype = np.dtype("float64")
+    _dtype: type = np.float64
     _step = MStep()
 
     def __sklearn_tags__(self) -> Any:
@@ -184,7 +184,7 @@ class GaussianMixture(
             warnings.warn(f"{trouble} {advice}", ConvergenceWarning, 2)
 
         fit = fit._replace(mixture=repeated_to(mixture, k), converged=converged)
-        self._dtype = values.dtype if values.dtype == np.float32 else np.dtype("float64")
+        self._dtype = np.float32 if values.dtype == np.float32 else np.float64
         self._step = outcome.problem.step
         statistics = FitStatistics.of(fit, total, float(self.reg_covar), CUTOFF)
         self._adopt(fit.mixture, replace(statistics, WeightType=kind))

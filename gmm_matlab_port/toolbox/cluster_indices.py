@@ -23,7 +23,7 @@ def _distance_totals(values: Floats, codes: Ints, distance: str) -> Floats:
     if distance in ("euclidean", "cityblock"):
         grouped = values[np.argsort(codes, kind="stable")]
         sizes = np.bincount(codes)
-        blocks = np.array_split(values, min(len(values), 1 + len(values) ** 2 // _PAIRS_AT_ONCE))
+        blocks = np.array_split(values, 1 + len(values) ** 2 // _PAIRS_AT_ONCE)
         starts = sizes.cumsum() - sizes
         return np.vstack([np.add.reduceat(cdist(b, grouped, distance), starts, 1) for b in blocks])
     # Squared distances sum in closed form; for unit vectors, 1 - cosine is half of one.

@@ -46,12 +46,7 @@ def confusionmat(
     """
     require_same_row_order(group, grouphat, "group and grouphat")
     known = groups_from(group, "group")
-    predicted = groups_from(grouphat, "grouphat")
-    if len(known.codes) != len(predicted.codes):
-        raise GMMError(
-            f"group has {len(known.codes)} labels and grouphat {len(predicted.codes)}. "
-            "They must pair up."
-        )
+    predicted = groups_from(grouphat, "grouphat", len(known.codes))
     present = [levels for _, levels in (known, predicted) if len(levels)]
     are_numbers = {levels.dtype.kind in "biuf" for levels in present}
     if len(are_numbers) > 1:

@@ -9,6 +9,7 @@ from ..arguments.labels import groups_from, one_based
 from ..arguments.options import accepts_pairs, choice, whole
 from ..core.arrays import Flags, Floats, Ints, frozen_copy
 from ..core.data.memory import require_memory
+from ..core.data.rows import is_complete
 from ..errors import GMMError, counted, listed
 from .cluster_evaluation import ClusterEvaluation
 from .cluster_indices import calinski_harabasz, davies_bouldin, log_dispersion, silhouette_values
@@ -106,10 +107,11 @@ def evalclusters(
         option: choice(option, given[option] or allowed[0], allowed)
         for option, allowed in _CHOICES.items()
     }
-    options["B"], distance = whole("B", 100 if B is None else B), options["Distance"].lower()
+    options["B"] = whole("B", 100 if B is None else B)
+    distance = options["Distance"].lower()
     details = {option: options[option] for option in _OPTIONS_OF[name]}
     everything = frozen_copy(matrix_from(X))
-    missing = np.asarray(np.isnan(everything).any(axis=1))
+    missing = ~is_complete(everything)
     values = everything[~missing]
     if not len(values):
         raise GMMError("Every row of X has a NaN. Remove the columns that have no values.")
@@ -123,7 +125,7 @@ def evalclusters(
         )
         if name == "gap":
             # MATLAB's order of draws: the references first, then the data from the largest k down.
-            details |= _references(values, ks, method, options)
+            details |= _references(values, ks, method, distance, options)
             labellings = _labellings(values, ks[::-1], method, distance)[::-1]
         else:
             labellings = _labellings(values, ks, method, distance)
@@ -219,7 +221,9 @@ def _cluster_means(codes: Ints, by_row: Floats) -> Floats:
     return np.bincount(codes, by_row) / np.bincount(codes)
 
 
-def _references(values: Floats, ks: Ints, method: Any, options: dict[str, Any]) -> dict[str, Any]:
+def _references(
+    values: Floats, ks: Ints, method: Any, distance: str, options: dict[str, Any]
+) -> dict[str, Any]:
     """Return the dispersions to expect of uniform data in the data's bounding box."""
     is_rotated = options["ReferenceDistribution"] == "PCA"
     rounds = options["B"]
@@ -229,7 +233,6 @@ def _references(values: Floats, ks: Ints, method: Any, options: dict[str, Any]) 
     low = rotated.min(axis=0)
     width = np.ptp(rotated, axis=0)
     simulated = np.empty((rounds, len(ks)))
-    distance = options["Distance"].lower()
     for row in simulated:
         uniform = (low + width * rand(*rotated.shape)) @ axes.T + mean
         labellings = _labellings(uniform, ks, method, distance)

@@ -64,8 +64,14 @@ class FitStatistics:
         """Return these statistics with a record of what the columns can hold."""
         minima = tuple(ranges.minima.tolist())
         maxima = tuple(ranges.maxima.tolist())
-        record = replace(self, ColumnKinds=ranges.kinds, ColumnMinima=minima, ColumnMaxima=maxima)
-        return replace(record, ColumnSteps=tuple(ranges.steps.tolist()))
+        steps = tuple(ranges.steps.tolist())
+        return replace(
+            self,
+            ColumnKinds=ranges.kinds,
+            ColumnMinima=minima,
+            ColumnMaxima=maxima,
+            ColumnSteps=steps,
+        )
 
     def columns(self) -> ColumnRanges | None:
         """Return that record, if there is one. Formats 1 and 2 have no steps."""

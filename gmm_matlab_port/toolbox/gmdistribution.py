@@ -13,7 +13,7 @@ from ..arguments.columns import Names, points_from
 from ..arguments.options import OLDER_NAMES, accepts_pairs, choice, flag, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats, Ints, frozen_copy
-from ..core.data.rows import MissingPolicy
+from ..core.data.rows import MissingPolicy, as_doubles, is_complete
 from ..core.inference.cdf import cumulative
 from ..core.inference.scores import Scores
 from ..core.model.covariance_models import FORMS, model_named
@@ -180,9 +180,9 @@ class gmdistribution:
 
     def cdf(self, X: Any) -> Floats:
         """Return the cumulative probability at each row, (n,). See the function `cdf`."""
-        points = np.asarray(points_from(X, self.NumVariables, self._names), np.float64)
+        points = as_doubles(points_from(X, self.NumVariables, self._names))
         values = np.full(len(points), np.nan)
-        complete = ~np.isnan(points).any(axis=1)
+        complete = is_complete(points)
         values[complete] = cumulative(self._mixture, points[complete])
         return values
 

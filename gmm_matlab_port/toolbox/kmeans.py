@@ -11,8 +11,8 @@ from ..arguments.options import accepts_pairs, choice, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats, Numbers
 from ..core.data.memory import require_memory
-from ..core.data.rows import Rows, as_doubles, has_missing
-from ..core.starts.lloyd import EmptyAction, Metric, Partition, distances_to, lloyd
+from ..core.data.rows import Rows, as_doubles, has_missing, is_complete
+from ..core.starts.lloyd import EmptyAction, Metric, Partition, lloyd
 from ..core.starts.seeding import plus_plus
 from ..errors import CollapseError, GMMError, counted, warn
 from .random.randperm import distinct_sample
@@ -21,7 +21,7 @@ from .statset import DISPLAYS, Settings, settings_from
 
 _ID = "stats:kmeans:"
 _METRICS: dict[str, Metric] = {name: name for name in get_args(Metric)} | {"correlation": "cosine"}
-_EMPTY_ACTIONS: tuple[EmptyAction, ...] = ("singleton", "drop", "error")
+_EMPTY_ACTIONS: tuple[EmptyAction, ...] = get_args(EmptyAction)
 _STARTS = ("plus", "sample", "uniform", "cluster")
 
 
@@ -119,7 +119,7 @@ def kmeans(
         everything = everything.reshape(-1, 1)
     complete: Any = slice(None)
     if has_missing(everything):
-        complete = ~np.isnan(everything).any(axis=1)
+        complete = is_complete(everything)
         warn(f"Rows with a NaN are left out: {(~complete).sum():,}.", _ID + "MissingDataRemoved")
     values = normalised(everything[complete], distance)
     require_same_columns(X, Start, "Start")
@@ -154,9 +154,11 @@ def kmeans(
     totals = np.bincount(best.labels, best.distances, k)
     table = None
     if count == 4:
+        from scipy.spatial.distance import cdist
+
         require_memory(2 * len(labels) * k, "The distances D")
         table = np.full((len(labels), k), np.nan)
-        table[complete] = distances_to(values, best.centres, metric)
+        table[complete] = cdist(values, best.centres, metric)
     return outputs(count, one_based(labels), best.centres, totals, table)
 
 

@@ -13,6 +13,7 @@ from ..arguments.options import accepts_pairs, choice, whole
 from ..arguments.outputs import outputs
 from ..core import kernels
 from ..core.arrays import Floats
+from ..core.data.rows import is_complete
 from ..core.data.threads import chunks, map_in_order
 from ..errors import GMMError
 
@@ -175,8 +176,9 @@ def ksdensity(
     support = _support_from(Support)
     values = matrix_from(x, "x")
     values = values.reshape(-1, 1) if len(values) == 1 else values
-    values, d = values[~np.isnan(values).any(axis=1)], values.shape[1]
-    if d > 2 or len(values) == 0:
+    values = values[is_complete(values)]
+    n, d = values.shape
+    if d > 2 or n == 0:
         raise GMMError("x must have one or two columns, and at least one row without NaN.")
     if not support.contains(values).all():
         raise GMMError("Some of x lies outside the Support or on its edge. Widen the Support.")
@@ -191,7 +193,8 @@ def ksdensity(
     if is_absent(pts, "pts"):
         size = (100, 30)[d - 1] if NumPoints is None else whole("NumPoints", NumPoints)
         ends = sample.min(axis=0) - 3 * widths, sample.max(axis=0) + 3 * widths
-        axes = np.linspace(support.from_line(ends[0]), support.from_line(ends[1]), size).T
+        low, high = map(support.from_line, ends)
+        axes = np.linspace(low, high, size).T
         points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, d)
     else:
         points = np.array(points_from(pts, d, names_of(x) if d > 1 else None, "pts"), np.float64)
@@ -205,7 +208,7 @@ def ksdensity(
         f[inside] = average(sample, widths, support.to_line(points[inside])) * slopes
     else:
         f = average(sample, widths, support.to_line(points))
-    f[np.isnan(points).any(axis=1)] = np.nan
+    f[~is_complete(points)] = np.nan
     if d == 1:
         return outputs(nargout, f, points[:, 0], float(widths[0]))
     return outputs(nargout, f, points, widths)

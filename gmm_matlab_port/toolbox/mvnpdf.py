@@ -10,12 +10,12 @@ from ..arguments.axis_order import covariance_stack
 from ..arguments.columns import require_same_columns
 from ..arguments.options import is_omitted
 from ..core.arrays import Floats
-from ..core.data.rows import has_missing
+from ..core.data.rows import as_doubles, has_missing
 from ..core.inference.scores import score
 from ..core.model.covariance_models import DIAGONAL, FULL
 from ..core.model.mixture import Mixture
 from ..errors import CollapseError, GMMError
-from .random.mvnrnd import dimension_of
+from .random.mvnrnd import size_of
 
 
 def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
@@ -43,13 +43,12 @@ def mvnpdf(X: ArrayLike, mu: Any = None, Sigma: Any = None) -> Floats:
     """
     require_same_columns(X, mu, "mu")
     require_same_columns(X, Sigma, "Sigma")
-    points = np.asarray(data_from(X), np.float64)
+    points = as_doubles(data_from(X))
     means = np.atleast_2d(doubles_from(0 if is_omitted(mu) else mu, "mu"))
     if is_omitted(Sigma):
         Sigma = np.ones((1, max(points.shape[1], means.shape[1])))
     sigma = doubles_from(Sigma, "Sigma")
-    d = dimension_of(sigma)
-    pages = sigma.shape[2] if sigma.ndim == 3 else 1
+    d, pages = size_of(sigma)
     points = points.T if points.shape == (d, 1) else points
     means = means.T if means.shape == (d, 1) else means
     counts = {len(points), len(means), pages}

@@ -9,7 +9,7 @@ from ..arguments.options import accepts_pairs, flag, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import EPSILON
 from ..core.data.principal_axes import centred_blocks, principal_axes
-from ..core.data.rows import as_doubles, has_missing
+from ..core.data.rows import as_doubles, has_missing, is_complete
 from ..errors import GMMError
 
 _FIXED = {
@@ -66,10 +66,10 @@ def pca(
         rows = values
         totals = np.ones(len(values)) @ values
     if not np.isfinite(totals).all() and has_missing(values):
-        rows = values[~np.isnan(values).any(axis=1)]
+        rows = values[is_complete(values)]
         totals = np.ones(len(rows)) @ rows
     (n, d) = rows.shape
-    freedom = len(rows) - centred
+    freedom = n - centred
     kept = d if NumComponents is None else whole("NumComponents", NumComponents)
     if kept > d:
         raise GMMError(f"NumComponents can be at most the number of columns, {d}.")

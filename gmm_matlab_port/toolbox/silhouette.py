@@ -8,6 +8,7 @@ from ..arguments.arrays import matrix_from, require_same_row_order
 from ..arguments.labels import groups_from
 from ..arguments.options import accepts_pairs, choice
 from ..core.arrays import Floats
+from ..core.data.rows import is_complete
 from .cluster_indices import DISTANCES, silhouette_values
 
 
@@ -46,7 +47,7 @@ def silhouette(X: Any, clust: Any, Distance: str = "sqEuclidean") -> Floats:
     values = matrix_from(X)
     require_same_row_order(X, clust, "X and clust")
     codes = groups_from(clust, "clust", len(values)).codes
-    usable = (codes >= 0) & ~np.isnan(values).any(axis=1)
+    usable = (codes >= 0) & is_complete(values)
     result = np.full(len(values), np.nan)
     codes = np.unique(codes[usable], return_inverse=True)[1]
     result[usable] = silhouette_values(values[usable], codes, distance)

@@ -1,7 +1,7 @@
 """`statset`: the settings of an iterative fit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -63,7 +63,7 @@ def statset(*pairs: Any, **options: Any) -> Settings:
         earlier = pairs[0]
         pairs = pairs[1:]
         if isinstance(earlier, Settings):
-            earlier = {name: getattr(earlier, name) for name in _DEFAULTS}
+            earlier = asdict(earlier)
         given += [(name, value) for name, value in earlier.items() if _is_set(value)]
     given += [*in_pairs("statset", pairs), *options.items()]
     chosen = without_fixed("statset", resolve("statset", given, _KNOWN), _FIXED)
@@ -81,8 +81,7 @@ def _is_set(value: Any) -> bool:
 
 def settings_from(options: object) -> tuple[str, int, float]:
     """Return Display, MaxIter and TolFun, with MATLAB's defaults filled in."""
-    if options is not None and not isinstance(options, Settings | Mapping):
+    if not isinstance(options, Settings | Mapping | None):
         raise GMMError(f"Options must come from statset, or be a dict, not {options!r}.")
-    chosen = Settings() if options is None else statset(options)
-    tolerance = _DEFAULTS["TolFun"] if chosen.TolFun is None else chosen.TolFun
-    return chosen.Display or _DEFAULTS["Display"], chosen.MaxIter or _DEFAULTS["MaxIter"], tolerance
+    chosen = _DEFAULTS if options is None else asdict(statset(_DEFAULTS, options))
+    return chosen["Display"], chosen["MaxIter"], chosen["TolFun"]

@@ -145,7 +145,6 @@ class cvpartition:
         self._classes = classes[self._is_used] if has_labels and stratify is not False else None
         self.Type = method.lower()
         self._share = 0.0
-        self.NumObservations = self.N = len(classes)
         self.NumTestSets = count if self.Type == "leaveout" else 1
         if self.Type in ("leaveout", "resubstitution") and size not in (None, 1):
             raise GMMError(f"{method} takes no number. For larger test sets, use KFold.")
@@ -165,25 +164,27 @@ class cvpartition:
         """Give each row the number of its test set, or 0."""
         n = int(self._is_used.sum())
         k = self.NumTestSets
+        classes = self._classes
         folds: Any = np.ones(n, np.int64)
-        if self.Type == "holdout" and self._classes is not None:
-            folds = _hold_out_by_class(stream, self._classes, self._share, self._held)
+        if self.Type == "holdout" and classes is not None:
+            folds = _hold_out_by_class(stream, classes, self._share, self._held)
         elif self.Type == "holdout":
             folds = permutation(stream, n) >= n - self._held
         elif k == n:
             folds += permutation(stream, n)
-        elif k > 1 and self._classes is None:
+        elif k > 1 and classes is None:
             folds += (permutation(stream, n) + 1) % k
-        elif k > 1 and self._classes is not None:
-            order = np.argsort(keys := self._classes + 1 + stream.uniforms(n))
+        elif k > 1 and classes is not None:
+            order = np.argsort(keys := classes + 1 + stream.uniforms(n))
             if not np.diff(keys[order]).all():  # Only a tie needs the slower, stable sort.
                 order = np.argsort(keys, kind="stable")
             folds[order] += np.arange(1, n + 1) % k
-        self.folds = np.zeros(self.NumObservations, np.int64)
+        self.folds = np.zeros(len(self._is_used), np.int64)
         self.folds[self._is_used] = folds
         self._count(n)
 
     def _count(self, n: int) -> None:
+        self.NumObservations = self.N = len(self.folds)
         sizes = np.bincount(self.folds, minlength=self.NumTestSets + 1)[1:]
         self.TestSize: Any = sizes if self.NumTestSets > 1 else int(sizes[0])
         self.TrainSize = n if self.Type == "resubstitution" else n - self.TestSize
@@ -204,7 +205,6 @@ class cvpartition:
         self._classes = classes if classes.size else None
         self._share = fields["Share"].item()
         self._held = int(np.count_nonzero(self.folds))
-        self.NumObservations = self.N = len(self.folds)
         self.NumTestSets = int(self.folds.max())
         self._count(int(self._is_used.sum()))
         return self

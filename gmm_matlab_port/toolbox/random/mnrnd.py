@@ -12,7 +12,7 @@ from ...core.data.memory import require_memory
 from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
 from .rng import global_stream
-from .sizes import trial_uniforms
+from .sizes import draw_count, trial_uniforms
 
 # Probabilities in single precision sum to 1 within this.
 _SUM_TOLERANCE = 1e-6
@@ -53,19 +53,14 @@ def mnrnd(n: ArrayLike, p: ArrayLike, m: int | None = None) -> Ints:
         chances = chances.T
     if chances.min() < 0 or np.abs(chances.sum(axis=1) - 1).max() > _SUM_TOLERANCE:
         raise GMMError("Each row of p must be non-negative and sum to 1. Divide it by its sum.")
-    given = {len(trials), len(chances)}
-    k = chances.shape[1]
-    draws = max(given) if is_omitted(m) else whole("m", m, least=0)
-    if given - {1, draws}:
-        raise GMMError(
-            f"n has {len(trials)} value(s) and p has {len(chances)} row(s) for {draws} draw(s). "
-            "Give one of each, or one for each draw."
-        )
+    rows, k = chances.shape
+    asked = None if is_omitted(m) else whole("m", m, least=0)
+    draws = draw_count(asked, {"value(s) of n": len(trials), "row(s) of p": rows})
     require_memory(draws * k + 3 * max(trials), "These trials")
     counts = np.zeros((draws, k), np.int64)
     stream = global_stream()
     with stream.lock:
-        if given == {1}:  # The uniforms fill an m-by-n matrix by columns.
+        if len(trials) == rows == 1:  # The uniforms fill an m-by-n matrix by columns.
             for part, uniforms in trial_uniforms(stream, trials[0], draws):
                 outcomes = weighted_draw(chances[0], uniforms.ravel()).reshape(uniforms.shape)
                 outcomes += np.arange(part.start * k, part.stop * k, k)

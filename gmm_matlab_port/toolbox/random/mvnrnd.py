@@ -12,10 +12,11 @@ from ...arguments.outputs import outputs
 from ...core import kernels
 from ...core.arrays import EPSILON, Floats, Ints
 from ...core.data.memory import require_memory
-from ...core.model.mixture import Mixture
+from ...core.model.mixture import Mixture, correlation_form
 from ...core.starts.seeding import weighted_draw
 from ...errors import GMMError
 from .rng import RandStream, global_stream
+from .sizes import draw_count
 
 _FEW_COLUMNS = 4
 _MOST_EXTRA_ROWS = 81
@@ -58,9 +59,8 @@ def _square_root(covariance: Floats) -> Floats:
         return np.asarray(np.linalg.cholesky(covariance, upper=True))
     except np.linalg.LinAlgError:
         # On the correlation scale, so that a variable in small units is not taken for zero.
-        deviations = np.sqrt(np.abs(covariance.diagonal()))
-        units = np.where(deviations > 0, deviations, 1.0)
-        values, axes = np.linalg.eigh(covariance / units / units[:, None])
+        deviations, correlations = correlation_form(covariance)
+        values, axes = np.linalg.eigh(correlations)
     noise = 10 * len(values) * EPSILON * np.abs(values).max()
     if values[0] < -noise:
         raise GMMError(
@@ -70,9 +70,11 @@ def _square_root(covariance: Floats) -> Floats:
     return (axes * np.sqrt(np.abs(values))).T[values > noise] * deviations
 
 
-def dimension_of(sigma: Floats) -> int:
-    """Return the number of variables that a Sigma is for."""
-    return sigma.shape[1] if sigma.ndim > 1 else sigma.size
+def size_of(sigma: Floats) -> tuple[int, int]:
+    """Return the number of variables that a Sigma is for, and its pages."""
+    d = sigma.shape[1] if sigma.ndim > 1 else sigma.size
+    pages = sigma.shape[2] if sigma.ndim == 3 else 1
+    return d, pages
 
 
 @accepts_pairs()
@@ -105,7 +107,7 @@ def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
     """
     means = doubles_from(mu, "mu")
     sigma = doubles_from(Sigma, "Sigma")
-    d = dimension_of(sigma)
+    d, pages = size_of(sigma)
     if means.ndim < 2 or means.shape == (d, 1):
         means = means.reshape(1, -1)
     if means.ndim != 2 or means.shape[1] != d:
@@ -113,13 +115,8 @@ def mvnrnd(mu: ArrayLike, Sigma: ArrayLike, n: int | None = None) -> Floats:
             f"mu is {shape_text(means.shape)}, but Sigma is for {d} variable(s). "
             "Give mu one column for each variable."
         )
-    pages = sigma.shape[2] if sigma.ndim == 3 else 1
-    count = max(len(means), pages) if n is None else whole("n", n, least=0)
-    if len(means) not in (1, count) or pages not in (1, count):
-        raise GMMError(
-            f"There are {len(means)} mean(s) and {pages} covariance(s) for {count} draw(s). "
-            "Give one of each, or one for each draw."
-        )
+    asked = None if n is None else whole("n", n, least=0)
+    count = draw_count(asked, {"mean(s)": len(means), "covariance(s)": pages})
     require_memory(2 * count * d, "A sample of this size")
     stack = covariance_stack(sigma, pages, d)
     stream = global_stream()

@@ -39,10 +39,7 @@ def rand(*sizes: Any) -> Any:
     array([[0.8147, 0.127 ],
            [0.9058, 0.9134]])
     """
-    if sizes and isinstance(sizes[0], str) and sizes[0] != "double":
-        return _seed_legacy("rand", *sizes)
-    stream, sizes = split_stream(sizes)
-    return filled(stream.uniforms, shape_from(sizes))
+    return _draw_or_seed("rand", sizes)
 
 
 def randn(*sizes: Any) -> Any:
@@ -63,10 +60,14 @@ def randn(*sizes: Any) -> Any:
     >>> randn(1, 3).round(4)
     array([[ 0.5377,  1.8339, -2.2588]])
     """
-    if sizes and isinstance(sizes[0], str) and sizes[0] != "double":
-        return _seed_legacy("randn", *sizes)
-    stream, sizes = split_stream(sizes)
-    return filled(stream.normals, shape_from(sizes))
+    return _draw_or_seed("randn", sizes)
+
+
+def _draw_or_seed(function: str, args: tuple[Any, ...]) -> Any:
+    if args and isinstance(args[0], str) and args[0] != "double":
+        return _seed_legacy(function, *args)
+    stream, sizes = split_stream(args)
+    return filled(stream.uniforms if function == "rand" else stream.normals, shape_from(sizes))
 
 
 def _seed_legacy(function: str, name: str, *seeds: Any) -> None:

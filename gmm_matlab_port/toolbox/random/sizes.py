@@ -10,7 +10,7 @@ from ...arguments.arrays import array_from, doubles_from
 from ...arguments.options import whole
 from ...core.arrays import Floats, Numbers
 from ...core.data.memory import require_memory
-from ...errors import GMMError
+from ...errors import GMMError, listed
 from .rng import RandStream, global_stream
 
 Shape = tuple[int, ...]
@@ -30,6 +30,17 @@ def shape_from(sizes: tuple[Any, ...]) -> Shape:
             raise GMMError(f"{item!r} is not supported: draws are in double precision only.")
     is_square = len(lengths) == 1 and not isinstance(sizes[0], tuple)
     return tuple(lengths * 2 if is_square else lengths)
+
+
+def draw_count(asked: int | None, given: dict[str, int]) -> int:
+    """Return the number of draws. Each kind of parameter is given once, or once for each draw."""
+    count = max(given.values()) if asked is None else asked
+    if set(given.values()) - {1, count}:
+        kinds = listed(f"{size} {kind}" for kind, size in given.items())
+        raise GMMError(
+            f"There are {kinds} for {count} draw(s). Give one of each, or one for each draw."
+        )
+    return count
 
 
 def filled(draw: Callable[[int], Numbers], shape: Shape) -> Any:
