@@ -3,13 +3,13 @@
 import math
 
 import numpy as np
-from numba import types
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from .e_step import scratch, strips_for, to_posteriors
-from .jit import MATRIX, STACK, VECTOR, helper, kernel
+from .jit import helper, kernel
 from .missing import Block, block_for, invert_factors, read_block, regress
-from .score import SCORES
+from .records import Matrix, OutIntVector, OutMatrix, OutStack, OutStacks, OutVector, Stack, Vector
+from .score import write_rows
 from .simd import LANES, at
 
 
@@ -37,30 +37,29 @@ def _write_regressions(
             j = block.places[strip, b, lane]
             place = m - 1 - b
             fills[row, c, place] = means[c, j] + block.shifts[c, strip, b, lane]
-            if len(roots) and is_diagonal:
+            if not len(roots):
+                continue
+            if is_diagonal:
                 roots[row, c, place, place] = 1.0 / whiteners[c, 0, j]
-            elif len(roots):
+            else:
                 deviation = math.sqrt(factors[c, leader, b, b, lane])
                 roots[row, c, place, place] = deviation
                 for a in range(b):
                     roots[row, c, m - 1 - a, place] = deviation * factors[c, leader, a, b, lane]
 
 
-_REGRESSIONS = types.float64[:, :, ::1], types.float64[:, :, :, ::1]
-
-
-@kernel(types.void(MATRIX, MATRIX, STACK, VECTOR, *SCORES, *_REGRESSIONS))
+@kernel
 def score_patterns(
-    rows: Floats,
-    means: Floats,
-    whiteners: Floats,
-    log_peaks: Floats,
-    log_densities: Floats,
-    labels: Ints,
-    posteriors: Floats,
-    distances: Floats,
-    fills: Floats,
-    roots: Floats,
+    rows: Matrix,
+    means: Matrix,
+    whiteners: Stack,
+    log_peaks: Vector,
+    log_densities: OutVector,
+    labels: OutIntVector,
+    posteriors: OutMatrix,
+    distances: OutMatrix,
+    fills: OutStack,
+    roots: OutStacks,
 ) -> None:
     """Do as `score_rows` does, for rows in which NaN marks a missing value.
 
@@ -72,7 +71,7 @@ def score_patterns(
     k = len(means)
     block = block_for(rows, whiteners)
     shares = block.energies
-    size = block.energies.shape[1]
+    size = shares.shape[1]
     ones = np.ones(size)
     block_log_densities = scratch(1, size)[0]
     for start in range(0, n, size):
@@ -80,16 +79,14 @@ def score_patterns(
         read_block(rows, start, count, block)
         regress(block, strips_for(count), means, whiteners)
         to_posteriors(shares, strips_for(count), log_peaks, ones, 0.0, block_log_densities)
+        write_rows(shares, start, count, posteriors)
+        write_rows(block.distances, start, count, distances)
         for row in range(count):
             top = 0.0
             label = 0
             for c in range(k):
                 share = at(shares, (c, row))
                 label, top = (c, share) if top < share else (label, top)
-                if len(posteriors):
-                    posteriors[start + row, c] = share
-                if len(distances):
-                    distances[start + row, c] = at(block.distances, (c, row))
             labels[start + row] = label
             # A row whose every distance overflowed has no posterior, and density zero.
             log_densities[start + row] = block_log_densities[row] if top > 0.0 else -math.inf

@@ -1,9 +1,8 @@
 """The E step with results for each row."""
 
 import numpy as np
-from numba import types
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from .e_step import (
     block_rows,
     fill_block,
@@ -13,30 +12,30 @@ from .e_step import (
     strips_for,
     to_posteriors,
 )
-from .jit import MATRIX, ROWS, STACK, VECTOR, helper, kernel
+from .jit import helper, kernel
+from .records import Matrix, OutIntVector, OutMatrix, OutVector, Stack, StridedMatrix, Vector
 from .simd import LANES, at, broadcast, if_less, load, store
-
-SCORES = (types.float64[::1], types.int64[::1], types.float64[:, ::1], types.float64[:, ::1])
 
 
 @helper
-def _write_rows(values: Floats, start: int, count: int, out: Floats) -> None:
+def write_rows(values: Floats, start: int, count: int, out: Floats) -> None:
+    """Copy a block's (k, rows) results to their place in (n, k), if that has any rows."""
     if len(out):
         for row in range(count):
             for c in range(len(values)):
                 out[start + row, c] = at(values, (c, row))
 
 
-@kernel(types.void(ROWS, MATRIX, STACK, VECTOR, *SCORES))
+@kernel
 def score_rows(
-    rows: Floats,
-    means: Floats,
-    whiteners: Floats,
-    log_peaks: Floats,
-    log_densities: Floats,
-    labels: Ints,
-    posteriors: Floats,
-    distances: Floats,
+    rows: StridedMatrix,
+    means: Matrix,
+    whiteners: Stack,
+    log_peaks: Vector,
+    log_densities: OutVector,
+    labels: OutIntVector,
+    posteriors: OutMatrix,
+    distances: OutMatrix,
 ) -> None:
     """Write the fields of `Scores` for complete rows. Outputs with no rows are skipped."""
     n, d = rows.shape
@@ -56,9 +55,9 @@ def score_rows(
         strips = strips_for(count)
         fill_block(rows, start, count, block)
         squared_distances(block, strips, means, whiteners, centred, values)
-        _write_rows(values, start, count, distances)
+        write_rows(values, start, count, distances)
         to_posteriors(values, strips, log_peaks, ones, 0.0, block_log_densities)
-        _write_rows(values, start, count, posteriors)
+        write_rows(values, start, count, posteriors)
         for row in range(0, count, LANES):
             top = label = broadcast(0.0)
             for c in range(k):
