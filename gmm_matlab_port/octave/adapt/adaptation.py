@@ -18,7 +18,7 @@ from .tokens import (
     CLOSERS,
     OPENERS,
     Statement,
-    Token,
+    Tokens,
     arguments_at,
     operand_of,
     quoted,
@@ -56,7 +56,9 @@ def adapted(path: Path, private: Collection[str], is_entry: bool, is_traced: boo
     if first == "classdef":
         return Adapted("".join(map(str, statements)), True, {}, words, calls)
 
-    defined = {*private, *(_function_name(s) for s in statements if s.first == "function")}
+    is_function = first == "function"
+    functions = [statement for statement in statements if statement.first == "function"]
+    defined = {*private, *map(_function_name, functions)}
     strings: set[str] = set()
     for statement in statements:
         if statement.first == "arguments" and statement in statement.blocks:
@@ -67,8 +69,7 @@ def adapted(path: Path, private: Collection[str], is_entry: bool, is_traced: boo
         _adapt_method_call(statement)
         _adapt_cell_lists(statement)
     _watch_blocks(statements)
-    functions = [statement for statement in statements if statement.first == "function"]
-    if is_entry and first == "function":
+    if is_entry and is_function:
         _at_exits(statements, functions.pop(0), _KEEP)
     for header in functions if is_traced else ():
         _trace(statements, header)
@@ -77,14 +78,14 @@ def adapted(path: Path, private: Collection[str], is_entry: bool, is_traced: boo
     local_functions = {}
     for outermost, group in groupby(statements, lambda statement: statement.blocks[:1]):
         part = "".join(map(str, group))
-        if first != "function" and outermost and outermost[0].first == "function":
+        if not is_function and outermost and outermost[0] in functions:
             local_functions[_function_name(outermost[0])] = "\n" * text.count("\n") + part
             part = "\n" * part.count("\n")
         text += part
-    return Adapted(text, first == "function", local_functions, words, calls)
+    return Adapted(text, is_function, local_functions, words, calls)
 
 
-def _with_options(tokens: list[Token]) -> Iterator[str]:
+def _with_options(tokens: Tokens) -> Iterator[str]:
     """Yield `round` and the reductions where they have options. Other files keep their speed."""
     for place, token in enumerate(tokens):
         yield from re.findall(r"\w+(?=\()", token.text)  # This text may go to eval.
@@ -97,8 +98,8 @@ def _with_options(tokens: list[Token]) -> Iterator[str]:
 
 
 def _function_name(header: Statement) -> str:
-    words = [t.text for t in split_assignment(header)[1] if t.text != "function"]
-    return words[0] if words else ""
+    words = (t.text for t in split_assignment(header)[1] if t.text != "function")
+    return next(words, "")
 
 
 def _adapt_arguments(block: list[Statement]) -> None:
@@ -131,8 +132,9 @@ def _at_exits(statements: list[Statement], header: Statement, code: str) -> None
     """Have a function run this code wherever it ends."""
     own = [s for s in statements if [b for b in s.blocks if b.first == "function"][-1:] == [header]]
     ends = [s for s in own if s.first in CLOSERS and s.blocks[-1] is header]
-    for statement in ends + [s for s in own if s.first == "return"]:
-        statement.tokens[0].before += code
+    for statement in own:
+        if statement in ends or statement.first == "return":
+            statement.tokens[0].before += code
     if not ends:  # It has no "end", and stops where the next one begins.
         own[-1].ending += code
 
@@ -173,15 +175,12 @@ def _adapt_expressions(statement: Statement, defined: Collection[str]) -> None:
     tokens = statement.tokens
     texts = ["", *(token.text for token in tokens), ""]
     has_names = statement.first not in ("for", "parfor", "function")
-    divisors = [
-        operand_of(tokens, place, -1)
-        for place, token in enumerate(tokens)
-        if token.text == "\\" and texts[place] != "."
-    ]
     for place, token in enumerate(tokens):
         before, text, after = texts[place : place + 3]
         if token.kind == "command":
             token.text = re.sub(r"""('.*?'|".*?")|\{.*?\}""", lambda m: m[1] or quoted(m[0]), text)
+        elif text == "\\" and before != "." and (divisor := operand_of(tokens, place, -1)):
+            wrap(divisor, "port_divisor(")
         elif token.kind != "word":
             continue
         elif has_names and token.bracket == "(" and before in ("(", ",") and after == "=":
@@ -191,8 +190,6 @@ def _adapt_expressions(statement: Statement, defined: Collection[str]) -> None:
             token.text = f"{text})"
     if statement.first == "switch" and tokens[1:]:  # A part of a string array is a cell here.
         wrap(tokens[1:], "port_strings(")
-    for divisor in filter(None, divisors):
-        wrap(divisor, "port_divisor(")
 
 
 def _adapt_cell_lists(statement: Statement) -> None:

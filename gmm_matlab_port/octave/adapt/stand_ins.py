@@ -167,39 +167,36 @@ def _write(folder: Path, bodies: dict[str, str], prefix: str = "") -> None:
 
 def write_stand_ins(folder: Path) -> None:
     """Fill the folders that `port_start.m` puts on Octave's path."""
+    stand_ins = folder / "stand_ins"
     draw = _OUTPUTS + "port_draw('NAME', 'GIVES', varargin{:});"
     _write(folder / "graphics", {n: draw.replace("GIVES", gives) for n, gives in GRAPHICS.items()})
-    _write(folder / "stand_ins", _BODIES)
-    _write(folder / "stand_ins", _SHORT, "port_")
+    _write(stand_ins, _BODIES)
+    _write(stand_ins, _SHORT, "port_")
     for name, table in _VALUE_METHODS.items():
         method = "T = varargin{1}; given = varargin(2:end); varargout = {VALUE};"
         lines = (line.split(maxsplit=1) for line in table.strip().splitlines())
-        _write(folder / "stand_ins" / f"@{name}", {n: method.replace("VALUE", v) for n, v in lines})
-    _write(
-        folder / "stand_ins" / "@port_frame", _SHOW | dict.fromkeys(_NOT_OF_TABLES.split(), _REFUSE)
-    )
+        _write(stand_ins / f"@{name}", {n: method.replace("VALUE", v) for n, v in lines})
+    _write(stand_ins / "@port_frame", _SHOW | dict.fromkeys(_NOT_OF_TABLES.split(), _REFUSE))
     # Code that is not adapted, as in a +package, finds these last on the path.
     on_path = SUPPLIED - {*_BUILT_IN, *_NAME_VARIABLES}
     _write(folder / "supplied", dict.fromkeys(on_path, _OUTPUTS + "port_NAME(varargin{:});"))
     for name in ("rand", "randn"):
-        fill("draw", folder / "stand_ins" / f"{name}.m", NAME=name)
+        fill("draw", stand_ins / f"{name}.m", NAME=name)
     watched = _OUTPUTS + "port_watched('NAME', varargin{:});"
     _write(folder / "watched", dict.fromkeys(_WATCHED.split(), watched))
     shown = _NAME + _OUTPUTS + "port_show(name, varargin{1});"
     for name in _DISPLAYED.split():
-        _write(folder / "displays" / f"@{name}", dict.fromkeys(("disp", "display"), shown))
-    _write(folder / "stand_ins" / "@port_handle", _HANDLE_METHODS)
+        _write(folder / "displays" / f"@{name}", dict.fromkeys(_SHOW, shown))
+    _write(stand_ins / "@port_handle", _HANDLE_METHODS)
     for name, methods in METHODS.items():
-        home = folder / "stand_ins" / f"@{name}"
+        home = stand_ins / f"@{name}"
         body = _PASS_ON.replace("NAME", f"{name}.NAME")
         _write(home, dict.fromkeys({*methods} - {"fit", "create"}, body) | _OBJECT_METHODS | _SHOW)
-        listed = ", ".join(f"'{method}'" for method in methods)
-        for template in (_TEMPLATES / "object").glob("*.m"):
+        listed = ", ".join(map(repr, methods))
+        for template in _TEMPLATES.glob("object/*.m"):
             target = home / template.name.replace("constructor", name)
             fill(f"object/{template.stem}", target, CLASS=name, METHODS=listed)
-    _write(
-        folder / "stand_ins" / "@gmdistribution", {"pdf": _OUTPUTS + "port_density(varargin{:});"}
-    )
+    _write(stand_ins / "@gmdistribution", {"pdf": _OUTPUTS + "port_density(varargin{:});"})
 
 
 def fill(template: str, target: Path, **words: object) -> None:

@@ -2,7 +2,16 @@
 
 import re
 
-from .tokens import Statement, Token, arguments_at, operand_of, quoted, split_assignment, wrap
+from .tokens import (
+    Statement,
+    Token,
+    Tokens,
+    arguments_at,
+    operand_of,
+    quoted,
+    split_assignment,
+    wrap,
+)
 
 _KEEP_STRINGS = ("sprintf", "upper", "lower", "strtrim", "strrep", "regexprep")
 _JOIN_STRINGS = ("strcat", "fullfile")
@@ -33,14 +42,15 @@ def _adapt_string_arrays(statement: Statement, names: set[str]) -> bool:
     is_array = (
         bool(_ARRAY.fullmatch(kinds, len(left) + 1)) or f"{Statement(right)}()".strip() in names
     )
-    if is_array and statement.first == "for":
+    is_loop = is_array and statement.first == "for"
+    if is_loop:
         statement.ending = f", {left[-1].text} = {left[-1].text}{{1}};{statement.ending}"
     elif left:
         (names.add if is_array else names.discard)(f"{_name_of(left[-1])}()")
-    return is_array and statement.first == "for"
+    return is_loop
 
 
-def _is_string(tokens: list[Token], place: int, names: set[str]) -> bool:
+def _is_string(tokens: Tokens, place: int, names: set[str]) -> bool:
     """Return whether the value that begins with a token is a string."""
     text = _name_of(tokens[place])
     arguments = arguments_at(tokens, place)
@@ -54,7 +64,7 @@ def _is_string(tokens: list[Token], place: int, names: set[str]) -> bool:
     )
 
 
-def _gives_string(expression: list[Token], names: set[str]) -> bool:
+def _gives_string(expression: Tokens, names: set[str]) -> bool:
     # After a plus sign, parentheses only group.
     tokens = [Token("operator", "+"), *expression]
     outer = {place: t.text for place, t in enumerate(tokens) if t.depth <= tokens[:2][-1].depth}
@@ -76,8 +86,8 @@ def adapt_strings(statement: Statement, names: set[str]) -> None:
         if text in ("+", "==", "~="):
             first = operand_of(tokens, place, -1, "+-")
             second = operand_of(tokens, place, 1, "" if text == "+" else "+-")
-            if first and second and any(_gives_string(side, names) for side in (first, second)):
-                wrap([*first, *second], f"port_text('{text}', ")
+            if first and second and (_gives_string(first, names) or _gives_string(second, names)):
+                wrap(first + second, f"port_text('{text}', ")
                 changes.append((token, ","))
         elif (place >= len(left) or token.kind == "string") and _is_string(tokens, place, names):
             is_indexed = _name_of(token) in names and after == "(" and token.bracket != "{"

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-OPENERS = frozenset(
-    {"if", "for", "parfor", "while", "switch", "try", "function", "spmd", "do", "unwind_protect"}
-)
-CLOSERS = frozenset(
-    {"end", "until", "end_try_catch", "end_unwind_protect"}
-    | {f"end{word}" for word in ("if", "for", "parfor", "while", "switch", "function")}
-)
+_NAMED_AT_THE_END = {"if", "for", "parfor", "while", "switch", "function"}
+OPENERS = _NAMED_AT_THE_END | {"try", "spmd", "do", "unwind_protect"}
+CLOSERS = {"end", "until", "end_try_catch", "end_unwind_protect"} | {
+    f"end{word}" for word in _NAMED_AT_THE_END
+}
 _ALONE = (CLOSERS - {"until"}) | {"else", "try", "otherwise", "do", "unwind_protect", "return"}
 KEYWORDS = OPENERS | CLOSERS | _ALONE | {"elseif", "case", "catch", "global", "persistent"}
 
@@ -126,7 +124,7 @@ def statements_of(source: str) -> list[Statement]:
             finish(space + piece)
             space = ""
             continue
-        is_field = previous is not None and previous.text == "." and not space
+        is_field = previous and previous.text == "." and not space
         is_keyword = piece in KEYWORDS and not bracket and not is_field
         if tokens and (is_keyword or tokens[0].text in _ALONE):
             finish(" ")

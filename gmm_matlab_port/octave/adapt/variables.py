@@ -1,7 +1,9 @@
 """Which of a script's variables are its results: those that it sets, and never reads again."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,29 +26,28 @@ class Variables(NamedTuple):
 def variables_of(scripts: Iterable[Path], unchecked_calls: Collection[str]) -> Variables:
     """Sort the variables of scripts that share a workspace. Some calls do not count as reading."""
     set_by: dict[str, str] = {}
-    unread: dict[Path, set[str]] = {}
-    read: dict[Path, set[str]] = {}
+    unread: dict[Path, set[str]] = defaultdict(set)
+    read: dict[Path, set[str]] = defaultdict(set)
     for script in scripts:
-        unread[script] = set()
-        read[script] = set()
-        loop_reads: dict[Statement | None, set[str]] = {}
-        set_in: dict[str, Statement | None] = {}
-        for statement in _own_statements(script):
-            loop = next((block for block in statement.blocks if block.first in _LOOPS), None)
-            word, targets, sources = _effect(statement)
-            if word in (*_DO_NOT_READ, *unchecked_calls):
-                sources = set()
-            unread[script] = (unread[script] - sources) | targets
+        # A loop counts as one statement, since what it reads at its top, its next turn reads.
+        for _, statements in groupby(_own_statements(script), _outermost_loop):
+            sources = set()
+            for word, targets, others in map(_effect, statements):
+                unread[script] |= targets
+                set_by |= dict.fromkeys(targets, word)
+                if word not in (*_DO_NOT_READ, *unchecked_calls):
+                    sources |= others
+            unread[script] -= sources
             read[script] |= sources
-            loop_reads.setdefault(loop, set()).update(sources if loop else ())
-            set_in |= dict.fromkeys(targets, loop)
-            set_by |= dict.fromkeys(targets, word)
-        # What a loop reads at its top, its next turn reads.
-        unread[script] -= {name for name, loop in set_in.items() if name in loop_reads[loop]}
     results: set[str] = set()
     for script, names in unread.items():
         results |= names.difference(*(read[other] for other in read if other != script))
     return Variables(results, set_by)
+
+
+def _outermost_loop(statement: Statement) -> Statement:
+    """Return the first statement of the loops around a statement, or else itself."""
+    return next((block for block in statement.blocks if block.first in _LOOPS), statement)
 
 
 def _own_statements(script: Path) -> Iterator[Statement]:
@@ -63,8 +64,7 @@ def _effect(statement: Statement) -> tuple[str, set[str], set[str]]:
     """Return a statement's leading call or keyword, the names that it sets, and the others."""
     left, right = split_assignment(statement)
     word = right[0].text if right else ""
-    names = [token for token in left if token.kind == "word"]
-    targets = {token.text for token in names if token.bracket in ("", "[") and token.depth < 2}
+    targets = {t.text for t in left if t.kind == "word" and t.bracket in ("", "[") and t.depth < 2}
     if statement.first in ("for", "parfor"):
         word = "for"
         targets = set([token.text for token in statement.tokens if token.kind == "word"][1:2])

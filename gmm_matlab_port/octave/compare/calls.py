@@ -16,15 +16,15 @@ _MOST_BYTES = 200_000_000
 
 @dataclass
 class FunctionCall:
-    """One call. Its values are pickled, which keeps them from later changes."""
+    """One call. Its values are copies, which keeps them from later changes."""
 
     name: str
     number: int
     place: str
-    inputs: bytes
+    inputs: Any
     stream: bytes
     """The random stream before the call, or nothing if the call did not draw."""
-    outputs: bytes = b""
+    outputs: Any = None
 
 
 class FaultyCall(NamedTuple):
@@ -67,10 +67,10 @@ class CallLog:
             call.stream = b""
         self.calls.append(call)
 
-    def _frozen(self, values: Any) -> bytes:
+    def _frozen(self, values: Any) -> Any:
         data = pickle.dumps(comparable(values))
         self._bytes += len(data)
-        return data
+        return pickle.loads(data)
 
 
 def first_faulty_call(
@@ -82,15 +82,13 @@ def first_faulty_call(
         other = partners.get((plain_name(call.name), call.number))
         if other is None or (call.stream and other.stream and call.stream != other.stream):
             continue
-        inputs = pickle.loads(call.inputs)
-        if _first_difference(inputs, pickle.loads(other.inputs), comparer):
+        if _first_difference(call.inputs, other.inputs, comparer):
             continue
-        outputs = pickle.loads(call.outputs)
-        returned = pickle.loads(other.outputs)
-        if len(outputs) == 1 or not isinstance(returned, list | dict):
+        returned = other.outputs
+        if len(call.outputs) == 1 or not isinstance(returned, list | dict):
             returned = [returned]
-        comparer.remember_sizes(inputs)
-        if found := _first_difference(outputs, returned, comparer):
+        comparer.remember_sizes(call.inputs)
+        if found := _first_difference(call.outputs, returned, comparer):
             return FaultyCall(call.name, call.number, *found, call.place, other.place)
     return None
 

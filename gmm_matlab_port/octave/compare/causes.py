@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats
+from ...errors import listed
 from .tolerance import Tolerance
 
 _MOST_PARTS = 200
@@ -43,7 +44,7 @@ def _is_whole(*arrays: Floats) -> bool:
 
 
 def _transposed(e: Evidence) -> Causes:
-    for axes in permutations(range(e.python.ndim)) if 2 <= e.python.ndim <= 4 else ():
+    for axes in permutations(range(e.python.ndim)) if e.python.ndim <= 4 else ():
         if e.tolerance.same(e.reference, e.python.transpose(axes)):
             fix = ".T" if len(axes) == 2 else f".transpose{axes}"
             square = e.python.shape == e.reference.shape and len(axes) == 2
@@ -100,7 +101,7 @@ def _relabelled(e: Evidence) -> Causes:
     known = ~np.isnan(e.reference + e.python)
     pairs = np.unique(np.stack((e.reference[known], e.python[known])), axis=1)
     theirs, ours = np.sort(pairs)
-    is_one_to_one = len(set(theirs)) == len(set(ours)) == len(ours) >= 2
+    is_one_to_one = len(set(ours)) == len(ours) >= 2
     if is_one_to_one and known.sum() >= 2 * len(ours) and set(theirs - ours) in ({0}, {1}):
         renaming = ", ".join(f"{old:g} is {new:g}" for old, new in pairs.T[:8])
         yield Cause("labels in another order", f"The groups are the same. In Python, {renaming}.")
@@ -113,8 +114,7 @@ def _reshaped(e: Evidence) -> Causes:
     shapes = [(size,), *(a.shape for a in e.agreeing.values() if a.size == size)]
     for tail in {(), e.reference.shape[-1:]}:
         rest = size // math.prod(tail)
-        small = [n for n in range(2, math.isqrt(rest) + 1) if rest % n == 0]
-        shapes += [(n, rest // n, *tail) for m in small for n in (m, rest // m)]
+        shapes += [(n, rest // n, *tail) for n in range(2, rest) if rest % n == 0]
     for shape in shapes:
         theirs = by_columns.reshape(shape, order="F")
         ours = e.python.reshape(shape)
@@ -181,7 +181,7 @@ def in_another_order(parts: str, theirs: Any, ours: Any, tolerance: Tolerance) -
     """Yield a cause if two arrays of one shape have the same rows, which are called `parts`."""
     order = _rows_in(ours, theirs, tolerance)
     if len(set(order)) == len(ours) and order != sorted(order):
-        places = ", ".join(str(place + 1) for place in order[:12]) + ", ..." * (len(order) > 12)
+        places = listed(place + 1 for place in order)
         yield Cause(
             "components in another order",
             f"The reference's {parts} are Python's {places}, counting from 1. Look at the start, "
@@ -235,6 +235,11 @@ def _rounding(e: Evidence) -> Causes:
         )
 
 
+def _are_shuffled(e: Evidence, shift: int = 0) -> bool:
+    """Return whether the arrays have the same entries in any order, less `shift` in Python."""
+    return e.tolerance.same(np.sort(e.reference, None) - shift, np.sort(e.python, None))
+
+
 def cause_of(e: Evidence) -> Cause | None:
     """Return the error that turns one array into the other. Of two, the earlier one says more."""
     if not (e.reference.size and e.python.size):
@@ -245,9 +250,10 @@ def cause_of(e: Evidence) -> Cause | None:
     else:
         if _is_whole(e.reference, e.python):
             checks += [_off_by_one, _relabelled, _ties]
-        are_shuffled = e.tolerance.same(np.sort(e.reference, None), np.sort(e.python, None))
-        checks += [_reshaped if are_shuffled else _divisor, _neighbouring_rows]
-        checks += [_reordered] if are_shuffled else [_signs, _rounding]
+        if _are_shuffled(e):
+            checks += [_reshaped, _neighbouring_rows, _reordered]
+        else:
+            checks += [_divisor, _neighbouring_rows, _signs, _rounding]
     with np.errstate(all="ignore"):
         causes = (cause for check in checks for cause in check(e))
         return next(causes, None)
@@ -258,13 +264,11 @@ def convention_of(e: Evidence) -> str:
     is_mask = np.isin(e.python, (0, 1)).all()
     if is_mask and np.array_equal(np.flatnonzero(e.python) + 1, e.reference.ravel()):
         return "a mask for indices"
-    if not e.reference.size or e.reference.size != e.python.size:
+    if not e.reference.size:
         return ""
-    theirs = np.sort(e.reference, None)
-    ours = np.sort(e.python, None)
-    if e.tolerance.same(theirs, ours):
+    if _are_shuffled(e):
         return "the order of axes or entries"
-    if _is_whole(theirs) and e.tolerance.same(theirs - 1, ours):
+    if _is_whole(e.reference) and _are_shuffled(e, 1):
         return "indices from 0"
     if e.reference.shape != e.python.shape:
         return ""

@@ -115,9 +115,9 @@ def compare_scripts(
 
     is_script = source.suffix.lower() == ".m"
     theirs = run_m() if is_script else Run(workspace_in(source))
-    if not (theirs.printed or theirs.files or theirs.plots):  # Something must be a result.
-        has_results = theirs.variables.keys() - theirs.steps - theirs.loops
-        theirs.steps = theirs.steps if has_results else set()
+    results = theirs.variables.keys() - theirs.steps - theirs.loops
+    if not (results or theirs.printed or theirs.files or theirs.plots):
+        theirs.steps.clear()  # Something must be a result.
     names = {plain_name(name) for name in (*theirs.variables, *pair.values())}
     sizes = set(map(size_of, theirs.variables.values())) - {None}
     wanted = Wanted(names, sizes, source.stem, bool(theirs.plots), arguments=arguments)

@@ -62,6 +62,9 @@ class Gap(NamedTuple):
         return f"{self.where}: {self.why}" + (self.equal and f" Its {self.equal} is equal.")
 
 
+Finding = Difference | Gap
+
+
 def _nonzeros(value: Any) -> Any:
     """Return a matrix as its shape and its entries, so that a sparse one is never made dense."""
     from scipy.sparse import csr_array, find
@@ -136,9 +139,9 @@ class Comparer:
 
     def agree(self, reference: Any, python: Any) -> bool:
         """Return whether there is no difference, and nothing that cannot be compared."""
-        return next(self._mismatches("", reference, python), None) is None
+        return not any(self._mismatches("", reference, python))
 
-    def findings(self, where: str, reference: Any, python: Any) -> Iterator[Difference | Gap]:
+    def findings(self, where: str, reference: Any, python: Any) -> Iterator[Finding]:
         """Yield each part that differs, with its likely cause, or that cannot be compared."""
         for found in self._mismatches(where, reference, python):
             yield found() if callable(found) else found
@@ -179,12 +182,13 @@ class Comparer:
         found = {
             name: other
             for name, given in chosen.items()
-            for other in (given.rpartition(".")[2] if prefix else given, given)
+            for other in (given.rpartition(".")[2], given)
             if other in ours
         }
         free = [name for name in ours if name not in found.values()]
-        alone = Counter(plain_name(name) for name in names if name not in found)
-        for name in (name for name in names if name not in found and not self._is_strict):
+        unpaired = [name for name in names if name not in found]
+        alone = Counter(map(plain_name, unpaired))
+        for name in () if self._is_strict else unpaired:
             alike = [other for other in free if plain_name(other) == plain_name(name)]
             if len(alike) == alone[plain_name(name)] == 1:
                 found[name] = alike[0]
@@ -203,7 +207,7 @@ class Comparer:
 
     def _mismatches(
         self, where: str, theirs: Any, ours: Any, scale: float = 0
-    ) -> Iterator[Difference | Gap | Callable[[], Difference]]:
+    ) -> Iterator[Finding | Callable[[], Difference]]:
         """Yield the findings. Looking for a cause is slow, and so waits until it is called for."""
         if not has_data(theirs):
             return

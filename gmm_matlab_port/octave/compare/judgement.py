@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..session.draws import first_divergence
-from .differences import CHANGES, IGNORED, Comparer, Difference, Gap
+from .differences import CHANGES, IGNORED, Comparer, Difference, Finding, Gap
 from .figures.pairing import paired_findings, plot_finding
 from .printed import PRINTED, printed_findings, steady_lines
 from .report import EVERYTHING, Report
@@ -38,7 +38,7 @@ def judged(theirs: Run, ours: Run, comparer: Comparer, again: Run | None = None)
     return report
 
 
-def _add(report: Report, name: str, findings: Iterable[Difference | Gap]) -> None:
+def _add(report: Report, name: str, findings: Iterable[Finding]) -> None:
     """Enter a result, by its first difference, or else by its gaps, or else as agreeing."""
     gaps = []
     for finding in findings:
@@ -76,7 +76,9 @@ def _compare_variables(
         if comparer.agree(values[name], ours.variables[other]):
             comparer.remember(name, values[name])
             report.agree.append(name)
-    for name, other in (pair for pair in pairs if pair[0] not in report.agree):
+    for name, other in pairs:
+        if name in report.agree:
+            continue
         findings = comparer.findings(name, values[name], ours.variables[other])
         if other in ours.loops:
             findings = iter([Gap(name, f"Python's {other} is a loop's variable.")])
@@ -88,7 +90,7 @@ def _compare_variables(
             report.lines[name] = ours.lines.get(other, 0)
 
 
-def _add_step(report: Report, name: str, findings: Iterable[Difference | Gap]) -> None:
+def _add_step(report: Report, name: str, findings: Iterable[Finding]) -> None:
     """List a step that differs only by conventions, or cannot be compared. Enter any other."""
     for finding in findings:
         if isinstance(finding, Difference) and not finding.convention:
@@ -146,9 +148,9 @@ def _compare_files(report: Report, theirs: Run, ours: Run, again: Run, comparer:
 
 def _file_findings(
     report: Report, name: str, theirs: Any, ours: Any, again: Any, comparer: Comparer
-) -> Iterable[Difference | Gap]:
+) -> Iterable[Finding]:
     if type(theirs) is not type(ours) or isinstance(theirs, bytes):
-        is_same = isinstance(ours, bytes) and isinstance(theirs, bytes) and ours == theirs
+        is_same = type(theirs) is type(ours) and ours == theirs
         return [] if is_same else [Gap(name, "the files have other bytes, and cannot be read.")]
     if isinstance(theirs, Cells):
         if again != theirs:

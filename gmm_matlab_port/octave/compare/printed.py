@@ -8,7 +8,7 @@ from decimal import Decimal
 from itertools import zip_longest
 from typing import NamedTuple
 
-from .differences import Difference, Gap
+from .differences import Difference, Finding, Gap
 from .tolerance import Tolerance
 
 PRINTED = "printed text"
@@ -61,10 +61,10 @@ def numbers_in(text: str) -> list[Number]:
     """Return the numbers of a text."""
     numbers = []
     for piece in NUMBER.findall(text):
-        exact = Decimal(_LOGICALS.get(piece.lower().lstrip("-"), piece))
-        has_decimals = exact.is_finite() and not piece.lstrip("-").isalnum()
-        is_short = has_decimals or "e" in piece.lower()[:-1]
-        unit = float(f"1e{exact.as_tuple().exponent}") if is_short else 0
+        word = piece.lower().lstrip("-")
+        exact = Decimal(_LOGICALS.get(word, piece))
+        is_exact = word.isdigit() or word.isalpha()
+        unit = 0 if is_exact else float(f"1e{exact.as_tuple().exponent}")
         numbers.append(Number(float(exact), unit / 2 * (1 + 1e-6), piece))
     return numbers
 
@@ -102,7 +102,7 @@ def steady_lines(first: list[Line], again: list[Line]) -> list[Line]:
 
 def printed_findings(
     theirs: list[Line], ours: list[Line], compared: Collection[str], tolerance: Tolerance
-) -> Iterator[Difference | Gap]:
+) -> Iterator[Finding]:
     """Yield what Python prints otherwise. It may omit the display of a `compared` variable."""
     theirs = [
         line._replace(is_optional=line.is_optional or line.variable in compared) for line in theirs
@@ -119,8 +119,7 @@ def printed_findings(
         yield Gap(PRINTED, f"Python prints no line with the words of {_quoted(lacking)}{more}.")
     kept = [line for line in theirs if line.words in shared or not line.is_name]
     passages = (_passages(kept, shared, bool(lacking)), _passages(ours, shared, True))
-    pairs: list[tuple[list[Line], list[Line]]] = list(zip_longest(*passages, fillvalue=[]))
-    for first, second in pairs:
+    for first, second in zip_longest(*passages, fillvalue=list[Line]()):
         both = f"the reference prints {_quoted(first)}, and Python {_quoted(second)}."
         if not (first and second and first[0].words == second[0].words):
             yield Difference(PRINTED, both)
@@ -130,9 +129,10 @@ def printed_findings(
             if len(wanted) != len(found):
                 wanted = _numbers(_as_in_python(first))
             if len(wanted) == len(found):
-                both += _first_unequal(wanted, found, tolerance)
-            is_certain = len(wanted) == len(found) or len(first) == len(second) == 1
-            yield (Difference if is_certain else Gap)(PRINTED, both)
+                yield Difference(PRINTED, both + _first_unequal(wanted, found, tolerance))
+            else:
+                is_certain = len(first) == len(second) == 1
+                yield (Difference if is_certain else Gap)(PRINTED, both)
 
 
 def _first_unequal(theirs: list[Number], ours: list[Number], tolerance: Tolerance) -> str:
@@ -190,12 +190,13 @@ def _are_aligned(theirs: list[Line], ours: list[Line], tolerance: Tolerance) -> 
         waiting = [(0, 0)]
         seen = set()
         while waiting:
-            i, j = waiting.pop()
-            if (i, j) in seen:
+            place = waiting.pop()
+            if place in seen:
                 continue
-            if (i, j) == (len(wanted), len(found)):
+            if place == (len(wanted), len(found)):
                 return True
-            seen.add((i, j))
+            seen.add(place)
+            i, j = place
             waiting += (their_skips.get(i, i), j), (i, our_skips.get(j, j))
             if i < len(wanted) and j < len(found) and wanted[i].stands_for(found[j], tolerance):
                 waiting.append((i + 1, j + 1))

@@ -5,6 +5,7 @@ import inspect
 import os
 import runpy
 import sys
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
@@ -74,9 +75,10 @@ def _changes(tree: ast.AST) -> Iterator[tuple[str, int, bool]]:
                 targets = [node.target]
             case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in _CHANGES_IN_PLACE:
                 yield _root(owner), node.lineno, False
-        for part in (part for target in targets for part in ast.walk(target)):
-            if isinstance(getattr(part, "ctx", None), ast.Store) and isinstance(part, ast.expr):
-                yield _root(part), part.lineno, isinstance(node, ast.For)
+        for target in targets:
+            for part in ast.walk(target):
+                if isinstance(getattr(part, "ctx", None), ast.Store) and isinstance(part, ast.expr):
+                    yield _root(part), part.lineno, isinstance(node, ast.For)
 
 
 def _current_call() -> tuple[object, str, str]:
@@ -114,8 +116,8 @@ def traced(script: Path, wanted: Wanted) -> Run:
     file = str(script)
     ticks = count(1)
     mains = ("main", script.stem, wanted.main)
-    last_run: dict[int, int] = {}
-    run_before: dict[int, int] = {}
+    last_run: Counter[int] = Counter()
+    run_before: Counter[int] = Counter()
     scopes: dict[str, dict[str, Any]] = {"<module>": {}}
 
     def trace_calls(frame: FrameType, *_: Any) -> Any:
@@ -131,10 +133,10 @@ def traced(script: Path, wanted: Wanted) -> Run:
 
     def trace_lines(frame: FrameType, event: str, _: Any) -> Any:
         if event == "line":
-            run_before[frame.f_lineno] = last_run.get(frame.f_lineno, 0)
+            run_before[frame.f_lineno] = last_run[frame.f_lineno]
             last_run[frame.f_lineno] = next(ticks)
         elif event == "exception":  # This time the line has changed nothing.
-            last_run[frame.f_lineno] = run_before.get(frame.f_lineno, 0)
+            last_run[frame.f_lineno] = run_before[frame.f_lineno]
         elif event == "return":
             scopes[frame.f_code.co_name] = dict(frame.f_locals)
         return trace_lines
@@ -156,9 +158,9 @@ def traced(script: Path, wanted: Wanted) -> Run:
         finally:
             sys.settrace(tracer)
 
-    changes = [c for c in _changes(ast.parse(script.read_bytes())) if last_run.get(c[1])]
-    changes.sort(key=lambda change: last_run[change[1]])
-    last_change = {name: (line, is_loop) for name, line, is_loop in changes}
+    changes = _changes(ast.parse(script.read_bytes()))
+    in_time = sorted(changes, key=lambda change: last_run[change[1]])
+    last_change = {name: (line, is_loop) for name, line, is_loop in in_time if last_run[line]}
     lines = {name: line for name, (line, _) in last_change.items()}
     found = {
         name: _converted(name, value, wanted)
@@ -166,7 +168,7 @@ def traced(script: Path, wanted: Wanted) -> Run:
         for name, value in scope.items()
         if not (name.startswith("__") or callable(value) or isinstance(value, ModuleType))
     }
-    in_order = sorted(found.items(), key=lambda item: last_run.get(lines.get(item[0], 0), 0))
+    in_order = sorted(found.items(), key=lambda item: last_run[lines.get(item[0], 0)])
     loops = {name for name, (_, is_loop) in last_change.items() if is_loop}
     plots = figures.plots() if wanted.has_figures else []
     return Run(dict(in_order), draws, loops=loops, lines=lines, plots=plots, calls=log.calls)

@@ -75,8 +75,9 @@ def _lines_of(display: _Display, variables: dict[str, Any]) -> Iterator[Line]:
         if row and is_pandas(value):
             line = line._replace(in_python=[ANY_NUMBER, *line.numbers])
         elif np.ndim(value) > 2 and len(line.numbers) == value.size:
-            pages = np.arange(value.size).reshape(-1, *value.shape[:2]).transpose(1, 2, 0)
-            order = pages.reshape(value.shape, order="F").flat
+            # Each page is shown row by row.
+            places = np.arange(value.size).reshape(value.swapaxes(0, 1).shape, order="F")
+            order = places.swapaxes(0, 1).flat
             line = line._replace(in_python=[line.numbers[place] for place in order])
         yield line._replace(variable=variable)
 
@@ -137,7 +138,7 @@ def run_reference(script: Path, scratch: Scratch, setup: Setup) -> Run:
         variables = octave.run(script, draws=run.draws)
         with octave.running():
             run.reads_figures = bridge.call("port_store", 1, "has_made_up")[0].item()
-            figures = Figures([list(call.flat) for call in bridge.call("port_plotted", 1)[0].flat])
+            figures = Figures(bridge.call("port_plotted", 1)[0].flat)
             run.plots = [] if setup.ignore_figures else figures.plots()
     run.saved_figures = list(map(scratch.name_of, figures.saved))
     run.unchecked = octave.unchecked

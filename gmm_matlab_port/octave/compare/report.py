@@ -14,7 +14,18 @@ from .notebook import line_name
 from .printed import PRINTED
 
 EVERYTHING = "everything"
-_AXES = re.compile(r"axes \d+ of figure \d+")
+_LEFT_OUT_BY = {"--ignore-figures": r"axes \d+ of figure \d+", "--ignore-printed": PRINTED}
+_PLAIN_DATA = (
+    "verdict",
+    "agree",
+    "only_in_reference",
+    "only_in_python",
+    "not_compared",
+    "options",
+    "unchecked",
+    "steps",
+    "damaged",
+)
 
 
 @dataclass
@@ -85,8 +96,12 @@ class Report:
     def options(self) -> list[str]:
         """The options that pair what is not proved, where the values suggest it, or ignore it."""
         places = {gap.where: gap.equal for gap in self.not_proved if gap.where != EVERYTHING}
-        flags = {place: "--ignore-figures" for place in places if _AXES.fullmatch(place)}
-        flags |= {place: "--ignore-printed" for place in places if place == PRINTED}
+        flags = {
+            place: flag
+            for place in places
+            for flag, pattern in _LEFT_OUT_BY.items()
+            if re.fullmatch(pattern, place)
+        }
         pairs = ",".join(f"{place}={equal}" for place, equal in places.items() if equal)
         ignored = ",".join(place for place in places if not (places[place] or place in flags))
         words = ["--pair", pairs] * bool(pairs) + ["--ignore", ignored] * bool(ignored)
@@ -110,11 +125,7 @@ class Report:
             for name, (where, what, cause, _) in self.differ.items()
         ]
         call = self.faulty_call
-        names = ("verdict", "agree", "only_in_reference", "only_in_python", "not_compared")
-        return {
-            name: getattr(self, name)
-            for name in (*names, "options", "unchecked", "steps", "damaged")
-        } | {
+        return {name: getattr(self, name) for name in _PLAIN_DATA} | {
             "faulty_call": call and call._asdict() | {"difference": str(call.difference)},
             "differ": differ,
             "not_proved": {gap.where: gap.why for gap in self.not_proved},

@@ -12,8 +12,6 @@ _LEAST_SHARE = 1e-5
 
 def _share_that_varies(reference: Any) -> Any:
     """Return each column's spread over its size if that is small, as for time stamps, or 1."""
-    if not reference.ndim:
-        return 1
     with np.errstate(all="ignore"):
         highest = np.fmax.reduce(reference.real, initial=-np.inf)
         lowest = np.fmin.reduce(reference.real, initial=np.inf)
@@ -47,8 +45,6 @@ class Tolerance(NamedTuple):
 
     def same(self, reference: Any, python: Any) -> bool:
         """Return whether two arrays agree in shape and in every entry."""
-        reference = np.asarray(reference)
-        python = np.asarray(python)
         return reference.shape == python.shape and bool(self.matches(reference, python).all())
 
 

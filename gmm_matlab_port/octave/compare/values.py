@@ -1,6 +1,7 @@
 """Values of either language in one form, so that they can be compared."""
 
 import dataclasses
+import math
 import os
 from collections.abc import Mapping
 from types import SimpleNamespace
@@ -41,8 +42,9 @@ def comparable(value: Any, depth: int = 0) -> Any:
         return NotData("function handle")
     if depth > _DEEPEST or callable(value):
         return NotData(type(value).__name__, depth > _DEEPEST)
-    is_large_sparse = is_sparse(value) and np.prod(value.shape, dtype=float) > _LARGEST_DENSE
-    if is_large_sparse or isinstance(value, gmdistribution | NotData):
+    if is_sparse(value):
+        return value if math.prod(value.shape) > _LARGEST_DENSE else comparable(value.toarray())
+    if isinstance(value, gmdistribution | NotData):
         return value
     if isinstance(value, str | os.PathLike):
         return without_mirror(str(value)) or np.empty(0)
@@ -77,11 +79,9 @@ def comparable(value: Any, depth: int = 0) -> Any:
         return [inner(item) for item in value]
     if value is None:
         return np.empty(0)
-    if not (
-        isinstance(value, int | float | complex) or hasattr(value, "__array__") or is_sparse(value)
-    ):
+    if not (isinstance(value, int | float | complex) or hasattr(value, "__array__")):
         return NotData(type(value).__name__)
-    array = np.squeeze(value.toarray() if is_sparse(value) else np.asarray(value))
+    array = np.asarray(value).squeeze()
     if array.dtype.kind in "biufc":
         return array if array.size else np.empty(0)
     if array.dtype.names and not array.ndim:

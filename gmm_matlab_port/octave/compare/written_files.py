@@ -15,7 +15,7 @@ from ...errors import counted
 from ...files.encoding import decode
 from ...files.mat.variables import read_variables
 from ...files.paths import kind_of
-from .differences import Difference, Gap
+from .differences import Difference, Finding
 from .printed import NUMBER, numbers_in, without_changes
 from .tolerance import Tolerance
 from .values import comparable
@@ -86,7 +86,7 @@ def _text(text: str) -> Cells:
 
 def cell_findings(
     name: str, theirs: Cells, ours: Cells, again: Cells, tolerance: Tolerance
-) -> Iterator[Difference | Gap]:
+) -> Iterator[Finding]:
     """Yield where two tables differ. A number that differs in `again` is left out."""
     if theirs.delimiter != ours.delimiter:
         both = f"{theirs.delimiter!r} in the reference, and {ours.delimiter!r} in Python"

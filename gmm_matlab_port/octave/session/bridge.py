@@ -13,9 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from ...arguments.arrays import is_pandas
 from ...errors import GMMError, Option, spelled
-from ...files.mat.values import CharRows, FunctionText, cell_of, is_sparse
+from ...files.mat.values import FunctionText, cell_of, is_sparse
 from ...toolbox.random.rng import global_stream
 from ..adapt import served, tables
 from ..adapt.served import OTHER_STREAM, Reference, UnsupportedError
@@ -139,13 +138,8 @@ class Bridge:
             del self._objects[int(number)]
 
     def _crossing(self, value: Any) -> Any:
-        if isinstance(value, np.ndarray) and value.ndim == 1 and not isinstance(value, CharRows):
-            return served.as_result(value)
-        if (
-            isinstance(value, np.ndarray | str | dict | Reference)
-            or is_sparse(value)
-            or is_pandas(value)
-        ):
+        has_shape = isinstance(value, np.ndarray) and value.ndim != 1
+        if has_shape or isinstance(value, Reference) or is_sparse(value):
             return value
         if isinstance(value, list | tuple):
             return cell_of(value, (1, len(value)))

@@ -45,8 +45,7 @@ class Channel:
 
     def __init__(self, folder: Path) -> None:
         executable = find_octave()
-        bell = secrets.token_hex(8)
-        self._bell = f"\x01{bell}\x02"
+        self._bell = f"\x01{secrets.token_hex(8)}\x02"
         self._unread = ""
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._in_warning = False
@@ -55,8 +54,11 @@ class Channel:
         self._message = (folder / "message").open("w+b", buffering=0)
         # A snap cannot read a hidden folder, in which the package may be installed.
         harness = shutil.copytree(HARNESS, folder / "harness") if is_confined() else HARNESS
-        settings = {"HARNESS": str(harness), "FOLDER": str(folder), "BELL": self._bell}
-        environment = {f"GMM_PORT_{name}": value for name, value in settings.items()}
+        environment = {
+            "GMM_PORT_HARNESS": str(harness),
+            "GMM_PORT_FOLDER": str(folder),
+            "GMM_PORT_BELL": self._bell,
+        }
         try:
             self.child = Child(
                 "Octave",

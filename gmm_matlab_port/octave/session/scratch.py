@@ -79,9 +79,10 @@ class Scratch:
     @property
     def environment(self) -> dict[str, str]:
         """The variables that keep a script's temporary files in here."""
-        (self.folder / "temporary").mkdir(exist_ok=True)
-        temporary = dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(self.folder / "temporary"))
-        return temporary | {"GMM_PORT_SCRATCH": _prefix()}
+        temporary = self.folder / "temporary"
+        temporary.mkdir(exist_ok=True)
+        variables = dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(temporary))
+        return variables | {"GMM_PORT_SCRATCH": _prefix()}
 
     def _mirrored(self, path: Path) -> Path:
         return self._root.joinpath(path.drive.strip("\\:"), *path.parts[1:])
@@ -132,19 +133,20 @@ class Scratch:
                     twin.mkdir()
                     waiting += _entries(path)
                 elif may_copy and path.is_file() and path.stat().st_size < self._bytes_left:
-                    self._bytes_left -= self._copy(path).stat().st_size
+                    self._copy(path)
+                    self._bytes_left -= twin.stat().st_size
                 else:
                     left_over.append(path)
         return left_over
 
-    def _copy(self, path: Path) -> Path:
-        twin = shutil.copy2(path, self._mirrored(path))
+    def _copy(self, path: Path) -> None:
+        shutil.copy2(path, self._mirrored(path))
         self._note(path)
-        return Path(twin)
 
     def _note(self, path: Path) -> None:
-        self._originals[self._mirrored(path)] = path
-        self._times[self._mirrored(path)] = mtime(self._mirrored(path))
+        twin = self._mirrored(path)
+        self._originals[twin] = path
+        self._times[twin] = mtime(twin)
 
     def before_change(self, name: str, removes: bool = False) -> None:
         """Make it safe to write to a path, or to remove it, or else raise `RefusedWrite`."""

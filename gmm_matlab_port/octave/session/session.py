@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -131,9 +132,8 @@ class Octave:
         with self.running(seed):
             self._path.reach(function, *(value for value in arguments if isinstance(value, str)))
             if function in SUPPLIED:
-                return self.bridge.call(
-                    "port_instead", count, function, f"port_{function}", *arguments
-                )
+                arguments = [function, f"port_{function}", *arguments]
+                function = "port_instead"
             return self.bridge.call(function, count, *arguments)
 
     def run(
@@ -225,7 +225,7 @@ class Octave:
             "notice": self._notice,
             "original": lambda file: file and str(self.sources.original(file)),
             "path_changed": self._path.look_again,
-            "save": lambda *given: workspaces.from_script(self._notice, *given),
+            "save": partial(workspaces.from_script, self._notice),
             "save_text": workspaces.save_text,
             "sheet": tables.sheet,
             "unchecked": self.unchecked.append,

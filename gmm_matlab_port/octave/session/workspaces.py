@@ -68,8 +68,11 @@ def write_workspace(
     variables = each_leaf(lambda v: v.text() if isinstance(v, OctaveFunction) else v, variables)
     kept = {name: value for name, value in variables.items() if is_data(value)}
     write_variables(path, kept, kept_from=kept_from, by_command=by_command)
-    figures = {n for n, v in variables.items() if getattr(v, "class_name", "") == "port_handle"}
-    return [name for name in variables if name not in kept and name not in figures]
+    return [
+        name
+        for name, value in variables.items()
+        if name not in kept and getattr(value, "class_name", "") != "port_handle"
+    ]
 
 
 def from_script(notice: Callable[[str], None], file: str, variables: Any, append: Any) -> None:

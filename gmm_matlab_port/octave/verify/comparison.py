@@ -114,7 +114,7 @@ def _draw(program: Program) -> Iterator[Deviation]:
     ax: Any = port.draw(*arguments)
     plt.close(ax.figure)
     yield Deviation("the number of lines", abs(len(ax.lines) - len(lines)))
-    for line, (*points, style) in zip(ax.lines, lines, strict=False):
+    for line, (points, style) in zip(ax.lines, lines, strict=False):
         label = line.get_label()
         yield from _deviations(label, ("steps", "values"), line.get_data(), points)
         own_style = f"{line.get_linestyle()}{line.get_color()}{line.get_marker()}"

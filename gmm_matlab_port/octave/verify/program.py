@@ -4,7 +4,7 @@ import io
 import shutil
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...errors import GMMError, GMMWarning, listed
+from ..compare.figures.matlab_plots import plot_call, series_of
 from ..session.child import DEFAULT_SECONDS
 from ..session.scratch import Scratch
 from ..session.session import Octave
@@ -38,10 +39,6 @@ _RECORDERS = {
 }
 
 
-Line = tuple[Floats, Floats, str]
-"""The x, the y and the style of a line that is plotted."""
-
-
 def functions_in(source: Path | None) -> tuple[str, ...]:
     """Return the functions that a folder has, in any letter case, and so can be compared."""
     own = {path.stem.lower() for path in (source or REFERENCE).glob("*.m")}
@@ -50,18 +47,6 @@ def functions_in(source: Path | None) -> tuple[str, ...]:
         files = listed((f"{name}.m" for name in FUNCTIONS), "or")
         raise GMMError(f"{source} is not a folder with any of {files}.")
     return present
-
-
-def _lines_of(arguments: list[Any]) -> Iterator[Line]:
-    """Yield the lines of ``plot(x, y, style, x, y, style, ..., 'Name', value)``."""
-    while arguments and isinstance(arguments[0], np.ndarray):
-        y = arguments.pop(0).ravel()
-        x = np.arange(1.0, len(y) + 1)
-        if arguments and isinstance(arguments[0], np.ndarray):
-            x = y
-            y = arguments.pop(0).ravel()
-        is_style = arguments and isinstance(arguments[0], str) and len(arguments[0]) <= 4
-        yield x, y, arguments.pop(0) if is_style else ""
 
 
 def _copy_program(source: Path, home: Path) -> None:
@@ -104,16 +89,17 @@ class Program:
         outputs = self.call("demo", 2, seed=seed)
         return [*outputs, *self._octave.call_stored("port_store", 1, ["parameters"])[0].flat]
 
-    def draw(self, *args: Any) -> tuple[list[Line], list[str]]:
-        """Return the lines that `draw` plots, and its legend."""
+    def draw(self, *args: Any) -> tuple[list[Any], list[str]]:
+        """Return the coordinates and the style of each line that `draw` plots, and its legend."""
         self._octave.call_stored("port_plotted", 0, [])
         self.call("draw", 0, *args)
-        lines: list[Line] = []
+        lines: list[Any] = []
         legend = []
         for call in self._octave.call_stored("port_plotted", 1, [])[0].flat:
             name, _, *given = call.flat
             if name == "plot":
-                lines += _lines_of(given)
+                with suppress(LookupError, ValueError):  # Its lines then count as missing.
+                    lines += series_of(plot_call(name, given))
             elif name == "legend":
                 legend += [
                     word for item in given for word in np.ravel(item) if isinstance(word, str)

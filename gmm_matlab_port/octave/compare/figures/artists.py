@@ -1,8 +1,8 @@
 """The figures of a Python script, from Matplotlib's artists. Importing this loads Matplotlib."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
+from functools import partial, wraps
 from itertools import takewhile
 from typing import Any
 
@@ -20,20 +20,18 @@ from .marks import Histogram, Mark, Plot, curve, dots, grid, image, segments
 _ALONG_A_BEZIER_CURVE = np.linspace(0, 1, 17)
 
 
-def _contours(result: Any, given: tuple[Any, ...], options: dict[str, Any]) -> list[Mark]:
-    arrays = list(takewhile(np.ndim, given))
-    count = 3 if len(arrays) >= 3 else 1
-    return [grid(*arrays[:count], levels=getattr(result, "levels", None))]
+def _contours(result: Any, *given: Any) -> list[Mark]:
+    return [grid(*takewhile(np.ndim, given), levels=getattr(result, "levels", None))]
 
 
-def _bars(result: Any, given: tuple[Any, ...], options: dict[str, Any]) -> list[Mark]:
+def _bars(result: Any, *_: Any) -> list[Mark]:
     is_horizontal = result.orientation == "horizontal"
     boxes = np.array([bar.get_bbox().get_points() for bar in result])
     x, (low, high) = boxes.T[:: -1 if is_horizontal else 1]
     return [segments(x.mean(axis=0), low, high, is_horizontal)]
 
 
-def _histograms(result: Any, given: tuple[Any, ...], options: dict[str, Any]) -> list[Mark]:
+def _histograms(result: Any, *_: Any) -> list[Mark]:
     heights, edges, _ = result
     return [Histogram(edges, row) for row in np.atleast_2d(heights)]
 
@@ -57,7 +55,7 @@ def _after(owner: type, name: str, action: Callable[..., None]) -> None:
     def watched(instance: Any, *given: Any, **options: Any) -> Any:
         before = set(_artists(instance)) if isinstance(instance, Axes) else None
         result = method(instance, *given, **options)
-        action(instance, before, result, given, options)
+        action(instance, before, result, *given)
         return result
 
     setattr(owner, name, watched)
@@ -71,8 +69,8 @@ def _position(ax: Axes) -> tuple[float, float]:
     """Return where axes are: from the top, and then from the left."""
     if (place := ax.get_subplotspec()) is None:
         return 1, 0
-    rows, columns = place.get_topmost_subplotspec().get_gridspec().get_geometry()
-    row, column = divmod(place.get_topmost_subplotspec().num1, columns)
+    rows, columns, first, _ = place.get_topmost_subplotspec().get_geometry()
+    row, column = divmod(first, columns)
     return row / rows, column / columns
 
 
@@ -85,17 +83,15 @@ class Figures:
         _after(Figure, "__init__", lambda figure, *_: self._shown.update({figure: {}}))
         _after(Figure, "savefig", lambda figure, *_: self._keep_shown(figure))
         for (owner, name), reader in _READERS.items():
-            _after(owner, name, self._remembering(reader))
+            _after(owner, name, partial(self._remember, reader))
         vars(pyplot).update(show=_show, pause=lambda _: None)
 
-    def _remembering(self, reader: Callable[..., list[Mark]]) -> Callable[..., None]:
-        def remember(ax: Axes, before: set[Any], *call: Any) -> None:
-            new = [artist for artist in _artists(ax) if artist not in before]
-            with suppress(Exception):  # Its artists then count as a kind that is not read.
-                marks = reader(*call)
-                self._known |= {artist: [] for artist in new} | {new[0]: marks}
-
-        return remember
+    def _remember(
+        self, reader: Callable[..., list[Mark]], ax: Axes, before: set[Any], *call: Any
+    ) -> None:
+        new = [artist for artist in _artists(ax) if artist not in before]
+        with suppress(Exception):  # Its artists then count as a kind that is not read.
+            self._known |= {artist: [] for artist in new} | {new[0]: reader(*call)}
 
     def plots(self) -> list[Plot]:
         """Return each pair of axes with data in it, when it was saved and at the end."""
@@ -111,7 +107,7 @@ class Figures:
 
     def _marks(self, ax: Axes, artist: Any) -> list[Mark]:
         with suppress(Exception):
-            return self._known[artist] if artist in self._known else list(_read(ax, artist))
+            return self._known[artist] if artist in self._known else _read(ax, artist)
         return [type(artist).__name__]
 
 
@@ -134,21 +130,21 @@ def _scales(ax: Axes) -> dict[int, str]:
     return scales
 
 
-def _read(ax: Axes, artist: Any) -> Iterator[Mark]:
-    if isinstance(artist, Line2D):
-        yield _line(ax, artist)
-    elif isinstance(artist, collections.PathCollection):
-        yield _scatter(artist)
-    elif isinstance(artist, AxesImage | collections.QuadMesh):
-        yield image(artist.get_array())
-    elif isinstance(artist, Patch):
-        path: Any = artist.get_patch_transform().transform_path(artist.get_path())
-        pieces = [piece(_ALONG_A_BEZIER_CURVE) for piece, _ in path.iter_bezier()]
-        yield curve(*np.vstack(pieces).T)
-    elif isinstance(artist, collections.LineCollection | collections.PolyCollection):
-        yield from (curve(*np.transpose(path.vertices)) for path in artist.get_paths())
-    else:
-        yield type(artist).__name__
+def _read(ax: Axes, artist: Any) -> list[Mark]:
+    match artist:
+        case Line2D():
+            return [_line(ax, artist)]
+        case collections.PathCollection():
+            return [_scatter(artist)]
+        case AxesImage() | collections.QuadMesh():
+            return [image(artist.get_array())]
+        case Patch():
+            path: Any = artist.get_patch_transform().transform_path(artist.get_path())
+            pieces = [piece(_ALONG_A_BEZIER_CURVE) for piece, _ in path.iter_bezier()]
+            return [curve(*np.vstack(pieces).T)]
+        case collections.LineCollection() | collections.PolyCollection():
+            return [curve(*np.transpose(path.vertices)) for path in artist.get_paths()]
+    return [type(artist).__name__]
 
 
 def _line(ax: Axes, line: Any) -> Mark:

@@ -86,8 +86,9 @@ def segments(x: Any, low: Any, high: Any, is_horizontal: bool = False) -> Shape:
 
 
 def grid(*arrays: Any, levels: Any = None) -> Grid:
-    """Return the grid of z, or of x, y and z, with x along its rows."""
-    filled: list[Any] = [np.ma.asarray(array, float).filled(np.nan) for array in arrays]
+    """Return the grid of a call that begins with z, or with x, y and z. x is along its rows."""
+    leading = arrays[:3] if arrays[2:] else arrays[:1]
+    filled: list[Any] = [np.ma.asarray(array, float).filled(np.nan) for array in leading]
     *axes, values = filled
     if not axes:
         return Grid(values, levels=levels)

@@ -1,5 +1,6 @@
 """The figures that a script would draw, from the record of its plotting calls."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -28,32 +29,31 @@ class _Axes:
 
 @dataclass(eq=False)
 class _Figure:
-    axes: list[_Axes] = field(default_factory=list)
+    axes: dict[Any, _Axes] = field(default_factory=dict)
+    """By position."""
     current: _Axes | None = None
     shown: dict[tuple[PlotCall, ...], int] = field(default_factory=dict)
     """The calls in each pair of axes, when it was saved and at the end, and its number."""
 
     def axes_at(self, position: tuple[float, ...]) -> _Axes:
-        self.current = next((axes for axes in self.axes if axes.position == position), None)
-        if self.current is None:
-            self.current = _Axes(self, position)
-            self.axes.append(self.current)
+        self.current = self.axes.setdefault(position, _Axes(self, position))
         return self.current
 
     def keep_shown(self) -> None:
-        in_order = sorted((axes for axes in self.axes if axes.calls), key=lambda a: a.position)
+        in_order = [axes for _, axes in sorted(self.axes.items()) if axes.calls]
         self.shown |= {tuple(axes.calls): number for number, axes in enumerate(in_order, 1)}
 
 
 class Figures:
     """Follows the calls that `port_plotted.m` kept. `saved` has the paths of the saved figures."""
 
-    def __init__(self, record: list[Any]) -> None:
+    def __init__(self, record: Iterable[Any]) -> None:
         self.saved: list[Path] = []
         self._all: list[_Figure] = []
         self._open: dict[float, _Figure] = {}  # By number. The last is the current one.
         self._objects: dict[float, Any] = {}
-        for handle, (name, folder, *arguments) in enumerate(record, 1):
+        for handle, call in enumerate(record, 1):
+            name, folder, *arguments = call.flat
             self._objects[-handle] = self._follow(name, Path(folder), arguments)
 
     def plots(self) -> list[Plot]:
@@ -62,7 +62,7 @@ class Figures:
         for number, figure in enumerate(self._all, 1):
             figure.keep_shown()
             for calls, axes in figure.shown.items():
-                plots.append(plot_of(list(calls), f"axes {axes} of figure {number}"))
+                plots.append(plot_of(calls, f"axes {axes} of figure {number}"))
         return plots
 
     def _figure(self, wanted: Any = None) -> _Figure:
@@ -70,10 +70,11 @@ class Figures:
         numbers = {figure: number for number, figure in self._open.items()}
         unused = next(number for number in count(1) if number not in self._open)
         number = wanted.item() if isinstance(wanted, np.ndarray) else numbers.get(wanted, unused)
-        if number not in self._open:
-            self._all.append(self._open.setdefault(number, _Figure()))
-        self._open[number] = self._open.pop(number)
-        return self._open[number]
+        figure = self._open.pop(number, _Figure())
+        self._open[number] = figure
+        if figure not in self._all:
+            self._all.append(figure)
+        return figure
 
     def _resolved(self, value: Any) -> Any:
         is_handle = isinstance(value, dict) and "handle" in value
@@ -88,11 +89,11 @@ class Figures:
         call = plot_call(name, arguments)
         target = call.options.get("parent", target)
         words = [word for word in arguments if isinstance(word, str)]
+        current = next(reversed(self._open.values()), None)
         if name == "figure":
             return self._figure(target or next(iter(call.arrays), None))
         if name == "close":
-            closed = [target, *self._open.values()][:: 1 if target else -1]
-            closed = closed if "all" in words else closed[:1]
+            closed = self._all if "all" in words else [target or current]
             self._open = {n: figure for n, figure in self._open.items() if figure not in closed}
             return None
         if name in ("set", "delete"):
@@ -100,7 +101,7 @@ class Figures:
             return None
         figure = getattr(target, "figure", target)
         if not isinstance(figure, _Figure):
-            figure = self._figure(next(reversed(self._open.values()), None))
+            figure = current or self._figure()
         if name in _SAVE:
             figure.keep_shown()
             self.saved += [folder / word for word in words if not word.startswith("-")][:1]
@@ -140,9 +141,10 @@ class Figures:
 
     def _change(self, target: Any, call: PlotCall) -> None:
         """Remove what a call drew, or give it other data."""
-        every = [axes for figure in self._all for axes in figure.axes]
-        for axes in (axes for axes in every if call.name == "delete" and target in axes.calls):
-            axes.calls.remove(target)
+        for figure in self._all:
+            for axes in figure.axes.values():
+                if call.name == "delete" and target in axes.calls:
+                    axes.calls.remove(target)
         if isinstance(target, _Axes) and "nextplot" in call.options:
             target.holds = call.options["nextplot"] == "add"
         if not isinstance(target, PlotCall):

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -33,6 +33,16 @@ class PlotCall:
         """The arguments up to the first that is no array."""
         return list(itertools.takewhile(_is_array, self.given))
 
+    @property
+    def words(self) -> list[str]:
+        """The texts among the arguments."""
+        return [word for word in self.given if isinstance(word, str)]
+
+    @property
+    def colours(self) -> list[str]:
+        """The values of the options that give a colour."""
+        return [str(value) for name, value in self.options.items() if name.endswith("color")]
+
 
 def _is_array(value: Any) -> bool:
     return isinstance(value, np.ndarray)
@@ -48,7 +58,7 @@ def plot_call(name: str, arguments: list[Any]) -> PlotCall:
     return PlotCall(name, arguments[:start], options)
 
 
-def plot_of(calls: list[PlotCall], place: str) -> Plot:
+def plot_of(calls: Iterable[PlotCall], place: str) -> Plot:
     """Return what some calls draw. One that is not understood leaves its name as a mark."""
     plot = Plot([], place=place)
     for call in calls:
@@ -69,23 +79,27 @@ def _columns(arrays: list[Any]) -> Iterator[tuple[Any, ...]]:
     return zip(*(array.T for array in np.broadcast_arrays(*upright)), strict=True)
 
 
-def _lines(call: PlotCall, _: Plot) -> Iterator[Mark]:
-    """Read ``plot(x, y, spec, x, y, spec, ...)``."""
+def series_of(call: PlotCall) -> Iterator[Any]:
+    """Yield the coordinates and the spec of each series of ``plot(x, y, spec, x, y, ...)``."""
+    count = 3 if call.name in ("plot3", "line") else 2
     waiting = list(call.given)
     while waiting:
-        count = 3 if call.name in ("plot3", "line") else 2
         arrays = list(itertools.takewhile(_is_array, waiting[:count]))
         del waiting[: len(arrays)]
         spec = waiting.pop(0) if waiting and not _is_array(waiting[0]) else ""
+        for series in _columns(arrays) if arrays[0].size else np.empty((1, 2, 0)):
+            yield series, spec
+
+
+def _lines(call: PlotCall, _: Plot) -> Iterator[Mark]:
+    for series, spec in series_of(call):
         marker = call.options.get("marker", _COLOUR.sub("", _LINE_STYLE.sub("", spec)))
         is_joined = _LINE_STYLE.search(spec) or not marker or "marker" in call.options
-        colours = [str(call.options[name]) for name in call.options if name.endswith("color")]
-        colour = "".join(_COLOUR.findall(spec) + colours)
-        for series in _columns(arrays) if arrays[0].size else [([], [])]:
-            if call.options.get("linestyle", "-" if is_joined else "none") == "none":
-                yield dots(series, (marker, colour or next(_AUTOMATIC_COLOURS)))
-            else:
-                yield _to_the_edges(curve(*series))
+        colour = "".join(_COLOUR.findall(spec) + call.colours)
+        if call.options.get("linestyle", "-" if is_joined else "none") == "none":
+            yield dots(series, (marker, colour or next(_AUTOMATIC_COLOURS)))
+        else:
+            yield _to_the_edges(curve(*series))
 
 
 def _to_the_edges(line: Shape) -> Shape:
@@ -98,8 +112,7 @@ def _to_the_edges(line: Shape) -> Shape:
 def _scatter(call: PlotCall, _: Plot) -> Iterator[Mark]:
     count = 3 if call.name == "scatter3" else 2
     colours = call.options.get("cdata", next(iter(call.arrays[count + 1 :]), np.empty(0)))
-    words = [word for word in call.given if isinstance(word, str)]
-    words += [str(value) for name, value in call.options.items() if name.endswith("color")]
+    words = call.words + call.colours
     has_colour = colours.size or any(_COLOUR.search(word) for word in words if word != "filled")
     if colours.size == call.given[0].size:
         colours = colours.ravel()
@@ -122,11 +135,10 @@ def _bars(call: PlotCall, plot: Plot) -> Iterator[Mark]:
     if arrays[1:] and arrays[1].size == 1 < arrays[0].size:  # That is the width.
         del arrays[1]
     series = list(_columns(arrays))
-    words = [word for word in call.given if isinstance(word, str)]
     is_horizontal = call.name == "barh"
     base = 0
     for place, (x, heights) in enumerate(series):
-        if "stacked" in words:
+        if "stacked" in call.words:
             base = sum(earlier for _, earlier in series[:place])
         elif series[1:]:  # Side by side, where each library has its own spacing.
             plot.scales[int(is_horizontal)] = "order"
@@ -180,9 +192,9 @@ def _images(call: PlotCall, _: Plot) -> Iterator[Mark]:
 
 
 def _surfaces(call: PlotCall, _: Plot) -> Iterator[Mark]:
-    count = 3 if len(call.arrays) >= 3 else 1
-    levels = [np.unique(a) for a in call.arrays[count:] if a.size > 1 and "contour" in call.name]
-    yield grid(*call.arrays[:count], levels=levels[0] if levels else None)
+    last = call.arrays[-1]
+    has_levels = "contour" in call.name and len(call.arrays) in (2, 4) and last.size > 1
+    yield grid(*call.arrays, levels=np.unique(last) if has_levels else None)
 
 
 def _values_of(function: Callable[..., Any], *coordinates: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..differences import Comparer, Difference, Gap
+from ..differences import Comparer, Difference, Finding, Gap
 from .grids import grid_difference
 from .marks import Grid, Plot
 from .shapes import shape_difference
@@ -12,7 +12,7 @@ from .shapes import shape_difference
 
 def paired_findings(
     theirs: list[Plot], ours: list[Plot], comparer: Comparer
-) -> Iterator[Difference | Gap | None]:
+) -> Iterator[Finding | None]:
     """Yield what is wrong with each of the reference's axes, if anything, pairing them in order."""
     if len(theirs) == len(ours):
         yield from (plot_finding(*pair, comparer) for pair in zip(theirs, ours, strict=True))
@@ -25,7 +25,7 @@ def paired_findings(
         yield None if used else Gap(plot.place, why)
 
 
-def plot_finding(theirs: Plot, ours: Plot, comparer: Comparer) -> Difference | Gap | None:
+def plot_finding(theirs: Plot, ours: Plot, comparer: Comparer) -> Finding | None:
     """Return how two pairs of axes differ, or why that is not known."""
     if unread := theirs.all_of(str) + ours.all_of(str):
         return Gap(theirs.place, f"the data of {unread[0]} cannot be read.")

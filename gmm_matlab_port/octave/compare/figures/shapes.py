@@ -1,6 +1,7 @@
 """Whether the points, curves and bars of two plots lie on each other."""
 
 from collections import defaultdict
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -36,16 +37,15 @@ def shape_difference(theirs: Plot, ours: Plot, absolute: float) -> str:
         return f"({', '.join(f'{x:.6g}' for axis, x in enumerate(plain) if axis < 2 or x)})"
 
     if not _is_same_table(first, second):
-        samples = {"the reference": _samples(first), "Python": _samples(second)}
-        for side, other in (samples, reversed(samples)):
-            is_alone = np.isinf(_nearest(samples[side], samples[other])[0])
-            for point in samples[side][is_alone][:1]:
-                if not len(samples[other]):
-                    return f"{side} draws {shown(point)}, and {other} nothing."
-                nearest = samples[other][_nearest(point, samples[other], np.inf)[1]]
-                return (
-                    f"{side} draws {shown(point)}, and the nearest in {other} is {shown(nearest)}."
-                )
+        sides = [("the reference", _samples(first)), ("Python", _samples(second))]
+        for (side, points), (other, others) in permutations(sides):
+            is_alone = np.isinf(_nearest(points, others)[0])
+            for point in points[is_alone][:1]:
+                what = f"{side} draws {shown(point)}, and"
+                if not len(others):
+                    return f"{what} {other} nothing."
+                nearest = others[_nearest(point, others, np.inf)[1]]
+                return f"{what} the nearest in {other} is {shown(nearest)}."
     return "" if _have_same_groups(first, second) else "the points are coloured in other groups."
 
 
