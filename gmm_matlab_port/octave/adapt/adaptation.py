@@ -18,6 +18,7 @@ from .tokens import (
     CLOSERS,
     OPENERS,
     Statement,
+    Token,
     Tokens,
     arguments_at,
     operand_of,
@@ -206,11 +207,11 @@ def _adapt_method_call(statement: Statement) -> None:
     left, right = split_assignment(statement)
     outer = [token for token in right if not token.bracket]
     has_brackets = [token.text for token in outer[-2:]] == ["(", ")"]
-    names = outer[:-2] if has_brackets else outer
-    is_method = names[2:] and names[-1].kind == "field" and names[-1].text in _MODEL_METHODS
-    if is_method and statement.first == "[" and left:
-        right[0].before += "port_method("
-        names[-2].text = ", "
-        names[-1].text = quoted(names[-1].text) + ")" * (not has_brackets)
-        if has_brackets:
-            outer[-2].text = "" if right[-2] is outer[-2] else ", "
+    match outer[:-2] if has_brackets else outer:
+        case [_, *_, dot, Token(kind="field") as method] if method.text in _MODEL_METHODS:
+            if statement.first == "[" and left:
+                right[0].before += "port_method("
+                dot.text = ", "
+                method.text = quoted(method.text) + ")" * (not has_brackets)
+                if has_brackets:
+                    outer[-2].text = "" if right[-2] is outer[-2] else ", "

@@ -68,33 +68,32 @@ def is_object(value: Any) -> bool:
 
 def as_argument(value: Any) -> Any:
     """Return one of MATLAB's values as the port's functions take it."""
-    if isinstance(value, Reference):
-        raise UnsupportedError(f"The port's functions cannot take a {value.class_name}.")
-    if isinstance(value, dict):
-        if value.keys() == {"Type", "Seed", "State"}:
-            return GeneratorSettings(value["Type"], value["Seed"].item(), value["State"].ravel())
-        return {name: as_argument(item) for name, item in value.items()}
-    if not isinstance(value, np.ndarray):
-        return as_argument(value.toarray()) if is_sparse(value) else value
-    if value.dtype.kind == "O":
-        return [as_argument(item) for item in value.ravel("F")]
-    if value.shape == (0, 0):
-        return None
-    return value.item() if value.size == 1 else value
+    match value:
+        case Reference():
+            raise UnsupportedError(f"The port's functions cannot take a {value.class_name}.")
+        case {"Type": kind, "Seed": seed, "State": state} if len(value) == 3:
+            return GeneratorSettings(kind, seed.item(), state.ravel())
+        case dict():
+            return {name: as_argument(item) for name, item in value.items()}
+        case np.ndarray() if value.dtype.kind == "O":
+            return [as_argument(item) for item in value.ravel("F")]
+        case np.ndarray(shape=(0, 0)):
+            return None
+        case np.ndarray(size=1):
+            return value.item()
+    return as_argument(value.toarray()) if is_sparse(value) else value
 
 
 def as_result(value: Any, is_row: bool = False) -> Any:
     """Return what one of the port's functions gave as MATLAB's function gives it."""
-    if isinstance(value, Settings | GeneratorSettings):
-        return {f.name: as_result(getattr(value, f.name)) for f in dataclasses.fields(value)}
-    if value is None:
-        return np.empty((0, 0))
-    if (
-        isinstance(value, str | Mapping | CharRows)
-        or is_object(value)
-        or callable(value)
-        or is_pandas(value)
-    ):
+    match value:
+        case Settings() | GeneratorSettings():
+            return {f.name: as_result(getattr(value, f.name)) for f in dataclasses.fields(value)}
+        case None:
+            return np.empty((0, 0))
+        case str() | Mapping() | CharRows():
+            return value
+    if is_object(value) or callable(value) or is_pandas(value):
         return value
     array = np.asarray(value)
     if array.dtype.kind == "i":  # MATLAB's labels, counts and indices are doubles.
@@ -123,14 +122,18 @@ def _function_named(name: str) -> Callable[..., Any]:
 
 def _gives_row(name: str, output: int, arguments: list[Any]) -> bool:
     """Return whether a vector output, counted from 0, is a row in MATLAB. Most are columns."""
-    if name == "randsample":
-        like = arguments[isinstance(arguments[0], RandStream)]
-    elif name == "ksdensity" and arguments[1:] and np.ndim(arguments[1]) and np.size(arguments[1]):
-        like = arguments[1]
-    elif name == "ksdensity":
-        return min(np.shape(arguments[0]), default=1) == 1
-    else:
-        return name in ("mnrnd", "randperm") or (name, output) in (("datasample", 1), ("pca", 5))
+    match name, arguments:
+        case ("randsample", [RandStream(), like, *_]) | ("randsample", [like, *_]):
+            pass
+        case "ksdensity", [_, like, *_] if np.ndim(like) and np.size(like):
+            pass
+        case "ksdensity", [data, *_]:
+            return min(np.shape(data), default=1) == 1
+        case _:
+            return name in ("mnrnd", "randperm") or (name, output) in (
+                ("datasample", 1),
+                ("pca", 5),
+            )
     return isinstance(like, str) or (np.ndim(like) == 2 and len(like) == 1)
 
 
@@ -142,10 +145,12 @@ def serve(name: str, count: int, values: list[Any]) -> list[Any]:
     if member == "datasample":  # Its data keeps its shape, also if it is a cell or one number.
         place = isinstance(values[0], RandStream)
         arguments[place] = values[place]
-    if count > 1 and not _has_several_outputs(function):
-        raise UnsupportedError(f"The port's {name} has one output, and {count} are asked for.")
-    is_asked = _has_several_outputs(function) and not (member == "random" and count < 2)
-    results = function(*arguments, **({"nargout": max(count, 1)} if is_asked else {}))
+    if not _has_several_outputs(function):
+        if count > 1:
+            raise UnsupportedError(f"The port's {name} has one output, and {count} are asked for.")
+    elif count > 1 or member != "random":
+        function = partial(function, nargout=max(count, 1))
+    results = function(*arguments)
     if count == 0 and (member in _SILENT_UNLESS_ASKED or results is None):
         return []
     results = results if count > 1 else [results]

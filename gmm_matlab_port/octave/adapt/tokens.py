@@ -145,10 +145,12 @@ def statements_of(source: str) -> list[Statement]:
 
 def arguments_at(tokens: Tokens, place: int) -> list[Tokens]:
     """Return the arguments of the name at this place, if a parenthesis follows it."""
-    if [token.text for token in tokens[place + 1 : place + 2]] != ["("]:
-        return []
+    match tokens[place + 1 : place + 2]:
+        case [Token(text="(") as opening]:
+            depth = opening.depth + 1
+        case _:
+            return []
     arguments: list[Tokens] = [[]]
-    depth = tokens[place + 1].depth + 1
     for token in takewhile(lambda token: token.depth >= depth, tokens[place + 2 :]):
         if token.text == "," and token.depth == depth:
             arguments.append([])

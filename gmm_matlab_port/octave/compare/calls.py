@@ -104,6 +104,7 @@ def _first_difference(
     for (name, value), other in zip(theirs.items(), ours, strict=False):
         value = comparer.pruned(name, value, value, {})
         for finding in comparer.findings(name, value, other):
-            if isinstance(finding, Difference) and not finding.convention:
-                return name, finding
+            match finding:
+                case Difference(convention=""):
+                    return name, finding
     return None

@@ -1,7 +1,7 @@
 """Where two values differ, whichever language each came from."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import PurePath
@@ -65,11 +65,16 @@ class Gap(NamedTuple):
 Finding = Difference | Gap
 
 
+def on_both_sides(theirs: object, ours: object) -> str:
+    """Return the end of a sentence on what each side has."""
+    return f"{theirs} in the reference, and {ours} in Python."
+
+
 def _nonzeros(value: Any) -> Any:
     """Return a matrix as its shape and its entries, so that a sparse one is never made dense."""
     from scipy.sparse import csr_array, find
 
-    if not is_sparse(value) and not (isinstance(value, np.ndarray) and value.ndim == 2):
+    if not is_sparse(value) and getattr(value, "ndim", 0) != 2:
         return value
     parts = (value.shape, *find(csr_array(value)))
     return comparable(dict(zip(("size", "rows", "columns", "values"), parts, strict=True)))
@@ -92,17 +97,22 @@ def _by_field(value: Any) -> Any:
 
 
 def _described(value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        if value.ndim == 1:
+    match value:
+        case np.ndarray(ndim=0):
+            return f"the number {value.item():.10g}"
+        case np.ndarray(ndim=1):
             return f"a vector of {len(value):,}" if value.size else "empty"
-        return shape_text(value.shape) if value.ndim else f"the number {value.item():.10g}"
-    if isinstance(value, list):
-        return f"a cell or list of {counted(len(value), 'item')}"
-    if isinstance(value, str):
-        return repr(value if len(value) < 80 else value[:77] + "...")
-    if isinstance(value, NotData):
-        return f"a {value.kind}"
-    return "a struct or dict" if isinstance(value, dict) else "a model"
+        case np.ndarray():
+            return shape_text(value.shape)
+        case list():
+            return f"a cell or list of {counted(len(value), 'item')}"
+        case str():
+            return repr(value if len(value) < 80 else value[:77] + "...")
+        case NotData():
+            return f"a {value.kind}"
+        case dict():
+            return "a struct or dict"
+    return "a model"
 
 
 class Comparer:
@@ -116,21 +126,20 @@ class Comparer:
         pair: Mapping[str, str] | None = None,
         is_strict: bool = False,
     ) -> None:
-        self._rtol = None if rtol is None else real("rtol", rtol, 0, 1)
-        self._atol = real("atol", atol)
+        self._chosen = {} if rtol is None else {"relative": real("rtol", rtol, 0, 1)}
+        self._chosen["absolute"] = real("atol", atol)
         self._is_strict = is_strict
         self._ignore = ignore
         self._pair = pair or {}
         self._agreeing: dict[str, Floats] = {}
         self._sizes: set[int] = set()
-        self.tolerance = self._tolerance(np.empty(0))
+        self.tolerance = DOUBLE._replace(**self._chosen)
 
     def remember_sizes(self, values: Any) -> None:
         """Keep the lengths of a script's arrays. A divisor must be one of those to be a cause."""
-        self._sizes |= {
-            0,
-            *(size for leaf in leaves(values) for size in getattr(leaf, "shape", ())),
-        }
+        self._sizes.add(0)
+        for leaf in leaves(values):
+            self._sizes.update(getattr(leaf, "shape", ()))
 
     def remember(self, name: str, value: Any) -> None:
         """Keep a value on which both sides agree, as it may explain where they do not."""
@@ -155,14 +164,15 @@ class Comparer:
         if self.ignores(where):
             left_out[where] = IGNORED
             return _LEFT_OUT
-        if isinstance(value, dict) and isinstance(again, dict):
-            return {
-                name: self.pruned(f"{where}.{name}", item, again.get(name), left_out)
-                for name, item in value.items()
-            }
-        if isinstance(value, list) and isinstance(again, list) and len(value) == len(again):
-            items = enumerate(zip(value, again, strict=True), 1)
-            return [self.pruned(f"{where}{{{place}}}", *pair, left_out) for place, pair in items]
+        match value, again:
+            case dict(), dict():
+                return {
+                    name: self.pruned(f"{where}.{name}", item, again.get(name), left_out)
+                    for name, item in value.items()
+                }
+            case list(), list() if len(value) == len(again):
+                items = enumerate(zip(value, again, strict=True), 1)
+                return [self.pruned(f"{where}{{{n}}}", *pair, left_out) for n, pair in items]
         if value is again or isinstance(value, NotData) or self.agree(value, again):
             return value
         left_out[where] = CHANGES
@@ -178,13 +188,12 @@ class Comparer:
     ) -> tuple[dict[str, str], list[Gap]]:
         """Return Python's name for each of the reference's results, and those that have none."""
         names = [name for name, value in theirs.items() if has_data(value)]
-        chosen = {name: self._pair.get(prefix + name, name) for name in names}
-        found = {
-            name: other
-            for name, given in chosen.items()
-            for other in (given.rpartition(".")[2], given)
-            if other in ours
-        }
+        found = {}
+        for name in names:
+            given = self._pair.get(prefix + name, name)
+            other = given if given in ours else given.rpartition(".")[2]
+            if other in ours:
+                found[name] = other
         free = [name for name in ours if name not in found.values()]
         unpaired = [name for name in names if name not in found]
         alone = Counter(map(plain_name, unpaired))
@@ -202,22 +211,24 @@ class Comparer:
 
     def _tolerance(self, reference: Any) -> Tolerance:
         usual = SINGLE if reference.dtype in (np.float32, np.complex64) else DOUBLE
-        relative = usual.relative if self._rtol is None else self._rtol
-        return usual._replace(relative=relative, absolute=self._atol)
+        return usual._replace(**self._chosen)
 
     def _mismatches(
         self, where: str, theirs: Any, ours: Any, scale: float = 0
-    ) -> Iterator[Finding | Callable[[], Difference]]:
+    ) -> Iterator[Finding | partial[Difference]]:
         """Yield the findings. Looking for a cause is slow, and so waits until it is called for."""
         if not has_data(theirs):
             return
         if {type(theirs), type(ours)} == {list, dict}:
             theirs = _by_field(theirs)
             ours = _by_field(ours)
-        if isinstance(theirs, list) != isinstance(ours, list):  # A 1-by-1 cell is its content.
-            theirs, ours = (
-                v[0] if isinstance(v, list) and len(v) == 1 else v for v in (theirs, ours)
-            )
+        match theirs, ours:  # Beside a value that is no cell, a 1-by-1 cell is its content.
+            case list(), list():
+                pass
+            case [content], _:
+                theirs = content
+            case _, [content]:
+                ours = content
         if is_sparse(theirs) or is_sparse(ours):
             theirs = _nonzeros(theirs)
             ours = _nonzeros(ours)
@@ -229,60 +240,61 @@ class Comparer:
         if isinstance(theirs, np.ndarray) or isinstance(ours, np.ndarray):
             theirs = _as_numbers(theirs)
             ours = _as_numbers(ours)
-        both = f"{_described(theirs)} in the reference, and {_described(ours)} in Python."
-        if isinstance(theirs, NotData) or isinstance(ours, NotData):
-            yield Gap(where, f"cannot be compared: {both}")
-        elif type(theirs) is not type(ours):
-            yield Difference(where, both, convention="cannot be compared")
-        elif isinstance(theirs, str) and theirs != ours:
-            is_same_file = theirs.strip("./") and PurePath(ours).match(theirs)
-            yield Difference(where, both, convention="the form of a path" if is_same_file else "")
-        elif isinstance(theirs, np.ndarray):
-            tolerance = self._tolerance(theirs)._replace(scale=scale)
-            # Doubles cannot tell the largest integers apart.
-            are_integers = {theirs.dtype.kind, ours.dtype.kind} <= {"i", "u"}
-            are_unequal = are_integers and not self._atol and not np.array_equal(theirs, ours)
-            theirs, ours = (np.asarray(a, np.result_type(a, np.float64)) for a in (theirs, ours))
-            if not tolerance.same(theirs, ours):
-                yield partial(
-                    _explained,
-                    where,
-                    both,
-                    Evidence(theirs, ours, tolerance, self._agreeing, self._sizes),
-                )
-            elif are_unequal:
-                yield Difference(where, "integers beyond 2^53 differ in their last digits.")
-        elif isinstance(theirs, list):
-            if len(theirs) != len(ours):
-                yield Difference(where, both)
-            for place, pair in enumerate(zip(theirs, ours, strict=False), 1):
-                yield from self._mismatches(f"{where}{{{place}}}", *pair)
-        elif isinstance(theirs, dict):
-            partners, gaps = self.partners(f"{where}.", theirs, ours)
-            for name, other in partners.items():
-                yield from self._mismatches(f"{where}.{name}", theirs[name], ours[other])
-            if not self._is_strict:
-                yield from gaps
-            elif alone := sorted(theirs.keys() ^ ours.keys()):
-                yield Difference(where, f"only one side has {listed(alone)}.")
-        elif isinstance(theirs, gmdistribution):
-            rows = _components(theirs), _components(ours)
-            if rows[0].shape == rows[1].shape:
-                for cause in in_another_order("components", *rows, self._tolerance(rows[0])):
-                    yield Difference(where, "the components differ.", cause, cause.name)
-                    return
-            # Of centred data a mean is zero but for rounding, on the scale of the spread.
-            spread = float(np.sqrt(theirs.mixture.variances.min()))
-            for name in _MODEL_PROPERTIES:
-                first, second = (comparable(getattr(gm, name)) for gm in (theirs, ours))
-                scale = spread if name == "mu" else 0
-                yield from self._mismatches(f"{where}.{name}", first, second, scale)
-            if theirs.NumIterations != ours.NumIterations:
-                # Rounding decides between replicates that reach the same fit.
-                both = (
-                    f"{theirs.NumIterations} in the reference, and {ours.NumIterations} in Python."
-                )
-                yield Difference(f"{where}.NumIterations", both, convention="another replicate")
+        both = on_both_sides(_described(theirs), _described(ours))
+        match theirs, ours:
+            case (NotData(), _) | (_, NotData()):
+                yield Gap(where, f"cannot be compared: {both}")
+            case str(), str():
+                if theirs != ours:
+                    is_same_file = theirs.strip("./") and PurePath(ours).match(theirs)
+                    convention = "the form of a path" if is_same_file else ""
+                    yield Difference(where, both, convention=convention)
+            case np.ndarray(), np.ndarray():
+                tolerance = self._tolerance(theirs)._replace(scale=scale)
+                # Doubles cannot tell the largest integers apart.
+                are_integers = {theirs.dtype.kind, ours.dtype.kind} <= {"i", "u"}
+                are_unequal = are_integers and not np.array_equal(theirs, ours)
+                theirs = np.asarray(theirs, np.result_type(theirs, float))
+                ours = np.asarray(ours, np.result_type(ours, float))
+                if not tolerance.same(theirs, ours):
+                    evidence = Evidence(theirs, ours, tolerance, self._agreeing, self._sizes)
+                    yield partial(_explained, where, both, evidence)
+                elif are_unequal and not tolerance.absolute:
+                    yield Difference(where, "integers beyond 2^53 differ in their last digits.")
+            case list(), list():
+                if len(theirs) != len(ours):
+                    yield Difference(where, both)
+                for place, pair in enumerate(zip(theirs, ours, strict=False), 1):
+                    yield from self._mismatches(f"{where}{{{place}}}", *pair)
+            case dict(), dict():
+                partners, gaps = self.partners(f"{where}.", theirs, ours)
+                for name, other in partners.items():
+                    yield from self._mismatches(f"{where}.{name}", theirs[name], ours[other])
+                if not self._is_strict:
+                    yield from gaps
+                elif alone := sorted(theirs.keys() ^ ours.keys()):
+                    yield Difference(where, f"only one side has {listed(alone)}.")
+            case gmdistribution(), gmdistribution():
+                their_rows = _components(theirs)
+                our_rows = _components(ours)
+                if their_rows.shape == our_rows.shape:
+                    for cause in in_another_order(
+                        "components", their_rows, our_rows, self.tolerance
+                    ):
+                        yield Difference(where, "the components differ.", cause, cause.name)
+                        return
+                # Of centred data a mean is zero but for rounding, on the scale of the spread.
+                spread = np.sqrt(theirs.mixture.variances.min())
+                for name in _MODEL_PROPERTIES:
+                    first, second = (comparable(getattr(gm, name)) for gm in (theirs, ours))
+                    scale = spread if name == "mu" else 0
+                    yield from self._mismatches(f"{where}.{name}", first, second, scale)
+                if theirs.NumIterations != ours.NumIterations:
+                    # Rounding decides between replicates that reach the same fit.
+                    both = on_both_sides(theirs.NumIterations, ours.NumIterations)
+                    yield Difference(f"{where}.NumIterations", both, convention="another replicate")
+            case _:
+                yield Difference(where, both, convention="cannot be compared")
 
 
 def _components(gm: gmdistribution) -> Floats:

@@ -134,10 +134,10 @@ def run_python(script: Path, scratch: Scratch, wanted: Wanted, seconds: float | 
             status = child.process.wait()
     finally:
         child.end()
-    outcome = pickle.loads(message.read_bytes())
-    if isinstance(outcome, tuple):
-        raise GMMError(f"{script.name} ended Python with status {status}. Run it by itself.")
-    if isinstance(outcome, str):
-        raise GMMError(outcome)
-    outcome.printed = lines_in(without_mirror(printed.read_text("utf-8", "replace")))
-    return outcome
+    match pickle.loads(message.read_bytes()):
+        case Run() as run:
+            run.printed = lines_in(without_mirror(printed.read_text("utf-8", "replace")))
+            return run
+        case str(failure):
+            raise GMMError(failure)
+    raise GMMError(f"{script.name} ended Python with status {status}. Run it by itself.")

@@ -43,11 +43,14 @@ class Wanted(NamedTuple):
 
 def size_of(value: Any) -> int | None:
     """Return the length of a value that is cheap to compare, and None for any other."""
-    if isinstance(value, int | float | np.generic | str | gmdistribution):
-        return 1
-    if isinstance(value, list | tuple | dict):
-        return len(value)
-    return value.size if isinstance(value, np.ndarray) else None
+    match value:
+        case int() | float() | np.generic() | str() | gmdistribution():
+            return 1
+        case list() | tuple() | dict():
+            return len(value)
+        case np.ndarray():
+            return value.size
+    return None
 
 
 def _converted(name: str, value: Any, wanted: Wanted) -> Any:
@@ -58,27 +61,24 @@ def _converted(name: str, value: Any, wanted: Wanted) -> Any:
     return NotData(type(value).__name__)
 
 
-def _root(node: ast.expr) -> str:
-    while isinstance(node, ast.Subscript | ast.Attribute):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""
+def _root(node: ast.AST) -> str:
+    match node:
+        case ast.Subscript() | ast.Attribute():
+            return _root(node.value)
+    return getattr(node, "id", "")
 
 
 def _changes(tree: ast.AST) -> Iterator[tuple[str, int, bool]]:
     """Yield each name that a statement sets or changes, its line, and whether a loop sets it."""
     for node in ast.walk(tree):
-        targets: list[ast.expr] = []
         match node:
-            case ast.Assign():
-                targets = node.targets
-            case ast.For() | ast.AugAssign() | ast.AnnAssign():
-                targets = [node.target]
+            case ast.Assign() | ast.For() | ast.AugAssign() | ast.AnnAssign():
+                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                    for part in ast.walk(target):
+                        if isinstance(getattr(part, "ctx", None), ast.Store):
+                            yield _root(part), target.lineno, isinstance(node, ast.For)
             case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in _CHANGES_IN_PLACE:
                 yield _root(owner), node.lineno, False
-        for target in targets:
-            for part in ast.walk(target):
-                if isinstance(getattr(part, "ctx", None), ast.Store) and isinstance(part, ast.expr):
-                    yield _root(part), part.lineno, isinstance(node, ast.For)
 
 
 def _current_call() -> tuple[object, str, str]:
@@ -132,13 +132,15 @@ def traced(script: Path, wanted: Wanted) -> Run:
         return _call_tracer(frame, log) if is_users else None
 
     def trace_lines(frame: FrameType, event: str, _: Any) -> Any:
-        if event == "line":
-            run_before[frame.f_lineno] = last_run[frame.f_lineno]
-            last_run[frame.f_lineno] = next(ticks)
-        elif event == "exception":  # This time the line has changed nothing.
-            last_run[frame.f_lineno] = run_before[frame.f_lineno]
-        elif event == "return":
-            scopes[frame.f_code.co_name] = dict(frame.f_locals)
+        line = frame.f_lineno
+        match event:
+            case "line":
+                run_before[line] = last_run[line]
+                last_run[line] = next(ticks)
+            case "exception":  # This time the line has changed nothing.
+                last_run[line] = run_before[line]
+            case "return":
+                scopes[frame.f_code.co_name] = dict(frame.f_locals)
         return trace_lines
 
     draws = Record()

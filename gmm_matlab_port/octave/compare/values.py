@@ -36,30 +36,33 @@ def comparable(value: Any, depth: int = 0) -> Any:
     def inner(item: Any) -> Any:
         return comparable(item, depth + 1)
 
-    if isinstance(value, Reference):
-        return NotData(value.class_name, value.class_name not in _NO_RESULTS)
-    if isinstance(value, FunctionText):  # It was saved.
-        return NotData("function handle")
-    if depth > _DEEPEST or callable(value):
-        return NotData(type(value).__name__, depth > _DEEPEST)
+    match value:
+        case Reference():
+            return NotData(value.class_name, value.class_name not in _NO_RESULTS)
+        case FunctionText():  # It was saved.
+            return NotData("function handle")
+        case _ if depth > _DEEPEST or callable(value):
+            return NotData(type(value).__name__, depth > _DEEPEST)
+        case gmdistribution() | NotData():
+            return value
+        case str() | os.PathLike():
+            return without_mirror(str(value)) or np.empty(0)
+        case None:
+            return np.empty(0)
+        case RandStream():
+            value = {"Seed": value.Seed, "State": value.State}
+        case cvpartition():
+            value = {"Type": value.Type, "folds": value.folds}
+        case SimpleNamespace():
+            value = vars(value)
+        case tuple() if hasattr(value, "_asdict"):
+            value = value._asdict()
     if is_sparse(value):
         return value if math.prod(value.shape) > _LARGEST_DENSE else comparable(value.toarray())
-    if isinstance(value, gmdistribution | NotData):
-        return value
-    if isinstance(value, str | os.PathLike):
-        return without_mirror(str(value)) or np.empty(0)
     if dataclasses.is_dataclass(value):
         fields = (f.name for f in dataclasses.fields(value) if not f.name.startswith("_"))
         value = {name: getattr(value, name) for name in fields}
-    elif isinstance(value, RandStream):
-        value = {"Seed": value.Seed, "State": value.State}
-    elif isinstance(value, cvpartition):
-        value = {"Type": value.Type, "folds": value.folds}
-    elif isinstance(value, SimpleNamespace):
-        value = vars(value)
-    elif isinstance(value, tuple) and hasattr(value, "_asdict"):
-        value = value._asdict()
-    elif is_pandas(value) and value.ndim == 2:
+    elif is_pandas(value):
         # A table's columns have names. A matrix that pandas read has only their numbers.
         names = value.columns.unique(0)
         is_table = any(isinstance(name, str) for name in names)
@@ -77,8 +80,6 @@ def comparable(value: Any, depth: int = 0) -> Any:
         return {str(key): inner(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
         return [inner(item) for item in value]
-    if value is None:
-        return np.empty(0)
     if not (isinstance(value, int | float | complex) or hasattr(value, "__array__")):
         return NotData(type(value).__name__)
     array = np.asarray(value).squeeze()

@@ -15,7 +15,7 @@ from ...errors import counted
 from ...files.encoding import decode
 from ...files.mat.variables import read_variables
 from ...files.paths import kind_of
-from .differences import Difference, Finding
+from .differences import Difference, Finding, on_both_sides
 from .printed import NUMBER, numbers_in, without_changes
 from .tolerance import Tolerance
 from .values import comparable
@@ -89,8 +89,8 @@ def cell_findings(
 ) -> Iterator[Finding]:
     """Yield where two tables differ. A number that differs in `again` is left out."""
     if theirs.delimiter != ours.delimiter:
-        both = f"{theirs.delimiter!r} in the reference, and {ours.delimiter!r} in Python"
-        yield Difference(name, f"the delimiter is {both}.")
+        both = on_both_sides(repr(theirs.delimiter), repr(ours.delimiter))
+        yield Difference(name, f"the delimiter is {both}")
     if theirs.rows.keys() != ours.rows.keys():
         both = f"{counted(len(theirs.rows), 'row')} in the reference, and {len(ours.rows)}"
         yield Difference(name, f"{both} in Python, or in other sheets.")
@@ -99,7 +99,7 @@ def cell_findings(
         columns = zip_longest(row, other, again.rows.get(place, row)) if row != other else ()
         for column, (cell, found, repeated) in enumerate(columns, 1):
             if cell is None or found is None:
-                both = f"{counted(len(row), 'cell')} in the reference, and {len(other)} in Python."
+                both = on_both_sides(counted(len(row), "cell"), len(other))
             elif not _is_same_cell(cell, found, repeated or cell, tolerance):
                 both = f"cell {column} is {cell!r} in the reference, and {found!r} in Python."
             else:

@@ -138,17 +138,19 @@ class Bridge:
             del self._objects[int(number)]
 
     def _crossing(self, value: Any) -> Any:
-        has_shape = isinstance(value, np.ndarray) and value.ndim != 1
-        if has_shape or isinstance(value, Reference) or is_sparse(value):
-            return value
-        if isinstance(value, list | tuple):
-            return cell_of(value, (1, len(value)))
-        if isinstance(value, OctaveFunction):
-            return value.reference
+        match value:
+            case np.ndarray(ndim=1):
+                return served.as_result(value)
+            case np.ndarray() | Reference():
+                return value
+            case list() | tuple():
+                return cell_of(value, (1, len(value)))
+            case OctaveFunction():
+                return value.reference
         if served.is_object(value):
             self._objects[number := next(self._numbers)] = value
             return Reference(type(value).__name__, number)
-        return served.as_result(value)
+        return value if is_sparse(value) else served.as_result(value)
 
     def _resolve(self, reference: Reference) -> Any:
         if reference.class_name == "function_handle":
@@ -160,16 +162,16 @@ class Bridge:
     def _wait(self) -> list[Any]:
         """Serve Octave's calls until it has a result."""
         while True:
-            heading, values = self.channel.receive(self._resolve)
-            if heading == "result":
-                return values
-            if heading == "error":
-                identifier, message, stack = values
-                raise OctaveError(message, identifier or None, self.place(stack))
-            call, _, stack = heading.partition("\n")
-            _, count, name = call.split()
-            self._request = (name, stack)
-            self.channel.send(*self._serve(name, int(count), values), self._crossing)
+            match self.channel.receive(self._resolve):
+                case "result", values:
+                    return values
+                case "error", [identifier, message, stack]:
+                    raise OctaveError(message, identifier or None, self.place(stack))
+                case heading, values:
+                    call, _, stack = heading.partition("\n")
+                    _, count, name = call.split()
+                    self._request = (name, stack)
+                    self.channel.send(*self._serve(name, int(count), values), self._crossing)
 
     def _serve(self, name: str, count: int, values: list[Any]) -> tuple[str, list[Any]]:
         """Return the reply: the outputs, after any text, warnings and error in their order."""

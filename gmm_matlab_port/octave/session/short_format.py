@@ -8,11 +8,12 @@ from ...core.arrays import Floats
 from ...toolbox.display import short_style
 
 _LINE_WIDTH = 80
+_NOT_FINITE = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}
 
 
-def _entry(value: float, style: str) -> str:
-    text = format(value, style) if value else "0"
-    return text.replace("nan", "NaN").replace("inf", "Inf")
+def _entry(value: float, width: int, style: str, scale: float) -> str:
+    text = "0" if value == 0 else _NOT_FINITE.get(str(value)) or f"{value / scale:{style}}"
+    return text.rjust(width)
 
 
 def _layout(matrix: Floats) -> tuple[int, str, int]:
@@ -45,8 +46,9 @@ def _matrix_text(matrix: Floats) -> str:
                 f"  Columns {start + 1} through {stop}" if stop > start + 1 else f"  Column {stop}"
             )
         rows = matrix[:, start:stop].tolist()
-        lines = ("".join(_entry(v / 10.0**power, style).rjust(width) for v in row) for row in rows)
-        parts.append("\n".join(lines))
+        parts.append(
+            "\n".join("".join(_entry(v, width, style, 10.0**power) for v in row) for row in rows)
+        )
     return "\n\n".join(parts) + "\n"
 
 

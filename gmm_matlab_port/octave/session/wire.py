@@ -26,27 +26,28 @@ _CHAR, _CELL, _STRUCT, _COMPLEX, _REFERENCE, _SPARSE = range(len(_NUMBERS) + 1, 
 
 def _encoded(value: Any) -> tuple[int, tuple[int, ...], Any]:
     """Return a value's kind and shape, and its bytes or else the values that it consists of."""
-    if isinstance(value, FunctionText):
-        return _REFERENCE, (1, 1), ("function_text", str(value))
-    if isinstance(value, Reference):
-        return _REFERENCE, (1, 1), (value.class_name, value.number)
+    match value:
+        case FunctionText():
+            return _REFERENCE, (1, 1), ("function_text", str(value))
+        case Reference():
+            return _REFERENCE, (1, 1), (value.class_name, value.number)
+        case str():
+            text = value.encode(errors="replace")
+            return _CHAR, (1 if text else 0, len(text)), text
+        case Mapping():
+            return _STRUCT, (1, 1), (list(value), list(value.values()))
+        case CharRows():
+            rows = [row.encode() for row in value.tolist()]
+            shape = len(rows), max(map(len, rows), default=0)
+            block = np.frombuffer(b"".join(row.ljust(shape[1]) for row in rows), np.uint8)
+            return _CHAR, shape, block.reshape(shape).tobytes("F")
     if is_pandas(value):
         return _REFERENCE, (1, 1), ("table", table_parts(value))
-    if isinstance(value, str):
-        text = value.encode(errors="replace")
-        return _CHAR, (1 if text else 0, len(text)), text
-    if isinstance(value, Mapping):
-        return _STRUCT, (1, 1), (list(value), list(value.values()))
     if is_sparse(value):
         entries = value.tocoo()
         return _SPARSE, value.shape, (np.column_stack(entries.coords) + 1.0, entries.data[:, None])
     if names := value.dtype.names:
         return _STRUCT, value.shape, (names, [row[n] for row in value.ravel("F") for n in names])
-    if isinstance(value, CharRows):
-        rows = [row.encode() for row in value.tolist()]
-        shape = len(rows), max(map(len, rows), default=0)
-        block = np.frombuffer(b"".join(row.ljust(shape[1]) for row in rows), np.uint8)
-        return _CHAR, shape, block.reshape(shape).tobytes("F")
     if value.dtype.kind in "OU":
         return _CELL, value.shape, value.ravel("F")
     if value.dtype.kind == "c":

@@ -72,20 +72,23 @@ def _outputs(function: str, *arguments: Any, seed: int) -> Sequence[Any]:
 
 def _cases(function: str) -> Iterator[tuple[str, int, Sequence[Any]]]:
     """Yield the name, the seed and the arguments of each call that is compared."""
-    if function == "Generate_Sample":
-        _, _, M, V = _random_mixture(2, 4)
-        yield "seed 0", 0, demo.SAMPLE
-        yield "seed 1", 1, (M.T, V, 80, (0.5, 0.25, 0.125, 0.125))
-    elif function == "Init_Kmeans":
-        for seed in _SEEDS:
-            yield f"seed {seed}", seed, (*_outputs("Generate_Sample", *demo.SAMPLE, seed=seed), 3)
-    elif function in ("Exception", "Maximization"):
-        for d, k in product((1, 2, 5), (1, 3, 6)):
-            X, *parameters = _random_mixture(d, k)
-            E, _ = port.Expectation(X, k, *parameters)
-            yield f"d = {d}, k = {k}", 0, (X, k, *(parameters if function == "Exception" else [E]))
-    else:
-        yield "the constants", 0, ()
+    match function:
+        case "Generate_Sample":
+            _, _, M, V = _random_mixture(2, 4)
+            yield "seed 0", 0, demo.SAMPLE
+            yield "seed 1", 1, (M.T, V, 80, (0.5, 0.25, 0.125, 0.125))
+        case "Init_Kmeans":
+            for seed in _SEEDS:
+                [X] = _outputs("Generate_Sample", *demo.SAMPLE, seed=seed)
+                yield f"seed {seed}", seed, (X, 3)
+        case "Exception" | "Maximization":
+            for d, k in product((1, 2, 5), (1, 3, 6)):
+                X, *parameters = _random_mixture(d, k)
+                E, _ = port.Expectation(X, k, *parameters)
+                given = parameters if function == "Exception" else [E]
+                yield f"d = {d}, k = {k}", 0, (X, k, *given)
+        case _:
+            yield "the constants", 0, ()
 
 
 def _random_start(program: Program) -> Parameters:

@@ -77,8 +77,10 @@ class Figures:
         return figure
 
     def _resolved(self, value: Any) -> Any:
-        is_handle = isinstance(value, dict) and "handle" in value
-        return self._objects.get(next(value["handle"].flat, 0)) if is_handle else value
+        match value:
+            case {"handle": numbers}:
+                return self._objects.get(next(numbers.flat, 0))
+        return value
 
     def _follow(self, name: str, folder: Path, arguments: list[Any]) -> Any:
         """Do what a call does, and return the object that it gives."""
@@ -90,15 +92,16 @@ class Figures:
         target = call.options.get("parent", target)
         words = [word for word in arguments if isinstance(word, str)]
         current = next(reversed(self._open.values()), None)
-        if name == "figure":
-            return self._figure(target or next(iter(call.arrays), None))
-        if name == "close":
-            closed = self._all if "all" in words else [target or current]
-            self._open = {n: figure for n, figure in self._open.items() if figure not in closed}
-            return None
-        if name in ("set", "delete"):
-            self._change(target, call)
-            return None
+        match name:
+            case "figure":
+                return self._figure(target or next(iter(call.arrays), None))
+            case "close":
+                closed = self._all if "all" in words else [target or current]
+                self._open = {n: shown for n, shown in self._open.items() if shown not in closed}
+                return None
+            case "set" | "delete":
+                self._change(target, call)
+                return None
         figure = getattr(target, "figure", target)
         if not isinstance(figure, _Figure):
             figure = current or self._figure()
@@ -126,17 +129,18 @@ class Figures:
             axes = figure.axes_at((1, *(numbers or [len(figure.axes) + 1])[:1]))
         else:
             axes = figure.current or figure.axes_at((0, 0))
-        if call.name == "yyaxis":
-            axes = figure.axes_at(axes.position[:2] + (1,) * ("right" in words))
-        elif call.name == "hold":
-            axes.holds = "off" not in words if words else not axes.holds
-        elif call.name == "cla":
-            axes.calls.clear()
-        elif call.name in DATA_PLOTS:
-            if not (axes.holds or call.name in _ALWAYS_ADD):
+        match call.name:
+            case "yyaxis":
+                axes = figure.axes_at(axes.position[:2] + (1,) * ("right" in words))
+            case "hold":
+                axes.holds = "off" not in words if words else not axes.holds
+            case "cla":
                 axes.calls.clear()
-            axes.calls.append(call)
-            return call
+            case name if name in DATA_PLOTS:
+                if not (axes.holds or name in _ALWAYS_ADD):
+                    axes.calls.clear()
+                axes.calls.append(call)
+                return call
         return axes
 
     def _change(self, target: Any, call: PlotCall) -> None:

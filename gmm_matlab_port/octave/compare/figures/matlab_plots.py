@@ -19,6 +19,9 @@ _AUTOMATIC_COLOURS = itertools.count()
 _NODES = 31
 """A function of x and y is tried at this many places along each axis."""
 
+Drawing = Iterator[Mark]
+"""What one call draws."""
+
 
 @dataclass(eq=False)
 class PlotCall:
@@ -91,7 +94,7 @@ def series_of(call: PlotCall) -> Iterator[Any]:
             yield series, spec
 
 
-def _lines(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _lines(call: PlotCall, _: Plot) -> Drawing:
     for series, spec in series_of(call):
         marker = call.options.get("marker", _COLOUR.sub("", _LINE_STYLE.sub("", spec)))
         is_joined = _LINE_STYLE.search(spec) or not marker or "marker" in call.options
@@ -109,7 +112,7 @@ def _to_the_edges(line: Shape) -> Shape:
     return line
 
 
-def _scatter(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _scatter(call: PlotCall, _: Plot) -> Drawing:
     count = 3 if call.name == "scatter3" else 2
     colours = call.options.get("cdata", next(iter(call.arrays[count + 1 :]), np.empty(0)))
     words = call.words + call.colours
@@ -120,7 +123,7 @@ def _scatter(call: PlotCall, _: Plot) -> Iterator[Mark]:
     yield dots(call.given[:count], style, colours if colours.size else 0)
 
 
-def _gscatter(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _gscatter(call: PlotCall, _: Plot) -> Drawing:
     x, y, labels = call.given[:3]
     if labels.dtype.kind == "O" and labels.size != x.size:  # A cell of several variables.
         labels = np.column_stack([np.ravel(variable) for variable in labels.flat])
@@ -130,7 +133,7 @@ def _gscatter(call: PlotCall, _: Plot) -> Iterator[Mark]:
     yield dots((x.ravel()[is_known], y.ravel()[is_known]), next(_AUTOMATIC_COLOURS), codes.ravel())
 
 
-def _bars(call: PlotCall, plot: Plot) -> Iterator[Mark]:
+def _bars(call: PlotCall, plot: Plot) -> Drawing:
     arrays = call.arrays[:2]
     if arrays[1:] and arrays[1].size == 1 < arrays[0].size:  # That is the width.
         del arrays[1]
@@ -146,24 +149,24 @@ def _bars(call: PlotCall, plot: Plot) -> Iterator[Mark]:
         yield segments(x, base, base + heights, is_horizontal)
 
 
-def _histogram(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _histogram(call: PlotCall, _: Plot) -> Drawing:
     bins, _, *chosen = call.given
     options = {"numbins" if bins.size == 1 else "binedges": bins for bins in chosen} | call.options
     edges, heights, data = (bins[name].ravel() for name in ("BinEdges", "Values", "Data"))
     yield Histogram(edges, heights, data.astype(float), options)
 
 
-def _stems(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _stems(call: PlotCall, _: Plot) -> Drawing:
     for x, y in _columns(call.arrays):
         yield from (segments(x, 0, y), curve([x.min(), x.max()], 0))
 
 
-def _stairs(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _stairs(call: PlotCall, _: Plot) -> Drawing:
     for x, y in _columns(call.arrays):
         yield curve(np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1])
 
 
-def _error_bars(call: PlotCall, plot: Plot) -> Iterator[Mark]:
+def _error_bars(call: PlotCall, plot: Plot) -> Drawing:
     arrays = call.arrays
     count = min(len(arrays) - 1, 2)
     [(x, y)] = _columns(arrays[:count])
@@ -174,11 +177,11 @@ def _error_bars(call: PlotCall, plot: Plot) -> Iterator[Mark]:
     )
 
 
-def _rules(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _rules(call: PlotCall, _: Plot) -> Drawing:
     yield segments(call.given[0], -np.inf, np.inf, is_horizontal=call.name == "yline")
 
 
-def _polygons(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _polygons(call: PlotCall, _: Plot) -> Drawing:
     for x, y in _columns(call.arrays[:2]):
         if call.name == "area":
             x = np.r_[x[0], x, x[-1]]
@@ -186,12 +189,12 @@ def _polygons(call: PlotCall, _: Plot) -> Iterator[Mark]:
         yield curve(np.r_[x, x[0]], np.r_[y, y[0]])
 
 
-def _images(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _images(call: PlotCall, _: Plot) -> Drawing:
     has_axes = len(call.arrays) >= 3
     yield image(call.arrays[2 * has_axes])
 
 
-def _surfaces(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _surfaces(call: PlotCall, _: Plot) -> Drawing:
     last = call.arrays[-1]
     has_levels = "contour" in call.name and len(call.arrays) in (2, 4) and last.size > 1
     yield grid(*call.arrays, levels=np.unique(last) if has_levels else None)
@@ -205,13 +208,13 @@ def _values_of(function: Callable[..., Any], *coordinates: Any) -> Any:
     return np.vectorize(lambda *point: function(*point).item())(*coordinates)
 
 
-def _function_curve(call: PlotCall, _: Plot) -> Iterator[Mark]:
+def _function_curve(call: PlotCall, _: Plot) -> Drawing:
     function, (limits,) = call.given[:2]
     x = np.linspace(limits[0], limits[1], 501)
     yield curve(x, _values_of(function, x))
 
 
-def _function_grid(call: PlotCall, plot: Plot) -> Iterator[Mark]:
+def _function_grid(call: PlotCall, plot: Plot) -> Drawing:
     function, *given = call.given
     limits = [end for ends in given if _is_array(ends) and ends.size > 1 for end in ends.flat]
     drawn = [shape[:, :2] for shape in plot.all_of(np.ndarray)]
