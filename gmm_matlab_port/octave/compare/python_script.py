@@ -5,6 +5,7 @@ import inspect
 import os
 import runpy
 import sys
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
@@ -42,11 +43,14 @@ class Wanted(NamedTuple):
 
 def size_of(value: Any) -> int | None:
     """Return the length of a value that is cheap to compare, and None for any other."""
-    if isinstance(value, int | float | np.generic | str | gmdistribution):
-        return 1
-    if isinstance(value, list | tuple | dict):
-        return len(value)
-    return value.size if isinstance(value, np.ndarray) else None
+    match value:
+        case int() | float() | np.generic() | str() | gmdistribution():
+            return 1
+        case list() | tuple() | dict():
+            return len(value)
+        case np.ndarray():
+            return value.size
+    return None
 
 
 def _converted(name: str, value: Any, wanted: Wanted) -> Any:
@@ -57,26 +61,24 @@ def _converted(name: str, value: Any, wanted: Wanted) -> Any:
     return NotData(type(value).__name__)
 
 
-def _root(node: ast.expr) -> str:
-    while isinstance(node, ast.Subscript | ast.Attribute):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""
+def _root(node: ast.AST) -> str:
+    match node:
+        case ast.Subscript() | ast.Attribute():
+            return _root(node.value)
+    return getattr(node, "id", "")
 
 
 def _changes(tree: ast.AST) -> Iterator[tuple[str, int, bool]]:
     """Yield each name that a statement sets or changes, its line, and whether a loop sets it."""
     for node in ast.walk(tree):
-        targets: list[ast.expr] = []
         match node:
-            case ast.Assign():
-                targets = node.targets
-            case ast.For() | ast.AugAssign() | ast.AnnAssign():
-                targets = [node.target]
+            case ast.Assign() | ast.For() | ast.AugAssign() | ast.AnnAssign():
+                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                    for part in ast.walk(target):
+                        if isinstance(getattr(part, "ctx", None), ast.Store):
+                            yield _root(part), target.lineno, isinstance(node, ast.For)
             case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in _CHANGES_IN_PLACE:
                 yield _root(owner), node.lineno, False
-        for part in (part for target in targets for part in ast.walk(target)):
-            if isinstance(getattr(part, "ctx", None), ast.Store) and isinstance(part, ast.expr):
-                yield _root(part), part.lineno, isinstance(node, ast.For)
 
 
 def _current_call() -> tuple[object, str, str]:
@@ -114,8 +116,8 @@ def traced(script: Path, wanted: Wanted) -> Run:
     file = str(script)
     ticks = count(1)
     mains = ("main", script.stem, wanted.main)
-    last_run: dict[int, int] = {}
-    run_before: dict[int, int] = {}
+    last_run: Counter[int] = Counter()
+    run_before: Counter[int] = Counter()
     scopes: dict[str, dict[str, Any]] = {"<module>": {}}
 
     def trace_calls(frame: FrameType, *_: Any) -> Any:
@@ -130,13 +132,15 @@ def traced(script: Path, wanted: Wanted) -> Run:
         return _call_tracer(frame, log) if is_users else None
 
     def trace_lines(frame: FrameType, event: str, _: Any) -> Any:
-        if event == "line":
-            run_before[frame.f_lineno] = last_run.get(frame.f_lineno, 0)
-            last_run[frame.f_lineno] = next(ticks)
-        elif event == "exception":  # This time the line has changed nothing.
-            last_run[frame.f_lineno] = run_before.get(frame.f_lineno, 0)
-        elif event == "return":
-            scopes[frame.f_code.co_name] = dict(frame.f_locals)
+        line = frame.f_lineno
+        match event:
+            case "line":
+                run_before[line] = last_run[line]
+                last_run[line] = next(ticks)
+            case "exception":  # This time the line has changed nothing.
+                last_run[line] = run_before[line]
+            case "return":
+                scopes[frame.f_code.co_name] = dict(frame.f_locals)
         return trace_lines
 
     draws = Record()
@@ -156,9 +160,9 @@ def traced(script: Path, wanted: Wanted) -> Run:
         finally:
             sys.settrace(tracer)
 
-    changes = [c for c in _changes(ast.parse(script.read_bytes())) if last_run.get(c[1])]
-    changes.sort(key=lambda change: last_run[change[1]])
-    last_change = {name: (line, is_loop) for name, line, is_loop in changes}
+    changes = _changes(ast.parse(script.read_bytes()))
+    in_time = sorted(changes, key=lambda change: last_run[change[1]])
+    last_change = {name: (line, is_loop) for name, line, is_loop in in_time if last_run[line]}
     lines = {name: line for name, (line, _) in last_change.items()}
     found = {
         name: _converted(name, value, wanted)
@@ -166,7 +170,7 @@ def traced(script: Path, wanted: Wanted) -> Run:
         for name, value in scope.items()
         if not (name.startswith("__") or callable(value) or isinstance(value, ModuleType))
     }
-    in_order = sorted(found.items(), key=lambda item: last_run.get(lines.get(item[0], 0), 0))
+    in_order = sorted(found.items(), key=lambda item: last_run[lines.get(item[0], 0)])
     loops = {name for name, (_, is_loop) in last_change.items() if is_loop}
     plots = figures.plots() if wanted.has_figures else []
     return Run(dict(in_order), draws, loops=loops, lines=lines, plots=plots, calls=log.calls)
