@@ -11,6 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..core.arrays import Ints
+from .detect.whole_numbers import has_fractions
+from .mat.values import fits_doubles
 from .table import Column
 from .tables.formulas import defused, restored
 from .tables.grid import blanked
@@ -27,9 +29,19 @@ def is_text(cells: Any) -> bool:
     return cells.type in (pa.string(), TEXT, pa.string_view())
 
 
+def is_numeric(cells: Any) -> bool:
+    """Return whether an Arrow array holds integers or floats."""
+    return pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)
+
+
 def is_mixed(cells: Any) -> bool:
     """Return whether cells are a sheet's, each of which has a type of its own."""
     return isinstance(cells, np.ndarray) and cells.dtype == object
+
+
+def has_long_integers(cells: Any) -> bool:
+    """Return whether an Arrow array holds integers that would lose digits as doubles."""
+    return pa.types.is_integer(cells.type) and not fits_doubles(cells.drop_null().to_numpy())
 
 
 def as_arrow(cells: Any) -> Any:
@@ -72,7 +84,7 @@ def typed(column: Column, is_measured: bool) -> Any:
         return cells
     if numbers is None or column.fault or not (is_measured or column.mark):
         return restored(cells) if column.mark else cells
-    if not (is_measured and (numbers > np.floor(numbers)).any()):
+    if not (is_measured and has_fractions(numbers)):
         texts = pc.ascii_trim_whitespace(cells)
         texts = blanked(texts, np.isnan(numbers))
         for kind in (pa.int64(), pa.uint64()) if _all_match(texts, _WHOLE) else ():
@@ -91,7 +103,7 @@ def as_text(cells: Any, mark: str = ".") -> Any:
         return as_text(cells.dictionary_decode(), mark)
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         texts = (cells.cast(pa.float32()) if kind == pa.float16() else cells).cast(TEXT)
-        return texts if mark == "." else pc.replace_substring(texts, ".", mark)
+        return pc.replace_substring(texts, ".", mark)
     if pa.types.is_timestamp(kind) and not kind.tz:
         texts = pc.replace_substring_regex(cells.cast(TEXT), r"\.0+$", "")
         are_days = pc.all(pc.ends_with(texts, " 00:00:00")).as_py()
@@ -106,8 +118,8 @@ def as_written(column: Column, mark: str) -> Any:
     if column.mark:
         return column.cells.cast(TEXT)
     cells = as_arrow(column.cells)
-    is_number = pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type)
-    return as_text(cells, mark) if is_number else defused(as_text(cells, mark))
+    texts = as_text(cells, mark)
+    return texts if is_numeric(cells) else defused(texts)
 
 
 def frame_of(columns: Sequence[Column], rows: Ints | slice) -> Any:
@@ -115,18 +127,16 @@ def frame_of(columns: Sequence[Column], rows: Ints | slice) -> Any:
     import pandas as pd
 
     arrays = {}
-    long = []
     for column in columns:
         numbers = None if column.numbers is None else column.numbers[rows]
         cells = column.cells if isinstance(rows, slice) else column.cells.take(rows)
         cells = typed(replace(column, cells=cells, numbers=numbers), not column.left_out)
         arrays[column.name] = _recognized(cells) if column.mark and is_text(cells) else cells
-        # Beside a missing value, a long integer would become a double and lose digits.
-        if cells.null_count and pa.types.is_integer(cells.type):
-            long += [column.name] if (pc.max(pc.abs(cells)).as_py() or 0) > 2**53 else []
     frame = pa.table(arrays).to_pandas(date_as_object=False)
-    for name in long:
-        frame[name] = pd.array(arrays[name].to_pylist())
+    for name, cells in arrays.items():
+        # Beside a missing value, a long integer would become a double and lose digits.
+        if cells.null_count and has_long_integers(cells):
+            frame[name] = pd.array(cells.to_pylist())
     return frame
 
 

@@ -15,7 +15,7 @@ from .tables.cell_range import cell_range
 from .tables.formulas import defused
 from .tables.text_writer import write_text
 
-_FILE_TYPES = {".txt": "text", ".csv": "text", ".dat": "text", ".xlsx": "spreadsheet"}
+_TEXT_ENDINGS = ("", ".txt", ".csv", ".dat")
 _TEXT_MODES = ("overwrite", "append")
 _SHEET_MODES = ("inplace", "overwritesheet", "append", "replacefile")
 
@@ -34,8 +34,10 @@ def export(
 ) -> None:
     """Write NumPy columns. By default they have their names, unless they continue a table."""
     path = Path(filename).expanduser()
-    file_type = FileType or _FILE_TYPES.get(path.suffix.lower() or ".txt", "")
-    is_text = file_type and choice("FileType", file_type, ("text", "spreadsheet")) == "text"
+    if FileType:
+        is_text = choice("FileType", FileType, ("text", "spreadsheet")) == "text"
+    else:
+        is_text = path.suffix.lower() in _TEXT_ENDINGS
     path = path.with_suffix(path.suffix or (".txt" if is_text else ".xlsx"))
     if not is_text and path.suffix.lower() != ".xlsx":
         raise GMMError(

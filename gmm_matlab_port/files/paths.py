@@ -40,7 +40,8 @@ SIZE_LIMITS: dict[Kind, int] = {"text": GIGABYTE, "Excel": GIGABYTE // 10, "mat"
 
 def kind_of(path: Path) -> Kind:
     """Return the format that a file's name promises, once its size and first bytes bear it out."""
-    kind = _KINDS.get(path.suffix.lower(), "text")
+    suffix = path.suffix.lower()
+    kind = _KINDS.get(suffix, "text")
     if path.is_dir() and (
         kind == "parquet" or any(path.glob("*.parquet")) or any(path.glob("*=*/"))
     ):
@@ -65,12 +66,12 @@ def kind_of(path: Path) -> Kind:
     # Version 4 has no signature, but its first number is small. A text may begin with the word.
     if (kind == "mat" and (0 in start[:4] or start.startswith(b"MATLAB"))) or b"MAT-file" in start:
         found = ".mat"
-    if found == ".xls" and path.suffix.lower() in (".xlsx", ".xlsm"):
+    if found == ".xls" and suffix in (".xlsx", ".xlsm"):
         raise GMMError(
             f"{path.name} is protected by a password, or is an old workbook. Save it without a "
             "password, or give it the ending .xls."
         )
-    if _KINDS.get(found, "text") != kind or (found == ".xlsx" and path.suffix.lower() == ".xls"):
+    if _KINDS.get(found, "text") != kind or (found == ".xlsx" and suffix == ".xls"):
         remedy = "If it is text, give it the ending .csv or .txt"
         remedy = f"It looks like {found}: give it that ending" if found else remedy
         raise GMMError(f"{path.name} is not the {kind} file that its name promises. {remedy}.")

@@ -14,21 +14,24 @@ from .paths import Kind, PathLike, decoding, kind_of
 from .table import Table, table_of_matrix
 from .tables.cell_range import cell_range
 
-_OF_CELLS = ("DecimalSeparator", "NumHeaderLines", "ReadVariableNames", "Range")
-_OPTIONS_OF: dict[Kind, tuple[str, ...]] = {
-    "text": (*_OF_CELLS, "Delimiter", "Encoding"),
-    "Excel": (*_OF_CELLS, "Sheet"),
-    "mat": ("Variable",),
-    "npy": (),
-    "parquet": (),
-}
+# The options that only some kinds of file have a use for.
+_KINDS_WITH = {
+    "Delimiter": ["text"],
+    "Encoding": ["text"],
+    "Sheet": ["Excel"],
+    "Variable": ["mat"],
+} | dict.fromkeys(
+    ("DecimalSeparator", "NumHeaderLines", "ReadVariableNames", "Range"), ("text", "Excel")
+)
 
 
 def read_table(path: Path, options: ReadOptions, *, glance: bool = False) -> Table:
     """Read a file of any supported kind. With `glance`, Parquet yields its first rows only."""
     kind = kind_of(path)
-    given = {name for names in _OPTIONS_OF.values() for name in names} - set(_OPTIONS_OF[kind])
-    refuse_idle(path, kind, **{name: getattr(options, name) for name in given})
+    idle = {
+        name: getattr(options, name) for name, kinds in _KINDS_WITH.items() if kind not in kinds
+    }
+    refuse_idle(path, kind, **idle)
     options = options.checked()
     with decoding(path):
         if kind in ("text", "Excel"):

@@ -135,7 +135,8 @@ class Table:
         if self.matrix is not None and list(places) == list(range(len(self.columns))):
             return self.matrix
         chosen = []
-        for j, column in ((j, self.columns[j]) for j in places):
+        for j in places:
+            column = self.columns[j]
             numbers = column.numbers
             if text_as_nan and column.left_out:
                 numbers = np.full(len(column.cells), np.nan) if numbers is None else numbers

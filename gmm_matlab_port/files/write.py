@@ -1,6 +1,5 @@
 """Writing a table. Every value survives, or the format is refused by the column's name."""
 
-import contextlib
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ..core.arrays import Floats
 from ..core.data.threads import map_in_order
 from ..errors import GMMError, listed
-from .cell_types import as_text, as_written, is_mixed, typed
-from .mat.values import fits_doubles
+from .cell_types import as_text, as_written, has_long_integers, is_mixed, is_numeric, typed
 from .mat.variables import write_variables
 from .output import Output
 from .table import ID, Column
@@ -98,41 +97,36 @@ def write_delimited(file: BinaryIO, output: Output, delimiter: str | None = None
 
 
 def _write_array(path: Path, output: Output) -> None:
-    columns = []
-    lost = []
-    for column in output.columns:
-        cells = typed(column, column.left_out != ID)
-        kind = cells.type
-        with contextlib.suppress(pa.ArrowException):
-            if pa.types.is_primitive(kind) or pa.types.is_decimal(kind) or kind == pa.null():
-                columns.append(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
-                continue
-        lost.append(column.name)
-    if lost:
+    table = pa.table({c.name: typed(c, c.left_out != ID) for c in output.columns})
+    if lost := [name for name in table.column_names if not _fits_an_array(table[name])]:
         raise GMMError(
             f".npy holds doubles only, so {listed(lost)} would be lost or changed. "
             "Write .csv, .xlsx or .parquet."
         )
     with path.open("wb") as file:
-        np.save(file, np.column_stack(columns))
+        np.save(file, _as_matrix(table))
 
 
 def write_mat_table(path: Path, table: Any) -> None:
     """Write an Arrow table: as `X` and `VariableNames` if doubles hold it all, and else as `T`."""
     names = table.column_names
-    columns = table.columns
-    if all(map(_is_doubles, columns)):
-        X = np.array([cells.cast(pa.float64()).to_numpy() for cells in columns]).T
-        write_variables(path, {"X": X, "VariableNames": names}, by_command=True)
+    if all(map(_is_doubles, table.columns)):
+        variables = {"X": _as_matrix(table), "VariableNames": names}
     else:
-        T = pd.DataFrame(dict(zip(names, map(_series, columns), strict=True)))
-        write_variables(path, {"T": T}, by_command=True)
+        variables = {"T": pd.DataFrame({name: _series(table[name]) for name in names})}
+    write_variables(path, variables, by_command=True)
+
+
+def _fits_an_array(cells: Any) -> bool:
+    return _is_doubles(cells) or pa.types.is_decimal(cells.type) or cells.type == pa.null()
 
 
 def _is_doubles(cells: Any) -> bool:
-    if pa.types.is_integer(cells.type):
-        return fits_doubles(cells.drop_null().to_numpy())
-    return bool(pa.types.is_floating(cells.type) or pa.types.is_boolean(cells.type))
+    return cells.type == pa.bool_() or (is_numeric(cells) and not has_long_integers(cells))
+
+
+def _as_matrix(table: Any) -> Floats:
+    return np.column_stack([cells.cast(pa.float64()) for cells in table.columns])
 
 
 def _series(cells: Any) -> Any:

@@ -1,6 +1,5 @@
 """The command `fit`."""
 
-import math
 from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import partial
@@ -95,9 +94,13 @@ def fit(
     """
     sizes = None if k is None else parse_numbers(k, "-k")
     codes = covariance_model.replace(",", " ").split() if covariance_model else None
-    for_search = _given(Criterion=criterion, Outliers=outliers, CovarianceModel=codes)
-    for_search |= _given(
-        NumFactors=num_factors, NumObservations=num_observations, WeightType=weight_type
+    for_search = _given(
+        Criterion=criterion,
+        Outliers=outliers,
+        CovarianceModel=codes,
+        NumFactors=num_factors,
+        NumObservations=num_observations,
+        WeightType=weight_type,
     )
     if matlab and (sizes is None or len(sizes) > 1 or for_search or weights):
         raise GMMError(
@@ -119,8 +122,11 @@ def fit(
         _cluster(scheduler) if scheduler else nullcontext(),
     ):
         chosen = _read(reader, data, weights, scheduler, regularization_value)
-        options = _given(CovarianceType=covariance_type, SharedCovariance=shared_covariance)
-        options["RegularizationValue"] = regularization_value
+        options = _given(
+            CovarianceType=covariance_type,
+            SharedCovariance=shared_covariance,
+            RegularizationValue=regularization_value,
+        )
         with chosen.advising_transpose():
             if sizes and matlab:
                 rng(seed)
@@ -128,8 +134,10 @@ def fit(
                 gm = fitgmdist(chosen.named_values, sizes[0], **options)
                 facts = gm.statistics.with_columns(column_ranges(as_rows(chosen.values)))
             else:
-                options |= _given(Weights=chosen.weights, Seed=seed, **for_search)
-                gm = fitgmauto(chosen.named_values, sizes, **options)
+                options |= for_search
+                gm = fitgmauto(
+                    chosen.named_values, sizes, Weights=chosen.weights, Seed=seed, **options
+                )
                 facts = gm.statistics
         gm = gmdistribution.wrap(gm.mixture, chosen.table.names_at(chosen.places), facts)
         if model_draft:
@@ -192,7 +200,7 @@ def _read(
         from ...files.tables import parquet
 
         with decoding(path):
-            is_lazy = bool(scheduler) or math.prod(parquet.shape_of(path)) > _MOST_VALUES_READ_WHOLE
+            is_lazy = bool(scheduler) or parquet.size_of(path) > _MOST_VALUES_READ_WHOLE
     table = reader.table(path, weights, glance=is_lazy)
     # A ridge gives any columns a density, and the first rows cannot show that one is constant.
     places = reader.places(table, to_fit=not (ridge > 0 or is_lazy))

@@ -102,7 +102,8 @@ def _columns(
 
 def _padded_codes(survey: Survey, is_number: Flags, first: int) -> Flags:
     """Return the columns of codes such as 0071, unless all are so, for a fixed width."""
-    among = is_number & (survey.values[:, [first]] == np.floor(survey.values[:, [first]]))
+    top = survey.values[:, [first]]
+    among = is_number & (top == np.floor(top))
     among[:, first + _GLANCE :] = False
     is_padded = survey.grid.matching(_PADDED, among).any(axis=1)
     return is_padded & (is_padded.sum() < is_number.any(axis=1).sum())

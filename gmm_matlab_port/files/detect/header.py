@@ -27,13 +27,13 @@ def find_header(survey: Survey, options: ReadOptions) -> Header:
         return Header(lines)
     first = int(survey_below.usable.argmax())
     if has_names:
-        return named(survey, first, first + 1)
+        return named(survey, first)
     if survey.words[first] and not survey.numbers[first]:
         return _detected(survey_below, keeps_numbers)
     # The commands also take a count that includes the names.
     above = np.flatnonzero((survey.usable | survey.comments)[:lines])
     if not keeps_numbers and len(above) and _fits_as_names(survey, above[-1]):
-        return named(survey, above[-1], lines)
+        return named(survey, above[-1])._replace(start=lines)
     return Header(lines)
 
 
@@ -78,7 +78,7 @@ def _detected(survey: Survey, keeps_numbers: bool) -> Header:
     if not (wordy and _fits_as_names(survey, wordy[-1])):
         for row in np.flatnonzero(is_clean[: first_full + 1])[-2:]:
             if numbers_are_names(survey, row):
-                return named(survey, row, row + 1)
+                return named(survey, row)
     return _among_words(survey, wordy, keeps_numbers)
 
 
@@ -109,7 +109,7 @@ def _at_names_or_units(survey: Survey, row: int, wordy: list[int]) -> Header:
     if upper and _looks_like_units(survey, row):
         return named_by_two_rows(survey, max(upper, key=lambda i: _count_names(survey, i)), row)
     if _fits_as_names(survey, row):
-        return named(survey, row, row + 1)
+        return named(survey, row)
     return named_by_comments(survey, row + 1)
 
 

@@ -20,8 +20,8 @@ class Header(NamedTuple):
     note: str = ""
 
 
-def named(survey: Survey, row: int, start: int) -> Header:
-    """Take the names in a row, without the sign of a comment."""
+def named(survey: Survey, row: int) -> Header:
+    """Take the names in a row, without the sign of a comment. The data starts below it."""
     names = survey.grid.row(row)
     if survey.comments[row]:
         names[0] = names[0].lstrip("%#/ ")
@@ -29,12 +29,12 @@ def named(survey: Survey, row: int, start: int) -> Header:
             names = [*names[1:], ""]
     elif survey.widths[row] + 1 == survey.width:  # R writes no name above the row names.
         names = ["", *names[:-1]]
-    return Header(start, int(row), tuple(names))
+    return Header(row + 1, int(row), tuple(names))
 
 
 def named_by_two_rows(survey: Survey, upper_row: int, row: int) -> Header:
     """Take the names above their units, or join the names of groups to those below them."""
-    header = named(survey, upper_row, row + 1)
+    header = named(survey, upper_row)._replace(start=row + 1)
     upper = np.array(header.names)[survey.numeric & (survey.kinds[:, row] > 0)]
     if len(set(upper) - {""}) == len(upper):
         return header
@@ -66,7 +66,7 @@ def _in_last_comment(survey: Survey, start: int) -> Header | None:
     row = start - 1
     if row < 0 or not survey.comments[row] or NUMBER in survey.kinds[:, row]:
         return None
-    header = named(survey, row, start)
+    header = named(survey, row)
     if survey.grid.delimiter == " ":
         # Any prose splits into words, so trust only NumPy's form, with a lone # in front.
         fits = survey.grid.row(row)[0] == "#" and sum(map(bool, header.names)) == survey.width

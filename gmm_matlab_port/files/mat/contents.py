@@ -27,12 +27,9 @@ def _only(found: dict[str, Any], wanted: str | None, what: str, path: Path, opti
         return wanted or next(iter(found))
     if not found:
         raise GMMError(f"{path.name} holds no {what}{f' {wanted!r}' if wanted else ''}.")
-    shapes = {
-        n: f" ({shape_text(v.shape)})" if hasattr(v, "shape") else "" for n, v in found.items()
-    }
+    names = (f"{n} ({shape_text(v.shape)})" if hasattr(v, "shape") else n for n, v in found.items())
     problem = f"has no {what} {wanted!r}" if wanted else f"holds more than one {what}"
-    names = listed((name + shape for name, shape in shapes.items()), "or")
-    raise GMMError(f"{path.name} {problem}. Choose {names} with {option}.")
+    raise GMMError(f"{path.name} {problem}. Choose {listed(names, 'or')} with {option}.")
 
 
 def models_in(path: Path, variable: str | None = None) -> dict[str, gmdistribution]:

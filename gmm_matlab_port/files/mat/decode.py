@@ -13,10 +13,10 @@ from .values import CharRows, cell_of, checked_sparse, function_text, struct_val
 
 _TYPE_OF_CLASS = {number: dtype for dtype, (number, _) in NUMBERS.items()}
 _TYPE_OF_ELEMENT = {number: dtype for dtype, (_, number) in NUMBERS.items()}
-_ENCODINGS = {
-    NUMBERS[np.dtype(np.int8)][1]: ("latin-1", 1),
-    NUMBERS[np.dtype(np.uint8)][1]: ("latin-1", 1),
-    NUMBERS[np.dtype(np.uint16)][1]: ("utf-16", 2),
+_ENCODINGS: dict[int, tuple[str, int]] = {
+    Element.INT8: ("latin-1", 1),
+    Element.UINT8: ("latin-1", 1),
+    Element.UINT16: ("utf-16", 2),
     Element.UTF8: ("utf-8", 1),
     Element.UTF16: ("utf-16", 2),
     Element.UTF32: ("utf-32", 4),
@@ -156,7 +156,9 @@ class _Cursor:
                 self.has_objects = had_objects
                 return function_text(handle["function"])
             case Class.OBJECT:  # Its type system, its class, and its numbers in the objects' data.
-                self.has_objects, _, _ = True, self._word(), self._word()
+                self.has_objects = True
+                self._word()
+                self._word()
                 return self.array()
         is_usual = self.place + 4 == start + _HEADING_SIZE and not flags & COMPLEX_FLAG
         real = self._numbers()

@@ -17,7 +17,6 @@ Chunks = list[bytes | memoryview]
 _LARGEST_VARIABLE = 2**31 - 1
 # Compression adds a checksum. On a large matrix it saves little, and takes 20 times as long.
 _LARGEST_COMPRESSED = 2**16
-_INT8, _INT32, _UINT32 = (NUMBERS[np.dtype(kind)][1] for kind in (np.int8, np.int32, np.uint32))
 
 
 def header(text: str, objects_start: int) -> bytes:
@@ -52,7 +51,6 @@ def _element(kind: int, *chunks: bytes | memoryview) -> Chunks:
 def _numbers(values: Any) -> Chunks:
     if values.nbytes > _LARGEST_VARIABLE:
         raise OverflowError
-    values = values.view(np.uint8) if values.dtype == bool else values
     little_endian = values.astype(values.dtype.newbyteorder("<"), order="F", copy=False)
     return _element(NUMBERS[values.dtype][1], little_endian.ravel("F").view(np.uint8).data)
 
@@ -61,7 +59,9 @@ def _parts(values: Any) -> tuple[int, Chunks]:
     """Return the flags and the elements of real, logical or complex values."""
     if values.dtype.kind == "c":
         return COMPLEX_FLAG, _numbers(values.real) + _numbers(values.imag)
-    return LOGICAL_FLAG * (values.dtype == bool), _numbers(values)
+    if values.dtype == bool:
+        return LOGICAL_FLAG, _numbers(values.view(np.uint8))
+    return 0, _numbers(values)
 
 
 def _each(values: Iterable[Any]) -> Chunks:
@@ -71,8 +71,8 @@ def _each(values: Iterable[Any]) -> Chunks:
 def _fields(names: Sequence[str], records: Iterable[Any]) -> Chunks:
     width = max(map(len, names), default=0) + 1
     return [
-        *_element(_INT32, struct.pack("<i", width)),
-        *_element(_INT8, *(name.encode().ljust(width, b"\0") for name in names)),
+        *_element(Element.INT32, struct.pack("<i", width)),
+        *_element(Element.INT8, *(name.encode().ljust(width, b"\0") for name in names)),
         *_each(record[name] for record in records for name in names),
     ]
 
@@ -92,36 +92,31 @@ def _text(value: Any) -> tuple[tuple[int, ...], Chunks]:
 def _array(value: Any, name: str = "") -> Chunks:
     capacity = 0
     flags: int
-    shape: tuple[int, ...]
+    shape: tuple[int, ...] = getattr(value, "shape", (1, 1))
     if isinstance(value, dict):
         flags = Class.STRUCT
-        shape = (1, 1)
         body = _fields(list(value), [value])
     elif isinstance(value, str) or value.dtype.kind == "U":
         flags = Class.CHAR
         (shape, body) = _text(value)
     elif value.dtype.names is not None:
         flags = Class.STRUCT
-        shape = value.shape
         body = _fields(value.dtype.names, value.ravel("F"))
     elif value.dtype.kind == "O":
         flags = Class.CELL
-        shape = value.shape
         body = _each(value.ravel("F"))
     elif is_sparse(value):
-        shape = value.shape
         capacity = max(value.nnz, 1)
         (flags, body) = _parts(value.data)
         flags |= Class.SPARSE
         body[:0] = _numbers(np.int32(value.indices)) + _numbers(np.int32(value.indptr))
     else:
-        shape = value.shape
         (flags, body) = _parts(value)
         flags |= NUMBERS[np.dtype(np.uint8) if value.dtype == bool else value.real.dtype][0]
     return _element(
         Element.ARRAY,
-        struct.pack("<4I", _UINT32, 8, flags, capacity),
-        *_element(_INT32, struct.pack(f"<{len(shape)}i", *shape)),
-        *_element(_INT8, name.encode()),
+        struct.pack("<4I", Element.UINT32, 8, flags, capacity),
+        *_element(Element.INT32, struct.pack(f"<{len(shape)}i", *shape)),
+        *_element(Element.INT8, name.encode()),
         *body,
     )

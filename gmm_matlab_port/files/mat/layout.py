@@ -15,8 +15,13 @@ TEXT_SIZE = 116
 
 
 class Element(IntEnum):
-    """The types of element that are not plain numbers."""
+    """The types of element that hold a file's structure and its text."""
 
+    INT8 = 1
+    UINT8 = 2
+    UINT16 = 4
+    INT32 = 5
+    UINT32 = 6
     ARRAY = 14
     COMPRESSED = 15
     UTF8 = 16

@@ -39,7 +39,7 @@ def struct_of(gm: gmdistribution) -> dict[str, Any]:
         "CovarianceModel": gm.CovarianceModel,
         "NumFactors": gm.NumFactors,
         "VariableNames": gm.VariableNames or (),
-        **{field.name: getattr(gm.statistics, field.name) for field in _STATISTICS},
+        **vars(gm.statistics),
     }
 
 

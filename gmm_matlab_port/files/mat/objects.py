@@ -22,6 +22,7 @@ from .values import (
     is_sparse,
     leaves,
     plain,
+    records_of,
     restored,
     stored_array,
     struct_value,
@@ -138,7 +139,7 @@ class _Converter:
             return array
         if (names := array.dtype.names) is None:
             return each_cell(self, array)
-        records = [{name: self(record[name]) for name in names} for record in array.ravel("F")]
+        records = list(map(self, records_of(array)))
         return struct_value(records, names, array.shape, getattr(value, "classname", ""))
 
     def _table(self, table: Any) -> Any:

@@ -86,8 +86,13 @@ def parts_of(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
         for place, item in enumerate(value.ravel("F"), 1):
             yield from parts_of(item, f"{name}{{{place}}}")
     elif isinstance(value, np.ndarray) and value.dtype.names:
-        for place, record in enumerate(value.ravel("F"), 1):
-            yield from parts_of({f: record[f] for f in value.dtype.names}, f"{name}({place})")
+        for place, record in enumerate(records_of(value), 1):
+            yield from parts_of(record, f"{name}({place})")
+
+
+def records_of(structs: Any) -> Iterator[Any]:
+    """Yield each struct of an array as a dict, column by column."""
+    return ({name: record[name] for name in structs.dtype.names} for record in structs.ravel("F"))
 
 
 def is_container(value: Any) -> bool:
@@ -172,17 +177,13 @@ def plain(value: Any) -> Any:
         return value
     if isinstance(value, dict):
         return {name: plain(item) for name, item in value.items()}
-    is_categorical = is_pandas(value, "Categorical")
-    if not isinstance(value, np.ndarray) and not is_categorical:
+    if is_pandas(value, "Categorical"):
+        return value.ravel() if _is_vector(value.shape) else np.asarray(value, object)
+    if not isinstance(value, np.ndarray):
         return value
-    is_vector = _is_vector(value.shape)
-    if is_categorical:
-        return value.ravel() if is_vector else np.asarray(value, object)
-    if value.dtype.names is not None:
-        names = value.dtype.names
-        records = value.ravel("F")
-        value = cell_of(({name: r[name] for name in names} for r in records), value.shape)
     match value.dtype.kind:
+        case "V":
+            value = cell_of(map(plain, records_of(value)), value.shape)
         case "O":
             value = each_cell(plain, value)
         case "U":
@@ -191,7 +192,7 @@ def plain(value: Any) -> Any:
             value = each_cell(lambda text: text if isinstance(text, str) else None, value)
             if value.size == 1:
                 return value.item()
-    return value.ravel().tolist() if is_vector else value
+    return value.ravel().tolist() if _is_vector(value.shape) else value
 
 
 def _is_vector(shape: tuple[int, ...]) -> bool:

@@ -56,23 +56,23 @@ def choose_delimiter(source: str, lines: list[str]) -> str:
 
 def _is_one_column(source: str, lines: list[str], delimiter: str) -> bool:
     """Return whether lines such as '56,9' or '5 020' are one number each, or ask."""
-    rows = []
+    heading = ""
     body = []
-    for i, line in enumerate(lines):
-        rows.append(split(line.strip(), delimiter))
-        if _NUMBER.match(rows[i][0]):
-            if not _NUMBER.match(line):
-                return False
-            body.append(i)
-    if not (tails := [rows[i][1] for i in body if rows[i][1:]]):
+    for line in map(str.strip, lines):
+        if _NUMBER.match(split(line, delimiter)[0]):
+            body.append(line)
+        elif not body:
+            heading = line
+    rows = [split(line, delimiter) for line in body]
+    tails = [row[1] for row in rows if row[1:]]
+    if not tails or not all(map(_NUMBER.match, body)):
         return False
-    width = max(len(rows[i]) for i in body)
-    names = len(rows[body[0] - 1]) if body[0] else 0
-    if body[0] and _NAME_AND_UNIT.fullmatch(lines[body[0] - 1].strip()):
+    widths = set(map(len, rows))
+    names = len(split(heading, delimiter)) if heading else 0
+    if _NAME_AND_UNIT.fullmatch(heading):
         names = 1
-    is_ragged = any(len(rows[i]) < width for i in body)
-    is_proven = is_ragged or any(re.match(r"0\d", tail) for tail in tails)
-    if names == width and (delimiter == "," or not is_proven):
+    is_proven = len(widths) > 1 or any(re.match(r"0\d", tail) for tail in tails)
+    if names == max(widths) and (delimiter == "," or not is_proven):
         return False
     if is_proven and names == 1:
         return True
@@ -81,7 +81,7 @@ def _is_one_column(source: str, lines: list[str], delimiter: str) -> bool:
     lacks_zeros = len(tails) >= _ROWS_WITHOUT_ZERO and not any(t[:1] == "0" for t in tails)
     if not is_proven and (has_idle_zeros or lacks_zeros):
         return False
-    example = next(lines[i].strip() for i in body if rows[i][1:])
+    example = next(line for line in body if split(line, delimiter)[1:])
     raise GMMError(
         f"{source}: {example!r} could be two columns or one number. Give `Delimiter` "
         f"as {'space' if delimiter == ' ' else ','!r} for two columns, or as ';' for one."

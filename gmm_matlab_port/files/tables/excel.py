@@ -112,13 +112,11 @@ def _value(cell: Any) -> Any:
 
 def _grid(source: str, rows: list[list[Any]]) -> Grid:
     shape = (len(rows[0]), len(rows))
-    widths = np.array([len(row) for row in rows])
+    widths = np.full(len(rows), len(rows[0]))
     cells = [_value(cell) for column in zip(*rows, strict=True) for cell in column]
     texts = pa.array([None if cell is None else str(cell) for cell in cells], pa.large_string())
-    stored = np.array([c if type(c) in (int, float) else math.nan for c in cells], np.float64)
     originals = np.array(cells, object).reshape(shape)
-    stored = stored.reshape(shape)
-    return Grid(source, texts, shape, "row", widths, originals=originals, stored=stored)
+    return Grid(source, texts, shape, "row", widths, originals=originals)
 
 
 def _markup(path: Path) -> tuple[dict[str, bytes], bool]:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.arrays import Flags, Floats, Ints
+from ...core.arrays import Flags, Ints
 from ...errors import GMMError, listed
 from .cell_range import CellRange
 
@@ -30,8 +30,8 @@ class Grid(NamedTuple):
         Whether the last line has no line end.
     blanks_are_rows : bool or (n,)
         Whether a blank row is a row of empty cells, such as ',,', and not mere spacing.
-    originals, stored : (d, n) or None
-        A sheet's cells in their own types, and those that it stores as numbers.
+    originals : (d, n) or None
+        A sheet's cells in their own types.
     """
 
     source: str
@@ -43,7 +43,6 @@ class Grid(NamedTuple):
     ends_abruptly: bool = False
     blanks_are_rows: bool | Flags = True
     originals: Any = None
-    stored: Floats | None = None
     first_line: int = 1
 
     def column(self, j: int) -> Any:
@@ -98,7 +97,6 @@ class Grid(NamedTuple):
             shape=places.shape,
             ends_abruptly=False,
             originals=None if self.originals is None else self.originals.take(places),
-            stored=None if self.stored is None else self.stored.take(places),
             first_line=1,
         )
 

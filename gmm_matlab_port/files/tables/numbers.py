@@ -53,29 +53,32 @@ def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[s
     Return each cell's value, NaN where it has no number, and its kind; each column's decimal mark,
     and whether it has numbers with more than digits, such as a percent sign.
     """
-    if grid.stored is not None:
-        is_stored = ~np.isnan(grid.stored)
+    if grid.originals is not None:  # What a sheet stores as a number needs no parsing.
+        numbers = [c if type(c) in (int, float) else np.nan for c in grid.originals.flat]
+        stored = np.array(numbers, np.float64).reshape(grid.shape)
+        is_stored = ~np.isnan(stored)
         grid = grid._replace(cells=blanked(grid.cells, is_stored.ravel()))
     n = grid.shape[1]
     mark = decimal or _decimal_mark(grid)
     values, kinds = (array.reshape(grid.shape) for array in _parse(grid.cells, n, mark))
     marks = [mark] * len(values)
     if decimal is None:
+        other_mark = _OTHER_MARK[mark]
         telling = grid.matching(_MAY_BE_NUMBER, kinds == TEXT)
-        telling = grid.matching(number_pattern(_OTHER_MARK[mark]), telling)
+        telling = grid.matching(number_pattern(other_mark), telling)
         for j in np.flatnonzero(telling.any(axis=1)).tolist():
-            other, other_kinds = _parse(grid.column(j), n, _OTHER_MARK[mark])
+            other, other_kinds = _parse(grid.column(j), n, other_mark)
             if telling[j].sum() > (other != values[j])[~np.isnan(values[j])].sum():
                 values[j] = other
                 kinds[j] = other_kinds
-                marks[j] = _OTHER_MARK[mark]
+                marks[j] = other_mark
     # With the 15 digits that .NET and spreadsheets write, the largest double rounds up to Inf.
     is_largest = grid.matching(r"1[.,]797\d*[eE]\+?308", np.isinf(values))
     values[is_largest] = np.nan_to_num(values[is_largest])
     has_unit = kinds == _WITH_UNIT
     kinds[has_unit] = NUMBER
-    if grid.stored is not None:
-        values[is_stored] = grid.stored[is_stored]
+    if grid.originals is not None:
+        values[is_stored] = stored[is_stored]
         kinds[is_stored] = NUMBER
     return values, kinds, marks, has_unit.any(axis=1)
 
@@ -83,7 +86,7 @@ def parse_grid(grid: Grid, decimal: str | None) -> tuple[Floats, Numbers, list[s
 def _decimal_mark(grid: Grid) -> str:
     """Return the mark that explains more cells, and ask if both explain them all."""
     cells = grid.cells
-    is_continental = grid.delimiter == ";"
+    usual = "," if grid.delimiter == ";" else "."  # Semicolons are there to leave the comma free.
     samples = [cells]
     if len(cells) > _SAMPLE_CELLS:
         samples[:0] = [cells.take(np.random.default_rng(0).choice(len(cells), _SAMPLE_CELLS))]
@@ -95,15 +98,15 @@ def _decimal_mark(grid: Grid) -> str:
         if (as_point != as_comma).any():
             return "," if as_comma.sum() > as_point.sum() else "."
     if not as_point.any():
-        return "," if is_continental else "."  # Semicolons are there to leave the comma free.
+        return usual
     doubtful = marked.filter(as_point)
     # 987 beside 1.918, or 87 beside 2.500, is how whole numbers look when grouped in thousands.
     in_doubt = flags(pc.is_in(cells, doubtful)).reshape(grid.shape).any(axis=1, keepdims=True)
-    words = grid.matching(r"\pL{3}|\pL\d|\d\pL", in_doubt.repeat(grid.shape[1], axis=1))
+    in_doubt = in_doubt.repeat(grid.shape[1], axis=1)
+    words = grid.matching(r"\pL{3}|\pL\d|\d\pL", in_doubt)
     in_doubt &= words.sum(axis=1, keepdims=True) <= 3 + grid.shape[1] / 10  # Or it holds names.
     bare = r"^\s*-?[1-9]\d{0,2}\s*$" if matches(doubtful, "0$").any() else r"^\s*-?[1-9]\d\d\s*$"
-    usual = "," if is_continental else "."
-    has_bare = grid.matching(bare, in_doubt.repeat(grid.shape[1], axis=1)).any()
+    has_bare = grid.matching(bare, in_doubt).any()
     if has_bare or (in_doubt.any() and matches(doubtful, f"[{_OTHER_MARK[usual]}]").any()):
         raise GMMError(
             f"{grid.source}: {doubtful[0].as_py()!r} could be a decimal fraction or have a "

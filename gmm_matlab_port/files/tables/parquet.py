@@ -43,10 +43,10 @@ def _natural_order(name: str) -> list[str]:
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 
-def shape_of(path: Path) -> tuple[int, int]:
-    """Return the rows and columns, from the metadata."""
+def size_of(path: Path) -> int:
+    """Return the number of values, from the metadata."""
     dataset = _dataset(path)
-    return dataset.count_rows(), len(dataset.schema)
+    return dataset.count_rows() * len(dataset.schema)
 
 
 def read_parquet(path: Path, glance: bool = False) -> Table:

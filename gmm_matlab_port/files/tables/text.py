@@ -134,9 +134,9 @@ def _check_quotes(grid: Grid, separator: str, width: int) -> None:
     """Refuse a quoted cell that has swallowed whole rows."""
     mark = f"\\x{ord(separator):02x}"
     a_row = rf"\n([^\n{mark}]*{mark}){{{min(width - 1, 900)}}}[^\n]*\d|\n[\d.+-]+{mark}[\d.+-]"
-    spanning = np.flatnonzero(matches(grid.cells, "\n"))
-    if len(spanning) and (swallowed := matches(grid.cells.take(spanning), a_row)).any():
+    has_swallowed = matches(grid.cells, a_row).reshape(grid.shape).any(axis=0)
+    if has_swallowed.any():
         raise GMMError(
-            f"{grid.source}, {grid.place(min(spanning[swallowed] % grid.shape[1]))}: a quotation "
+            f"{grid.source}, {grid.place(int(has_swallowed.argmax()))}: a quotation "
             "mark opens a cell and is not closed on that line. Close or remove it."
         )

@@ -44,22 +44,17 @@ def _joined(columns: list[Any], delimiter: str) -> bytes:
     return pc.binary_join(whole, pa.scalar("\n", _TEXT))[0].as_buffer().to_pybytes() + b"\n"
 
 
-def _quoted(cells: Any) -> Any:
+def _quoted(cells: Any, sign: str = ".") -> Any:
+    """Put quotes around the cells that hold a `sign`, by default around all but the empty ones."""
     doubled = pc.replace_substring(cells, '"', '""')
-    return pc.replace_substring_regex(doubled, r"(?s)^(.+)$", r'"\1"')
+    return pc.replace_substring_regex(doubled, rf"(?s)^(.*{sign}.*)$", r'"\1"')
 
 
 def _lines(columns: list[Any], delimiter: str) -> bytes:
     """Join cells into lines, with quotes only where they are needed."""
-
-    def protected(cells: Any) -> Any:
-        is_special = pc.match_substring_regex(cells, f'["\\r\\n\\x{ord(delimiter):02x}]')
-        if not pc.any(is_special).as_py():
-            return cells
-        # Older versions of Arrow take the wrong characters from a slice, so that is copied first.
-        return pc.if_else(is_special, _quoted(cells), pa.concat_arrays([cells]))
-
     text = _joined(columns, delimiter)
     breaks = text.count(delimiter.encode()) + text.count(b"\n")
-    is_plain = breaks == len(columns) * len(columns[0]) and b'"' not in text and b"\r" not in text
-    return text if is_plain else _joined(list(map(protected, columns)), delimiter)
+    if breaks == len(columns) * len(columns[0]) and b'"' not in text and b"\r" not in text:
+        return text
+    special = rf'["\r\n\x{ord(delimiter):02x}]'
+    return _joined([_quoted(cells, special) for cells in columns], delimiter)
