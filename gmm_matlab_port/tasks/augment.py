@@ -14,6 +14,7 @@ from ..errors import listed, warn
 from ..toolbox.random.rng import stream_for
 from .arguments import require_exact
 from .class_model import classes_from, fit_class
+from .possible_rows import domains_of
 
 
 class Augmented(NamedTuple):
@@ -76,13 +77,12 @@ def augment(
     labels = [repr(level) for level in levels.tolist()]
     additions = np.minimum(sizes.max() - sizes, ratio * sizes).astype(np.int64)
     needy = np.flatnonzero(additions)
-    models = [fit_class(values, codes == c, labels[c], names_of(X)) for c in needy]
+    models = {c: fit_class(values, codes == c, labels[c], names_of(X)) for c in needy}
     weights = np.ones(len(values))
-    for model in models:
+    for model in models.values():
         weights[model.outliers] = 0.0
-    ranges = None if is_raw else column_ranges(Rows(values, weights))
-    counts = additions[needy].tolist()
-    blocks = [model.draw(n, stream, ranges) for model, n in zip(models, counts, strict=True)]
+    domains = [] if is_raw else domains_of(column_ranges(Rows(values, weights)))
+    blocks = [model.draw(int(additions[c]), stream, domains) for c, model in models.items()]
 
     totals = sizes + additions
     if short := [f"{labels[c]} has {totals[c]}" for c in np.flatnonzero(totals < sizes.max())]:
@@ -101,10 +101,9 @@ def _longer_index(index: Any, n: int) -> Any:
     """Return the index with new labels up to length n: further numbers, or 'synthetic 1' on."""
     import pandas as pd
 
-    extra = range(1, n - len(index) + 1)
-    if index.dtype.kind in "iu":
-        return index.append(pd.Index(index.max() + np.array(extra, np.int64), name=index.name))
-    return index.append(pd.Index([f"synthetic {i}" for i in extra], name=index.name))
+    extra = np.arange(n - len(index)) + 1
+    labels = index.max() + extra if index.dtype.kind in "iu" else [f"synthetic {i}" for i in extra]
+    return index.append(pd.Index(labels, name=index.name))
 
 
 def _rows_like(X: Any, rows: Floats, is_raw: bool) -> Any:

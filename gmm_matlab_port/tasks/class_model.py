@@ -9,7 +9,6 @@ from ..arguments.arrays import require_same_row_order
 from ..arguments.columns import Names
 from ..arguments.labels import Groups, groups_from
 from ..core.arrays import EPSILON, Flags, Floats, Ints
-from ..core.data.columns import ColumnRanges
 from ..core.fitting.dependence import relations_among
 from ..core.model.covariance_models import CovarianceModel, default_models
 from ..core.model.mixture import Mixture
@@ -19,7 +18,7 @@ from ..errors import GMMError, counted, listed, named_columns, warn
 from ..toolbox.random.mvnrnd import draw_mixture
 from ..toolbox.random.rng import RandStream
 from .arguments import have_values
-from .possible_rows import bounds, make_possible, possible_values
+from .possible_rows import Domain, make_possible
 
 # In a small class k is bounded, since tiny components would hand back blurred copies of its rows.
 _ROWS_PER_COMPONENT = 10
@@ -57,27 +56,27 @@ class ClassModel(NamedTuple):
     outliers: Ints
     """The rows of the whole table that the fit set aside."""
 
-    def draw(self, n: int, stream: RandStream, ranges: ColumnRanges | None) -> Floats:
-        """Return n rows: possible ones, if the columns' ranges are given."""
-        rows = self._draw_once(n, stream, ranges)
-        if ranges is None or not self.relations:
+    def draw(self, n: int, stream: RandStream, domains: list[Domain]) -> Floats:
+        """Return n rows: possible ones, if the columns' domains are given."""
+        rows = self._draw_once(n, stream, domains)
+        if not (domains and self.relations):
             return rows
         # To move a derived value into its range would break its relation, so draw the row again.
         derived = [relation.column for relation in self.relations]
-        lows, highs = np.transpose([bounds(ranges, column) for column in derived])
+        lows, highs = np.transpose([domains[column].bounds for column in derived])
         for _ in range(_REDRAWS):
             outside = ((rows[:, derived] < lows) | (rows[:, derived] > highs)).any(axis=1)
             if not outside.any():
                 break
-            rows[outside] = self._draw_once(int(outside.sum()), stream, ranges)
+            rows[outside] = self._draw_once(int(outside.sum()), stream, domains)
         for column in derived:
-            rows[:, column] = possible_values(rows[:, column], ranges, column)
+            rows[:, column] = domains[column].possible(rows[:, column])
         return rows
 
-    def _draw_once(self, n: int, stream: RandStream, ranges: ColumnRanges | None) -> Floats:
+    def _draw_once(self, n: int, stream: RandStream, domains: list[Domain]) -> Floats:
         draws, components = draw_mixture(stream, self.mixture, n)
-        if ranges is not None:
-            make_possible(draws, components, self.mixture, ranges.select(self.free))
+        if domains:
+            make_possible(draws, components, self.mixture, [domains[j] for j in self.free])
         rows = np.tile(self.constants, (n, 1))
         rows[:, self.free] = draws
         for column, sources, centre, slopes in reversed(self.relations):

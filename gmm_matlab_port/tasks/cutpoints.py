@@ -40,7 +40,7 @@ def cutpoints(gm: gmdistribution) -> Floats:
     means = mixture.means[:, 0]
     deviations = np.sqrt(mixture.variances[:, 0])
     # Twice the log odds of a against b is a quadratic in z = (x - mean of a) / SD of a.
-    a, b = np.nonzero(np.tri(len(means), k=-1))
+    a, b = np.tril_indices(len(means), -1)
     ratios = deviations[a] / deviations[b]
     gaps = (means[b] - means[a]) / deviations[b]
     quadratic = np.where(abs(ratios - 1) > _ROUNDING, ratios**2 - 1, 0.0)

@@ -5,7 +5,7 @@ from typing import Any
 from ..arguments.options import accepts_pairs, flag
 from ..arguments.outputs import output_count, outputs
 from ..toolbox.gmdistribution import gmdistribution, model_from
-from .possible_rows import make_possible
+from .possible_rows import domains_of, make_possible
 
 
 @accepts_pairs()
@@ -55,6 +55,6 @@ def generate(
     is_raw = flag("Raw", Raw)
     record = model_from(gm).statistics
     rows, components = gm.random(n, Seed=Seed, nargout=2)
-    if not is_raw and (ranges := record.columns()):
-        make_possible(rows, components - 1, gm.mixture, ranges)
+    if not is_raw:
+        make_possible(rows, components - 1, gm.mixture, domains_of(record.columns()))
     return outputs(count, rows, components)

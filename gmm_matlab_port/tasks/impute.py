@@ -10,7 +10,6 @@ from ..arguments.columns import column_places, names_of
 from ..arguments.options import accepts_pairs, choice, flag, whole
 from ..arguments.outputs import output_count, outputs
 from ..core.arrays import Floats
-from ..core.data.columns import ColumnRanges
 from ..core.data.memory import require_memory
 from ..core.inference import conditioning
 from ..core.inference.scores import score
@@ -20,7 +19,7 @@ from ..toolbox.gmdistribution import gmdistribution, model_from
 from ..toolbox.random.rng import RandStream, stream_for
 from .arguments import require_exact, rows_for
 from .bootstrap import Bootstrap
-from .possible_rows import limits, make_possible
+from .possible_rows import Domain, domains_of, make_possible
 
 
 @accepts_pairs()
@@ -95,7 +94,7 @@ def impute(
     if count == 3:
         require_memory(rows.size * rows.shape[1], f"A covariance for each of {len(rows):,} rows")
     draws = choice("Method", Method or "mean", ("mean", "sample")) == "sample"
-    ranges = None if flag("Raw", Raw) else gm.statistics.columns()
+    domains = [] if flag("Raw", Raw) else domains_of(gm.statistics.columns())
     if NumImputations is not None:
         if count > 1 or (Method and not draws):
             raise GMMError("NumImputations gives one list of draws. Leave out Method and nargout.")
@@ -105,12 +104,12 @@ def impute(
             generator = np.random.default_rng(stream.uniforms(1).view(np.uint64))
         # A refit that collapsed must not cost a table.
         refits = islice(cycle(bootstrap.replicates(bootstrap.refit, generator.spawn(total))), total)
-        return [_in_place_of(X, gm, rows, _drawn(each, rows, stream, ranges)) for each in refits]
+        return [_in_place_of(X, gm, rows, _drawn(each, rows, stream, domains)) for each in refits]
     if count > 1:
         means, deviations, C = conditioning.conditional_moments(gm.mixture, rows, count == 3)
     elif not draws:
         means = conditioning.fill_with_means(gm.mixture, rows)
-    values = _drawn(gm.mixture, rows, stream, ranges) if draws else _bounded(means, rows, ranges)
+    values = _drawn(gm.mixture, rows, stream, domains) if draws else _bounded(means, rows, domains)
     filled = _in_place_of(X, gm, rows, values)
     if count == 1:
         return filled
@@ -126,16 +125,14 @@ def _with_all_columns(X: Any, names: tuple[str, ...]) -> Any:
     return X.assign(**dict.fromkeys(absent, np.nan))
 
 
-def _bounded(means: Floats, rows: Floats, ranges: ColumnRanges | None) -> Floats:
-    if ranges is None:
+def _bounded(means: Floats, rows: Floats, domains: list[Domain]) -> Floats:
+    if not domains:
         return means
-    lows, highs = np.transpose([limits(ranges, j) for j in range(rows.shape[1])])
+    lows, highs = np.transpose([domain.limits for domain in domains])
     return np.where(np.isnan(rows), means.clip(lows, highs), rows)
 
 
-def _drawn(
-    mixture: Mixture, rows: Floats, stream: RandStream, ranges: ColumnRanges | None
-) -> Floats:
+def _drawn(mixture: Mixture, rows: Floats, stream: RandStream, domains: list[Domain]) -> Floats:
     missing = np.isnan(rows)
     is_incomplete = missing.any(axis=1)
     uniforms = np.zeros(len(rows))
@@ -143,8 +140,8 @@ def _drawn(
         uniforms[is_incomplete] = stream.uniforms(int(is_incomplete.sum()))
         normals = stream.normals(int(missing.sum()))
     filled = conditioning.fill_with_draws(mixture, rows, uniforms, normals)
-    if ranges is not None:
-        make_possible(filled, score(mixture, filled).labels, mixture, ranges)
+    if domains:
+        make_possible(filled, score(mixture, filled).labels, mixture, domains)
     return np.where(missing, filled, rows)
 
 

@@ -84,20 +84,23 @@ def _fixed(fields: Any, X: Any, d: int, has_labels: bool) -> Known:
         raise GMMError(f"Fixed must be a dict with {names}, and NaN for what is free.")
     given = {}
     for name, value in fields.items():
-        if PARAMETERS[name] != "ComponentProportion":
+        part = PARAMETERS[name]
+        if part != "ComponentProportion":
             require_same_columns(X, value, f"The {name} of Fixed")
-        if has_labels and PARAMETERS[name] != "Sigma" and is_pandas(value):
+        if has_labels and part != "Sigma" and is_pandas(value):
             raise GMMError(
                 f"The {name} of Fixed is matched with Labels by position, and not by its index. "
                 "Pass an array, in the order in which the classes first appear or are numbered."
             )
-        given[PARAMETERS[name]] = doubles_from(value, f"Fixed {name}", finite=False)
-    if (p := given.get("ComponentProportion")) is not None:
-        given["ComponentProportion"] = p.ravel()
-    if (mu := given.get("mu")) is not None and mu.ndim < 2 and d in (1, mu.size):
-        given["mu"] = mu.reshape(-1, d)
-    if (S := given.get("Sigma")) is not None:
-        given["Sigma"] = covariance_stack(S, S.size if d == 1 else np.atleast_3d(S).shape[2], d)
+        array = doubles_from(value, f"Fixed {name}", finite=False)
+        if part == "ComponentProportion":
+            array = array.ravel()
+        elif part == "Sigma":
+            count = array.size if d == 1 else np.atleast_3d(array).shape[2]
+            array = covariance_stack(array, count, d)
+        elif array.ndim < 2 and d in (1, array.size):
+            array = array.reshape(-1, d)
+        given[part] = array
     k = max(map(len, given.values()))
     sigma = given.get("Sigma", np.full((1, 1, 1), np.nan))
     fixed = Fixed(

@@ -115,8 +115,7 @@ def paramci(
 def _parameters(mixture: Mixture, depth: int) -> Floats:
     """Return the proportions, means, SDs and correlations, on scales of stable variance."""
     deviations = np.sqrt(mixture.variances)
-    columns = np.arange(depth)  # A diagonal has one row, and so no pairs.
-    i, j = np.nonzero(columns[:, None] < columns)
+    i, j = np.triu_indices(depth, 1)  # A diagonal has one row, and so no pairs.
     correlations = mixture.covariances[:, i, j] / deviations[:, i] / deviations[:, j]
     angles = np.arcsin(np.sqrt(mixture.weights))
     return np.column_stack((angles, mixture.means, np.log(deviations), np.arctanh(correlations)))

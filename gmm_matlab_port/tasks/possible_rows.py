@@ -1,5 +1,7 @@
 """Turning a mixture's draws into rows that the columns can hold."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..core.arrays import Floats, Ints
@@ -12,65 +14,73 @@ _ON_GRID = 1e-6
 _DIGITS = 14
 
 
-def limits(ranges: ColumnRanges, column: int) -> tuple[float, float]:
-    """Return the least and the greatest value that the column can hold."""
-    least = ranges.minima[column]
-    most = ranges.maxima[column]
-    if ranges.kinds[column] != "real":
-        return least, most
-    if least >= 0:
-        return 0.0, 1.0 if most <= 1 else np.inf
-    return -np.inf, 0.0 if most <= 0 else np.inf
+class Domain:
+    """The values that one column can hold.
 
+    Attributes
+    ----------
+    least, most : float
+        The ends of the data.
+    limits : (float, float)
+        The least and the greatest value that the column can hold.
+    bounds : (float, float)
+        The interval of draws that stand for such a value.
+    """
 
-def _step(ranges: ColumnRanges, column: int) -> float:
-    kind = ranges.kinds[column]
-    step = ranges.steps[column]
-    if kind == "binary":
-        return ranges.maxima[column] - ranges.minima[column]
-    return max(np.rint(step), 1.0) if kind == "whole" else step
-
-
-def bounds(ranges: ColumnRanges, column: int) -> tuple[float, float]:
-    """Return the interval of draws that stand for a value that the column can hold."""
-    low, high = limits(ranges, column)
-    margin = 0.0 if ranges.kinds[column] == "real" else _step(ranges, column) / 2
-    return low - margin, high + margin
-
-
-def possible_values(values: Floats, ranges: ColumnRanges, column: int) -> Floats:
-    """Return the values of one column, within its bounds and on its grid."""
-    least = ranges.minima[column]
-    most = ranges.maxima[column]
-    kind = ranges.kinds[column]
-    if kind == "binary":
-        return np.where(values > (least + most) / 2, most, least)
-    low, high = bounds(ranges, column)
-    # Clipping would pile the draws up at a bound, so they are mirrored unless the data has it.
-    values = np.maximum(values, low if least == low else 2 * low - values)
-    values = np.minimum(values, high if most == high else 2 * high - values)
-    if step := _step(ranges, column):
-        inner = low + _ON_GRID * step, high - _ON_GRID * step
-        first, last = (np.array(inner) - least) / step
-        ends = min(np.ceil(first), 0), max(np.floor(last), np.rint((most - least) / step))
-        values = least + step * np.rint((values - least) / step).clip(*ends)
-        if kind == "real":
-            values = values.round(_DIGITS - int(np.ceil(np.log10(max(-least, most)))))
-    return values.clip(*limits(ranges, column)) + 0.0  # Not -0.
-
-
-def make_possible(rows: Floats, components: Ints, mixture: Mixture, ranges: ColumnRanges) -> None:
-    """Change (n, d) draws from these components into possible rows, in place."""
-    for j, kind in enumerate(ranges.kinds):
+    def __init__(self, least: float, most: float, kind: str, step: float) -> None:
         if kind == "binary":
+            step = most - least
+        elif kind == "whole":
+            step = max(np.rint(step), 1.0)
+        self.least = least
+        self.most = most
+        self.kind = kind
+        self.step = step
+        if kind != "real":
+            self.limits = least, most
+            self.bounds = least - step / 2, most + step / 2
+        elif least >= 0:
+            self.limits = self.bounds = 0.0, 1.0 if most <= 1 else np.inf
+        else:
+            self.limits = self.bounds = -np.inf, 0.0 if most <= 0 else np.inf
+
+    def possible(self, values: Floats) -> Floats:
+        """Return the values within the limits, and on the grid."""
+        least = self.least
+        most = self.most
+        if self.kind == "binary":
+            return np.where(values > (least + most) / 2, most, least)
+        low, high = self.bounds
+        # Clipping would pile the draws up at a bound, so they are mirrored unless the data has it.
+        values = np.maximum(values, low if least == low else 2 * low - values)
+        values = np.minimum(values, high if most == high else 2 * high - values)
+        if step := self.step:
+            first = (low + _ON_GRID * step - least) / step
+            last = (high - _ON_GRID * step - least) / step
+            ends = min(np.ceil(first), 0), max(np.floor(last), np.rint((most - least) / step))
+            values = least + step * np.rint((values - least) / step).clip(*ends)
+            if self.kind == "real":
+                values = values.round(_DIGITS - int(np.ceil(np.log10(max(-least, most)))))
+        return values.clip(*self.limits) + 0.0  # Not -0.
+
+
+def domains_of(ranges: ColumnRanges | None) -> list[Domain]:
+    """Return each column's domain. Without ranges there are none, and so draws stay raw."""
+    return list(map(Domain, *ranges)) if ranges else []
+
+
+def make_possible(
+    rows: Floats, components: Ints, mixture: Mixture, domains: Sequence[Domain]
+) -> None:
+    """Change (n, d) draws from these components into possible rows, in place."""
+    columns = zip(domains, rows.T, mixture.means.T, mixture.variances.T, strict=False)
+    for domain, values, means, variances in columns:
+        if domain.kind == "binary":
             from scipy.special import ndtri
 
             # Each component is cut where its mean is kept. A cut in the middle loses a rare value.
-            least = ranges.minima[j]
-            most = ranges.maxima[j]
-            means = mixture.means[:, j]
-            shares = ((means - least) / (most - least)).clip(0, 1)
-            cuts = means - np.sqrt(mixture.variances[:, j]) * ndtri(shares)
-            rows[:, j] = np.where(rows[:, j] > cuts[components], most, least)
-        elif ranges.steps[j] or np.isfinite(limits(ranges, j)).any():
-            rows[:, j] = possible_values(rows[:, j], ranges, j)
+            shares = ((means - domain.least) / domain.step).clip(0, 1)
+            cuts = means - np.sqrt(variances) * ndtri(shares)
+            values[:] = np.where(values > cuts[components], domain.most, domain.least)
+        elif domain.step or np.isfinite(domain.limits).any():
+            values[:] = domain.possible(values)

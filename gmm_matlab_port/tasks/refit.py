@@ -59,11 +59,11 @@ def parameter_shares(mixture: Mixture, missing: Flags) -> Floats:
 
 def step_of(gm: gmdistribution, steps: Floats | None = None) -> MStep:
     """Return the M step of a model's fit. `steps` stands in for resolutions that it lacks."""
-    if gm.statistics.ColumnResolutions is not None:
-        steps = np.array(gm.statistics.ColumnResolutions)
+    facts = gm.statistics
+    if facts.ColumnResolutions is not None:
+        steps = np.array(facts.ColumnResolutions)
     steps = np.zeros(gm.NumVariables) if steps is None else steps
     step = MStep.on_grid(gm.mixture.model, gm.RegularizationValue or 0.0, steps, EPSILON)
-    facts = gm.statistics
     numbers = np.arange(1, gm.NumComponents + 1)
     if any(held := (facts.FixedProportions, facts.FixedMeans, facts.FixedCovariances)):
         parts = zip(held, gm.mixture[:3], strict=True)

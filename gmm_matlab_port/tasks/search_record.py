@@ -40,7 +40,9 @@ def record_of(outcome: Outcome, fit: Fit, request: Request, weighting: Weighting
             record,
             NegativeLogLikelihood=-scale * fit.log_likelihood,
             LogLikelihoodTrace=tuple(scale * value for value in fit.trace),
-            **dict.fromkeys(("AIC", "BIC", "NumObservations")),
+            AIC=None,
+            BIC=None,
+            NumObservations=None,
         )
     # With one component, several covariance models are the same fit.
     rival = next((c for c in others if tying_score(winner.score) < c.score < math.inf), None)

@@ -36,11 +36,10 @@ def summary(gm: gmdistribution) -> Any:
     deviations = np.sqrt(mixture.variances)
     deviations.T.flat[[place - 1 for place in gm.statistics.FlooredVariances or ()]] = np.nan
     names = [column_name(gm.VariableNames, j) for j in range(gm.NumVariables)]
-    # Given as codes, because pandas takes longer to find them than all the rest takes.
-    kinds = np.repeat(range(3), [1, len(names), len(names)])
-    levels, places = np.unique(["", *names, *names], return_inverse=True)
-    return pd.DataFrame(
-        np.column_stack((mixture.weights, mixture.means, deviations)),
-        pd.RangeIndex(1, gm.NumComponents + 1, name="Component"),
-        pd.MultiIndex([["Share", "Mean", "SD"], levels], [kinds, places]),
-    )
+    components = pd.RangeIndex(1, gm.NumComponents + 1, name="Component")
+    parts = {
+        "Share": pd.DataFrame(mixture.weights, components, [""]),
+        "Mean": pd.DataFrame(mixture.means, components, names),
+        "SD": pd.DataFrame(deviations, components, names),
+    }
+    return pd.concat(parts, axis=1)

@@ -97,11 +97,12 @@ def against_sample(
     pooled = np.vstack((rows, generated))
     gaps = gaps_between(pooled, generator)
     shares = np.repeat([1 / n, -1 / m], [n, m])
-    limits = _limits(gaps(shares), lambda: gaps(generator.permutation(shares)), alpha)
+    values = gaps(shares)
+    limits = _limits(values, lambda: gaps(generator.permutation(shares)), alpha)
     titles = [name for name in CHECKS if not name.startswith("Component")]
     checks = [
         Check(name, float(value), float(limit), *CHECKS[name])
-        for name, value, limit in zip(titles, gaps(shares), limits, strict=True)
+        for name, value, limit in zip(titles, values, limits, strict=True)
     ]
     # Some of the real rows show how often new rows repeat, or come near to the others, by chance.
     size = min(n // 2, m)
