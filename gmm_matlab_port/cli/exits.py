@@ -23,9 +23,11 @@ def checked_output() -> Iterator[None]:
     if sys.stdout is sys.__stdout__ and isinstance(getattr(stream, "buffer", None), io.RawIOBase):
         stream = os.fdopen(stream.fileno(), "w", 1, stream.encoding, stream.errors, closefd=False)
     try:
-        with redirect_stdout(stream), ExitStack() as stack:
-            stack.callback(_flush)
-            yield
+        with redirect_stdout(stream):
+            try:
+                yield
+            finally:
+                _flush()
     except BrokenPipeError:
         raise typer.Exit(_CLOSED_PIPE) from None
 

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import copy_context
@@ -40,6 +41,7 @@ LABELS = "the classes"
 """Why a column that an option names is left out. Not even --columns makes it a measurement."""
 _MOST_NAMED = 30
 _MOST_RANGES = 15
+_RANGE = re.compile(r"\s*(\d{1,6})\s*(?:[-:]\s*(\d{1,6})\s*)?")
 _READING_OPTIONS: dict[str, tuple[Any, str]] = {
     "columns": (str, "Names or numbers from 1, such as 'height,weight' or '2-5'."),
     "exclude": (str, "Columns to leave out, given as for --columns."),
@@ -143,15 +145,16 @@ class Reader(NamedTuple):
                 remedy = "List those to use instead with --columns."
                 require_columns(names, table.names, table.source, remedy)
                 return select(table, table.choose(names))
-        places = self.places(table, to_fit=len(self.places(table)) > gm.NumVariables)
-        if len(places) != gm.NumVariables and self.columns is self.exclude is None:
+        d = gm.NumVariables
+        places = self.places(table, to_fit=len(self.places(table)) > d)
+        if len(places) != d and self.columns is self.exclude is None:
             # The model may have been fitted to a column that looks like classes.
             wider = _left_out_as(table, "", CLASSES)
-            places = wider if len(wider) == gm.NumVariables else places
-        if len(places) != gm.NumVariables:
-            remedy = _TRANSPOSE if table.n_rows == gm.NumVariables else "Choose with --columns."
+            places = wider if len(wider) == d else places
+        if len(places) != d:
+            remedy = _TRANSPOSE if table.n_rows == d else "Choose with --columns."
             raise GMMError(
-                f"The model has {counted(gm.NumVariables, 'variable')}, but {table.source} has "
+                f"The model has {counted(d, 'variable')}, but {table.source} has "
                 f"{counted(len(places), 'column')} of measurements. {remedy}"
             )
         return select(table, places)
@@ -204,12 +207,12 @@ def parse_numbers(text: str, what: str) -> list[int]:
     """Return the numbers in a list such as '1,3-5'."""
     numbers: list[int] = []
     for item in text.split(","):
-        ends = [end.strip() for end in item.replace(":", "-").split("-")]
-        if len(ends) > 2 or not all(end.isdecimal() and len(end) < 7 for end in ends):
+        if not (ends := _RANGE.fullmatch(item)):
             raise GMMError(f"{what} must be whole numbers, such as 3 or 2-5 or 1,4, not {text!r}.")
-        if int(ends[0]) > int(ends[-1]):
+        first, last = map(int, ends.groups(ends[1]))
+        if first > last:
             raise GMMError(f"{what} has the empty range {item!r}. Put the lower end first.")
-        numbers += range(int(ends[0]), int(ends[-1]) + 1)
+        numbers += range(first, last + 1)
     return numbers
 
 
@@ -236,17 +239,15 @@ def reads_data(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_reader(**arguments: Any) -> None:
         columns, exclude, *given, keep, transpose = map(arguments.pop, _READING_OPTIONS)
-        given += ["keep" if keep else None, transpose]
+        given += ["keep" if keep else None, bool(transpose)]
         reader = Reader(columns, exclude, ReadOptions(*given))
         copy_context().run(command, reader, **arguments)  # COLUMN_LABELS ends with the command.
 
     parameters = list(inspect.signature(command).parameters.values())[1:]
     for name, (kind, text) in _READING_OPTIONS.items():
         option = typer.Option(f"--{name.replace('_', '-')}", help=text)
-        hint, default = (bool, False) if kind is bool else (kind | None, None)
         keyword = inspect.Parameter.KEYWORD_ONLY
-        annotation = Annotated[hint, option]
-        parameters.append(inspect.Parameter(name, keyword, default=default, annotation=annotation))
+        annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
+        parameters.append(inspect.Parameter(name, keyword, default=None, annotation=annotation))
     with_reader.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_reader.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return with_reader

@@ -1,12 +1,13 @@
 """`gscatter`."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments.arrays import require_same_row_order, vector_from
+from ..arguments.arrays import is_absent, require_same_row_order, vector_from
 from ..arguments.labels import groups_from
 from ..arguments.options import choice, is_omitted
 from ..errors import GMMError
@@ -82,22 +83,22 @@ def gscatter(
     codes, levels = groups_from(g if has_groups else np.ones(len(across)), "g", len(across))
     with_legend = choice("doleg", doleg or "on", ("on", "off")) == "on" and has_groups
     palette = _palette(clr, len(levels))
-    sizes = np.ravel(6 if siz is None or not np.size(siz) else siz)
+    sizes = np.ravel(6 if is_absent(siz, "siz") else siz)
     markers = ["."] if sym is None or len(sym) == 0 else sym
     for marker in markers:
         if marker not in MarkerStyle.markers:
             raise GMMError(f"{marker!r} in sym is no marker. Give one letter each, as in '+ox'.")
     ax = current_axes(ax)
     lines = []
-    for c, level in enumerate(levels):
-        marker = markers[c % len(markers)]
+    looks = zip(levels, cycle(palette), cycle(markers), cycle(sizes))
+    for c, (level, colour, marker, size) in enumerate(looks):
         lines += ax.plot(
             across[codes == c],
             up[codes == c],
             linestyle="none",
-            color=palette[c % len(palette)],
+            color=colour,
             marker=_MARKERS.get(marker, marker),
-            markersize=sizes[c % len(sizes)],
+            markersize=size,
             fillstyle="full" if marker == "." else "none",
             label=f"{level:g}" if isinstance(level, float) else str(level),
         )

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
+from ...arguments.labels import groups_from
 from ...errors import GMMError, counted, listed
 from ...files.table import CLASSES, EMPTY, LOGICAL, Column, Table
 from ...tasks.augment import augment as augment_classes
@@ -46,11 +47,12 @@ def augment(
             chosen.named_values, classes, MaxRatio=max_ratio, Raw=raw, Seed=announced_seed(seed)
         )
         note(f"Added {counted(synthetic.sum(), 'row')}.")
-        first_rows = {name: row for row, name in reversed(list(enumerate(classes.tolist())))}
-        kin = np.array([first_rows[name] for name in labels[synthetic].tolist()], int)
-        new_rows = np.asarray(rows, np.float64)[np.asarray(synthetic)]
+        codes = groups_from(labels, "--label").codes
+        first_rows = np.unique(codes, return_index=True)[1]
+        kin = first_rows[codes[synthetic]]
+        new_rows = np.asarray(rows, np.float64)[synthetic]
         extended = chosen.output.with_rows(chosen.places, new_rows, place, kin)
-        write(extended.with_columns({"Synthetic": np.asarray(synthetic)}))
+        write(extended.with_columns({"Synthetic": synthetic}))
 
 
 def _can_be_drawn(column: Column) -> bool:
