@@ -34,7 +34,7 @@ STARTS = ("kmeans", "random", "random2")
 _MOST_PASSES = 10_000
 
 
-class Run(NamedTuple):
+class DemoResult(NamedTuple):
     """Everything that the demo's loop produces."""
 
     L: Floats
@@ -145,7 +145,7 @@ def initialise(start: str | Parameters, X: Numbers, k: int) -> Parameters:
     return Init_Random2() if name == "random2" else Init_Random()
 
 
-def iterate(X: Numbers, k: int, start: Parameters, threshold: float = THRESHOLD) -> Run:
+def iterate(X: Numbers, k: int, start: Parameters, threshold: float = THRESHOLD) -> DemoResult:
     """Alternate the E and M steps. The test is absolute, and the last pass still has its M step.
 
     These are the steps of `Expectation` and `Maximization`, but the matrix E is never stored.
@@ -155,7 +155,7 @@ def iterate(X: Numbers, k: int, start: Parameters, threshold: float = THRESHOLD)
     one_pass = em.StoppingRule(1)
     with contextlib.suppress(CollapseError):  # One pass keeps compilation out of the timing.
         em.run_em(Rows(X[:N]), first, step, one_pass)
-    steps = em.Run(Rows(X), first, step, cutoff=0.0)
+    steps = em.EMState(Rows(X), first, step, cutoff=0.0)
     history = [start]
     L = steps.trace
     work = steps.work
@@ -175,4 +175,4 @@ def iterate(X: Numbers, k: int, start: Parameters, threshold: float = THRESHOLD)
             f"No convergence in {_MOST_PASSES:,} passes. Raise the threshold, or try another start."
         )
     E, _ = Expectation(X, k, *history[-2])
-    return Run(np.array(L), E.argmax(axis=1), history, seconds)
+    return DemoResult(np.array(L), E.argmax(axis=1), history, seconds)

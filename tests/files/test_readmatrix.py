@@ -64,6 +64,8 @@ FORMS = {
     "minus sign": (CLEAN.replace("-", "\u2212"), NAMES, ""),
     "percent": ("x,y\n" + lines("{:.1%},{}", float), NAMES, ""),
     "title": ("Trial 7, second run\nRows,6\n\n" + CLEAN, NAMES, "lines 1 and 2"),
+    "a line under the names": ("x,y\n-----,-----\n" + BODY, NAMES, ""),
+    "a title with a number": ("Run,7.5,kept\n\n" + BODY, None, "line 1"),
     "title only": ("Trial of 2024\n" + BODY, None, "line 1"),
     "comments": (
         "% made by hand, 1,2\n" + CLEAN.replace("0.5,", "% 1,2\n0.5,"),
@@ -204,7 +206,7 @@ def test_a_cell_is_a_number_only_if_all_of_it_is_one(cell):
         ("\u22127.3 %", -0.073),
     ],
 )
-def test_dressed_numbers(cell, value):
+def test_numbers_with_symbols(cell, value):
     assert read("x\ty\n" + lines("{}\t{}").replace("3.125", cell))[0][1, 0] == value
 
 

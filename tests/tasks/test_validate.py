@@ -116,7 +116,7 @@ def test_a_histogram_is_judged_with_its_counts():
     values, counts = np.unique(faithful()[:, 1], return_counts=True)
     gm = gmm.fitgmauto(values, Weights=counts)
     assert gmm.validate(gm, values, Weights=counts).passed
-    assert "Weights" in " ".join(gmm.validate(gm, values).notes)
+    assert "had weights, pass them" in " ".join(gmm.validate(gm, values).notes)
     with pytest.raises(gmm.GMMError, match="Weights as counts"):
         gmm.validate(gm, values + 1, Weights=counts / 7)
     for wrong in (-counts, 0 * counts):

@@ -111,7 +111,7 @@ def _brief(values: Any) -> str:
     return f"{values:.4f}" if np.ndim(values) == 0 else f"[{'; '.join(rows)}]"
 
 
-def _report(title: str, run: reference.Run, truth: Ints | None, best: float) -> None:
+def _report(title: str, run: reference.DemoResult, truth: Ints | None, best: float) -> None:
     from scipy.optimize import linear_sum_assignment
 
     print(

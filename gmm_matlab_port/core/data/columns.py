@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from .precision import Levels, grid_step
 from .rows import Data, Rows
 
@@ -23,11 +23,6 @@ class ColumnRanges(NamedTuple):
     maxima: Floats
     kinds: tuple[str, ...]
     steps: Floats
-
-    def select(self, columns: Ints) -> "ColumnRanges":
-        """Return the ranges of these columns."""
-        kinds = tuple(self.kinds[j] for j in columns)
-        return ColumnRanges(self.minima[columns], self.maxima[columns], kinds, self.steps[columns])
 
 
 def column_ranges(data: Data) -> ColumnRanges:

@@ -58,7 +58,7 @@ def centred_sweep(data: Data, mixture: Mixture, cutoff: float = 0.0) -> Sums:
     return sums
 
 
-class Run:
+class EMState:
     """The state of a run of EM, as the kernels take it. They advance it in place."""
 
     def __init__(self, data: Data, start: Mixture, step: MStep, cutoff: float) -> None:
@@ -111,7 +111,7 @@ def run_em(
     observe: Observer | None = None,
 ) -> Fit:
     """Run plain EM, or raise `CollapseError`. `observe` gets each iteration and its likelihood."""
-    run = Run(data, mixture, step, cutoff)
+    run = EMState(data, mixture, step, cutoff)
     converged = False
     while not converged and (left := rule.limit - len(run.trace)):
         converged = run.advance(rule, 1 if observe else min(left, _ITERATIONS_PER_CALL), observe)

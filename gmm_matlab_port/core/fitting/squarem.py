@@ -7,7 +7,7 @@ import numpy as np
 from .. import kernels
 from ..data.rows import Data
 from ..model.mixture import Mixture
-from .em import Fit, Run
+from .em import Fit, EMState
 from .m_step import MStep
 
 CUTOFF = 1e-12
@@ -32,7 +32,7 @@ def run_squarem(
     the leaps lengthen on it. A run that will not reach the log-likelihood `target` is given up.
     `limit` counts iterations, of which a cycle has up to three.
     """
-    run = Run(data, mixture, step, CUTOFF)
+    run = EMState(data, mixture, step, CUTOFF)
     trace = np.empty(min(max(limit, 1), _MOST_ITERATIONS))
     count, converged = kernels.accelerate(
         run.source, run.work, run.rules, tolerance, window, target, trace

@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 import warnings
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -103,7 +103,7 @@ def as_result(value: Any, is_row: bool = False) -> Any:
     return array if array.ndim >= 2 else array.reshape((1, -1) if is_row else (-1, 1))
 
 
-@cache
+@lru_cache
 def _has_several_outputs(function: Callable[..., Any]) -> bool:
     return "nargout" in inspect.signature(function).parameters
 

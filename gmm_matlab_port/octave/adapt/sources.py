@@ -34,7 +34,7 @@ def _placed(name: str, home: Path, file: Adapted, has_private: bool) -> Path:
     if file.is_function and name not in _METHOD_NAMES and (is_simple or sees_caller):
         return constructor
     copy = f"{name}__{home.name.removeprefix('file')}"
-    fill("door", constructor, IS_FUNCTION=int(file.is_function), COPY=copy, NAME=name)
+    fill("dispatcher", constructor, IS_FUNCTION=int(file.is_function), COPY=copy, NAME=name)
     return home / f"{copy}.m"
 
 

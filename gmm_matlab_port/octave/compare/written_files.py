@@ -67,8 +67,8 @@ def _workbook(path: Path) -> Cells:
     rows = {}
     with CalamineWorkbook.from_path(path) as book:
         for sheet, title in enumerate(book.sheet_names, 1):
-            cells = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            for number, row in enumerate(cells, 1):
+            cells = book.get_sheet_by_name(title, load_merged_cells=False)
+            for number, row in enumerate(cells.to_python(skip_empty_area=False), 1):
                 rows[f"sheet {sheet}, row {number}"] = list(map(str, row))
     return Cells(rows)
 

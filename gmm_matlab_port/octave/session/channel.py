@@ -45,7 +45,7 @@ class Channel:
 
     def __init__(self, folder: Path) -> None:
         executable = find_octave()
-        self._bell = f"\x01{secrets.token_hex(8)}\x02"
+        self._sentinel = f"\x01{secrets.token_hex(8)}\x02"
         self._unread = ""
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._in_warning = False
@@ -57,7 +57,7 @@ class Channel:
         environment = {
             "GMM_PORT_HARNESS": str(harness),
             "GMM_PORT_FOLDER": str(folder),
-            "GMM_PORT_BELL": self._bell,
+            "GMM_PORT_SENTINEL": self._sentinel,
         }
         try:
             self.child = Child(
@@ -89,9 +89,9 @@ class Channel:
 
     def receive(self, resolve: Callable[[Any], Any]) -> tuple[str, list[Any]]:
         """Show what Octave prints until it has a message, and return its heading and values."""
-        while self._bell not in self._unread:
-            # The end of what has come may be the beginning of the bell.
-            cut = self._unread.find("\x01", max(0, len(self._unread) - len(self._bell)))
+        while self._sentinel not in self._unread:
+            # The end of what has come may be the beginning of the sentinel.
+            cut = self._unread.find("\x01", max(0, len(self._unread) - len(self._sentinel)))
             cut = len(self._unread) if cut < 0 else cut
             self._show(self._unread[:cut])
             if not (chunk := self._output.read(1 << 16)):
@@ -99,7 +99,7 @@ class Channel:
                 last_words = " ".join("".join(self._held or ()).split())[-300:]
                 raise OctaveEndedError(f"Octave ended with status {status}. {last_words}".strip())
             self._unread = self._unread[cut:] + self._decoder.decode(chunk)
-        text, _, self._unread = self._unread.partition(self._bell)
+        text, _, self._unread = self._unread.partition(self._sentinel)
         self._show(text)
         self._held = None
         self._message.seek(0)

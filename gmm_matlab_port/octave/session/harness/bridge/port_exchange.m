@@ -6,9 +6,9 @@ function [kind, reply] = port_exchange(heading, values)
 
 mlock();
 persistent file = fullfile(getenv('GMM_PORT_FOLDER'), 'message');
-persistent ring = getenv('GMM_PORT_BELL');
-persistent bell_name = fullfile(getenv('GMM_PORT_FOLDER'), 'bell');
-persistent bell = -1;
+persistent sentinel = getenv('GMM_PORT_SENTINEL');
+persistent output_name = fullfile(getenv('GMM_PORT_FOLDER'), 'output');
+persistent output = -1;
 
 while true
     news = {port_ahead(), port_dropped()};
@@ -22,13 +22,13 @@ while true
     end
     fclose(fid);
     % A second name for standard output, which evalc does not capture. "fclose all" closes it.
-    if bell < 0 || ~strcmp(builtin('fopen', bell), bell_name)
-        bell = builtin('fopen', bell_name, 'w');
-        dup2(stdout, bell);
+    if output < 0 || ~strcmp(builtin('fopen', output), output_name)
+        output = builtin('fopen', output_name, 'w');
+        dup2(stdout, output);
     end
     fflush(stdout);
-    fputs(bell, ring);
-    fflush(bell);
+    fputs(output, sentinel);
+    fflush(output);
     kind = fread(stdin, 1);
     if isempty(kind)
         builtin('exit', 1);  % Python has gone.
