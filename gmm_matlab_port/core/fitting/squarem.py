@@ -7,7 +7,7 @@ import numpy as np
 from .. import kernels
 from ..data.rows import Data
 from ..model.mixture import Mixture
-from .em import Fit, EMState
+from .em import EMState, Fit
 from .m_step import MStep
 
 CUTOFF = 1e-12
