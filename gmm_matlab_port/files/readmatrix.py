@@ -106,7 +106,7 @@ def readmatrix(
     measured = [j for j in places if not table.columns[j].left_out]
     if Columns is None and (others := table.others(measured)):
         table.notes.append(
-            f"Kept in place, with NaN for text, but probably not measured: {others}. "
+            f"Kept in place, with any text as NaN, but probably not measured: {others}. "
             "`Columns='auto'` gives the measurements alone."
         )
     require_memory(table.n_rows * len(places), f"{table.source} as one array")

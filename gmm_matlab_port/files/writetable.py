@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..arguments.columns import names_of
 from ..arguments.options import accepts_pairs, flag
 from ..errors import GMMError
@@ -86,4 +88,14 @@ def _values(column: Any) -> Any:
         raise GMMError(f"{column.name!r} is complex. Write its two parts as two columns.")
     if column.dtype.kind == "f" or (column.dtype.kind in "biu" and not column.hasnans):
         return column.to_numpy()
-    return column.astype(object).to_numpy(na_value=None)
+    return np.frompyfunc(_content, 1, 1)(column.astype(object).to_numpy(na_value=None))
+
+
+def _content(cell: Any) -> Any:
+    """Return the number in one of MATLAB's cells, which holds it as an array."""
+    if not isinstance(cell, np.ndarray):
+        return cell
+    if cell.size > 1:
+        raise GMMError("A cell of the table holds several values. Give each a variable of its own.")
+    number = cell.item() if cell.size else None
+    return int(number) if number is not None and number % 1 == 0 else number

@@ -202,6 +202,14 @@ def standardized_moment(name: str, X: Any, is_biased: Any, along: Any) -> Any:
         )
 
 
+def student(name: str, x: Any, freedom: Any, tail: str = "") -> Any:
+    """Return MATLAB's tcdf or tinv. Octave's lose digits in the tails, and for large samples."""
+    from scipy import stats
+
+    functions = {"tcdf": stats.t.cdf, "tcdfupper": stats.t.sf, "tinv": stats.t.ppf}
+    return functions[name + tail.lower()](x, freedom)
+
+
 def same_objects(first: Any, *others: Any) -> bool:
     """Return what MATLAB's `isequal` does: models are compared by value."""
 

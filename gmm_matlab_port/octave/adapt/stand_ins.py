@@ -18,6 +18,7 @@ _SHORT = {
     **{f"is{kind}": f"varargout = {{isa(varargin{{1}}, '{kind}')}};" for kind in _KINDS.split()},
     **dict.fromkeys(_COLOUR_MAPS.split(), "varargout = {NAME([varargin, {256}]{1})};"),
     **dict.fromkeys(("writetable", "writematrix"), "port_write('NAME', varargin{:});"),
+    **dict.fromkeys(("tcdf", "tinv"), "varargout = {port_call('student', 'NAME', varargin{:})};"),
     **dict.fromkeys(("skewness", "kurtosis"), "varargout = {port_moment('NAME', varargin{:})};"),
 }
 SUPPLIED = {*_SHORT, *(file.stem.removeprefix("port_") for file in _MATLAB.glob("*.m"))}
@@ -29,7 +30,7 @@ REDUCTIONS = {"sum": 2, "prod": 2, "any": 2, "all": 2, "cumsum": 2, "max": 3, "m
 """The place of each one's dimension. Up to there, and with one dimension, Octave's own will do."""
 CHECKED = """
     betapdf binopdf chi2cdf chi2inv chi2pdf exppdf gampdf lognpdf mean normcdf norminv poisspdf
-    squareform std tcdf tinv tpdf unifpdf var
+    squareform std tpdf unifpdf var
 """
 """The functions of Octave's statistics package that the tests compare with SciPy."""
 

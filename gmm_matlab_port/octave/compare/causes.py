@@ -273,5 +273,5 @@ def convention_of(e: Evidence) -> str:
     if e.reference.shape != e.python.shape:
         return ""
     if any(_rounding(e)):
-        return "zero but for rounding"
+        return "rounding"
     return "the sign of columns" if e.python.ndim and _differ_in_signs(e) else ""

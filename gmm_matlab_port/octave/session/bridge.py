@@ -95,6 +95,7 @@ class Bridge:
             "set_property": served.set_property,
             "row_order": tables.row_order,
             "moment": served.standardized_moment,
+            "student": served.student,
             "whitening": served.whitening,
             "isequal": served.same_objects,
             "preview": lambda count: global_stream().preview(int(count.item())),
@@ -200,7 +201,7 @@ class Bridge:
                     outputs = served.serve(name, count, values)
         except (GMMError, MemoryError, OSError) as error:
             report("error", error)
-        except (TypeError, ValueError, AttributeError, IndexError) as error:
+        except Exception as error:
             report("error", UnsupportedError(f"The port cannot do this call of {name}: {error}."))
         return ("events", [events, *outputs]) if events else ("result", outputs)
 

@@ -35,6 +35,7 @@ NOT_NUMERIC = """
     array2table cell2table compose contains fitdist fprintf getReport head height imread imresize
     imwrite join license linkage readtable rgb2ind split sprintf string strlength struct2table table
     textread ver verLessThan warning width writematrix writetable xlsread bootstrp
+    writecell xlswrite
     groupsummary makedist
     istable istimetable isdatetime isduration iscalendarduration iscategorical
     autumn bone cool copper gray hot hsv jet lines pink spring summer turbo winter
@@ -140,6 +141,9 @@ CASES = {
     "pdist2(X, X, 'hamming')": distances("hamming"),
     "pdist(X, 'chebychev')": lambda X: distances("chebyshev")(X)[np.triu_indices(len(X), 1)],
     "knnsearch(X, ones(1, size(X, 2)))": lambda X: np.argsort(((X - 1) ** 2).sum(1))[:1] + 1,
+    "rmoutliers(X(:))": lambda X: X.ravel("F")[~outliers(X.ravel("F"))] if X.size else X,
+    "tcdf(X, 1)": lambda X: 0.5 + np.arctan(X) / np.pi,
+    "tinv(X, 1)": stats.cauchy.ppf,
     "normpdf(X, 2, 30)": lambda X: stats.norm.pdf(X, 2, 30),
     "round(X, -1)": lambda X: np.floor(X / 10 + 0.5) * 10,
     "histcounts(X, [0 4 9])": lambda X: np.histogram(X[np.isfinite(X)], [0, 4, 9])[0],

@@ -175,8 +175,6 @@ def test_the_functions_that_count_as_checked_agree_with_scipy(run_m, needs_stati
         "poisspdf(0:2, 3)": stats.poisson.pmf(range(3), 3),
         "squareform(x)": distance.squareform(x),
         "std(X)": X.std(0, ddof=1),
-        "tcdf(x, 3)": stats.t.cdf(x, 3),
-        "tinv(x, 3)": stats.t.ppf(x, 3),
         "tpdf(x, 3)": stats.t.pdf(x, 3),
         "unifpdf(x, 0.2, 2)": stats.uniform.pdf(x, 0.2, 1.8),
         "var(X, 1, 2)": X.var(1),
@@ -185,6 +183,16 @@ def test_the_functions_that_count_as_checked_agree_with_scipy(run_m, needs_stati
     found = run_m(f"x = [0.1 0.45 0.9]; X = [x; x .^ 2]'; v = {{{', '.join(cases)}}};")
     for (call, expected), value in zip(cases.items(), found["v"], strict=True):
         assert_allclose(value, expected, 1e-9, err_msg=call)
+
+
+def test_students_distribution_keeps_its_digits_in_the_tails(run_m):
+    found = run_m(
+        "v = [tcdf(-1e10, [1 2]), tcdf(1e10, 1, 'upper'), tinv(0.75, 1), tinv(0.975, 2e4)];"
+    )
+    # Closed forms for one and two degrees of freedom, and Fisher's expansion for many.
+    z = stats.norm.ppf(0.975)
+    expected = [1e-10 / np.pi, 0.5e-20, 1e-10 / np.pi, 1, z + (z**3 + z) / 8e4]
+    assert_allclose(found["v"], expected, 1e-8)
 
 
 def test_pdf_of_single_rows_agrees_with_scipy(run_m):

@@ -26,6 +26,16 @@ def run_with_table(run_m):
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
+        ("v = rmoutliers([1 2; 2 3; 3 100; 2 4]);", [[1, 2], [2, 3], [2, 4]]),
+        ("[x, v] = rmoutliers([1 2 100 3]); v = [x, v];", [1, 2, 3, 0, 0, 1, 0]),
+        ("xlswrite('o.xlsx', [1 2; 3 4], 'S', 'B2'); v = xlsread('o.xlsx', 'S', 'C2:C3');", [2, 4]),
+        ("xlswrite('o.xlsx', {'p', 'q'; 1, 2; 3, 4}); v = readtable('o.xlsx').q;", [2, 4]),
+        ("writecell({'p', 'q'; 1, 2.5}, 'o.csv'); v = fileread('o.csv');", "p,q\n1,2.5\n"),
+        (
+            "v = regexprep(evalc('summary(T(:, 2:3))'), '\\s+', ' ');",
+            " Variables: b: 5x1 double Values: Min 10 Median 35 Max 70 NumMissing 1"
+            " groupName: 5x1 cell ",
+        ),
         ("v = T{:, 1:2}';", [[1, NAN, 3, 4, 5], [10, 20, 70, NAN, 50]]),
         ("v = strjoin(T.Properties.VariableNames);", "a b groupName"),
         (
@@ -121,7 +131,9 @@ def test_a_line_gives_matlabs_value(run_with_table, code, expected):
         ("sum(T)", "sum of a table"),
         ("T + 1", ""),
         ("table('Size', [2 1], 'VariableTypes', {'datetime'})", "no tables with datetime"),
-        ("summary(T)", "summary"),
+        ("stack(T, 1:2)", "stack"),
+        ("table(1, 'RowNames', {1});", "RowNames"),
+        ("T.a = repmat({[1 2]}, 5, 1); writetable(T, 'o.csv');", "several values"),
     ],
 )
 def test_any_other_form_stops_at_its_line(run_with_table, code, message):

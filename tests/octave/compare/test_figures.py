@@ -106,6 +106,11 @@ def test_no_wrong_plot_agrees():
     assert "ylim" in unsure[0] and len(report.not_proved) == 1
 
 
+def test_a_point_of_another_colour_is_not_called_missing():
+    report = compare("scatter(t, t, 9, t > 0)", "plt.scatter(t, t, c=np.cos(t) + 0.5)")
+    assert "colours that point by another value" in " ".join(str(report).split())
+
+
 def test_axes_are_paired_by_position_and_figures_count_when_they_are_saved():
     report = compare(
         "b = subplot(1, 2, 2); a = subplot(121); plot(b, t); plot(a, -t); figure;"

@@ -44,6 +44,8 @@ def shape_difference(theirs: Plot, ours: Plot, absolute: float) -> str:
                 what = f"{side} draws {shown(point)}, and"
                 if not len(others):
                     return f"{what} {other} nothing."
+                if np.isfinite(_nearest(point[:3], others[:, :3])[0]):
+                    return f"{what} {other} colours that point by another value."
                 nearest = others[_nearest(point, others, np.inf)[1]]
                 return f"{what} the nearest in {other} is {shown(nearest)}."
     return "" if _have_same_groups(first, second) else "the points are coloured in other groups."

@@ -14,7 +14,7 @@ if exist('__mfile_encoding__', 'builtin')
     __mfile_encoding__('utf-8');  % Of the adapted files, whatever the system's own is.
 end
 without_packages = strsplit(path(), pathsep());
-for name = {'statistics', 'image'}
+for name = {'statistics', 'image', 'signal'}
     if ~isempty(pkg('list', name{1}))
         pkg('load', name{1});
     end

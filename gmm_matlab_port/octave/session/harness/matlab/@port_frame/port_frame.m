@@ -5,6 +5,7 @@ function T = port_frame(parts)
 names = cellstr(parts.names)(:)';
 variables = parts.variables(:)';
 row_names = parts.row_names(:);
+assert(isempty(row_names) || iscellstr(row_names), 'MATLAB:table:InvalidRowNames', 'RowNames must be a cell of texts.');
 assert(numel(names) == numel(variables) && numel(unique(names)) == numel(names), ...
     'MATLAB:table:IncorrectNumberOfVarNames', 'A table needs one name for each variable, and each name once.');
 heights = [cellfun('size', variables, 1), rows(row_names)(~isempty(row_names))];
