@@ -1,6 +1,6 @@
 """Measure the package beside its peers, in one run. Run it on an otherwise idle machine.
 
-    .venv/bin/python scripts/benchmark.py               # everything: about 45 minutes
+    .venv/bin/python scripts/benchmark.py               # everything: about 80 minutes
     .venv/bin/python scripts/benchmark.py iteration     # or only the parts named
 
 It prints Markdown tables. The status is 1 if some peer's answer differs from ours.
@@ -22,13 +22,13 @@ def main() -> None:
         bridge,
         calls,
         footprint,
+        imputation,
         iteration,
         quality,
         rates,
         real_data,
         results,
         search_speed,
-        task_quality,
     )
 
     parser = argparse.ArgumentParser(
@@ -52,7 +52,7 @@ def main() -> None:
         "outliers": quality.robustness,
         "awkward": quality.awkward_inputs,
         "rates": lambda: rates.rates(options.sets),
-        "impute": task_quality.imputation,
+        "impute": imputation.imputation,
         "bootstraps": results.bootstraps,
         "classifier": results.classifier,
         "sums": results.sums,

@@ -1,7 +1,5 @@
-"""Standard errors, the test of k, the classifier and sums, against theory and beside mclust."""
+"""Standard errors, the classifier and sums, against theory and beside mclust."""
 
-import contextlib
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -17,46 +15,12 @@ from gmm_matlab_port.core.arrays import Floats, Ints
 from .real_data import _r, _sets
 from .timing import header, require_agreement, row, timed
 
-_KINDS = ("proportion", "mu", "sd", "correlation")
 _FOLDS = 5
 
 
 def _two_groups(distance: float) -> gmm.gmdistribution:
     sigma = np.dstack(([[1, 0.5], [0.5, 1]], [[1, -0.3], [-0.3, 1]]))
     return gmm.gmdistribution([[0.0, 0.0], [distance, 0.0]], sigma, [0.4, 0.6])
-
-
-def coverage(sets: int = 300) -> None:
-    """Print how often the 95% intervals hold the true value, by kind of parameter."""
-    header(f"Of {sets} data sets", *_KINDS, "Least and most of the 12", "Refused")
-    truth = np.array([[0.4, 0, 0, 1, 1, 0.5], [0.6, 0, 0, 1, 1, -0.3]])
-    for n, distance in ((500, 8), (500, 3), (60, 8), (60, 3)):
-        truth[1, 1], hits = distance, []
-        for seed in range(sets):
-            X = _two_groups(distance).random(n, Seed=seed)
-            with warnings.catch_warnings(action="ignore"), contextlib.suppress(gmm.GMMError):
-                gm = gmm.fitgmauto(X, 2, CovarianceModel="VVV")
-                table = gmm.paramci(gm, X, NumReplicates=199, Seed=seed)
-                hits.append((table.Lower <= truth.ravel()) & (truth.ravel() <= table.Upper))
-        rates = pd.Series(np.mean(hits, axis=0), table.Parameter)
-        means = (f"{rates[kind].mean():.1%}" for kind in _KINDS)
-        ends = f"{rates.min():.1%} to {rates.max():.1%}"
-        row(f"{n} rows, {distance} SDs apart", *means, ends, sets - len(hits))
-
-
-def level(sets: int = 300) -> None:
-    """Print how often `gmlrtest` rejects at the 5% level: a true k, and one that is too small."""
-    header(f"Of {sets} data sets", "k tested", "True k", "Rejected", "Refused")
-    one = gmm.gmdistribution([0, 0], [[1, 0.5], [0.5, 1]])
-    cases = [(f"{n} rows, one Gaussian", n, one, 1) for n in (300, 40)]
-    for n, distance, k in ((300, 8, 2), (300, 3, 2), (40, 8, 2), (40, 3, 2), (300, 3, 1)):
-        cases.append((f"{n} rows, {distance} SDs apart", n, _two_groups(distance), k))
-    for name, n, truth, k in cases:
-        p = []
-        for seed in range(sets):
-            with warnings.catch_warnings(action="ignore"), contextlib.suppress(gmm.GMMError):
-                p.append(gmm.gmlrtest(truth.random(n, Seed=seed), k, NumReplicates=99, Seed=seed))
-        row(name, k, truth.NumComponents, f"{np.mean(np.array(p) <= 0.05):.1%}", sets - len(p))
 
 
 def bootstraps() -> None:
