@@ -59,6 +59,8 @@ WORDS = {
     **{"argmax": "argmin", "argmin": "argmax", "floor": "ceil", "cos": "sin"},
 }
 OUTPUTS = ("print", "write", "save", "savetxt", "savefig", "plot", "scatter", "gscatter", "contour")
+NO_RESULTS = r"[\d.]+ s for|Done in.*|\d+ iterations, log-likelihood.*|.*counts =.*"
+"""Times, and what Python may omit: the display of a fit, or of a variable that is compared."""
 VISIBLE = 1 / 200
 """A figure has changed if something moved by this share of its range."""
 
@@ -224,8 +226,7 @@ def outcome(pair: Pair) -> Outcome | None:
     axes = [ax for number in pyplot.get_fignums() for ax in pyplot.figure(number).axes]
     grids = [call.args[3] for call in contours.call_args_list if len(call.args) > 3]
     grids += [image.get_array() for ax in axes for image in ax.images]
-    # A time and the display of a fit are no results.
-    own = re.sub(r"[\d.]+ s for|Done in.*|\d+ iterations, log-likelihood.*", "", printed.getvalue())
+    own = re.sub(NO_RESULTS, "", printed.getvalue())
     values = _flat([variables, _tokens(own), written, grids], pair.helpers)
     return Outcome(values, list(map(_points, axes)))
 

@@ -20,6 +20,7 @@ from .split_merge import Move
 from .tuning import (
     AGREEING_STARTS,
     DETOURS_AT_ONCE,
+    DOUBT,
     EXCHANGES,
     FINE,
     GROWING_DETOURS,
@@ -153,8 +154,16 @@ class LocalSearch(BestFits):
         self.rearrange(spec, tolerance, with_detours=True)
         # Where k is open, the neighbouring sizes do this.
         is_alone = self.request.sizes == [spec.k] and spec.k >= MANY_COMPONENTS
-        if is_alone and not (self.is_easy(spec) or self.is_spent):
+        if is_alone and not self.is_spent and self._is_in_doubt(spec):
             self._search_again(spec, tolerance)
+
+    def _is_in_doubt(self, spec: ModelSpec) -> bool:
+        """Return whether the least useful component gains little more than one elsewhere would."""
+        if spec not in self.fits:
+            return False
+        merges = split_merge.merges(self.problem, self.fits[spec].mixture)
+        bests = zip(self.splits(spec)[:1], merges, strict=False)
+        return any(DOUBT * split.gain + merge.gain > 0 for split, merge in bests)
 
     def _search_again(self, spec: ModelSpec, tolerance: float) -> None:
         """Apply the moves to a new start, since where they end depends on where they begin."""

@@ -63,6 +63,8 @@ SHRINKING_DETOURS = 3
 """Moves of each kind to try before giving up. Later ones, in order of promise, rarely gain."""
 DETOURS_AT_ONCE = 4
 """So many run side by side. After a gain, the others were in vain."""
+DOUBT = 2
+"""If the best merge loses under so many times what the best split gains, a new start may win."""
 OPTIMISM = 30
 """EM adds to what a split gains and takes from what a merge loses, by up to this factor."""
 

@@ -13,7 +13,7 @@ from gmm_matlab_port.core.search.local_search import LocalSearch
 from gmm_matlab_port.core.search.scoreboard import Scoreboard
 from gmm_matlab_port.core.search.tuning import FINAL
 from gmm_matlab_port.errors import CollapseError
-from scripts.benchmarks.problems import skewed_rows, touching_clusters
+from scripts.benchmarks.problems import crowded_problem, skewed_rows, touching_clusters
 
 
 @pytest.fixture(params=range(5))
@@ -67,6 +67,22 @@ def test_each_effort_gains_somewhere(name, fit, monkeypatch):
     found = fit(*problem, CovarianceModel=model, Outliers="keep")
     monkeypatch.setattr(*switch)
     assert found.BIC < fit(*problem, CovarianceModel=model, Outliers="keep").BIC - 3
+
+
+def test_a_fit_in_doubt_is_searched_again(monkeypatch):
+    """A new start wins by chance, so the five seeds count together."""
+    truth, X = crowded_problem(19)
+    fit = partial(gmm.fitgmauto, X, truth.NumComponents, CovarianceModel="VVV")
+    twice = [fit(Seed=seed).NlogL for seed in range(5)]
+    monkeypatch.setattr(local_search, "DOUBT", -np.inf)
+    gains = np.subtract([fit(Seed=seed).NlogL for seed in range(5)], twice)
+    assert gains.min() > -1e-3 and gains.sum() > 3
+
+
+def test_a_clear_fit_is_not_searched_again(fit, monkeypatch):
+    monkeypatch.setattr(LocalSearch, "_search_again", lambda *_: pytest.fail("searched again"))
+    X = touching_clusters(3, 9, 0).random(1800, Seed=0)
+    assert fit(X, 9, CovarianceModel="VVV").Converged
 
 
 def test_models_far_behind_get_no_moves(fit, runs, monkeypatch):
