@@ -141,7 +141,8 @@ def frame_of(columns: Sequence[Column], rows: Ints | slice) -> Any:
 
 
 def _recognized(texts: Any) -> Any:
-    """Return text as dates or as logicals, if that is all it holds."""
+    """Return text as dates or as logicals, if that is all it holds. MATLAB trims it."""
+    texts = pc.ascii_trim_whitespace(texts)
     forms = {r"\d{4}-\d\d-\d\d([ T][\d:.]+)?": pa.timestamp("us"), "(?i:true|false)": pa.bool_()}
     known = blanked(texts, is_missing(texts))
     for pattern, kind in forms.items():

@@ -48,3 +48,8 @@ def test_other_workbooks(name):
     np.testing.assert_array_equal(frame[["x", "y"]], [[1.5, 20], [np.nan, 35], [-0.25, 41]])
     assert frame["name"].tolist() == ["é", "b", "c"]
     assert frame["day"].dt.strftime("%y%m%d").tolist() == ["240131", "240201", "240305"]
+
+
+def test_spaces_around_text_make_no_other_label():
+    Path("a.csv").write_text("site,x\nnorth,1.5\n north ,2.5\nsouth east,3.5\n")
+    assert gmm.readtable("a.csv").site.tolist() == ["north", "north", "south east"]
