@@ -59,7 +59,7 @@ WORDS = {
     **{"argmax": "argmin", "argmin": "argmax", "floor": "ceil", "cos": "sin"},
 }
 OUTPUTS = ("print", "write", "save", "savetxt", "savefig", "plot", "scatter", "gscatter", "contour")
-NO_RESULTS = r"[\d.]+ s for|Done in.*|\d+ iterations, log-likelihood.*|.*counts =.*"
+NO_RESULTS = r"[\d.]+ s for|.*Done in.*|\d+ iterations, log-likelihood.*|.*counts =.*"
 """Times, and what Python may omit: the display of a fit, or of a variable that is compared."""
 VISIBLE = 1 / 200
 """A figure has changed if something moved by this share of its range."""
