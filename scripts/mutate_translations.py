@@ -59,8 +59,10 @@ WORDS = {
     **{"argmax": "argmin", "argmin": "argmax", "floor": "ceil", "cos": "sin"},
 }
 OUTPUTS = ("print", "write", "save", "savetxt", "savefig", "plot", "scatter", "gscatter", "contour")
-NO_RESULTS = r"[\d.]+ s for|.*Done in.*|\d+ iterations, log-likelihood.*|.*counts =.*"
-"""Times, and what Python may omit: the display of a fit, or of a variable that is compared."""
+NO_RESULTS = r"[\d.]+ s for|.*Done in.*|\d+ iterations, log-likelihood.*"
+"""What Python may omit or reword: times, and the display of a fit."""
+DISPLAY = re.compile(r"print\(('\w+ =', )?\w+\)")
+"""The display of a variable, which Python may omit too, because the variable is compared."""
 VISIBLE = 1 / 200
 """A figure has changed if something moved by this share of its range."""
 
@@ -137,7 +139,7 @@ def mutants(pair: Pair) -> list[tuple[str, str]]:
     found = []
     for file in sorted(name for name in pair.files if name.endswith(".py")):
         tree = ast.parse(pair.files[file])
-        for node in list(ast.walk(tree)):
+        for node in [node for node in ast.walk(tree) if not DISPLAY.fullmatch(ast.unparse(node))]:
             for name, value in list(_changes(node)):
                 with mock.patch.object(node, name, value):
                     found.append((file, ast.unparse(tree)))
@@ -224,6 +226,7 @@ def outcome(pair: Pair) -> Outcome | None:
         paths = sorted(path for path in Path().rglob("*.*") if str(path) not in pair.files)
         written = [[str(path), _content(path)] for path in paths]
     axes = [ax for number in pyplot.get_fignums() for ax in pyplot.figure(number).axes]
+    axes = [ax for ax in axes if ax.has_data()]
     grids = [call.args[3] for call in contours.call_args_list if len(call.args) > 3]
     grids += [image.get_array() for ax in axes for image in ax.images]
     own = re.sub(NO_RESULTS, "", printed.getvalue())

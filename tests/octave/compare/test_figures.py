@@ -74,6 +74,11 @@ KINDS = [
         "plt.contour(u, u, np.exp(-u**2 - u[:, None]))",
         "plt.contour(u, u, np.exp(-u**2 - u[:, None]).T)",
     ),
+    (
+        "ezcontour(@(a, b) a .* b, [0 3])",
+        "plt.contour(u, u, np.outer(u, u))",
+        "plt.contour(u, 1.2 * u, 1.2 * np.outer(u, u))",
+    ),
     ("plot(x); plot(t)", "plt.plot(t, t)", "plt.plot(x); plt.plot(t, t)"),
     (
         "h = plot(t, t); hold on; old = plot(x); delete(old); set(h, 'YData', -t)",

@@ -7,17 +7,25 @@ import numpy as np
 from ..differences import Comparer
 from .marks import NEAR, Grid
 
+# Of a grid's range. np.arange leaves out the last step, which a:step:b has.
+_LAST_STEP = 1 / 50
+
 
 def grid_difference(theirs: Grid, ours: Grid, comparer: Comparer) -> str:
     """Return how two grids differ, in what both sides give."""
     has_axes = theirs.x is not None and ours.x is not None
-    if has_axes and (theirs.is_function or theirs.values.shape != ours.values.shape):
+    if has_axes and (theirs.has_open_range or theirs.values.shape != ours.values.shape):
         return _interpolated_difference(theirs, ours)
     for name, first, second in zip(("values", "x", "y", "levels"), theirs, ours, strict=False):
         if first is not None and second is not None:
             for finding in comparer.findings(f"the grid's {name}", first, second):
                 return str(finding)
     return ""
+
+
+def _have_same_ends(theirs: Any, ours: Any) -> bool:
+    slack = _LAST_STEP * np.ptp(theirs)
+    return np.allclose((theirs.min(), theirs.max()), (ours.min(), ours.max()), 0, slack)
 
 
 def _interpolated_difference(theirs: Any, ours: Any) -> str:
@@ -31,8 +39,8 @@ def _interpolated_difference(theirs: Any, ours: Any) -> str:
         return "the grids have other nodes."
     found = surface((theirs.y, theirs.x))
     errors = np.abs(found - theirs.values)
-    # MATLAB chooses the range of a function. Of any grid, rounding may put the edges outside.
-    if np.isfinite(errors).mean() < (0.5 if theirs.is_function else 0.85):
+    has_same_range = all(map(_have_same_ends, (theirs.x, theirs.y), (ours.x, ours.y)))
+    if np.isfinite(errors).mean() < 0.5 or not (has_same_range or theirs.has_open_range):
         return "the grids cover other ranges."
     worst = np.unravel_index(np.nanargmax(errors), errors.shape)
     if errors[worst] <= NEAR * np.ptp(ours.values):

@@ -25,8 +25,8 @@ class Grid(NamedTuple):
     x: Floats | None = None
     y: Floats | None = None
     levels: Floats | None = None
-    is_function: bool = False
-    """Whether the script gave a function, and so left the grid open."""
+    has_open_range: bool = False
+    """Whether the script gave a function and no limits."""
 
 
 class Histogram(NamedTuple):

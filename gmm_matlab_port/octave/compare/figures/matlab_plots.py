@@ -218,13 +218,14 @@ def _function_grid(call: PlotCall, plot: Plot) -> Drawing:
     function, *given = call.given
     limits = [end for ends in given if _is_array(ends) and ends.size > 1 for end in ends.flat]
     drawn = [shape[:, :2] for shape in plot.all_of(np.ndarray)]
-    if drawn and not (limits and np.isfinite(limits).all()):  # MATLAB takes those of the axes.
+    has_open_range = not (limits and np.isfinite(limits).all())
+    if drawn and has_open_range:  # MATLAB takes the limits of the axes.
         points = np.ma.masked_invalid(np.vstack(drawn))
         limits = [*np.column_stack((points.min(axis=0), points.max(axis=0))).flat]
     limits = limits or [-5, 5]
     left, right, bottom, top = (limits * 2)[:4]
     x, y = np.meshgrid(np.linspace(left, right, _NODES), np.linspace(bottom, top, _NODES))
-    yield Grid(_values_of(function, x, y), x, y, is_function=True)
+    yield Grid(_values_of(function, x, y), x, y, has_open_range=has_open_range)
 
 
 _KINDS = {
