@@ -103,7 +103,7 @@ def test_a_line_gives_matlabs_value(run_m, code, expected):
         ("m = trainNetwork(1);", "no function or variable 'trainNetwork'.*workspace.mat"),
         ("y = (2 +;", "cannot read this line"),
         ('y = "k = " + (1:2);', "no arrays of strings"),
-        ("[a, b] = sgolayfilt(1);", "no function or variable 'sgolayfilt'"),
+        ("[a, b] = trainNetwork(1);", "no function or variable 'trainNetwork'"),
         ("alpha = 1:2; y = alpha(3);", "out of bound"),
         ('names = ["a", 1];', "no strings"),
         ('s.name = "ab"; n = numel(s.name(1));', "no strings"),
